@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module"
+
+const args = process.argv.slice(2)
+const bundle = args.some((arg) => arg.startsWith("--paths")) ? "paths" : "hook"
+
+try {
+  createRequire(import.meta.url)(`../dist/${bundle}.cjs`).main(args)
+} catch {
+  // The one failure that the bundle cannot handle is its own absence.
+  const notice = `Workspace intelligence unavailable: dist/${bundle}.cjs is missing or damaged, so nothing was checked. Reinstall wjson, or run npm run build in its checkout.`
+  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: notice } }))
+}
