@@ -1,0 +1,22 @@
+/** Input past one of these is refused. docs/failures.md lists them for users. */
+
+const MIB = 1024 * 1024
+
+export const artifactBytes = 32 * MIB
+export const artifactDepth = 64
+export const eventBytes = 32 * MIB
+export const pathsPerChange = 100_000
+export const groupSize = 10_000
+export const evidenceCommandsPerCall = 50
+export const evidenceCommandMillis = 5_000
+export const evidenceOutputBytes = 4 * MIB
+export const verifyMillis = 20_000
+export const gitOutputBytes = 64 * MIB
+export const gitMillis = 60_000
+
+/** Both leave room to answer before the 10 seconds that the install gives Codex. */
+export const hookGitMillis = 5_000
+export const hookMillis = 8_000
+export const eventMillis = 3_000
+
+export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`

@@ -1,0 +1,4 @@
+import manifest from "../../package.json" with { type: "json" }
+
+export const name: string = manifest.name
+export const version: string = manifest.version

@@ -1,0 +1,137 @@
+/** Indexes `manual` by the files that each entry names, and decodes an entry when it is first asked for. */
+import * as Predicate from "effect/Predicate"
+import * as Key from "../Key.ts"
+import { once } from "../Lazy.ts"
+import * as MultiMap from "../MultiMap.ts"
+import * as Text from "../Text.ts"
+import * as Entries from "./Entries.ts"
+import * as Fields from "./Fields.ts"
+import { error, type FieldReader, type Problem, warning } from "./Problem.ts"
+import type { Fragility, Group, Recorded, RecordedInventory } from "./Workspace.ts"
+
+export const SECTIONS: ReadonlyArray<string> = ["fragileFiles", "coChangePatterns", "waivers", "excludeFromMining"]
+const LOOKS_LIKE_A_SECTION = /^(fragil|co[-_ ]?change|waive|exclude)/i
+
+interface Decoded<A> {
+  readonly value: A
+  readonly at: Problem["at"]
+}
+
+interface Section<A> {
+  readonly naming: (key: Key.Key) => ReadonlyArray<A>
+  readonly all: (problems: Array<Problem>) => ReadonlyArray<Decoded<A>>
+}
+
+/** Every value in an entry that could be one of its paths. The entry's reader has the last word. */
+const possiblePaths = (raw: unknown): ReadonlyArray<unknown> => {
+  if (Array.isArray(raw)) return raw
+  if (!Predicate.isObject(raw)) return [raw]
+  return Array.isArray(raw.files) ? raw.files : [raw.path ?? raw.file]
+}
+
+const section = <A>(
+  entries: ReadonlyArray<unknown>,
+  locate: (index: number) => Problem["at"],
+  read: FieldReader<A>,
+): Section<A> => {
+  const decoded = new Map<number, A | undefined>()
+  const decode = (index: number): A | undefined => {
+    if (!decoded.has(index)) decoded.set(index, read(entries[index], locate(index), []))
+    return decoded.get(index)
+  }
+  const byPath = once(() => {
+    const indices = new Map<string, Array<number>>()
+    entries.forEach((raw, index) => {
+      for (const path of possiblePaths(raw)) {
+        if (Predicate.isString(path)) MultiMap.add(indices, Key.asMeant(path), index)
+      }
+    })
+    return indices
+  })
+  return {
+    naming: (key) => byPath().get(key)?.map(decode).filter(Predicate.isNotUndefined) ?? [],
+    all: (problems) =>
+      entries.flatMap((raw, index) => {
+        const at = locate(index)
+        const value = read(raw, at, problems)
+        return value === undefined ? [] : [{ value, at }]
+      }),
+  }
+}
+
+const listSection = <A>(
+  manual: Fields.Members,
+  name: string,
+  read: FieldReader<A>,
+  problems: Array<Problem>,
+): Section<A> =>
+  section(Fields.list(manual[name], ["manual", name], problems) ?? [], (index) => ["manual", name, index], read)
+
+/** `{a: [b, c]}` means a with b and a with c, and says nothing of b with c. */
+const mapSection = (map: Fields.Members, problems: Array<Problem>): Section<Group> => {
+  const at = ["manual", "coChangePatterns"]
+  const remedy = 'Write a list of {"files": ["src/a.ts", "src/b.ts"]}.'
+  problems.push(warning(at, "is read, but the standard's schema allows only a list here", remedy))
+  const pairs = Object.entries(map).flatMap(([file, partners]) =>
+    (Fields.list(partners, [...at, file], problems) ?? []).map((partner, index) => ({
+      files: [file, partner],
+      at: [...at, file, index],
+    })),
+  )
+  return section(pairs, (index) => pairs[index]?.at ?? at, Entries.groupEntry)
+}
+
+const mergeDuplicates = (
+  entries: ReadonlyArray<Decoded<Fragility & { readonly key: Key.Key }>>,
+  problems: Array<Problem>,
+): ReadonlyMap<Key.Key, Fragility> => {
+  const fragile = new Map<Key.Key, Fragility>()
+  for (const [key, same] of MultiMap.groupBy(entries, ({ value }) => value.key)) {
+    for (const { at } of same.slice(1)) {
+      problems.push(warning(at, `repeats ${Text.fileName(key)}; the entries are merged`, "Keep one entry for it."))
+    }
+    const merged = Entries.mergeFragility(same.map(({ value }) => value))
+    if (merged !== undefined) fragile.set(key, merged)
+  }
+  return fragile
+}
+
+const misspeltSections = (manual: Fields.Members): ReadonlyArray<Problem> =>
+  Object.keys(manual)
+    .filter((name) => !SECTIONS.includes(name) && LOOKS_LIKE_A_SECTION.test(name))
+    .map((name) => error(["manual", name], "is not read", `Rename it to one of ${SECTIONS.join(", ")}.`))
+
+export const read = (raw: unknown): Recorded => {
+  const structural: Array<Problem> = []
+  const manual = Fields.object(raw, ["manual"], structural) ?? {}
+  const fragile = listSection(manual, "fragileFiles", Entries.fragileEntry, structural)
+  const waivers = listSection(manual, "waivers", Entries.waiverEntry, structural)
+  const groups = Predicate.isObject(manual.coChangePatterns)
+    ? mapSection(manual.coChangePatterns, structural)
+    : listSection(manual, "coChangePatterns", Entries.groupEntry, structural)
+  const globs = listSection(manual, "excludeFromMining", Fields.text, structural)
+
+  const all = once((): RecordedInventory => {
+    const problems = [...structural, ...misspeltSections(manual)]
+    const fragileEntries = fragile.all(problems)
+    const groupEntries = groups.all(problems)
+    return {
+      fragile: mergeDuplicates(fragileEntries, problems),
+      groups: groupEntries.map(({ value }) => value),
+      waivers: waivers.all(problems).map(({ value }) => value),
+      exclude: globs.all(problems).map(({ value }) => Key.asMeant(value)),
+      mentions: [
+        ...fragileEntries.map(({ value, at }) => ({ key: value.key, at })),
+        ...groupEntries.flatMap(({ value, at }) => value.files.map((key) => ({ key, at }))),
+      ],
+      problems,
+    }
+  })
+
+  return {
+    fragility: (key) => Entries.mergeFragility(fragile.naming(key).filter((entry) => entry.key === key)),
+    groups: groups.naming,
+    waivers: (key) => waivers.naming(key).filter(({ path }) => path === key),
+    all,
+  }
+}

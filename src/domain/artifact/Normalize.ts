@@ -1,0 +1,99 @@
+/** The one way from an artifact's text to a Workspace. */
+import * as Data from "effect/Data"
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import { once } from "../Lazy.ts"
+import * as Text from "../Text.ts"
+import * as Catalogue from "./Catalogue.ts"
+import * as Fields from "./Fields.ts"
+import * as Imported from "./Imported.ts"
+import * as JsonText from "./JsonText.ts"
+import * as Location from "./Location.ts"
+import * as Manual from "./Manual.ts"
+import { error, type Problem } from "./Problem.ts"
+import type { Workspace } from "./Workspace.ts"
+
+export class ArtifactMalformed extends Data.TaggedError("ArtifactMalformed")<{
+  readonly file: string
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `${Text.fileName(this.file)} is malformed: ${this.detail}. Fix it, or restore it from git.`
+  }
+}
+
+export class ArtifactForeign extends Data.TaggedError("ArtifactForeign")<{ readonly file: string }> {
+  override get message(): string {
+    return `${Text.fileName(this.file)} is not a workspace.json artifact: it has no "manual" or "generated" section, so it may be another tool's file. wjson leaves it alone; move it aside to use wjson here.`
+  }
+}
+
+const KNOWN_VERSIONS: ReadonlyArray<string> = ["0.3", "0.4"]
+const GENERATED_MARKS = ["specVersion", "fileIndex", "frameworkManifest", "coChange", "fragility"]
+const RULE_SECTIONS = ["fragileFiles", "coChangePatterns"]
+
+const hasOurShape = (root: Fields.Members): boolean => {
+  const { manual, generated } = root
+  return (
+    Predicate.isObject(manual) ||
+    (Predicate.isObject(generated) && GENERATED_MARKS.some((name) => name in generated)) ||
+    RULE_SECTIONS.some((name) => name in root)
+  )
+}
+
+const asVersion = (raw: unknown): string | undefined =>
+  Predicate.isString(raw) || Predicate.isNumber(raw) ? String(raw) : undefined
+
+const versionFlaw = (version: string | undefined, mirror: string | undefined): string | undefined => {
+  if (version === undefined) return undefined
+  if (!KNOWN_VERSIONS.includes(version)) return `version ${Text.quote(version, 20)} is unknown`
+  return mirror === undefined || mirror === version
+    ? undefined
+    : `specVersion ${version} contradicts the root's version ${Text.quote(mirror, 20)}`
+}
+
+const normalize = (root: Fields.Members): Workspace => {
+  const problems = Manual.SECTIONS.filter((name) => name in root).map((name) =>
+    error([name], "is not read at the root", 'Move it into "manual".'),
+  )
+  const stated = Fields.object(root.generated, ["generated"], problems) ?? {}
+  const version = asVersion(stated.specVersion ?? root.version ?? root.schemaVersion)
+  const flaw = versionFlaw(version, asVersion(root.version))
+  if (flaw !== undefined) {
+    const remedy = `Use one version, ${KNOWN_VERSIONS.join(" or ")}, or upgrade wjson.`
+    problems.push(error(["generated", "specVersion"], `generated is ignored: ${flaw}`, remedy))
+  }
+  const generated = flaw === undefined ? stated : {}
+  const { basisRevision, generatedAt } = generated
+  const recorded = Manual.read(root.manual)
+  const mined = Imported.read(generated)
+  const indexProblems: Array<Problem> = []
+  const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
+  return {
+    version: version ?? null,
+    basis: Predicate.isString(basisRevision) && Imported.isCommitId(basisRevision) ? basisRevision : undefined,
+    generatedAt: Predicate.isString(generatedAt) ? generatedAt : undefined,
+    recorded,
+    mined,
+    index,
+    frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
+    problems: once(() => {
+      index()
+      return [...problems, ...recorded.all().problems, ...mined.problems(), ...indexProblems]
+    }),
+  }
+}
+
+export const parse = (file: string, text: string): Result.Result<Workspace, ArtifactMalformed | ArtifactForeign> => {
+  const parsed = JsonText.toValue(text)
+  if (Result.isFailure(parsed)) {
+    const isSomeoneElses =
+      Location.isPossibleName(file) && !Location.isStandardName(file) && !/"(manual|specVersion)"/.test(text)
+    return Result.fail(
+      isSomeoneElses ? new ArtifactForeign({ file }) : new ArtifactMalformed({ file, detail: parsed.failure }),
+    )
+  }
+  return Predicate.isObject(parsed.success) && hasOurShape(parsed.success)
+    ? Result.succeed(normalize(parsed.success))
+    : Result.fail(new ArtifactForeign({ file }))
+}

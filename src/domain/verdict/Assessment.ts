@@ -1,0 +1,89 @@
+/** A verdict as programs read it: the shape of `workspace_assess_change` and of `check --format json`. */
+import * as Schema from "effect/Schema"
+import { countErrors } from "../artifact/Problem.ts"
+import { type Origin, partnersOf } from "../artifact/Workspace.ts"
+import * as Key from "../Key.ts"
+import * as Freshness from "./Freshness.ts"
+import { ACTIONS, type Finding, missingPartners, type Rules, TIERS, type Verdict } from "./Verdict.ts"
+import * as Wording from "./Wording.ts"
+
+export const Paths = Schema.Array(Schema.String)
+export const Action = Schema.Literals(ACTIONS)
+export const Tier = Schema.Literals(TIERS)
+export const Source = Schema.Literals(["recorded", "mined"])
+
+export const Evidence = Schema.Struct({
+  claim: Schema.String,
+  command: Schema.optionalKey(Schema.String),
+  output: Schema.optionalKey(Schema.String),
+  verification: Schema.optionalKey(
+    Schema.Struct({ status: Schema.Literals(["reproduced", "not reproduced", "refused"]), reason: Schema.String }),
+  ),
+})
+
+export const Assessment = Schema.Struct({
+  path: Schema.String,
+  fragile: Schema.Boolean,
+  tier: Schema.NullOr(Tier),
+  source: Schema.optionalKey(Source),
+  reason: Schema.optionalKey(Schema.String),
+  evidence: Schema.Array(Evidence),
+  coChangePartners: Paths,
+  missingPartners: Paths,
+  waivedPartners: Paths,
+  action: Action,
+  message: Schema.String,
+})
+export type Assessment = typeof Assessment.Type
+
+export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "recorded" ? "recorded" : "mined")
+
+const ofFinding = (finding: Finding, base: string): Assessment => {
+  const { fragility, rules, key } = finding
+  const shown = (partner: Key.Key): string => Wording.pathOf(base, rules, partner)
+  return {
+    path: Key.relativeTo(base, finding.path),
+    fragile: fragility !== undefined,
+    tier: fragility?.tier ?? null,
+    ...(fragility === undefined ? {} : { source: sourceOf(fragility.origin) }),
+    ...(fragility?.reason === undefined ? {} : { reason: fragility.reason }),
+    evidence: fragility?.evidence ?? [],
+    coChangePartners: [
+      ...new Set([...partnersOf(rules.workspace, key).map(({ key }) => key), ...missingPartners(finding)]),
+    ].map(shown),
+    missingPartners: missingPartners(finding).map(shown),
+    waivedPartners: finding.waivers.map(({ partner }) => shown(partner)),
+    action: finding.action,
+    message: Wording.message(finding, base),
+  }
+}
+
+const ofUncovered = (path: string, base: string): Assessment => ({
+  path: Key.relativeTo(base, path),
+  fragile: false,
+  tier: null,
+  evidence: [],
+  coChangePartners: [],
+  missingPartners: [],
+  waivedPartners: [],
+  action: "none",
+  message: "Unsupported: no artifact covers this path, so it was not judged.",
+})
+
+export const all = ({ findings, uncovered }: Verdict, base: string): ReadonlyArray<Assessment> => [
+  ...findings.map((finding) => ofFinding(finding, base)),
+  ...uncovered.map((path) => ofUncovered(path, base)),
+]
+
+/** What a reader should know about the artifact behind an answer. */
+export const notesOn = (rules: Rules, freshness: Freshness.Freshness | undefined): ReadonlyArray<string> => {
+  const errors = countErrors(rules.workspace.problems())
+  return [
+    ...(freshness === undefined ? [] : [Freshness.describe(freshness)]),
+    ...(errors === 0 ? [] : [Wording.unusableEntries(errors, "wjson validate")]),
+  ]
+}
+
+export const notes = ({ findings, freshness }: Verdict): ReadonlyArray<string> => [
+  ...new Set([...new Set(findings.map(({ rules }) => rules))].flatMap((rules) => notesOn(rules, freshness.get(rules)))),
+]

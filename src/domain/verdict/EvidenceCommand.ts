@@ -1,0 +1,188 @@
+/**
+ * Decides which recorded commands may run, and what their output proves. The artifact is untrusted, so an option
+ * passes only in a spelling listed here: git also accepts abbreviations and bundles, and some of those write files.
+ */
+import * as Result from "effect/Result"
+import { split } from "shlex"
+import type { Evidence } from "../artifact/Workspace.ts"
+import * as Text from "../Text.ts"
+
+export interface EvidenceCommand {
+  readonly subcommand: string
+  readonly options: ReadonlyArray<string>
+  readonly operands: ReadonlyArray<string>
+  readonly paths: ReadonlyArray<string>
+}
+
+interface Grammar {
+  readonly flags: ReadonlyArray<string>
+  /** Written `--name=value`, or followed by the value. */
+  readonly valued: ReadonlyArray<string>
+  /** Forms that carry their value in the same word. */
+  readonly attached?: RegExp
+  /** Switches off whatever the repository's configuration could start. */
+  readonly forced: ReadonlyArray<string>
+}
+
+const words = (list: string): ReadonlyArray<string> => list.split(" ")
+
+const DIFF_FLAGS = words(
+  "-p --patch -s --no-patch --stat --shortstat --numstat --name-only --name-status --summary --raw -w -M --no-renames --no-color",
+)
+const DIFF_FORCED = words("--no-ext-diff --no-textconv --ignore-submodules=all --no-color")
+const HISTORY: Grammar = {
+  flags: [
+    ...DIFF_FLAGS,
+    ...words("--oneline --follow --all --no-merges --merges --first-parent --full-history --reverse --abbrev-commit"),
+    ...words("-i --regexp-ignore-case -E --extended-regexp -F --fixed-strings --all-match --invert-grep --no-decorate"),
+  ],
+  valued: words("-n --max-count --skip --grep --author --since --until --after --before -S -G --diff-filter"),
+  attached: /^(-n?\d+|-U\d+|-[SG].+|--abbrev=\d+|--(format|pretty)=.*|--date=(short|iso|iso-strict|unix|raw))$/s,
+  forced: [...DIFF_FORCED, "--no-show-signature"],
+}
+const GRAMMARS: ReadonlyMap<string, Grammar> = new Map([
+  ["log", HISTORY],
+  ["show", HISTORY],
+  ["diff", { flags: [...DIFF_FLAGS, "--cached", "--staged"], valued: [], attached: /^-U\d+$/, forced: DIFF_FORCED }],
+  [
+    "grep",
+    {
+      flags: words(
+        "-n --line-number -i --ignore-case -w -F --fixed-strings -E --extended-regexp -l -c -h -H -I --cached",
+      ),
+      valued: ["-e"],
+      forced: words("--no-textconv --no-recurse-submodules --no-color"),
+    },
+  ],
+  ["rev-parse", { flags: words("--verify --short"), valued: [], attached: /^--short=\d+$/, forced: [] }],
+  [
+    "status",
+    {
+      flags: words("-s --short --porcelain"),
+      valued: [],
+      forced: words("--untracked-files=no --ignore-submodules=all"),
+    },
+  ],
+])
+
+const NAMED_FORMAT = /^(oneline|short|medium|full|fuller|reference|raw)$/
+/** Placeholders and punctuation only: any letter or digit of its own would let a format write its own proof. */
+const PLACEHOLDER_FORMAT = /^(t?format:)?(%([HhTtPpsbBn]|[ac][neadtiIs])|[ :|,;()[\]<>-])*$/
+const SHELL_SYNTAX = /^([|;&]|\d?[<>])|;$/
+const LEAVES_THE_CHECKOUT = /^([\\/]|[A-Za-z]:[\\/])|(^|[\\/:])\.\.([\\/]|$)/
+const SHORTEST_OUTPUT = 4
+
+const formatFlaw = (option: string): string | undefined => {
+  const format = /^--(?:format|pretty)=(.*)$/s.exec(option)?.[1]
+  return format === undefined || NAMED_FORMAT.test(format) || PLACEHOLDER_FORMAT.test(format)
+    ? undefined
+    : "its format holds more than plain placeholders and punctuation"
+}
+
+const parseArguments = (
+  subcommand: string,
+  grammar: Grammar,
+  rest: Array<string>,
+): Result.Result<EvidenceCommand, string> => {
+  const options: Array<string> = []
+  const operands: Array<string> = []
+  for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
+    if (!word.startsWith("-")) operands.push(word)
+    else if (grammar.valued.includes(word)) {
+      const value = rest.shift()
+      if (!value) return Result.fail(`option ${word} has no value`)
+      // Joined, so that git cannot read the value as an option of its own.
+      options.push(word.startsWith("--") ? `${word}=${value}` : word + value)
+    } else {
+      const isValued = word.startsWith("--") && grammar.valued.includes(word.split("=")[0] ?? "")
+      if (!isValued && !grammar.flags.includes(word) && !grammar.attached?.test(word)) {
+        return Result.fail(`option ${Text.quote(word, 40)} is not on the allow-list`)
+      }
+      const flaw = formatFlaw(word)
+      if (flaw !== undefined) return Result.fail(flaw)
+      options.push(word)
+    }
+  }
+  // A pattern may look like anything, so it is kept apart from revisions and paths.
+  const lacksPattern = subcommand === "grep" && !options.some((option) => option.startsWith("-e"))
+  if (lacksPattern) {
+    const pattern = operands.shift()
+    if (!pattern) return Result.fail("it has no pattern")
+    options.push(`-e${pattern}`)
+  }
+  const positional = [...operands, ...rest]
+  if (positional.some((word) => SHELL_SYNTAX.test(word))) return Result.fail("it needs a shell")
+  if (positional.some((word) => LEAVES_THE_CHECKOUT.test(word))) return Result.fail("it names a path outside the root")
+  return Result.succeed({ subcommand, options, operands, paths: rest })
+}
+
+const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ")
+
+/** The command, or the reason why it is refused. */
+export const parse = (text: string, output: string): Result.Result<EvidenceCommand, string> => {
+  if (text.length > 4_000 || text.includes("\0")) return Result.fail("it is too long, or holds a NUL character")
+  const argv = Result.try({ try: () => split(text), catch: () => "it has an unclosed quote" })
+  return Result.flatMap(argv, ([program, ...all]) => {
+    const [subcommand = "", ...rest] = all[0] === "--no-pager" ? all.slice(1) : all
+    const grammar = GRAMMARS.get(subcommand)
+    if (program !== "git" || grammar === undefined)
+      return Result.fail(`only git ${[...GRAMMARS.keys()].join("|")} may run`)
+    if (rest.some((word) => word.includes("\0"))) return Result.fail("it holds a NUL character")
+    return Result.flatMap(parseArguments(subcommand, grammar, [...rest]), (command) => {
+      const expected = squeeze(output)
+      if (expected.replace(/[\s\p{P}\p{S}]/gu, "").length < SHORTEST_OUTPUT) {
+        return Result.fail("the recorded output is blank, or too short to prove anything")
+      }
+      return squeeze(rest.join(" ")).includes(expected)
+        ? Result.fail("the recorded output only repeats the command's own arguments")
+        : Result.succeed(command)
+    })
+  })
+}
+
+export const toArguments = ({ subcommand, options, operands, paths }: EvidenceCommand): ReadonlyArray<string> => [
+  subcommand,
+  ...(GRAMMARS.get(subcommand)?.forced ?? []),
+  ...options,
+  ...operands,
+  ...(paths.length > 0 ? ["--", ...paths] : []),
+]
+
+export const literalPath = (name: string): string => (/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)
+
+/** The same question asked about one file alone: output that survives this is tied to the file. */
+export const narrowTo = (command: EvidenceCommand, name: string): EvidenceCommand => {
+  const { subcommand, operands } = command
+  const namesItsBlob = (operand: string): boolean => operand.replace(/^[^:]+:(\.\/)?/, "\0") === `\0${name}`
+  if (subcommand !== "grep" && operands.length > 0 && operands.every(namesItsBlob)) return command
+  const paths = [literalPath(name)]
+  const isItsPath = (operand: string): boolean =>
+    operand === "." || `${name}/`.startsWith(operand.replace(/^\.\//, "").replace(/\/?$/, "/"))
+  // `git show rev:other` prints that file whatever paths follow.
+  const revisions = operands.filter((operand) => !isItsPath(operand) && !operand.includes(":"))
+  if (subcommand === "status") return { ...command, operands: [], paths }
+  if (subcommand === "rev-parse")
+    return { subcommand: "show", options: ["-s", "--format=%H %h"], operands: revisions, paths }
+  // Unlike show, log prints no blob, tree or tag of its own accord.
+  if (subcommand === "show")
+    return { subcommand: "log", options: ["--no-walk", "--cc", ...command.options], operands: revisions, paths }
+  return { ...command, operands: revisions, paths }
+}
+
+/** Whole words only, so that a stray letter proves nothing. An abbreviated commit id may stand for the full one. */
+export const shows = (stdout: string, output: string): boolean => {
+  const [actual, expected] = [squeeze(stdout), squeeze(output)]
+  const isInsideWord = (at: number): boolean => /^\w\w$/.test(actual.slice(Math.max(0, at - 1), at + 1))
+  const isCommitId = /^[0-9a-f]{7,}$/.test(expected)
+  for (let at = actual.indexOf(expected); at >= 0; at = actual.indexOf(expected, at + 1)) {
+    if (!isInsideWord(at) && (isCommitId || !isInsideWord(at + expected.length))) return true
+  }
+  return false
+}
+
+/** A triple that cites one commit. Leave the name out if the file has been renamed since. */
+export const citeCommit = (claim: string, commit: string, name: string | undefined): Evidence => ({
+  claim,
+  command: `git show --no-patch --format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,
+  output: commit,
+})

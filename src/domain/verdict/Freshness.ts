@@ -1,0 +1,26 @@
+/** How far mined evidence lags behind the checkout. */
+import * as Text from "../Text.ts"
+
+/** The backtest retrains this often, so its figures hold up to this age. */
+export const REFRESH_AFTER_COMMITS = 100
+export const STALE_AFTER_COMMITS = 400
+
+export type Freshness =
+  { readonly _tag: "Behind"; readonly commits: number } | { readonly _tag: "Unrelated" } | { readonly _tag: "Unknown" }
+
+export const mayDeny = (freshness: Freshness): boolean =>
+  freshness._tag === "Behind" && freshness.commits <= STALE_AFTER_COMMITS
+
+export const isRefreshDue = (freshness: Freshness): boolean =>
+  freshness._tag !== "Behind" || freshness.commits > REFRESH_AFTER_COMMITS
+
+export const describe = (freshness: Freshness): string => {
+  const remedy = "so mined rules only advise. Refresh them with wjson mine."
+  if (freshness._tag === "Unknown")
+    return "Git could not tell the age of the mined evidence, so mined rules only advise."
+  if (freshness._tag === "Unrelated")
+    return `The mined evidence is stale: its basis is not an ancestor of HEAD, ${remedy}`
+  const age = `The mined evidence is ${Text.count(freshness.commits, "commit")} behind HEAD`
+  if (!mayDeny(freshness)) return `${age}: stale, ${remedy}`
+  return isRefreshDue(freshness) ? `${age}; a refresh is due (wjson mine).` : `${age}.`
+}
