@@ -1,0 +1,110 @@
+/** Which partners this conversation has already changed, however it did so and even if it has committed them. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Porcelain from "../../domain/git/Porcelain.ts"
+import * as Reflog from "../../domain/git/Reflog.ts"
+import * as Key from "../../domain/Key.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import type { GitError } from "../git/Git.ts"
+import { type Difference, Repository } from "../git/Repository.ts"
+import type { Book } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import type { Memory } from "./Conversation.ts"
+
+export interface Asker {
+  readonly book: Book
+  readonly memory: Memory
+  /** When the conversation began, to find its first commit in the reflog if the record of it is lost. */
+  readonly began: number | undefined
+  /** Checkouts whose differences are already known. */
+  readonly known?: ReadonlyMap<string, Difference>
+}
+
+const MOST_REMEMBERED = 10_000
+
+/** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
+export const isCovered = ({ names, ignored }: Pick<Difference, "names" | "ignored">, name: string): boolean =>
+  Porcelain.covers(names, name) || Porcelain.covers(ignored, name)
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  // Whether a file differs from a given commit depends on its content alone, so a resident server need not ask twice.
+  const answers = new Map<string, boolean>()
+
+  const coveredIn = Effect.fnUntraced(
+    function* (
+      { memory, began, known }: Asker,
+      checkout: string,
+      names: ReadonlyArray<string>,
+    ): Effect.fn.Return<ReadonlyArray<string>, GitError> {
+      const given = known?.get(checkout)
+      if (given !== undefined) return names.filter((name) => isCovered(given, name))
+
+      const snapshot = yield* memory.snapshot(checkout)
+      if (snapshot === undefined) {
+        const history = began === undefined ? Effect.succeed([]) : repository.reflog(checkout)
+        const [status, reflog] = yield* Effect.all([repository.status(checkout, names), history], { concurrency: 2 })
+        const difference = yield* repository.differenceFrom(
+          checkout,
+          Reflog.headAt(reflog, began ?? 0) ?? status.head,
+          status,
+          names,
+        )
+        return names.filter((name) => isCovered(difference, name))
+      }
+
+      const questions = yield* Effect.forEach(names, (name) =>
+        Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) =>
+          [name, snapshot.turn, snapshot.conversationStart, entry?.stamp].join("\0"),
+        ),
+      )
+      if (questions.every((question) => answers.has(question)))
+        return names.filter((_, index) => answers.get(questions[index] ?? ""))
+      const difference = yield* repository.differenceFrom(
+        checkout,
+        snapshot.conversationStart,
+        yield* repository.status(checkout, names),
+        names,
+      )
+      if (answers.size > MOST_REMEMBERED) answers.clear()
+      for (const [index, name] of names.entries()) answers.set(questions[index] ?? "", isCovered(difference, name))
+      return names.filter((name) => isCovered(difference, name))
+    },
+    Effect.catch((error) => (error.reason._tag === "NotARepository" ? Effect.succeed([]) : Effect.fail(error))),
+  )
+
+  const covered = Effect.fnUntraced(function* (
+    asker: Asker,
+    partners: ReadonlyArray<string>,
+  ): Effect.fn.Return<ReadonlySet<string>, GitError> {
+    const byCheckout = new Map<string, Array<readonly [name: string, partner: string]>>()
+    for (const partner of partners) {
+      const { path, place } = yield* asker.book.resolve(partner)
+      const name = place.checkout && Key.fromHost(place.checkout, path)
+      if (place.checkout && name) MultiMap.add(byCheckout, place.checkout, [name, partner])
+    }
+    const found = new Set<string>()
+    for (const [checkout, pairs] of byCheckout) {
+      const names = new Set(
+        yield* coveredIn(
+          asker,
+          checkout,
+          pairs.map(([name]) => name),
+        ),
+      )
+      for (const [name, partner] of pairs) if (names.has(name)) found.add(partner)
+    }
+    return found
+  })
+
+  return Coverage.of({ covered })
+})
+
+export class Coverage extends Context.Service<
+  Coverage,
+  { readonly covered: (asker: Asker, partners: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, GitError> }
+>()("workspacejson-codex/services/Coverage") {
+  static readonly layerNoDeps: Layer.Layer<Coverage, never, Disk | Repository> = Layer.effect(Coverage, make)
+}

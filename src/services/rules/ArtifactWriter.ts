@@ -1,0 +1,64 @@
+/** Changes an artifact under a lock, all or nothing, and only if it is ours and still reads afterwards. */
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
+import * as Amend from "../../domain/artifact/Amend.ts"
+import * as JsonEdit from "../../domain/artifact/JsonEdit.ts"
+import * as Normalize from "../../domain/artifact/Normalize.ts"
+import * as Limits from "../../domain/Limits.ts"
+import * as Text from "../../domain/Text.ts"
+import { Disk, type DiskError } from "../system/Disk.ts"
+import { FileLock, type LockBusy } from "../system/FileLock.ts"
+import { type ArtifactBroken, WorkspaceLoader } from "./WorkspaceLoader.ts"
+
+export class ArtifactUneditable extends Data.TaggedError("ArtifactUneditable")<{
+  readonly file: string
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `${Text.fileName(this.file)} was left as it is: ${this.detail}. wjson validate lists what to fix.`
+  }
+}
+
+export type WriteError = ArtifactBroken | ArtifactUneditable | Normalize.ArtifactForeign | DiskError | LockBusy
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const locks = yield* FileLock
+  const loader = yield* WorkspaceLoader
+
+  const rewrite = Effect.fn("ArtifactWriter.rewrite")(function* (file: string, edits: ReadonlyArray<JsonEdit.Edit>) {
+    const before = yield* Effect.catchTag(loader.readText(file), "ArtifactAbsent", () => Effect.succeed(undefined))
+    if (before !== undefined) yield* Effect.fromResult(Normalize.parse(file, before))
+    const now = new Date(yield* Clock.currentTimeMillis).toISOString()
+    const edited = JsonEdit.inTurn(before ?? Amend.BLANK, [...edits, Amend.complete(now)])
+    if (Result.isFailure(edited)) return yield* new ArtifactUneditable({ file, detail: edited.failure })
+    if (edited.success === before) return false
+    if (Buffer.byteLength(edited.success) > Limits.artifactBytes) {
+      return yield* new ArtifactUneditable({
+        file,
+        detail: `it would pass the limit of ${Limits.inMebibytes(Limits.artifactBytes)}`,
+      })
+    }
+    yield* disk.write(file, edited.success)
+    return true
+  })
+
+  return ArtifactWriter.of({ amend: (file, edits) => locks.withLock(file, rewrite(file, edits)) })
+})
+
+export class ArtifactWriter extends Context.Service<
+  ArtifactWriter,
+  {
+    /** Creates the artifact if there is none. True if anything changed. */
+    readonly amend: (file: string, edits: ReadonlyArray<JsonEdit.Edit>) => Effect.Effect<boolean, WriteError>
+  }
+>()("workspacejson-codex/services/ArtifactWriter") {
+  static readonly layerNoDeps: Layer.Layer<ArtifactWriter, never, Disk | FileLock | WorkspaceLoader> = Layer.effect(
+    ArtifactWriter,
+    make,
+  )
+}

@@ -1,0 +1,117 @@
+/** Walks up from a folder to the checkout that owns it, noting each file that could be its artifact. */
+import * as Path from "node:path"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Key from "../../domain/Key.ts"
+import { Disk } from "../system/Disk.ts"
+import { Settings } from "../system/Settings.ts"
+
+export interface Candidate {
+  readonly file: string
+  readonly root: string
+  /** Named by WORKSPACE_JSON_PATH, so it is an error if it cannot be used. */
+  readonly isExplicit?: boolean
+}
+
+export interface Place {
+  /** With links resolved, as far as the folder exists. */
+  readonly folder: string
+  /** The nearest folder with a `.git` file or folder: a repository, a linked worktree or a submodule. */
+  readonly checkout: string | undefined
+  /** Best first. */
+  readonly candidates: ReadonlyArray<Candidate>
+}
+
+/** Remembers what it has seen, so make one for each request. */
+export interface Walker {
+  /** Where the search begins when no path is in question. */
+  readonly start: Place
+  readonly place: (folder: string) => Effect.Effect<Place>
+}
+
+const isStandard = ({ file }: Candidate): boolean => Location.isStandardName(file)
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const settings = yield* Settings
+
+  const walker = Effect.fnUntraced(function* (
+    cwd: string,
+    presumed: ReadonlyArray<string> = [],
+  ): Effect.fn.Return<Walker> {
+    const places = new Map<string, Place>()
+
+    const candidatesIn = Effect.fnUntraced(function* (root: string) {
+      const hasAgents = (yield* disk.lstat(Key.toHost(root, Location.FOLDER))) !== undefined
+      const found: Array<Candidate> = []
+      for (const name of [...Location.STANDARD_NAMES, ...Location.SHARED_NAMES]) {
+        const file = Key.toHost(root, name)
+        const mayExist = hasAgents || Location.SHARED_NAMES.includes(name)
+        if (presumed.includes(file) || (mayExist && (yield* disk.lstat(file)) !== undefined)) found.push({ file, root })
+      }
+      return found
+    })
+
+    const visit = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<Place> {
+      const parent = Path.dirname(folder)
+      const above = parent === folder ? undefined : yield* walk(parent)
+      const here = above === undefined ? folder : Key.toHost(above.folder, Path.basename(folder))
+      if ((yield* disk.lstat(here))?.kind === "link") {
+        const target = yield* Effect.orElseSucceed(disk.realPath(here), () => here)
+        if (target !== here) return yield* walk(target)
+      }
+      const own = yield* candidatesIn(here)
+      if ((yield* disk.lstat(Key.toHost(here, ".git"))) !== undefined)
+        return { folder: here, checkout: here, candidates: own }
+      const all = [...own, ...(above?.candidates ?? [])]
+      const candidates = [...all.filter(isStandard), ...all.filter((candidate) => !isStandard(candidate))]
+      return { folder: here, checkout: above?.checkout, candidates }
+    })
+
+    const walk = (folder: string): Effect.Effect<Place> => {
+      const known = places.get(folder)
+      if (known !== undefined) return Effect.succeed(known)
+      return Effect.map(
+        Effect.suspend(() => visit(folder)),
+        (place) => {
+          places.set(folder, place)
+          return place
+        },
+      )
+    }
+
+    const start = yield* walk(Path.resolve(cwd, settings.searchFrom ?? "."))
+    if (settings.artifactPath === undefined) return { start, place: walk }
+
+    const named = Path.resolve(cwd, settings.artifactPath)
+    const holder = yield* walk(Path.dirname(named))
+    const file = Key.toHost(holder.folder, Path.basename(named))
+    const impliedRoot = Location.isStandardName(file) ? Location.rootOf(file) : undefined
+    // An artifact kept outside any repository describes the one that we were started in.
+    const root = (holder.checkout && impliedRoot) ?? start.checkout ?? impliedRoot ?? start.folder
+    const checkout = (yield* walk(root)).checkout
+    const candidates = [{ file, root, isExplicit: true }]
+    return {
+      start: { ...start, candidates },
+      place: (folder) =>
+        Effect.map(walk(folder), (place) => ({
+          ...place,
+          candidates: place.checkout === checkout && Key.isWithin(root, place.folder) ? candidates : [],
+        })),
+    }
+  })
+
+  return RootLocator.of({ walker })
+})
+
+export class RootLocator extends Context.Service<
+  RootLocator,
+  {
+    /** `presumed` artifact files count as present even if a change has deleted them. */
+    readonly walker: (cwd: string, presumed?: ReadonlyArray<string>) => Effect.Effect<Walker>
+  }
+>()("workspacejson-codex/services/RootLocator") {
+  static readonly layerNoDeps: Layer.Layer<RootLocator, never, Disk | Settings> = Layer.effect(RootLocator, make)
+}

@@ -1,0 +1,109 @@
+/** Which artifact judges which path. */
+import * as Path from "node:path"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
+import * as Location from "../../domain/artifact/Location.ts"
+import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
+import type { Workspace } from "../../domain/artifact/Workspace.ts"
+import * as Key from "../../domain/Key.ts"
+import type { Rules } from "../../domain/verdict/Verdict.ts"
+import { type Candidate, type Place, RootLocator, type Walker } from "./RootLocator.ts"
+import {
+  ArtifactAbsent,
+  type ArtifactBroken,
+  ArtifactUnreadable,
+  type LoadError,
+  WorkspaceLoader,
+} from "./WorkspaceLoader.ts"
+
+/**
+ * Artifact files to take as they were before a change. Null marks one that the change added: it counts only where
+ * no earlier artifact does, so that adding a nearer, empty one switches nothing off.
+ */
+export type Pinned = ReadonlyMap<string, Workspace | null>
+
+export interface Resolved {
+  /** Absolute, with linked folders resolved. A link to a file stays itself. */
+  readonly path: string
+  readonly place: Place
+}
+
+/** The rules as they stand for one request. */
+export interface Book extends Walker {
+  readonly resolve: (path: string) => Effect.Effect<Resolved>
+  readonly rulesAt: (place: Place) => Effect.Effect<Rules | undefined, ArtifactBroken>
+  /** The same, with the reason why there are none. */
+  readonly requireRules: (place: Place) => Effect.Effect<Rules, LoadError>
+}
+
+const make = Effect.gen(function* () {
+  const locator = yield* RootLocator
+  const loader = yield* WorkspaceLoader
+
+  const open = Effect.fnUntraced(function* (cwd: string, pinned: Pinned = new Map()): Effect.fn.Return<Book> {
+    const walker = yield* locator.walker(cwd, [...pinned.keys()])
+    const loaded = new Map<string, Result.Result<Rules, LoadError>>()
+
+    const load = Effect.fnUntraced(function* ({ file, root }: Candidate, checkout: string | undefined) {
+      const earlier = pinned.get(file)
+      const workspace = earlier ? Result.succeed(earlier) : yield* Effect.result(loader.load(file))
+      const rules = Result.map(workspace, (workspace): Rules => ({ file, root, checkout, workspace }))
+      loaded.set(file, rules)
+      return rules
+    })
+
+    const search = Effect.fnUntraced(function* (
+      place: Place,
+    ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
+      const isNew = ({ file }: Candidate): number => Number(pinned.get(file) === null)
+      let foreign: ArtifactForeign | undefined
+      for (const candidate of place.candidates.toSorted((left, right) => isNew(left) - isNew(right))) {
+        const { file, isExplicit } = candidate
+        const rules = loaded.get(file) ?? (yield* load(candidate, place.checkout))
+        if (Result.isSuccess(rules)) return rules.success
+        const error = rules.failure
+        if (error._tag === "ArtifactMalformed") return yield* error
+        if (error._tag === "ArtifactUnreadable") {
+          if (isExplicit || Location.isStandardName(file)) return yield* error
+        } else if (isExplicit) {
+          const flaw = error._tag === "ArtifactAbsent" ? "does not exist" : "is not a workspace.json artifact"
+          return yield* new ArtifactUnreadable({ file, detail: `WORKSPACE_JSON_PATH names it, but it ${flaw}` })
+        } else if (error._tag === "ArtifactForeign") foreign ??= error
+      }
+      return foreign
+    })
+
+    return {
+      ...walker,
+      resolve: (path) =>
+        Effect.map(walker.place(Path.dirname(path)), (place) => ({
+          path: Key.toHost(place.folder, Path.basename(path)),
+          place,
+        })),
+      rulesAt: (place) =>
+        Effect.map(search(place), (found) => (found !== undefined && "workspace" in found ? found : undefined)),
+      requireRules: (place) =>
+        Effect.flatMap(
+          search(place),
+          (found): Effect.Effect<Rules, LoadError> =>
+            found !== undefined && "workspace" in found
+              ? Effect.succeed(found)
+              : Effect.fail(found ?? new ArtifactAbsent({ path: place.folder })),
+        ),
+    }
+  })
+
+  return Rulebook.of({ open })
+})
+
+export class Rulebook extends Context.Service<
+  Rulebook,
+  { readonly open: (cwd: string, pinned?: Pinned) => Effect.Effect<Book> }
+>()("workspacejson-codex/services/Rulebook") {
+  static readonly layerNoDeps: Layer.Layer<Rulebook, never, RootLocator | WorkspaceLoader> = Layer.effect(
+    Rulebook,
+    make,
+  )
+}

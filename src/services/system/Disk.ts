@@ -1,0 +1,155 @@
+/** The file system, synchronously: loading the platform's FileSystem would cost the hook more than all its work. */
+import { isUtf8 } from "node:buffer"
+import * as Fs from "node:fs"
+import * as Path from "node:path"
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Predicate from "effect/Predicate"
+import * as Limits from "../../domain/Limits.ts"
+import * as Text from "../../domain/Text.ts"
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "it does not exist",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only (in Codex's sandbox, ask for approval to run outside it)",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a file stands where a folder should be",
+}
+
+export class DiskError extends Data.TaggedError("DiskError")<{
+  readonly operation: "read" | "write"
+  readonly path: string
+  readonly code: string | undefined
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `Cannot ${this.operation} ${Text.fileName(this.path)}: ${this.detail}.`
+  }
+}
+
+export interface Entry {
+  readonly kind: "file" | "folder" | "link" | "other"
+  readonly size: number
+  readonly modified: number
+  /** Changes whenever the content may have, even if the modification time was put back. */
+  readonly stamp: string
+}
+
+const attempt = <A>(operation: DiskError["operation"], path: string, run: () => A): Effect.Effect<A, DiskError> =>
+  Effect.try({
+    try: run,
+    catch: (cause) => {
+      const code = Predicate.hasProperty(cause, "code") ? String(cause.code) : undefined
+      const detail = CAUSES[code ?? ""] ?? Text.excerpt(cause instanceof Error ? cause.message : String(cause))
+      return new DiskError({ operation, path, code, detail })
+    },
+  })
+
+const describe = (stats: Fs.Stats | undefined): Entry | undefined =>
+  stats && {
+    kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "other",
+    size: stats.size,
+    modified: stats.mtimeMs,
+    stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
+  }
+
+const look =
+  (stat: typeof Fs.statSync) =>
+  (path: string): Effect.Effect<Entry | undefined> =>
+    attempt("read", path, () => describe(stat(path, { throwIfNoEntry: false }))).pipe(
+      Effect.orElseSucceed(() => undefined),
+    )
+
+const readRegularFile = (path: string, limit: number): Buffer => {
+  // Without O_NONBLOCK, opening a FIFO waits for a writer.
+  const descriptor = Fs.openSync(path, Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
+  try {
+    const stats = Fs.fstatSync(descriptor)
+    if (!stats.isFile()) throw new Error("it is not a regular file")
+    if (stats.size > limit) throw new Error(`it is larger than the limit of ${Limits.inMebibytes(limit)}`)
+    return Fs.readFileSync(descriptor)
+  } finally {
+    Fs.closeSync(descriptor)
+  }
+}
+
+export const NOT_UTF8 = "it is not UTF-8 text (it may be UTF-16 or Latin-1); save it as UTF-8"
+
+const readUtf8 = (path: string, limit: number): string => {
+  const bytes = readRegularFile(path, limit)
+  if (!isUtf8(bytes)) throw new Error(NOT_UTF8)
+  return bytes.toString()
+}
+
+/** A name beside `path` that says which process owns it, so that what a killed one leaves can be swept up. */
+export const scratchName = (path: string, kind: "tmp" | "lock"): string =>
+  `${path}.wjson-${process.pid}-${Math.random().toString(36).slice(2, 10)}.${kind}`
+
+const replaceFile = (path: string, content: string, durable: boolean): void => {
+  const isLink = Fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+  const target = isLink ? Fs.realpathSync(path) : path
+  const mode = Fs.statSync(target, { throwIfNoEntry: false })?.mode
+  // A rename would succeed regardless, and so overrule the user.
+  if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
+  const scratch = scratchName(target, "tmp")
+  try {
+    Fs.writeFileSync(scratch, content, { flag: "wx", flush: durable, mode: mode ?? 0o666 })
+    if (mode !== undefined) Fs.chmodSync(scratch, mode)
+    Fs.renameSync(scratch, target)
+  } finally {
+    Fs.rmSync(scratch, { force: true })
+  }
+}
+
+export class Disk extends Context.Service<
+  Disk,
+  {
+    /** Follows links. Undefined if nothing can be seen there. */
+    readonly stat: (path: string) => Effect.Effect<Entry | undefined>
+    readonly lstat: (path: string) => Effect.Effect<Entry | undefined>
+    readonly realPath: (path: string) => Effect.Effect<string, DiskError>
+    readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
+    readonly readBytes: (path: string, limit: number) => Effect.Effect<Uint8Array, DiskError>
+    /** Keeps a BOM, so that writing the text back gives the same bytes. */
+    readonly readText: (path: string, limit?: number) => Effect.Effect<string, DiskError>
+    /** All or nothing. Writes through a link, keeps the mode, and creates missing folders. */
+    readonly write: (
+      path: string,
+      content: string,
+      options?: { readonly durable: boolean },
+    ) => Effect.Effect<void, DiskError>
+    readonly append: (path: string, content: string) => Effect.Effect<void, DiskError>
+    readonly remove: (path: string) => Effect.Effect<void, DiskError>
+    readonly removeIfEmpty: (folder: string) => Effect.Effect<void>
+  }
+>()("workspacejson-codex/services/Disk") {
+  static readonly live: Disk["Service"] = {
+    stat: look(Fs.statSync),
+    lstat: look(Fs.lstatSync),
+    realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
+    list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
+    readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),
+    readText: (path, limit = Limits.artifactBytes) => attempt("read", path, () => readUtf8(path, limit)),
+    write: (path, content, options) =>
+      attempt("write", path, () => {
+        Fs.mkdirSync(Path.dirname(path), { recursive: true })
+        replaceFile(path, content, options?.durable ?? true)
+      }),
+    append: (path, content) =>
+      attempt("write", path, () => {
+        Fs.mkdirSync(Path.dirname(path), { recursive: true })
+        Fs.appendFileSync(path, content)
+      }),
+    remove: (path) => attempt("write", path, () => Fs.rmSync(path, { recursive: true, force: true })),
+    removeIfEmpty: (folder) => Effect.ignore(attempt("write", folder, () => Fs.rmdirSync(folder))),
+  }
+
+  static readonly layer: Layer.Layer<Disk> = Layer.succeed(Disk, Disk.live)
+}
+
+/** For a file that may rightly be missing. */
+export const orAbsent = <A>(read: Effect.Effect<A, DiskError>): Effect.Effect<A | undefined, DiskError> =>
+  Effect.catch(read, (error) => (error.code === "ENOENT" ? Effect.succeed(undefined) : Effect.fail(error)))
