@@ -1,0 +1,13 @@
+import * as Command from "effect/cli/Command"
+import { check } from "./commands/Check.ts"
+import { record } from "./commands/Record.ts"
+import { server } from "./commands/Server.ts"
+import { validate } from "./commands/Validate.ts"
+import { waive } from "./commands/Waive.ts"
+
+export const wjson = Command.make("wjson").pipe(
+  Command.withDescription(
+    "Gives Codex this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
+  ),
+  Command.withSubcommands([check, record, waive, validate, server]),
+)

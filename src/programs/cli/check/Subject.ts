@@ -1,0 +1,126 @@
+/** The four things that `check` can judge, each as a change and the rules to judge it by. */
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Location from "../../../domain/artifact/Location.ts"
+import * as Normalize from "../../../domain/artifact/Normalize.ts"
+import * as Weakening from "../../../domain/artifact/Weakening.ts"
+import { type Waiver, type Workspace, withWaiversOf } from "../../../domain/artifact/Workspace.ts"
+import * as Key from "../../../domain/Key.ts"
+import * as Text from "../../../domain/Text.ts"
+import { isCovered } from "../../../services/conversation/Coverage.ts"
+import { Git, orNo } from "../../../services/git/Git.ts"
+import { Repository } from "../../../services/git/Repository.ts"
+import type { Change } from "../../../services/rules/Assessor.ts"
+import type { Book } from "../../../services/rules/Rulebook.ts"
+import * as Arguments from "../Arguments.ts"
+import { Refusal } from "../Failure.ts"
+
+/** What a branch did to one artifact, for whoever reviews it. */
+export interface RuleChanges {
+  readonly artifact: string
+  readonly weakened: ReadonlyArray<string>
+  readonly waivers: ReadonlyArray<Waiver>
+}
+
+export interface Subject {
+  readonly book: Book
+  readonly change: Pick<Change, "paths" | "covered" | "exists">
+  readonly ruleChanges?: ReadonlyArray<RuleChanges>
+  readonly notes?: ReadonlyArray<string>
+}
+
+const inCheckout = Effect.gen(function* () {
+  const book = yield* Arguments.openBook()
+  const checkout = yield* Arguments.checkoutOf(book.start)
+  const hostPaths = (names: Iterable<string>): ReadonlyArray<string> =>
+    Array.from(names, (name) => Key.toHost(checkout, name))
+  const among = (names: ReadonlyArray<string>): ((path: string) => boolean) => {
+    const paths = new Set(hostPaths(names))
+    return (path) => paths.has(path)
+  }
+  return { book, checkout, hostPaths, among, repository: yield* Repository }
+})
+
+export const paths = Effect.fn("Subject.paths")(function* (typed: ReadonlyArray<string>) {
+  const book = yield* Arguments.openBook()
+  const files = yield* Effect.forEach(typed, (each) => Arguments.file(book, each))
+  return { book, change: { paths: files.map(({ path }) => path) } } satisfies Subject
+})
+
+export const workingTree = Effect.gen(function* () {
+  const { book, checkout, hostPaths, repository } = yield* inCheckout
+  const status = yield* repository.status(checkout)
+  const difference = yield* repository.differenceFrom(checkout, status.head, status)
+  const covered: Change["covered"] = (partners) =>
+    Effect.succeed(new Set(partners.filter((path) => isCovered(difference, Key.relativeTo(checkout, path)))))
+  return { book, change: { paths: hostPaths(difference.names), covered } } satisfies Subject
+})
+
+export const staged = Effect.gen(function* () {
+  const { book, checkout, hostPaths, among, repository } = yield* inCheckout
+  const names = yield* repository.names(checkout, ["diff", "--cached", "--name-only", "--no-renames"])
+  const committable = yield* repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  return { book, change: { paths: hostPaths(names), exists: among(committable) } } satisfies Subject
+})
+
+const FETCH_HISTORY = "Fetch the full history: git fetch --unshallow, or fetch-depth: 0 in actions/checkout."
+
+const mergeBaseOf = Effect.fn("Subject.mergeBaseOf")(function* (checkout: string, ref: string) {
+  const git = yield* Git
+  const repository = yield* Repository
+  const isShallow = (yield* git.run(checkout, ["rev-parse", "--is-shallow-repository"])).trim() === "true"
+  const head = yield* repository.resolve(checkout, "HEAD")
+  if (head === undefined)
+    return yield* new Refusal({ message: "The repository has no commits yet. Use wjson check --staged." })
+  const base = yield* repository.resolve(checkout, ref)
+  if (base === undefined) {
+    const remedy = isShallow
+      ? `This clone is shallow. ${FETCH_HISTORY}`
+      : "Check its spelling, or fetch it; in CI it is often origin/<branch>."
+    return yield* new Refusal({ message: `--base ${Text.quote(ref)} names no commit here. ${remedy}` })
+  }
+  const fork = (yield* orNo(git.run(checkout, ["merge-base", base, head])))?.trim()
+  if (fork !== undefined) return { head, base, fork }
+  const remedy = isShallow ? `This clone is shallow. ${FETCH_HISTORY}` : "Name a ref that this branch grew from."
+  return yield* new Refusal({ message: `HEAD and ${Text.quote(ref)} have no merge base. ${remedy}` })
+})
+
+export const branch = Effect.fn("Subject.branch")(function* (ref: string) {
+  const { book: asChecked, checkout, hostPaths, among, repository } = yield* inCheckout
+  const { head, base, fork } = yield* mergeBaseOf(checkout, ref)
+  const changed = yield* repository.between(checkout, fork, head)
+  const [onBranch = [], onBase = []] = yield* Effect.forEach([head, base], (commit) =>
+    repository.names(checkout, ["ls-tree", "-r", "--name-only", commit]),
+  )
+  const parsedAt = (commit: string, name: string) =>
+    Effect.map(repository.fileAt(checkout, commit, name), (text) =>
+      text === undefined ? undefined : Normalize.parse(Key.toHost(checkout, name), text),
+    )
+  const usable = (parsed: Result.Result<Workspace, unknown> | undefined): Workspace | undefined =>
+    parsed && Result.getOrUndefined(parsed)
+
+  const pinned = new Map<string, Workspace | null>()
+  const ruleChanges: Array<RuleChanges> = []
+  const notes: Array<string> = []
+  const inView = asChecked.start.candidates.flatMap(({ file }) => Key.fromHost(checkout, file) ?? [])
+  for (const name of new Set([...inView, ...[...onBase, ...onBranch, ...changed].filter(Location.isPossibleName)])) {
+    const latest = yield* parsedAt(head, name)
+    // Merging a broken artifact would switch the gate off for every later branch.
+    if (latest && Result.isFailure(latest) && latest.failure._tag === "ArtifactMalformed") return yield* latest.failure
+    const [rules, later] = [usable(yield* parsedAt(base, name)), usable(latest)]
+    const isChanged = changed.includes(name)
+    pinned.set(
+      Key.toHost(checkout, name),
+      rules === undefined ? null : later && isChanged ? withWaiversOf(rules, later) : rules,
+    )
+    if (!isChanged) continue
+    const earlier = usable(yield* parsedAt(fork, name))
+    const weakened = earlier ? Weakening.between(earlier, later) : []
+    const waivers = later ? Weakening.addedWaivers(earlier, later) : []
+    if (weakened.length + waivers.length > 0) ruleChanges.push({ artifact: name, weakened, waivers })
+    if (later && !rules)
+      notes.push(`${Text.fileName(name)} is new on this branch, so it counts only where the base has no rules.`)
+  }
+  const book = yield* Arguments.openBook(pinned)
+  return { book, change: { paths: hostPaths(changed), exists: among(onBranch) }, ruleChanges, notes } satisfies Subject
+})

@@ -1,0 +1,114 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Location from "../../../domain/artifact/Location.ts"
+import * as Key from "../../../domain/Key.ts"
+import * as Text from "../../../domain/Text.ts"
+import * as Assessment from "../../../domain/verdict/Assessment.ts"
+import { severity, type Verdict } from "../../../domain/verdict/Verdict.ts"
+import { Repository } from "../../../services/git/Repository.ts"
+import { Assessor } from "../../../services/rules/Assessor.ts"
+import type { Book } from "../../../services/rules/Rulebook.ts"
+import { Disk } from "../../../services/system/Disk.ts"
+import { Settings } from "../../../services/system/Settings.ts"
+import * as Viewpoint from "../../Viewpoint.ts"
+import * as Arguments from "../Arguments.ts"
+import { FORMATS } from "../check/Formats.ts"
+import * as Subject from "../check/Subject.ts"
+import { Refusal, Unsuccessful } from "../Failure.ts"
+import { print } from "../Output.ts"
+
+/** A gate with no rules has not passed. In a monorepo they may all belong to packages that the change left alone. */
+const requireSomeRules = Effect.fn("check.requireSomeRules")(function* (
+  book: Book,
+  { uncovered }: Verdict,
+  isListed: boolean,
+) {
+  const { checkout } = book.start
+  if (isListed) yield* book.requireRules((yield* book.resolve(uncovered[0] ?? "")).place)
+  const nested =
+    checkout === undefined ? [] : yield* (yield* Repository).names(checkout, ["ls-files", "--", ...Location.PATHSPECS])
+  if (nested.every((name) => Location.STANDARD_NAMES.includes(name))) yield* book.requireRules(book.start)
+})
+
+/** A mistyped path would otherwise pass without a word. */
+const doubtsAbout = Effect.fn("check.doubtsAbout")(function* (
+  { findings, uncovered }: Verdict,
+  base: string,
+  isListed: boolean,
+) {
+  const disk = yield* Disk
+  const unremarked = isListed ? findings.filter(({ action }) => action === "none").map(({ path }) => path) : []
+  const absent = yield* Effect.filter(unremarked, (path) =>
+    Effect.map(disk.lstat(path), (entry) => entry === undefined),
+  )
+  const list = (paths: ReadonlyArray<string>): string =>
+    Text.listSome(paths, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
+  return [
+    ...(uncovered.length > 0 ? [`Not judged, since no artifact covers them: ${list(uncovered)}.`] : []),
+    ...(absent.length > 0 ? [`No such file, so taken as new or deleted: ${list(absent)}.`] : []),
+  ]
+})
+
+export const check = Command.make(
+  "check",
+  {
+    paths: Argument.String("path").pipe(
+      Argument.withDescription("The files of the change (default: the working tree)"),
+      Argument.variadic(),
+    ),
+    staged: Arguments.toggle("staged", "Judge the index"),
+    base: Arguments.text("base", "ref", "Judge the commits since the merge base, by that ref's rules").pipe(
+      Flag.optional,
+    ),
+    format: Flag.Literals("format", ["text", "json", "github", "sarif"]).pipe(
+      Flag.withDescription("Output format"),
+      Flag.withDefault("text"),
+    ),
+    failOn: Flag.Literals("fail-on", ["deny", "warn"]).pipe(
+      Flag.withDescription("The mildest action that exits 2"),
+      Flag.withDefault("deny"),
+    ),
+    verify: Arguments.toggle("verify", "Re-run the git commands in the evidence"),
+  },
+  Effect.fn("check")(function* ({ paths, staged, base, format, failOn, verify }) {
+    const isListed = paths.length > 0
+    if ([isListed, staged, Option.isSome(base)].filter(Boolean).length > 1) {
+      return yield* new Refusal({ message: "Give only one of: paths, --staged, --base." })
+    }
+    const settings = yield* Settings
+    const assessor = yield* Assessor
+    const subject: Subject.Subject = Option.isSome(base)
+      ? yield* Subject.branch(base.value)
+      : isListed
+        ? yield* Subject.paths(paths)
+        : yield* staged ? Subject.staged : Subject.workingTree
+    const { book } = subject
+    const verdict = yield* assessor.assess(book, {
+      ...subject.change,
+      stage: "whole",
+      verify: verify || settings.verify,
+      reportsAge: true,
+    })
+    if (verdict.findings.length === 0) yield* requireSomeRules(book, verdict, isListed)
+    const rules = verdict.findings[0]?.rules ?? (yield* book.rulesAt(book.start))
+    const view = yield* Viewpoint.of(book, settings.cwd)
+    const onArtifact =
+      rules && verdict.findings.length === 0
+        ? Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))
+        : Assessment.notes(verdict)
+    const notes = [...(subject.notes ?? []), ...(yield* doubtsAbout(verdict, view.base, isListed)), ...onArtifact]
+    yield* print(
+      FORMATS[format]({
+        verdict,
+        view,
+        notes,
+        workspaceVersion: rules?.workspace.version ?? null,
+        ruleChanges: subject.ruleChanges ?? [],
+      }),
+    )
+    if (severity(verdict.action) >= severity(failOn)) return yield* new Unsuccessful({ exitCode: 2 })
+  }),
+).pipe(Command.withDescription("Judge a change: the working tree, the index, a branch or some paths"))

@@ -1,0 +1,53 @@
+/** The commands bundle: wires the layers, runs one command, and turns its outcome into an exit code. */
+import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
+import * as NodeServices from "@effect/platform-node/NodeServices"
+import * as CliConfig from "effect/cli/CliConfig"
+import * as CliError from "effect/cli/CliError"
+import * as Command from "effect/cli/Command"
+import * as GlobalFlag from "effect/cli/GlobalFlag"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Product from "../../domain/Product.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Judging from "../../services/Judging.ts"
+import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
+import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
+import { FileLock } from "../../services/system/FileLock.ts"
+import * as Help from "./Help.ts"
+import { Output, printAside } from "./Output.ts"
+import { wjson } from "./Wjson.ts"
+
+const services = Layer.mergeAll(ArtifactWriter.layerNoDeps).pipe(
+  Layer.provideMerge(Judging.layerNoDeps),
+  Layer.provideMerge(Layer.mergeAll(EvidenceVerifier.layerNoDeps, FileLock.layerNoDeps)),
+  Layer.provideMerge(Judging.system()),
+)
+
+const terminal = Layer.mergeAll(
+  Help.layer,
+  NodeServices.layer,
+  CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] }),
+).pipe(Layer.provideMerge(Output.layer))
+
+const exitWith = (code: number): Effect.Effect<void> =>
+  Effect.sync(() => {
+    // Set, not exited with, so that a slow pipe still gets all the output.
+    process.exitCode = code
+  })
+
+const failWith = (text: string): Effect.Effect<void, never, Output> =>
+  Effect.andThen(printAside([{ label: "wjson:", tone: "bad", text }]), exitWith(1))
+
+export const main = (args: ReadonlyArray<string>): void =>
+  Command.runWith(wjson, { version: Product.version })(args).pipe(
+    Effect.catch((error) => {
+      if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
+      if (CliError.isCliError(error) && error._tag === "ShowHelp") return exitWith(error.errors.length > 0 ? 1 : 0)
+      return failWith(error.message)
+    }),
+    Effect.catchDefect((defect) =>
+      failWith(`internal error: ${Text.quote(String(defect))}. Please report it, with the command that you ran.`),
+    ),
+    Effect.provide(Layer.merge(services, terminal)),
+    NodeRuntime.runMain,
+  )

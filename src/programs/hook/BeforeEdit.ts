@@ -1,0 +1,94 @@
+/** PreToolUse: judges a patch together with what the conversation has already changed. */
+import * as Path from "node:path"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Briefing from "../../domain/codex/Briefing.ts"
+import * as Event from "../../domain/codex/Event.ts"
+import * as Reply from "../../domain/codex/Reply.ts"
+import type { Finding } from "../../domain/verdict/Verdict.ts"
+import type { Snapshot, Turn } from "../../services/conversation/Conversation.ts"
+import { Coverage } from "../../services/conversation/Coverage.ts"
+import * as TurnRules from "../../services/conversation/TurnRules.ts"
+import { TurnTracker } from "../../services/conversation/TurnTracker.ts"
+import { Assessor } from "../../services/rules/Assessor.ts"
+import type { Place } from "../../services/rules/RootLocator.ts"
+import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
+import * as Viewpoint from "../Viewpoint.ts"
+import { currentTurn, type Occasion } from "./Occasion.ts"
+
+export class EventUnusable extends Data.TaggedError("EventUnusable")<{ readonly detail: string }> {
+  override get message(): string {
+    return `the hook's input ${this.detail}.`
+  }
+}
+
+/** So that the end of the turn also judges other worktrees and submodules that its patches reach. */
+const watchNewCheckouts = Effect.fnUntraced(function* (
+  { memory }: Occasion,
+  book: Book,
+  paths: ReadonlyArray<string>,
+  { turn, snapshots }: { readonly turn: Turn; readonly snapshots: ReadonlyArray<Snapshot> },
+) {
+  const watched = new Set(snapshots.map(({ checkout }) => checkout))
+  const reached = new Map<string, Place>()
+  for (const path of new Map(paths.map((path) => [Path.dirname(path), path])).values()) {
+    const { place } = yield* book.resolve(path)
+    if (place.checkout && place.candidates.length > 0 && !watched.has(place.checkout))
+      reached.set(place.checkout, place)
+  }
+  const tracker = yield* TurnTracker
+  for (const [checkout, place] of reached)
+    yield* Effect.ignore(tracker.snapshot(memory, turn, checkout, place, "at a patch"))
+})
+
+/** Without git, a partner may well have been changed already, so nothing is denied. */
+const asAdvice = (finding: Finding): Finding => (finding.action === "deny" ? { ...finding, action: "warn" } : finding)
+
+export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
+  const { event, memory } = occasion
+  if (!Event.isPatchTool(event)) return Reply.silence
+  const paths = Event.patchedPaths(event)?.map((path) => Path.resolve(occasion.cwd, path))
+  if (paths === undefined) return yield* new EventUnusable({ detail: "holds no patch" })
+
+  const running = yield* currentTurn(occasion)
+  const rules = yield* Effect.orElseSucceed(TurnRules.sofar(running?.snapshots ?? []), () => undefined)
+  const book = yield* (yield* Rulebook).open(occasion.sessionFolder, rules?.pinned)
+  if (running !== undefined) yield* watchNewCheckouts(occasion, book, paths, running)
+
+  const assessor = yield* Assessor
+  const coverage = yield* Coverage
+  const asker = { book, memory, began: Event.conversationBegan(event) }
+  const { findings, caveats } = yield* assessor
+    .assess(book, { paths, stage: "editing", covered: (partners) => coverage.covered(asker, partners) })
+    .pipe(
+      Effect.map(({ findings }) => ({ findings, caveats: [] })),
+      Effect.catchTag("GitError", (error) =>
+        Effect.map(assessor.assess(book, { paths, stage: "editing" }), ({ findings }) => ({
+          findings: findings.map(asAdvice),
+          caveats: [
+            `Workspace intelligence unavailable in part: ${error.message} Earlier edits are unknown, so nothing is denied.`,
+          ],
+        })),
+      ),
+    )
+
+  const view = yield* Viewpoint.of(book, occasion.sessionFolder)
+  const noteworthy = findings.filter(({ action }) => action !== "none")
+  const artifacts = findings.filter(({ path, rules }) => path === rules.file || Location.isStandardName(path))
+  const notes = [...caveats, ...artifacts.slice(0, 3).map(({ path }) => Briefing.editsArtifact(path, view.base))]
+  if (noteworthy.length + notes.length === 0 || !(yield* occasion.isOursToAnswer)) return Reply.silence
+
+  const wasSaid = yield* memory.wasSaid
+  const isDenied = noteworthy.some(({ action }) => action === "deny")
+  const newNotes = notes.filter((note) => !wasSaid(note))
+  const briefing = Briefing.beforeEdit(
+    noteworthy.filter(
+      (finding) => finding.action === "deny" || !wasSaid(Briefing.adviceId(Briefing.BEFORE_EDIT, finding)),
+    ),
+    view,
+  )
+  const text = [briefing.text, ...newNotes].filter(Boolean).join("\n")
+  yield* memory.markSaid([...briefing.advice, ...newNotes])
+  return text === "" ? Reply.silence : ({ _tag: isDenied ? "Deny" : "Advice", text } satisfies Reply.Reply)
+})

@@ -1,0 +1,33 @@
+/** Runs a hook program as a whole process, which exits 0, or 2 for a deny, and nothing else. */
+import * as Fs from "node:fs"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Result from "effect/Result"
+import * as Reply from "../../domain/codex/Reply.ts"
+
+/** Replies are far smaller than a pipe's buffer, so this neither blocks nor is cut short by the exit. */
+const print = (descriptor: 1 | 2, text: string): boolean =>
+  Result.isSuccess(Result.try(() => Fs.writeFileSync(descriptor, `${text}\n`)))
+
+/**
+ * Codex ignores standard output after exit 2, and with it the context that survives a script's try/catch. So our own
+ * installs ask for a deny as JSON alone; everyone else gets the exit code that scripts rely on.
+ */
+export type DenyStyle = "json" | "exit code"
+
+const finish = (reply: Reply.Reply, style: DenyStyle): never => {
+  const json = Reply.toJson(reply)
+  const isPrinted = json !== undefined && print(1, json)
+  if (reply._tag !== "Deny" || (style === "json" && isPrinted)) return process.exit(0)
+  print(2, reply.text)
+  return process.exit(2)
+}
+
+export const run = (program: Effect.Effect<Reply.Reply>, style: DenyStyle): void => {
+  const crashed = Reply.unavailable(undefined, "wjson hit an internal error.")
+  process.on("uncaughtException", () => finish(crashed, style))
+  const fiber = Effect.runFork(program)
+  fiber.addObserver((exit) => finish(Exit.isSuccess(exit) ? exit.value : crashed, style))
+  // Interrupting, rather than dying, ends any git that is still running.
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => fiber.interruptUnsafe())
+}

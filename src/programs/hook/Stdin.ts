@@ -1,0 +1,63 @@
+/** Standard input, with a size limit and a deadline: a caller may leave it open. */
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Limits from "../../domain/Limits.ts"
+import { NOT_UTF8 } from "../../services/system/Disk.ts"
+import { EventUnusable } from "./BeforeEdit.ts"
+
+/** Ends when the input does, or as soon as `early` can make sense of what has come. */
+const read = <A>(
+  millis: number,
+  atEnd: (bytes: Buffer) => Effect.Effect<A, EventUnusable>,
+  early?: (chunks: ReadonlyArray<Buffer>) => Effect.Effect<A> | undefined,
+): Effect.Effect<A, EventUnusable> =>
+  Effect.callback<A, EventUnusable>((resume) => {
+    const chunks: Array<Buffer> = []
+    let size = 0
+    process.stdin.on("data", (chunk: Buffer) => {
+      size += chunk.length
+      if (size > Limits.eventBytes) {
+        return resume(
+          Effect.fail(new EventUnusable({ detail: `is past the limit of ${Limits.inMebibytes(Limits.eventBytes)}` })),
+        )
+      }
+      chunks.push(chunk)
+      const done = early?.(chunks)
+      if (done !== undefined) resume(done)
+    })
+    process.stdin.on("end", () => resume(atEnd(Buffer.concat(chunks))))
+    process.stdin.on("error", () => resume(Effect.fail(new EventUnusable({ detail: "cannot be read" }))))
+  }).pipe(
+    Effect.timeoutOrElse({
+      duration: millis,
+      orElse: () => Effect.fail(new EventUnusable({ detail: `did not arrive whole within ${millis / 1000} s` })),
+    }),
+  )
+
+const withoutBom = (bytes: Buffer): string => bytes.toString().replace(/^\uFEFF/, "")
+
+const parse = (bytes: Buffer): Result.Result<unknown, EventUnusable> =>
+  Result.try({
+    try: (): unknown => JSON.parse(withoutBom(bytes)),
+    catch: () => new EventUnusable({ detail: "is not JSON" }),
+  })
+
+/** A large event arrives in many chunks, and trying each of them would take quadratic time. */
+const MOST_CHUNKS_TRIED = 16
+
+export const event: Effect.Effect<unknown, EventUnusable> = read(
+  Limits.eventMillis,
+  (bytes) => Effect.fromResult(parse(bytes)),
+  (chunks) => {
+    const tail = chunks.at(-1)?.subarray(-3).toString().trimEnd() ?? ""
+    const parsed = chunks.length <= MOST_CHUNKS_TRIED && tail.endsWith("}") ? parse(Buffer.concat(chunks)) : undefined
+    return parsed !== undefined && Result.isSuccess(parsed) ? Effect.succeed(parsed.success) : undefined
+  },
+)
+
+export const text: Effect.Effect<string, EventUnusable> = read(Limits.hookMillis, (bytes) =>
+  Effect.try({
+    try: () => new TextDecoder("utf-8", { fatal: true }).decode(bytes),
+    catch: () => new EventUnusable({ detail: `is unreadable: ${NOT_UTF8}` }),
+  }),
+)

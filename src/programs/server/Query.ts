@@ -1,0 +1,74 @@
+/** What the tools share: where a call stands, and which file a path means from there. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { Partner } from "../../domain/artifact/Workspace.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Assessment from "../../domain/verdict/Assessment.ts"
+import type { Rules } from "../../domain/verdict/Verdict.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
+import { Assessor } from "../../services/rules/Assessor.ts"
+import { Rulebook } from "../../services/rules/Rulebook.ts"
+import { ArtifactAbsent } from "../../services/rules/WorkspaceLoader.ts"
+import { Disk } from "../../services/system/Disk.ts"
+import { cutFields } from "./Budget.ts"
+
+const pathText = (description: string): Schema.Codec<string> =>
+  Schema.String.annotate({ description }).check(Schema.isMinLength(1), Schema.isMaxLength(4_096))
+
+export const path = pathText("A file, relative to the repository root, or absolute")
+export const cwd = Schema.optionalKey(pathText("A folder in another worktree, to ask about that one"))
+
+export const commonFields = {
+  notes: Schema.Array(Schema.String).annotate({ description: "The age of mined evidence, and flaws in the artifact" }),
+  ...cutFields,
+}
+
+export const PartnerDetail = Schema.Struct({
+  path: Schema.String,
+  source: Assessment.Source,
+  basis: Schema.String.annotate({ description: "The rule's kind, with its strength or counts" }),
+})
+
+export const open = Effect.fnUntraced(function* (sessionFolder: string, given: string | undefined) {
+  const disk = yield* Disk
+  const book = yield* (yield* Rulebook).open(sessionFolder)
+  const place = given === undefined ? book.start : yield* book.place(Path.resolve(sessionFolder, given))
+  const home = yield* book.rulesAt(place)
+  const base = home?.root ?? place.checkout ?? place.folder
+  const locate = Effect.fnUntraced(function* (path: string) {
+    const [fromRoot, fromHere] = [Path.resolve(base, path), Path.resolve(place.folder, path)]
+    const isOnlyHere = fromRoot !== fromHere && !(yield* disk.lstat(fromRoot)) && (yield* disk.lstat(fromHere))
+    return isOnlyHere ? fromHere : fromRoot
+  })
+  return { book, place, home, base, locate }
+})
+
+export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor> =>
+  Assessor.use((assessor) => Effect.map(assessor.freshnessOf(rules), (age) => Assessment.notesOn(rules, age)))
+
+export const versionOf = (rules: Rules | undefined): string | null =>
+  rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
+
+export const aboutFile = Effect.fnUntraced(function* (
+  input: { readonly path: string; readonly cwd?: string },
+  sessionFolder: string,
+) {
+  const { book, base, locate } = yield* open(sessionFolder, input.cwd)
+  const { path, place } = yield* book.resolve(yield* locate(input.path))
+  const rules = yield* book.requireRules(place)
+  const key = Key.fromHost(rules.root, path)
+  if (key === undefined) return yield* new ArtifactAbsent({ path })
+  const partners = (yield* (yield* Assessor).livePartners(rules, key)).map(
+    (partner: Partner): typeof PartnerDetail.Type => ({
+      path: Wording.pathOf(base, rules, partner.key),
+      source: Assessment.sourceOf(partner.origin),
+      basis: Wording.basisOf(partner),
+    }),
+  )
+  return { rules, key, partners, sent: Text.cap(input.path, 1_000), notes: yield* notesOn(rules) }
+})
+
+export const partnerLines = (partners: ReadonlyArray<typeof PartnerDetail.Type>): ReadonlyArray<string> =>
+  partners.map(({ path, basis }) => `- ${Text.fileName(path)} (${basis})`)

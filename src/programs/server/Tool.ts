@@ -1,0 +1,54 @@
+/** A tool is one value. Its schemas drive decoding, the list that clients see, and the manual. */
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Text from "../../domain/Text.ts"
+import type { Judging } from "../../services/Judging.ts"
+import type { TooManyPaths } from "../../services/rules/Assessor.ts"
+import type { LoadError } from "../../services/rules/WorkspaceLoader.ts"
+import type { Disk } from "../../services/system/Disk.ts"
+import type { Settings } from "../../services/system/Settings.ts"
+import * as Budget from "./Budget.ts"
+
+export class BadToolInput extends Data.TaggedError("BadToolInput")<{ readonly detail: string }> {
+  override get message(): string {
+    return `Invalid input: ${Text.excerpt(this.detail, 600)}`
+  }
+}
+
+export type ToolError = BadToolInput | LoadError | TooManyPaths
+export type ToolServices = Judging | Disk | Settings
+
+export interface Tool {
+  readonly name: string
+  readonly title: string
+  readonly description: string
+  readonly input: Schema.Top
+  readonly output: Schema.Top
+  readonly call: (
+    input: unknown,
+    sessionFolder: string,
+  ) => Effect.Effect<Budget.Answer<object>, ToolError, ToolServices>
+}
+
+export const define = <Input, Output extends object>(tool: {
+  readonly name: string
+  readonly title: string
+  readonly description: string
+  readonly input: Schema.Codec<Input>
+  readonly output: Schema.Codec<Output>
+  readonly answer: (input: Input, sessionFolder: string) => Effect.Effect<Budget.Draft<Output>, ToolError, ToolServices>
+}): Tool => ({
+  ...tool,
+  call: (input, sessionFolder) =>
+    Schema.decodeUnknownEffect(tool.input)(input).pipe(
+      Effect.mapError(({ message }) => new BadToolInput({ detail: message.replace(/\s*\n\s*/g, " ") })),
+      Effect.flatMap((decoded) => tool.answer(decoded, sessionFolder)),
+      Effect.map(Budget.fit),
+    ),
+})
+
+export const jsonSchema = (schema: Schema.Top): { readonly type: "object" } & Readonly<Record<string, unknown>> => ({
+  ...Schema.toJsonSchemaDocument(schema).schema,
+  type: "object",
+})
