@@ -16,3 +16,4 @@ export const FOLDER = ".codex/wjson"
 export const SERVER_NAME = "workspacejson"
 /** The unlisted MCP tool that serves the pre-edit check in a resident install. */
 export const HOOK_TOOL = "pre_edit_check"
+export const PLUGIN_NAME = "workspace-json"

@@ -35,6 +35,11 @@ export const checkoutOf = ({ checkout, folder }: Place): Effect.Effect<string, G
     ? Effect.fail(new GitError({ subcommand: "", cwd: folder, reason: { _tag: "NotARepository" } }))
     : Effect.succeed(checkout)
 
+/** The checkout that we stand in, whatever WORKSPACE_JSON_ROOT says. */
+export const currentCheckout: Effect.Effect<string, GitError, Rulebook | Settings> = Effect.gen(function* () {
+  return yield* checkoutOf(yield* (yield* openBook()).place((yield* Settings).cwd))
+})
+
 /** A typed path, against the current folder. The file need not exist, since a change may add or delete it. */
 export const file = Effect.fn("Arguments.file")(function* (
   book: Book,

@@ -1,7 +1,10 @@
 import * as Command from "effect/cli/Command"
 import { check } from "./commands/Check.ts"
+import { doctor } from "./commands/Doctor.ts"
+import { install } from "./commands/Install.ts"
 import { record } from "./commands/Record.ts"
 import { server } from "./commands/Server.ts"
+import { uninstall } from "./commands/Uninstall.ts"
 import { validate } from "./commands/Validate.ts"
 import { waive } from "./commands/Waive.ts"
 
@@ -9,5 +12,5 @@ export const wjson = Command.make("wjson").pipe(
   Command.withDescription(
     "Gives Codex this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
   ),
-  Command.withSubcommands([check, record, waive, validate, server]),
+  Command.withSubcommands([check, record, waive, validate, install, uninstall, doctor, server]),
 )

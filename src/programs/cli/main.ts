@@ -9,6 +9,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
+import { Installer } from "../../services/install/Installer.ts"
+import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
@@ -17,7 +19,7 @@ import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
 
-const services = Layer.mergeAll(ArtifactWriter.layerNoDeps).pipe(
+const services = Layer.mergeAll(ArtifactWriter.layerNoDeps, Installer.layerNoDeps, Prober.layerNoDeps).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provideMerge(Layer.mergeAll(EvidenceVerifier.layerNoDeps, FileLock.layerNoDeps)),
   Layer.provideMerge(Judging.system()),

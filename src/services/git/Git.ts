@@ -23,19 +23,22 @@ export class GitError extends Data.TaggedError("GitError")<{
   readonly reason: GitFailure
 }> {
   override get message(): string {
-    const { reason, subcommand } = this
-    switch (reason._tag) {
-      case "NotStarted":
-        return `git could not be started (${reason.detail}). Check that it is installed and on PATH.`
-      case "NotARepository":
-        return `${Text.fileName(this.cwd)} is not in a git repository. Run this inside one, or run git init.`
-      case "TimedOut":
-        return `git ${subcommand} gave no answer within ${reason.millis / 1000} s.`
-      case "Flooded":
-        return `git ${subcommand} printed more than the limit of ${Limits.inMebibytes(reason.bytes)}.`
-      case "Exited":
-        return `git ${subcommand} exited with ${reason.code}${reason.stderr ? `: ${Text.quote(reason.stderr.trim())}` : ""}.`
-    }
+    return explain(this)
+  }
+}
+
+const explain = ({ reason, subcommand, cwd }: GitError): string => {
+  switch (reason._tag) {
+    case "NotStarted":
+      return `git could not be started (${reason.detail}). Check that it is installed and on PATH.`
+    case "NotARepository":
+      return `${Text.fileName(cwd)} is not in a git repository. Run this inside one, or run git init.`
+    case "TimedOut":
+      return `git ${subcommand} gave no answer within ${reason.millis / 1000} s.`
+    case "Flooded":
+      return `git ${subcommand} printed more than the limit of ${Limits.inMebibytes(reason.bytes)}.`
+    case "Exited":
+      return `git ${subcommand} exited with ${reason.code}${reason.stderr ? `: ${Text.quote(reason.stderr.trim())}` : ""}.`
   }
 }
 

@@ -88,12 +88,17 @@ const readUtf8 = (path: string, limit: number): string => {
 export const scratchName = (path: string, kind: "tmp" | "lock"): string =>
   `${path}.wjson-${process.pid}-${Math.random().toString(36).slice(2, 10)}.${kind}`
 
+/** A rename would replace a read-only file regardless, and so overrule the user. */
+const writableMode = (path: string): number | undefined => {
+  const mode = Fs.statSync(path, { throwIfNoEntry: false })?.mode
+  if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
+  return mode
+}
+
 const replaceFile = (path: string, content: string, durable: boolean): void => {
   const isLink = Fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
   const target = isLink ? Fs.realpathSync(path) : path
-  const mode = Fs.statSync(target, { throwIfNoEntry: false })?.mode
-  // A rename would succeed regardless, and so overrule the user.
-  if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
+  const mode = writableMode(target)
   const scratch = scratchName(target, "tmp")
   try {
     Fs.writeFileSync(scratch, content, { flag: "wx", flush: durable, mode: mode ?? 0o666 })
@@ -121,6 +126,7 @@ export class Disk extends Context.Service<
       content: string,
       options?: { readonly durable: boolean },
     ) => Effect.Effect<void, DiskError>
+    readonly checkWritable: (path: string) => Effect.Effect<void, DiskError>
     readonly append: (path: string, content: string) => Effect.Effect<void, DiskError>
     readonly remove: (path: string) => Effect.Effect<void, DiskError>
     readonly removeIfEmpty: (folder: string) => Effect.Effect<void>
@@ -138,6 +144,7 @@ export class Disk extends Context.Service<
         Fs.mkdirSync(Path.dirname(path), { recursive: true })
         replaceFile(path, content, options?.durable ?? true)
       }),
+    checkWritable: (path) => attempt("write", path, () => void writableMode(path)),
     append: (path, content) =>
       attempt("write", path, () => {
         Fs.mkdirSync(Path.dirname(path), { recursive: true })

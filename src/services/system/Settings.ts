@@ -18,15 +18,17 @@ export class Settings extends Context.Service<
     readonly denyAll: boolean
     readonly gitMillis: number
     readonly stateFolder: () => string
+    readonly codexHome: () => string
   }
 >()("workspacejson-codex/services/Settings") {
   static readonly layer = (overrides: Partial<Settings["Service"]> = {}): Layer.Layer<Settings> =>
     Layer.sync(Settings, () => {
       const env = overrides.env ?? process.env
+      const home = (): string => env.HOME || process.getBuiltinModule("node:os").homedir()
       const stateHome = (): string =>
         env.XDG_STATE_HOME && Path.isAbsolute(env.XDG_STATE_HOME)
           ? env.XDG_STATE_HOME
-          : Path.join(env.HOME || process.getBuiltinModule("node:os").homedir(), ".local", "state")
+          : Path.join(home(), ".local", "state")
       return {
         cwd: process.cwd(),
         runtimeFolder: import.meta.dirname,
@@ -37,6 +39,7 @@ export class Settings extends Context.Service<
         denyAll: env.WJSON_DENY_ALL === "1",
         gitMillis: Limits.gitMillis,
         stateFolder: () => Path.join(stateHome(), "wjson"),
+        codexHome: () => Path.resolve(env.CODEX_HOME || Path.join(home(), ".codex")),
         ...overrides,
       }
     })

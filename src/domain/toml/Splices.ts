@@ -1,0 +1,173 @@
+/** Works out the smallest text edit for one change, in whichever of TOML's styles the document uses there. */
+import { type AST, parseTOML } from "toml-eslint-parser"
+import { type Change, isTable, printKey, printValue, type TomlPath } from "./Values.ts"
+
+export type Splice = readonly [start: number, end: number, text: string]
+
+type Inline = AST.TOMLArray | AST.TOMLInlineTable
+
+interface Item {
+  readonly path: TomlPath
+  readonly node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode
+  /** The `{}` or `[]` that it stands in. Without one it has a line of its own. */
+  readonly within?: Inline
+  /** The header that it stands under. */
+  readonly under?: TomlPath
+}
+
+const keyOf = ({ key }: AST.TOMLKeyValue): TomlPath =>
+  key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value))
+
+const contentOf = ({ node }: Item): AST.TOMLTable | AST.TOMLContentNode =>
+  node.type === "TOMLKeyValue" ? node.value : node
+
+const expand = (item: Item): ReadonlyArray<Item> => {
+  const { path } = item
+  const content = contentOf(item)
+  const members: ReadonlyArray<Item> =
+    content.type === "TOMLTable"
+      ? content.body.map((node) => ({ path: [...path, ...keyOf(node)], node, under: path }))
+      : content.type === "TOMLInlineTable"
+        ? content.body.map((node) => ({ path: [...path, ...keyOf(node)], node, within: content }))
+        : content.type === "TOMLArray"
+          ? content.elements.map((node, index) => ({ path: [...path, index], node, within: content }))
+          : []
+  return [item, ...members.flatMap(expand)]
+}
+
+const startsWith = (path: TomlPath, prefix: TomlPath): boolean => prefix.every((step, index) => step === path[index])
+const isAt =
+  (path: TomlPath) =>
+  (item: Item): boolean =>
+    item.path.length === path.length && startsWith(item.path, path)
+const membersOf = (inline: Inline): ReadonlyArray<AST.TOMLNode> =>
+  inline.type === "TOMLArray" ? inline.elements : inline.body
+
+const eolOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n"
+
+const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/)
+
+const addInline = (inline: Inline, member: string): Splice => {
+  const end = membersOf(inline).at(-1)?.range[1]
+  return end === undefined ? [inline.range[0] + 1, inline.range[0] + 1, member] : [end, end, `, ${member}`]
+}
+
+const addLineAfter = (text: string, offset: number, line: string): Splice => {
+  const end = endOfLine(text, offset)
+  return [end, end, eolOf(text) + line]
+}
+
+/** Keeps the file's way of ending, with or without a line break. */
+const addBlock = (text: string, lines: ReadonlyArray<string>): Splice => {
+  const eol = eolOf(text)
+  const block = lines.join(eol)
+  return [
+    text.length,
+    text.length,
+    text === "" ? block + eol : text.endsWith("\n") ? eol + block + eol : eol + eol + block,
+  ]
+}
+
+const arrayTableLines = (path: TomlPath, table: Readonly<Record<string, unknown>>): ReadonlyArray<string> => {
+  const isNested = (value: unknown): boolean => Array.isArray(value) && value.length > 0 && value.every(isTable)
+  const entries = Object.entries(table)
+  return [
+    `[[${printKey(path)}]]`,
+    ...entries.flatMap(([name, value]) => (isNested(value) ? [] : `${printKey([name])} = ${printValue(value)}`)),
+    ...entries.flatMap(([name, value]) =>
+      isNested(value)
+        ? [value]
+            .flat()
+            .filter(isTable)
+            .flatMap((each) => arrayTableLines([...path, name], each))
+        : [],
+    ),
+  ]
+}
+
+const innermostInline = (
+  items: ReadonlyArray<Item>,
+  path: TomlPath,
+): { readonly inline: Inline; readonly depth: number } | undefined =>
+  items
+    .flatMap((item) => {
+      const inline = contentOf(item)
+      return inline.type === "TOMLInlineTable" && startsWith(path, item.path)
+        ? [{ inline, depth: item.path.length }]
+        : []
+    })
+    .at(-1)
+
+const toSet = (text: string, items: ReadonlyArray<Item>, path: TomlPath, value: unknown): Splice => {
+  const existing = items.find(isAt(path))
+  if (existing !== undefined) return [...contentOf(existing).range, printValue(value)]
+  const pair = (depth: number): string => `${printKey(path.slice(depth))} = ${printValue(value)}`
+  const host = innermostInline(items, path)
+  if (host !== undefined) return addInline(host.inline, pair(host.depth))
+
+  const parent = path.slice(0, -1)
+  const sibling = items.findLast(
+    (item) =>
+      item.under !== undefined &&
+      item.under.length <= parent.length &&
+      item.path.length > parent.length &&
+      startsWith(item.path, parent),
+  )
+  if (sibling !== undefined) return addLineAfter(text, sibling.node.range[1], pair(sibling.under?.length ?? 0))
+  const header = items.find(isAt(parent))
+  if (header !== undefined) return addLineAfter(text, header.node.range[1], pair(parent.length))
+  if (parent.length > 0) return addBlock(text, [`[${printKey(parent)}]`, pair(parent.length)])
+  // A top-level key must precede every header. An opening comment, such as #:schema, stays first.
+  const start = /^(#:.*\r?\n|(#.*\r?\n)+\r?\n)?/.exec(text)?.[0].length ?? 0
+  return [start, start, pair(0) + eolOf(text)]
+}
+
+const toAppend = (text: string, items: ReadonlyArray<Item>, path: TomlPath, value: unknown): Splice => {
+  const existing = items.find(isAt(path))
+  const list = existing && contentOf(existing)
+  if (list?.type === "TOMLArray") return addInline(list, printValue(value))
+  return isTable(value) && innermostInline(items, path) === undefined
+    ? addBlock(text, arrayTableLines(path, value))
+    : toSet(text, items, path, [value])
+}
+
+const removeInline = (text: string, inline: Inline, { range: [start, end] }: AST.TOMLNode): Splice => {
+  const comma = /^[ \t]*,[ \t]*/.exec(text.slice(end))?.[0]
+  const members = membersOf(inline)
+  const previousEnd = members.findLast(({ range }) => range[1] <= start)?.range[1]
+  const isLast = members.at(-1)?.range[1] === end
+  const canTakeCommaBefore = previousEnd !== undefined && !text.slice(previousEnd, start).includes("#")
+  if (canTakeCommaBefore && (isLast || comma === undefined)) return [previousEnd, end, ""]
+  return [start, end + (comma ?? /^\s*,/.exec(text.slice(end))?.[0] ?? "").length, ""]
+}
+
+/** Takes the line break before the line, and for a header the blank line too: what adding it would have put there. */
+export const removeLine = (text: string, start: number, end: number, withBlankLine: boolean): Splice => {
+  const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1
+  const lineEnd = endOfLine(text, end)
+  if (lineStart === 0) return [0, lineEnd + (/^(\r?\n)?/.exec(text.slice(lineEnd))?.[0].length ?? 0), ""]
+  const breaks =
+    (withBlankLine ? /(\r?\n){1,2}$/ : /\r?\n$/).exec(text.slice(Math.max(0, lineStart - 4), lineStart))?.[0] ?? ""
+  return [lineStart - breaks.length, lineEnd, ""]
+}
+
+const itemsIn = (text: string): ReadonlyArray<Item> =>
+  parseTOML(text, { tomlVersion: "1.1" }).body[0].body.flatMap((node) =>
+    expand(node.type === "TOMLTable" ? { path: node.resolvedKey, node } : { path: keyOf(node), node, under: [] }),
+  )
+
+/** The next edit towards the change, and whether it is the last. Removal goes a line at a time, so comments stay. */
+export const next = (
+  text: string,
+  change: Change,
+): { readonly splice: Splice; readonly isLast: boolean } | undefined => {
+  const items = itemsIn(text)
+  if (change.op !== "remove")
+    return { splice: (change.op === "set" ? toSet : toAppend)(text, items, change.path, change.value), isLast: true }
+  const doomed = items.filter(({ path }) => startsWith(path, change.path))
+  const outermost = doomed.filter(({ within }) => !doomed.some((other) => contentOf(other) === within))
+  const { node, within } = outermost.at(-1) ?? {}
+  if (node === undefined) return undefined
+  const splice = within ? removeInline(text, within, node) : removeLine(text, ...node.range, node.type === "TOMLTable")
+  return { splice, isLast: outermost.length === 1 }
+}

@@ -1,0 +1,18 @@
+import * as Effect from "effect/Effect"
+import { Git, type GitError } from "./Git.ts"
+
+export interface Worktrees {
+  /** The checkout itself, unless it is a linked worktree of another. */
+  readonly main: string
+  readonly linked: ReadonlyArray<string>
+}
+
+export const of = Effect.fn("Worktrees.of")(function* (checkout: string): Effect.fn.Return<Worktrees, GitError, Git> {
+  const listing = yield* (yield* Git).run(checkout, ["worktree", "list", "--porcelain"])
+  const [first, ...others] = listing
+    .trim()
+    .split("\n\n")
+    .map((block) => ({ path: /^worktree (.*)/.exec(block)?.[1] ?? "", isUsable: !/^(bare|prunable)/m.test(block) }))
+  const linked = others.filter(({ isUsable }) => isUsable).map(({ path }) => path)
+  return { main: first?.isUsable && linked.includes(checkout) ? first.path : checkout, linked }
+})

@@ -1,0 +1,101 @@
+/** Runs the real things that `doctor` asks about: a hook command, an MCP server, and Codex. */
+import { createInterface } from "node:readline"
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import * as Text from "../../domain/Text.ts"
+import { Settings } from "../system/Settings.ts"
+import * as Subprocess from "../system/Subprocess.ts"
+
+const PATIENCE_MILLIS = 20_000
+
+export class ProbeFailed extends Data.TaggedError("ProbeFailed")<{
+  readonly program: string
+  readonly isMissing: boolean
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `${this.program} ${this.isMissing ? "is not on PATH" : `failed: ${Text.excerpt(this.detail.trim(), 300)}`}`
+  }
+}
+
+/** A process that answers lines with lines. */
+export interface Dialogue {
+  readonly send: (message: object) => Effect.Effect<void>
+  /** The next line of output that has this shape. */
+  readonly expect: <A>(schema: Schema.Codec<A>) => Effect.Effect<A, ProbeFailed>
+  /** One JSON-RPC call. */
+  readonly request: <A>(method: string, params: object, result: Schema.Codec<A>) => Effect.Effect<A, ProbeFailed>
+}
+
+const make = Effect.gen(function* () {
+  const settings = yield* Settings
+
+  const open = Effect.fn("Prober.open")(function* ({ program, args, cwd, env }: Subprocess.Launch) {
+    const failure = (cause: unknown): ProbeFailed =>
+      new ProbeFailed({
+        program,
+        isMissing: Predicate.hasProperty(cause, "code") && cause.code === "ENOENT",
+        detail: String(cause),
+      })
+    const child = yield* Subprocess.start({ program, args, cwd, env: { ...settings.env, ...env } }, failure)
+    const reader = createInterface({ input: child.stdout })
+    const lines = reader[Symbol.asyncIterator]()
+    let said = ""
+    child.stderr.on("data", (chunk: Buffer) => {
+      said = (said + chunk.toString()).slice(-2_000)
+    })
+    const ended = new Promise<unknown>((resolve) => {
+      child.on("error", resolve).on("close", (code) => resolve(said || `it exited with ${code} and no answer`))
+    })
+
+    const expect: Dialogue["expect"] = (schema) =>
+      Effect.gen(function* () {
+        while (true) {
+          const line = yield* Effect.promise(() => lines.next())
+          if (line.done) return yield* failure(yield* Effect.promise(() => ended))
+          const answer = Schema.decodeUnknownOption(Schema.fromJsonString(schema))(line.value)
+          if (Option.isSome(answer)) return answer.value
+          said = line.value
+        }
+      }).pipe(
+        Effect.timeoutOrElse({
+          duration: PATIENCE_MILLIS,
+          orElse: () => Effect.fail(failure(`no answer in ${PATIENCE_MILLIS / 1000} s`)),
+        }),
+      )
+
+    const send: Dialogue["send"] = (message) =>
+      Effect.sync(() => void child.stdin.write(`${JSON.stringify(message)}\n`))
+
+    let requests = 0
+    const request: Dialogue["request"] = Effect.fnUntraced(function* (method, params, result) {
+      const id = ++requests
+      yield* send({ jsonrpc: "2.0", id, method, params })
+      const optional = Schema.optionalKey(Schema.Unknown)
+      const reply = yield* expect(Schema.Struct({ id: Schema.Literal(id), result: optional, error: optional }))
+      return yield* Effect.mapError(Schema.decodeUnknownEffect(result)(reply.result), () =>
+        failure(`${method} answered ${JSON.stringify(reply.error ?? reply.result)}`),
+      )
+    })
+
+    return { send, expect, request }
+  })
+
+  return Prober.of({ open })
+})
+
+export class Prober extends Context.Service<
+  Prober,
+  {
+    /** `env` adds to our own environment. */
+    readonly open: (launch: Subprocess.Launch) => Effect.Effect<Dialogue, ProbeFailed, Scope.Scope>
+  }
+>()("workspacejson-codex/services/Prober") {
+  static readonly layerNoDeps: Layer.Layer<Prober, never, Settings> = Layer.effect(Prober, make)
+}
