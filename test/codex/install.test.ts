@@ -1,0 +1,140 @@
+import { expect, it } from "vitest"
+import { A, B, C, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
+import { code, codexFor, patch, shell, tool, wired } from "./harness.ts"
+
+const doctor = (repo, codex) => {
+  const ran = repo.run(HOST_NODE, [".codex/wjson/wjson.cjs", "doctor", "--json"], { env: codex.env })
+  const failures = JSON.parse(ran.stdout).checks.filter(({ status }) => status === "fail" || status === "unknown")
+  return { code: ran.code, failures: failures.map(({ detail }) => detail) }
+}
+
+it("a teammate's clone works from a subdirectory, under --strict-config, with nothing installed", async () => {
+  const origin = guardedRepo(undefined, { "package.json": { type: "module" } })
+  origin.wjson(["install", "--with-hook", "--with-worktrees"])
+  origin.commit("install")
+  origin.git("clone", "-q", ".", "../it's $a #1 clone")
+  const clone = origin.at("../it's $a #1 clone")
+  const codex = codexFor(clone)
+  codex.trustProject()
+  await codex.trustHooks()
+  const steps = [patch(patchOf("a.ts")), shell("sleep 2"), tool("workspace_get_cochange_partners", { path: "a.ts" })]
+  const { heard } = await codex.exec(steps, { cwd: "src", args: ["--strict-config"] })
+  expect(heard[0]).toContain("BLOCK")
+  expect(heard[2]).toContain("src/b.ts")
+})
+
+it("a resident config passes --strict-config, and its tool is hidden from the model", async () => {
+  const { codex } = await wired({ flags: ["--resident"] })
+  const { heard } = await codex.exec([patch(patchOf(A)), code("text(ALL_TOOLS.map((tool) => tool.name).join())")], {
+    args: ["--strict-config"],
+  })
+  expect(heard[0]).toContain("BLOCK")
+  expect(heard[1]).toContain("workspace_assess_change")
+  expect(heard[1]).not.toContain("pre_edit_check")
+})
+
+it("the grant lets the sandbox write and commit in a sibling worktree, where edits are judged too", async () => {
+  const { repo, codex } = await wired({ flags: ["--with-worktrees"] })
+  repo.git("worktree", "add", "-q", "../repo.worktrees/w1")
+  repo.write({ "../neighbour/file": "theirs\n" })
+  const worktree = repo.at("../repo.worktrees/w1")
+  const there = { workdir: worktree.root }
+  const { heard, continuations } = await codex.exec([
+    patch(patchOf(worktree.path(A))),
+    shell(`echo more >> ${C}; echo more >> ${A}; echo mine > ../../neighbour/file`, there),
+    shell("git add -A", there),
+    shell("git commit -m work", there),
+  ])
+  expect(heard[0]).toContain("BLOCK")
+  expect(worktree.git("show", "--name-only", "--format=%s")).toBe(`work\n\n${A}\n${C}`)
+  expect(repo.read("../neighbour/file")).toBe("theirs\n")
+  expect(continuations[0]).toContain(`Missing partners: ../repo.worktrees/w1/${B}`)
+})
+
+it("a session started in a linked worktree is guarded", async () => {
+  const { repo, codex } = await wired()
+  repo.git("worktree", "add", "-q", "../w1")
+  const { heard } = await codex.exec([patch(patchOf(A))], { cwd: "../w1" })
+  expect(heard[0]).toContain("BLOCK")
+  expect(doctor(repo.at("../w1"), codex)).toEqual({ code: 0, failures: [] })
+})
+
+it("the rules allow git add and git commit, and nothing else", async () => {
+  const { codex } = await wired({ flags: ["--with-worktrees"] })
+  const decision = async (...command) =>
+    JSON.parse(
+      (await codex.cli(["execpolicy", "check", "--rules", ".codex/rules/wjson-worktrees.rules", "--", ...command]))
+        .stdout,
+    ).decision
+  expect(await decision("git", "add", "-A")).toBe("allow")
+  expect(await decision("git", "commit", "-m", "x")).toBe("allow")
+  expect(await decision("git", "push")).toBeUndefined()
+})
+
+it("doctor follows trust from none, through the project, to the hooks, and notices an edited hook", async () => {
+  const repo = guardedRepo()
+  repo.wjson(["install", "--with-hook"])
+  const codex = codexFor(repo)
+  expect(doctor(repo, codex)).toEqual({ code: 1, failures: [expect.stringContaining("the project is not trusted")] })
+  codex.trustProject()
+  expect(doctor(repo, codex)).toEqual({
+    code: 1,
+    failures: Array(3).fill(expect.stringContaining("hook is untrusted")),
+  })
+  await codex.trustHooks()
+  expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
+  repo.write({ ".codex/config.toml": repo.read(".codex/config.toml").replace("timeout = 10", "timeout = 11") })
+  expect(doctor(repo, codex).failures).toContainEqual(expect.stringContaining("UserPromptSubmit hook is modified"))
+})
+
+it("doctor knows project trust for an install with no hook", () => {
+  const repo = guardedRepo()
+  repo.wjson(["install"])
+  const codex = codexFor(repo)
+  expect(doctor(repo, codex).failures).toEqual([expect.stringContaining("the project is not trusted")])
+  codex.trustProject()
+  expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
+})
+
+it("uninstall knows our entries after Codex has rewritten the file", async () => {
+  const repo = guardedRepo()
+  repo.wjson(["install", "--with-hook"])
+  const rewriter = { ...codexFor(repo).env, CODEX_HOME: repo.at("../other-home").root }
+  repo.write({ "../other-home/config.toml": repo.read(".codex/config.toml") })
+  expect(repo.run("codex", ["mcp", "add", "theirs", "--", "true"], { env: rewriter }).code).toBe(0)
+  repo.write({ ".codex/config.toml": repo.read("../other-home/config.toml") })
+  expect(repo.wjson(["install", "--with-hook"]).stdout).toContain("nothing changed")
+  repo.wjson(["uninstall"])
+  expect(repo.read(".codex/config.toml").trim()).toBe('[mcp_servers.theirs]\ncommand = "true"')
+})
+
+it("the packed plugin finds the user's project, and says nothing twice beside a project install", async () => {
+  const repo = guardedRepo()
+  const packed = repo.run("npm", ["pack", PROJECT, "--ignore-scripts", "--silent", "--pack-destination", ".."])
+  repo.run("tar", ["xzf", packed.stdout.trim()], { cwd: ".." })
+  const codex = codexFor(repo, { plugins: true })
+  expect((await codex.cli(["plugin", "marketplace", "add", repo.path("../package")])).code).toBe(0)
+  expect((await codex.cli(["plugin", "add", "workspace-json@wjson"])).code).toBe(0)
+  codex.trustProject()
+  expect(repo.wjson(["doctor"], { env: codex.env }).stdout).toContain("plugin's pre_tool_use hook is untrusted")
+  await codex.trustHooks()
+  expect(repo.wjson(["doctor"], { env: codex.env }).code).toBe(0)
+
+  const steps = [
+    patch(patchOf("a.ts")),
+    shell("sleep 2; echo x >> a.ts"),
+    tool("workspace_get_file_context", { path: "a.ts" }),
+  ]
+  const alone = await codex.exec(steps, { cwd: "src" })
+  expect(alone.heard[0]).toContain("BLOCK")
+  expect(alone.heard[2]).toContain("rounding broke twice")
+  expect(JSON.stringify(alone.requests[0])).toContain("act-on-history")
+
+  repo.git("checkout", "--", A)
+  repo.wjson(["install", "--with-hook"])
+  expect(await codex.trustHooks()).toHaveLength(6)
+  const both = await codex.exec(steps, { cwd: "src" })
+  const blocks = ({ heard }) => heard.map((told) => told.split("BLOCK [").length - 1)
+  expect(blocks(both)).toEqual(blocks(alone))
+  expect(both.continuations).toHaveLength(1)
+})

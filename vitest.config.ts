@@ -1,0 +1,21 @@
+import { defineConfig } from "vitest/config"
+
+// Generous, since these only end a hang: speed is measured in the benchmarks.
+const limits = { testTimeout: 180_000, hookTimeout: 180_000 }
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...limits,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/codex/**", "test/browser/**"],
+        },
+      },
+      { test: { ...limits, name: "codex", include: ["test/codex/*.test.ts"] } },
+      { test: { ...limits, name: "browser", include: ["test/browser/*.test.ts"] } },
+    ],
+  },
+})
