@@ -112,16 +112,17 @@ export const codexFor = (repo, { model = MODELS["code mode"], plugins = false, u
     const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`)
     child.stderr.resume()
     send({ id: "hello", method: "initialize", params: { clientInfo: { name: "test", version: "1" } } })
-    let answer
+    const answers = []
     for await (const line of createInterface({ input: child.stdout })) {
       const reply = JSON.parse(line)
       if (reply.id === "hello")
         for (const message of [{ method: "initialized" }, { id: "question", method, params }]) send(message)
       if (reply.id !== "question") continue
-      answer = reply
+      answers.push(reply)
       child.stdin.end()
     }
     await closed
+    const [answer] = answers
     if (!answer?.result) throw new Error(`${method}: ${JSON.stringify(answer)}`)
     return answer.result
   }

@@ -20,11 +20,6 @@ const planned =
   (text) =>
     Result.flatMap(JsonText.toValue(text), (root) => JsonEdit.inTurn(text, plan(membersOf(root))))
 
-const set =
-  (path: JsonEdit.JsonPath, value: unknown): JsonEdit.Edit =>
-  (text) =>
-    JsonEdit.set(text, path, JsonEdit.printed(value))
-
 const append =
   (path: JsonEdit.JsonPath, value: unknown): JsonEdit.Edit =>
   (text) =>
@@ -42,9 +37,9 @@ export const complete = (now: string): JsonEdit.Edit =>
     const isUsable = root.generated === undefined || generated === root.generated
     return [
       ...Object.entries(isUsable ? header : {}).flatMap(([name, value]) =>
-        name in generated ? [] : set(["generated", name], value),
+        name in generated ? [] : JsonEdit.setTo(["generated", name], value),
       ),
-      ...["manual", "agents", "health"].flatMap((name) => (name in root ? [] : set([name], {}))),
+      ...["manual", "agents", "health"].flatMap((name) => (name in root ? [] : JsonEdit.setTo([name], {}))),
     ]
   })
 
@@ -65,7 +60,7 @@ const fragileEdits = (
   const [raw, at] = [entries[index], [...section, index]]
   const known = Entries.fragileEntry(raw, [], [])
   if (known === undefined) return [append(section, fresh)]
-  if (!Predicate.isObject(raw)) return [set(at, fresh)]
+  if (!Predicate.isObject(raw)) return [JsonEdit.setTo(at, fresh)]
   const added = evidence.filter(
     (record) => !known.evidence.some(({ claim, output }) => claim === record.claim && output === record.output),
   )
@@ -73,8 +68,8 @@ const fragileEdits = (
   return [
     ...(known.reason?.includes(reason)
       ? []
-      : [set([...at, "reason"], known.reason ? `${known.reason}; ${reason}` : reason)]),
-    ...(isLoneRecord ? [set([...at, "evidence"], [raw.evidence])] : []),
+      : [JsonEdit.setTo([...at, "reason"], known.reason ? `${known.reason}; ${reason}` : reason)]),
+    ...(isLoneRecord ? [JsonEdit.setTo([...at, "evidence"], [raw.evidence])] : []),
     ...added.map((record) => append([...at, "evidence"], record)),
   ]
 }
@@ -105,5 +100,8 @@ export const waive = (waiver: Waiver): JsonEdit.Edit =>
     })
     return index < 0
       ? [append(section, waiver)]
-      : [set([...section, index, "reason"], waiver.reason), set([...section, index, "expires"], waiver.expires)]
+      : [
+          JsonEdit.setTo([...section, index, "reason"], waiver.reason),
+          JsonEdit.setTo([...section, index, "expires"], waiver.expires),
+        ]
   })

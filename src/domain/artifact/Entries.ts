@@ -29,7 +29,7 @@ const evidenceRecord: FieldReader<Evidence> = (raw, at, problems) => {
   return { claim, ...(command === undefined ? {} : { command }), ...(output === undefined ? {} : { output }) }
 }
 
-const evidenceList: FieldReader<ReadonlyArray<Evidence>> = (raw, at, problems) => {
+export const evidenceList: FieldReader<ReadonlyArray<Evidence>> = (raw, at, problems) => {
   if (raw === undefined || raw === null) return undefined
   const records = Array.isArray(raw)
     ? raw.map((record, index) => evidenceRecord(record, [...at, index], problems))

@@ -80,5 +80,10 @@ export const append = (text: string, path: JsonPath, value: unknown): Edited =>
 
 export type Edit = (text: string) => Edited
 
+export const setTo =
+  (path: JsonPath, value: unknown): Edit =>
+  (text) =>
+    set(text, path, printed(value))
+
 export const inTurn = (text: string, edits: ReadonlyArray<Edit>): Edited =>
   edits.reduce<Edited>((sofar, edit) => Result.flatMap(sofar, edit), Result.succeed(text))

@@ -115,11 +115,11 @@ export const read = (raw: unknown): Recorded => {
     const problems = [...structural, ...misspeltSections(manual)]
     const fragileEntries = fragile.all(problems)
     const groupEntries = groups.all(problems)
+    globs.all(problems)
     return {
       fragile: mergeDuplicates(fragileEntries, problems),
       groups: groupEntries.map(({ value }) => value),
       waivers: waivers.all(problems).map(({ value }) => value),
-      exclude: globs.all(problems).map(({ value }) => Key.asMeant(value)),
       mentions: [
         ...fragileEntries.map(({ value, at }) => ({ key: value.key, at })),
         ...groupEntries.flatMap(({ value, at }) => value.files.map((key) => ({ key, at }))),
@@ -131,6 +131,7 @@ export const read = (raw: unknown): Recorded => {
   return {
     fragility: (key) => Entries.mergeFragility(fragile.naming(key).filter((entry) => entry.key === key)),
     groups: groups.naming,
+    exclude: once(() => globs.all([]).map(({ value }) => Key.asMeant(value))),
     waivers: (key) => waivers.naming(key).filter(({ path }) => path === key),
     all,
   }

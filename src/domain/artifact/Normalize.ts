@@ -10,6 +10,7 @@ import * as Imported from "./Imported.ts"
 import * as JsonText from "./JsonText.ts"
 import * as Location from "./Location.ts"
 import * as Manual from "./Manual.ts"
+import * as Mined from "./Mined.ts"
 import { error, type Problem } from "./Problem.ts"
 import type { Workspace } from "./Workspace.ts"
 
@@ -28,7 +29,7 @@ export class ArtifactForeign extends Data.TaggedError("ArtifactForeign")<{ reado
   }
 }
 
-const KNOWN_VERSIONS: ReadonlyArray<string> = ["0.3", "0.4"]
+export const KNOWN_VERSIONS: ReadonlyArray<string> = ["0.3", "0.4"]
 const GENERATED_MARKS = ["specVersion", "fileIndex", "frameworkManifest", "coChange", "fragility"]
 const RULE_SECTIONS = ["fragileFiles", "coChangePatterns"]
 
@@ -66,7 +67,7 @@ const normalize = (root: Fields.Members): Workspace => {
   const generated = flaw === undefined ? stated : {}
   const { basisRevision, generatedAt } = generated
   const recorded = Manual.read(root.manual)
-  const mined = Imported.read(generated)
+  const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
   const indexProblems: Array<Problem> = []
   const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
   return {

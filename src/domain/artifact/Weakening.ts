@@ -31,8 +31,8 @@ export const between = (earlier: Workspace, later: Workspace | undefined): Reado
     return was.evidence.length > 0 && now.evidence.length === 0 ? [`${Text.fileName(key)} lost its evidence`] : []
   })
   const exclusions = later.recorded
-    .all()
-    .exclude.filter((glob) => !before.exclude.includes(glob))
+    .exclude()
+    .filter((glob) => !earlier.recorded.exclude().includes(glob))
     .map((glob) => `${Text.quote(glob)} is now excluded from mining`)
   const minedLost = hasMinedRules(earlier) && !hasMinedRules(later) ? ["the mined rules were removed"] : []
   return [

@@ -45,6 +45,8 @@ export interface Recorded {
   readonly fragility: (key: Key) => Fragility | undefined
   readonly groups: (key: Key) => ReadonlyArray<Group>
   readonly waivers: (key: Key) => ReadonlyArray<Waiver>
+  /** Globs for the paths that mining leaves out. */
+  readonly exclude: () => ReadonlyArray<string>
   readonly all: () => RecordedInventory
 }
 
@@ -52,10 +54,17 @@ export interface RecordedInventory {
   readonly fragile: ReadonlyMap<Key, Fragility>
   readonly groups: ReadonlyArray<Group>
   readonly waivers: ReadonlyArray<Waiver>
-  readonly exclude: ReadonlyArray<string>
   /** Where each rule names a file, so that a dead path can be pointed at. */
   readonly mentions: ReadonlyArray<{ readonly key: Key; readonly at: Problem["at"] }>
   readonly problems: ReadonlyArray<Problem>
+}
+
+export interface MiningRun {
+  readonly commits: number
+  readonly budgetPerMille: number
+  /** Absent if the history was too short for any rule. */
+  readonly calibration?: { readonly threshold: number; readonly replayed: number; readonly alarms: number }
+  readonly excluded: ReadonlyArray<string>
 }
 
 export interface MinedRules {
@@ -66,6 +75,8 @@ export interface MinedRules {
   /** Partners that this change as a whole seems to lack. */
   readonly predict: (touched: ReadonlyArray<Key>) => ReadonlyArray<MinedPair>
   readonly pairedFiles: () => ReadonlyArray<Key>
+  /** How our own miner ran, and what it measured. */
+  readonly run?: MiningRun
   readonly problems: () => ReadonlyArray<Problem>
 }
 

@@ -5,7 +5,7 @@
  *
  * Only the top of a checkout is tried. A linked worktree prefers its main checkout's copy: Codex takes the hook
  * definitions from there, and a sandboxed agent may be able to write the worktree's own. A submodule falls back to
- * the checkout around it.
+ * the checkout around it. A plain `require` would first read the project's package.json, and fail if that is broken.
  */
 import * as Runtime from "./Runtime.ts"
 
@@ -22,7 +22,7 @@ const script = (bundle: string, args: string, onFailure: string): string =>
     `r=[m,d].map(c=>path.join(c,'${pathOf(bundle)}')).find(fs.existsSync);`,
     "if(r||t.split(path.sep).indexOf('modules')<0)break}",
     "if(d==path.dirname(d))break}",
-    `require(r).main([${args}])}`,
+    `process.getBuiltinModule('module').createRequire(r)(r).main([${args}])}`,
     `catch{${onFailure}}`,
   ].join("")
 

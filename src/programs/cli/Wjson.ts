@@ -1,7 +1,11 @@
 import * as Command from "effect/cli/Command"
+import { backtest } from "./commands/Backtest.ts"
 import { check } from "./commands/Check.ts"
 import { doctor } from "./commands/Doctor.ts"
+import { explain } from "./commands/Explain.ts"
+import { init } from "./commands/Init.ts"
 import { install } from "./commands/Install.ts"
+import { mine } from "./commands/Mine.ts"
 import { record } from "./commands/Record.ts"
 import { server } from "./commands/Server.ts"
 import { uninstall } from "./commands/Uninstall.ts"
@@ -12,5 +16,18 @@ export const wjson = Command.make("wjson").pipe(
   Command.withDescription(
     "Gives Codex this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
   ),
-  Command.withSubcommands([check, record, waive, validate, install, uninstall, doctor, server]),
+  Command.withSubcommands([
+    init,
+    check,
+    explain,
+    record,
+    waive,
+    validate,
+    mine,
+    backtest,
+    install,
+    uninstall,
+    doctor,
+    server,
+  ]),
 )

@@ -12,6 +12,7 @@ import * as Text from "../../domain/Text.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
+import { History } from "../../services/mining/History.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
@@ -19,7 +20,12 @@ import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
 
-const services = Layer.mergeAll(ArtifactWriter.layerNoDeps, Installer.layerNoDeps, Prober.layerNoDeps).pipe(
+const services = Layer.mergeAll(
+  ArtifactWriter.layerNoDeps,
+  History.layerNoDeps,
+  Installer.layerNoDeps,
+  Prober.layerNoDeps,
+).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provideMerge(Layer.mergeAll(EvidenceVerifier.layerNoDeps, FileLock.layerNoDeps)),
   Layer.provideMerge(Judging.system()),

@@ -114,6 +114,8 @@ const make = Effect.gen(function* () {
         .pipe(Effect.map((output) => (output.startsWith("blob\n") ? output.slice("blob\n".length, -1) : undefined))),
     names: (checkout, [subcommand = "", ...rest]) =>
       Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields),
+    isShallow: (checkout) =>
+      Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
     reflog: (checkout) => Effect.map(orNo(git.run(checkout, Reflog.ARGUMENTS)), (output) => Reflog.parse(output ?? "")),
     freshness: (checkout, basis) =>
       orNo(line(checkout, ["rev-list", "--left-right", "--count", `${basis}...HEAD`, "--"])).pipe(
@@ -143,6 +145,7 @@ export class Repository extends Context.Service<
     readonly fileAt: (checkout: string, commit: string, name: string) => Effect.Effect<string | undefined, GitError>
     /** What any git command that lists file names prints. */
     readonly names: (checkout: string, args: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+    readonly isShallow: (checkout: string) => Effect.Effect<boolean, GitError>
     /** Empty where reflogs are switched off. */
     readonly reflog: (checkout: string) => Effect.Effect<ReadonlyArray<Reflog.Entry>, GitError>
     readonly freshness: (checkout: string, basis: string) => Effect.Effect<Freshness>

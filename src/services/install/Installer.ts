@@ -49,7 +49,13 @@ export type PlanError = InstallRefused | DiskError
 
 export const CONFIG = ".codex/config.toml"
 const RECEIPT = `${Runtime.FOLDER}/${Receipt.FILE}`
-const ATTRIBUTES = `${Runtime.FOLDER}/.gitattributes`
+const FIXTURES: Readonly<Record<string, string>> = {
+  // Ends Node's search for a package.json here, whatever state the project's own is in.
+  [`${Runtime.FOLDER}/package.json`]: '{ "private": true, "type": "commonjs" }\n',
+  // Line-ending conversion would make every clone's copy look outdated.
+  [`${Runtime.FOLDER}/.gitattributes`]: "* -text linguist-generated\n",
+}
+const OWN_FILES = [...Runtime.FILES.map((name) => `${Runtime.FOLDER}/${name}`), ...Object.keys(FIXTURES), RECEIPT]
 const MOST_CONFIG_BYTES = 1024 * 1024
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex")
@@ -84,13 +90,7 @@ const make = Effect.gen(function* () {
     const file = Key.toHost(checkout, CONFIG)
     yield* refuseUserLevel(file)
     // Writing through a link that came with a clone could overwrite any file of the user's.
-    for (const name of [
-      Runtime.FOLDER,
-      RECEIPT,
-      ATTRIBUTES,
-      Entries.RULES_FILE,
-      ...Runtime.FILES.map((each) => `${Runtime.FOLDER}/${each}`),
-    ]) {
+    for (const name of [Runtime.FOLDER, Entries.RULES_FILE, ...OWN_FILES]) {
       const path = Key.toHost(checkout, name)
       if ((yield* disk.lstat(path))?.kind === "link")
         return yield* new InstallRefused({ file: path, detail: "it is a link; remove it" })
@@ -134,8 +134,7 @@ const make = Effect.gen(function* () {
       rules?.replaceAll("\r\n", "\n") === Entries.RULES_TEXT || (!ownsRules && wanted.worktreeRoot === undefined)
     const steps = differing([
       ...runtime,
-      // Line-ending conversion would make every clone's copy look outdated.
-      yield* step(checkout, "runtime", ATTRIBUTES, "* -text linguist-generated\n"),
+      ...(yield* Effect.forEach(Object.entries(FIXTURES), ([name, text]) => step(checkout, "runtime", name, text))),
       yield* step(checkout, "runtime", RECEIPT, Receipt.print(wired.receipt)),
       { part: "config", name: CONFIG, before: found.text, after: wired.text },
       { part: "rules", name: Entries.RULES_FILE, before: rules, after: keepsRules ? rules : Entries.RULES_TEXT },
@@ -148,7 +147,6 @@ const make = Effect.gen(function* () {
     const { found, rules, ownsRules, legacy, orRefuse } = yield* survey(checkout)
     const text = yield* orRefuse(Wiring.uninstall(found))
     const isLink = (yield* disk.lstat(Key.toHost(checkout, CONFIG)))?.kind === "link"
-    const runtime = [...Runtime.FILES.map((name) => `${Runtime.FOLDER}/${name}`), ATTRIBUTES, RECEIPT]
     const steps = differing([
       {
         part: "config",
@@ -157,7 +155,7 @@ const make = Effect.gen(function* () {
         after: isLink && found.text !== undefined ? (text ?? "") : text,
       },
       { part: "rules", name: Entries.RULES_FILE, before: rules, after: ownsRules ? undefined : rules },
-      ...(yield* Effect.forEach(runtime, (name) => step(checkout, "runtime", name, undefined))),
+      ...(yield* Effect.forEach(OWN_FILES, (name) => step(checkout, "runtime", name, undefined))),
       ...legacy,
     ])
     return { checkout, steps }

@@ -20,7 +20,7 @@ export class ProbeFailed extends Data.TaggedError("ProbeFailed")<{
   readonly detail: string
 }> {
   override get message(): string {
-    return `${this.program} ${this.isMissing ? "is not on PATH" : `failed: ${Text.excerpt(this.detail.trim(), 300)}`}`
+    return `${this.program} ${this.isMissing ? "is not on PATH" : `failed: ${Text.excerpt(this.detail.trim().replace(/\.$/, ""), 300)}`}`
   }
 }
 

@@ -37,6 +37,8 @@ export interface Change<E = never> {
   readonly exists?: (partner: string) => boolean
   /** Look up the age of mined evidence even when no deny depends on it. */
   readonly reportsAge?: boolean
+  /** That age, where it is not today's HEAD that is being judged. */
+  readonly age?: Freshness.Freshness
 }
 
 const make = Effect.gen(function* () {
@@ -75,7 +77,7 @@ const make = Effect.gen(function* () {
   })
 
   const assess = Effect.fnUntraced(function* <E>(
-    book: Book,
+    book: Pick<Book, "resolve" | "rulesAt">,
     change: Change<E>,
   ): Effect.fn.Return<Verdict, E | ArtifactBroken | TooManyPaths> {
     if (change.paths.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: change.paths.length })
@@ -108,7 +110,7 @@ const make = Effect.gen(function* () {
       }
       const isWhole = change.stage === "whole"
       const ageDecides = isWhole && open.some(Decision.dependsOnMinedRules)
-      const age = change.reportsAge || ageDecides ? yield* freshnessOf(rules) : undefined
+      const age = change.age ?? (change.reportsAge || ageDecides ? yield* freshnessOf(rules) : undefined)
       if (age !== undefined) freshness.set(rules, age)
       const minedRulesBind = isWhole && age !== undefined && Freshness.mayDeny(age)
       for (const each of open) byPath.set(each.path, { ...each, ...Decision.decide(each, minedRulesBind) })
@@ -138,7 +140,7 @@ export class Assessor extends Context.Service<
   {
     /** One finding for each distinct path that an artifact covers, in the order given. */
     readonly assess: <E = never>(
-      book: Book,
+      book: Pick<Book, "resolve" | "rulesAt">,
       change: Change<E>,
     ) => Effect.Effect<Verdict, E | ArtifactBroken | TooManyPaths>
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>

@@ -68,7 +68,7 @@ const FETCH_HISTORY = "Fetch the full history: git fetch --unshallow, or fetch-d
 const mergeBaseOf = Effect.fn("Subject.mergeBaseOf")(function* (checkout: string, ref: string) {
   const git = yield* Git
   const repository = yield* Repository
-  const isShallow = (yield* git.run(checkout, ["rev-parse", "--is-shallow-repository"])).trim() === "true"
+  const isShallow = yield* repository.isShallow(checkout)
   const head = yield* repository.resolve(checkout, "HEAD")
   if (head === undefined)
     return yield* new Refusal({ message: "The repository has no commits yet. Use wjson check --staged." })

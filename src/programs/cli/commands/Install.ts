@@ -67,14 +67,10 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (c
     ...(yield* Probes.hooks(site)),
     ...(yield* Traps.all(site)),
   ]
-  yield* print([
-    ...PlanLines.ofInstall(plan, wanted, "done"),
-    "",
-    ...Checks.toLines(checks),
-    ...remainingStep(plan.wired.hook !== undefined),
-  ])
+  yield* print([...PlanLines.ofInstall(plan, wanted, "done"), "", ...Checks.toLines(checks)])
   if (checks.some(({ status, name }) => status === "fail" && Probes.NAMES.includes(name)))
     return yield* new Unsuccessful({ exitCode: 1 })
+  yield* print(remainingStep(plan.wired.hook !== undefined))
 })
 
 export const install = Command.make(

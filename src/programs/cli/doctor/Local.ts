@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { countErrors } from "../../../domain/artifact/Problem.ts"
 import { fragileFiles } from "../../../domain/artifact/Workspace.ts"
+import * as Receipt from "../../../domain/install/Receipt.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Product from "../../../domain/Product.ts"
@@ -86,7 +87,7 @@ export const upToDate = Effect.fn("doctor.upToDate")(function* (checkout: string
   const { steps } = planned.success
   const outdated = (isRuntime: boolean): string =>
     Text.listSome(
-      steps.filter(({ part, name }) => (part === "runtime") === isRuntime && !name.endsWith(".json")),
+      steps.filter(({ part, name }) => (part === "runtime") === isRuntime && !name.endsWith(Receipt.FILE)),
       3,
       ({ name }) => name,
     )

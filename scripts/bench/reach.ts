@@ -1,0 +1,3 @@
+import { measureReach, printRows } from "../support/Reach.ts"
+
+printRows(measureReach())

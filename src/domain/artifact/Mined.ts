@@ -1,0 +1,160 @@
+/** Reads what our own miner stored under `generated.wjson`. A file's line is decoded when a change touches it. */
+import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
+import * as Key from "../Key.ts"
+import { once } from "../Lazy.ts"
+import * as Exclusions from "../mining/Exclusions.ts"
+import {
+  BULK_CHANGES,
+  COMMITS_PER_FILE,
+  type FileHistory,
+  fromMask,
+  LEAST_SUPPORT,
+  type Model,
+} from "../mining/Model.ts"
+import * as Scorer from "../mining/Scorer.ts"
+import * as Product from "../Product.ts"
+import * as Text from "../Text.ts"
+import * as Entries from "./Entries.ts"
+import * as Fields from "./Fields.ts"
+import { error, field, type Problem } from "./Problem.ts"
+import type { Fragility, MinedPair, MinedRules } from "./Workspace.ts"
+
+export const KEY = "wjson"
+export const VERSION = 1
+
+const AT = ["generated", KEY]
+const LEAST_SHARE_LISTED = 0.25
+const MOST_LISTED = 10
+
+const readers = once(() => {
+  const Count = Schema.Number.check(Schema.makeFilter((value) => Number.isSafeInteger(value) && value >= 0))
+  const Counts = Schema.Array(Count)
+  const Run = Schema.Struct({
+    commits: Count,
+    budgetPerMille: Count,
+    calibration: Schema.optionalKey(Schema.Struct({ threshold: Count, replayed: Count, alarms: Count })),
+    excluded: Schema.Array(Schema.String),
+  })
+  const Line = Schema.Tuple([Counts, Schema.Record(Schema.String, Count)]).check(
+    Schema.makeFilter(
+      ([sizes, masks]) =>
+        sizes.length <= COMMITS_PER_FILE &&
+        sizes.every((size) => size >= 1 && size <= BULK_CHANGES) &&
+        Object.values(masks).every((mask) => mask < 2 ** sizes.length),
+    ),
+  )
+  const expected = "what wjson mine writes"
+  return {
+    run: field(Run, expected),
+    line: field(Line, expected),
+    shape: field(Counts, expected),
+    tally: field(Schema.Tuple([Count, Count, Count]), expected),
+  }
+})
+
+const toPair = (
+  file: string,
+  partner: string,
+  together: number,
+  outOf: number,
+  isTwin = false,
+): ReadonlyArray<MinedPair> => {
+  const counts = `together in ${together} of its last ${Text.count(outOf, "commit")}${isTwin ? ", and named alike" : ""}`
+  return Key.isKey(file) && Key.isKey(partner) ? [{ file, partner, together, outOf, counts }] : []
+}
+
+const readFragile = (
+  stored: Fields.Members,
+  index: unknown,
+  problems: Array<Problem>,
+): ReadonlyArray<readonly [Key.Key, Fragility]> =>
+  Object.entries(Fields.object(stored.fragile, [...AT, "fragile"], problems) ?? {}).flatMap(([name, raw]) => {
+    const at = [...AT, "fragile", name]
+    const [key, tally] = [Fields.storedKey(name, at, problems), readers().tally(raw, at, problems)]
+    if (key === undefined || tally === undefined) return []
+    const [changes, fixes, reverts] = tally
+    const indexed = Predicate.isObject(index) ? index[name] : undefined
+    const evidence = Entries.evidenceList(
+      Predicate.isObject(indexed) ? indexed.evidence : undefined,
+      ["generated", "fileIndex", name, "evidence"],
+      problems,
+    )
+    const reason = `${Text.count(reverts, "revert")} and ${fixes} ${fixes === 1 ? "fix" : "fixes"} in its last ${Text.count(changes, "commit")}`
+    return [
+      [key, { origin: "mined", reason, score: scoreOf(changes, fixes, reverts), evidence: evidence ?? [] }] as const,
+    ]
+  })
+
+/** The share of repairs, shrunk so that a few commits cannot give a perfect score. */
+export const scoreOf = (changes: number, fixes: number, reverts: number): number =>
+  Math.round((100 * (fixes + reverts)) / (changes + 2)) / 100
+
+/** Undefined unless we wrote this section, in a version that we can read. */
+export const read = (
+  generated: Fields.Members,
+  exclude: ReadonlyArray<string>,
+  structural: Array<Problem>,
+): MinedRules | undefined => {
+  const isOurs = Predicate.isObject(generated.by) && generated.by.name === Product.name
+  const stored = isOurs ? Fields.object(generated[KEY], AT, structural) : undefined
+  if (stored === undefined) return undefined
+  if (stored.version !== VERSION) {
+    structural.push(
+      error([...AT, "version"], `is not ${VERSION}, so only the standard's own fields are read`, "Upgrade wjson."),
+    )
+    return undefined
+  }
+  const run = readers().run(stored.run ?? {}, [...AT, "run"], structural)
+  if (run === undefined) return undefined
+  const lines = Fields.object(stored.files, [...AT, "files"], structural) ?? {}
+  const shapes = Fields.object(stored.shapes, [...AT, "shapes"], structural) ?? {}
+  const isExcluded = Exclusions.matcher(exclude)
+
+  const decode = (path: string, problems: Array<Problem>): FileHistory | undefined => {
+    const line = Object.hasOwn(lines, path) ? readers().line(lines[path], [...AT, "files", path], problems) : undefined
+    if (line === undefined) return undefined
+    const kept = Object.entries(line[1]).filter(([partner]) => !isExcluded(partner))
+    return { sizes: line[0], partners: new Map(kept.map(([partner, mask]) => [partner, fromMask(mask)])) }
+  }
+  const decoded = new Map<string, FileHistory | undefined>()
+  const model: Model = {
+    historyOf: (path) => {
+      if (Object.hasOwn(lines, path) && !decoded.has(path))
+        decoded.set(path, isExcluded(path) ? undefined : decode(path, []))
+      return decoded.get(path)
+    },
+    shapeCounts: (shape) => readers().shape(shapes[shape], [], []),
+  }
+
+  return {
+    origin: "mined",
+    run,
+    fragile: once(() => new Map(readFragile(stored, generated.fileIndex, []).filter(([key]) => !isExcluded(key)))),
+    pairs: (key) => {
+      const { sizes = [], partners = [] } = model.historyOf(key) ?? {}
+      return [...partners]
+        .filter(([, ages]) => ages.length >= Math.max(LEAST_SUPPORT, LEAST_SHARE_LISTED * sizes.length))
+        .sort(([, left], [, right]) => right.length - left.length)
+        .slice(0, MOST_LISTED)
+        .flatMap(([partner, ages]) => toPair(key, partner, ages.length, sizes.length))
+    },
+    predict: (touched) => {
+      if (run.calibration === undefined || !touched.some((key) => Object.hasOwn(lines, key))) return []
+      return Scorer.make()
+        .missing(
+          model,
+          touched.filter((key) => !isExcluded(key)),
+          run.calibration.threshold,
+        )
+        .flatMap(({ file, partner, together, outOf, isTwin }) => toPair(file, partner, together, outOf, isTwin))
+    },
+    pairedFiles: () => Object.keys(lines).filter(Key.isKey),
+    problems: once(() => {
+      const problems: Array<Problem> = []
+      readFragile(stored, generated.fileIndex, problems)
+      for (const [path, line] of Object.entries(lines)) readers().line(line, [...AT, "files", path], problems)
+      return problems.map((problem) => ({ ...problem, remedy: "Run wjson mine." }))
+    }),
+  }
+}

@@ -1,0 +1,147 @@
+/**
+ * Which files a change seems to lack. Each past commit of a touched file votes: more when it is recent, when it covers
+ * the change, and when it holds little else. docs/mining.md gives the formulas and how the weights were chosen.
+ */
+import * as FileKind from "./FileKind.ts"
+import { BULK_CHANGES, COMMITS_PER_FILE, columnOf, type FileHistory, type Model, shapeOf } from "./Model.ts"
+
+export const WEIGHTS = {
+  halfLife: 25,
+  overlapPower: 3,
+  wholePower: 4,
+  forPower: 1.5,
+  againstPower: 0.75,
+  wholeWeight: 2,
+  againstWeight: 1.5,
+  twinVotes: 1.5,
+  rivalShare: 0.5,
+  leastOdds: 0.5,
+}
+export type Weights = typeof WEIGHTS
+
+export interface Suspect {
+  readonly file: string
+  readonly partner: string
+  readonly together: number
+  readonly outOf: number
+  readonly isTwin: boolean
+  /** If anything is missing, is it this file? */
+  readonly odds: number
+  /** Is anything missing at all? In thousandths; this is what the calibrated threshold applies to. */
+  readonly need: number
+}
+
+const MOST_NAMED = 5
+
+/** A further guess rests on the guesses before it, so its plain counts must carry it too. */
+const isNearlyCertain = ({ together, outOf }: Suspect): boolean => together >= 5 && together >= 0.8 * outOf
+
+const table = (length: number, value: (index: number) => number): Float64Array =>
+  Float64Array.from({ length }, (_, index) => value(index))
+
+export interface Scorer {
+  /** The likeliest omission, if it is likely enough to name under any threshold. */
+  readonly strongest: (model: Model, change: ReadonlyArray<string>) => Suspect | undefined
+  readonly missing: (model: Model, change: ReadonlyArray<string>, threshold: number) => ReadonlyArray<Suspect>
+}
+
+export const make = (weights: Weights = WEIGHTS): Scorer => {
+  const describe = FileKind.describer()
+  const recency = table(COMMITS_PER_FILE, (age) => 2 ** (-age / weights.halfLife))
+  const powers = (exponent: number): Float64Array =>
+    table(BULK_CHANGES + 1, (base) => (base === 0 ? 0 : base ** exponent))
+  const [overlap, wholeOverlap] = [powers(weights.overlapPower), powers(weights.wholePower)]
+  const [shareFor, shareAgainst] = [powers(-weights.forPower), powers(-weights.againstPower)]
+
+  /** A past commit either stayed within the change, which says that it is whole, or went beyond it. */
+  const vote = (
+    file: string,
+    { sizes, partners }: FileHistory,
+    change: ReadonlySet<string>,
+    doubt: (kind: FileKind.Kind) => number,
+  ): Array<Suspect> => {
+    const shared = sizes.map(() => 1)
+    for (const path of change) for (const age of partners.get(path) ?? []) shared[age] = (shared[age] ?? 0) + 1
+    const [scale, wholeScale] = [change.size ** -weights.overlapPower, change.size ** -weights.wholePower]
+    const votesFor: Array<number> = []
+    const votesAgainst: Array<number> = []
+    let [whole, beyond] = [0, 0]
+    for (let age = 0; age < sizes.length; age++) {
+      const common = shared[age] ?? 1
+      const extra = (sizes[age] ?? 0) - common
+      const weight = (recency[age] ?? 0) * (overlap[common] ?? 0) * scale
+      if (extra === 0) whole += (recency[age] ?? 0) * (wholeOverlap[common] ?? 0) * wholeScale
+      votesFor.push(weight * (shareFor[extra] ?? 0))
+      votesAgainst.push(weight * (shareAgainst[extra] ?? 0))
+      beyond += votesAgainst[age] ?? 0
+    }
+    const self = describe(file)
+    const suspects: Array<Suspect> = []
+    partners.forEach((ages, partner) => {
+      if (change.has(partner)) return
+      let [joined, without] = [0, beyond]
+      for (const age of ages) {
+        joined += votesFor[age] ?? 0
+        without -= votesAgainst[age] ?? 0
+      }
+      const other = describe(partner)
+      const isTwin = self.isTest && FileKind.areTwins(self, other)
+      if (isTwin) joined = weights.twinVotes * (joined + weights.twinVotes * scale)
+      const prior = doubt(other.kind)
+      const odds = joined / (weights.wholeWeight * whole + weights.againstWeight * without + prior)
+      suspects.push({
+        file,
+        partner,
+        together: ages.length,
+        outOf: sizes.length,
+        isTwin,
+        odds,
+        need: (1000 * joined) / (whole + prior),
+      })
+    })
+    return suspects
+  }
+
+  const strongest: Scorer["strongest"] = (model, paths) => {
+    // No mined commit was this large, so none can speak for it.
+    if (paths.length > 2 * BULK_CHANGES) return undefined
+    const change = new Set(paths.toSorted())
+    const counts = model.shapeCounts(shapeOf([...change].map((path) => describe(path).kind))) ?? []
+    const doubt = (kind: FileKind.Kind): number =>
+      Math.sqrt(((counts[columnOf("whole")] ?? 0) + 4) / (2 * (counts[columnOf(kind)] ?? 0) + 4))
+    let best: Suspect | undefined
+    let rivalOdds = 0
+    for (const file of change) {
+      const history = model.historyOf(file)
+      for (const suspect of history === undefined ? [] : vote(file, history, change, doubt)) {
+        const leads =
+          best === undefined ||
+          suspect.odds > best.odds ||
+          (suspect.odds === best.odds && suspect.partner < best.partner)
+        if (best !== undefined && best.partner !== suspect.partner)
+          rivalOdds = Math.max(rivalOdds, leads ? best.odds : suspect.odds)
+        if (leads) best = suspect
+      }
+    }
+    if (best === undefined || !(best.odds > 0)) return undefined
+    const lead = 1 - (weights.rivalShare * rivalOdds) / best.odds
+    return best.odds * lead > weights.leastOdds ? { ...best, need: Math.round(best.need * lead) } : undefined
+  }
+
+  /** Names one partner, then asks again as if it had been added: a turn is continued only once, so it must hear of all. */
+  const missing: Scorer["missing"] = (model, paths, threshold) => {
+    const named: Array<Suspect> = []
+    const touchedOnly: Model = {
+      ...model,
+      historyOf: (path) => (paths.includes(path) ? model.historyOf(path) : undefined),
+    }
+    while (named.length < MOST_NAMED) {
+      const suspect = strongest(touchedOnly, [...paths, ...named.map(({ partner }) => partner)])
+      if (suspect === undefined || suspect.need <= threshold || (named.length > 0 && !isNearlyCertain(suspect))) break
+      named.push(suspect)
+    }
+    return named
+  }
+
+  return { strongest, missing }
+}

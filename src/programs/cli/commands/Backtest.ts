@@ -1,0 +1,59 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { type Example, LABELS, TESTED_SHARE } from "../../../domain/mining/Backtest.ts"
+import { LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
+import * as Text from "../../../domain/Text.ts"
+import type { Outcome } from "../../../services/mining/Backtester.ts"
+import * as Arguments from "../Arguments.ts"
+import { Refusal } from "../Failure.ts"
+import * as Mining from "../Mining.ts"
+import { data, type Line, type Lines, print, printAside } from "../Output.ts"
+
+const exampleLines = (heading: string, examples: ReadonlyArray<Example>): Lines => [
+  ...(examples.length > 0 ? ["", { text: heading, tone: "strong" } as const] : []),
+  ...examples.flatMap(
+    ({ commit, subject, file, partner, counts }): Lines => [
+      { indent: 2, label: commit.slice(0, 7), tone: "quiet", text: Text.quote(subject, 70) },
+      { indent: 10, text: `${Text.fileName(file)} without ${Text.fileName(partner)} (${counts})` },
+    ],
+  ),
+]
+
+const toLines = (outcome: Outcome): Lines => [
+  `Replayed the newest ${outcome.tested} of ${Text.count(outcome.commits, "commit")}, with rules mined only from earlier ones (budget ${outcome.budgetPercent}%).`,
+  "",
+  ...LABELS.map(([name, label]): Line => {
+    const { count, of } = outcome[name]
+    return {
+      indent: 2,
+      label: Text.percent(count, of).padStart(6),
+      tone: "strong",
+      text: `${label} (${Math.round(count)} of ${Math.round(of)})`,
+    }
+  }),
+  ...exampleLines("Omissions that would have been caught", outcome.examples.caught),
+  ...exampleLines("Complete commits that would have drawn a warning", outcome.examples.warned),
+  ...exampleLines("Complete commits that would have been denied", outcome.examples.denied),
+  "",
+  {
+    tone: "quiet",
+    text: "An omission is a real commit with one edited file taken out; each commit counts once. Recorded rules are not replayed.",
+  },
+]
+
+export const backtest = Command.make(
+  "backtest",
+  { json: Arguments.toggle("json", "Print the figures as JSON"), budget: Mining.budgetFlag },
+  Effect.fn("backtest")(function* ({ json, budget }) {
+    const { target, past } = yield* Mining.readHere
+    const least = Math.ceil(LEAST_COMMITS / (1 - TESTED_SHARE))
+    if (past.commits.length < least) {
+      return yield* new Refusal({
+        message: `Too little history: a backtest takes ${least} commits, and there are ${past.commits.length}.`,
+      })
+    }
+    const outcome = yield* Mining.backtest(target.root, past, Mining.budgetFor(target.rules, budget))
+    yield* printAside(past.notes)
+    yield* print(json ? [data(Text.printableJson(outcome))] : toLines(outcome))
+  }),
+).pipe(Command.withDescription("Measure how mined rules would have done on this repository's past"))
