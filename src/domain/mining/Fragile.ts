@@ -60,7 +60,10 @@ export const find = (
   return found
     .sort(
       (left, right) =>
-        right.reverts - left.reverts || right.fixes - left.fixes || Text.byCodeUnit(left.path, right.path),
+        right.reverts - left.reverts ||
+        right.fixes - left.fixes ||
+        left.changes - right.changes ||
+        Text.byCodeUnit(left.path, right.path),
     )
     .slice(0, Math.max(1, Math.floor(MOST_SHARE * fileCount)))
 }

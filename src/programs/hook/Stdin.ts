@@ -42,15 +42,18 @@ const parse = (bytes: Buffer): Result.Result<unknown, EventUnusable> =>
     catch: () => new EventUnusable({ detail: "is not JSON" }),
   })
 
-/** A large event arrives in many chunks, and trying each of them would take quadratic time. */
-const MOST_CHUNKS_TRIED = 16
+/** A large event arrives in many chunks. Trying every one that ends in a brace could take quadratic time. */
+const MOST_ATTEMPTS = 8
+
+const endsInBrace = (chunk: Buffer | undefined): boolean =>
+  /\}\s*$/.test(chunk?.toString("latin1", Math.max(0, chunk.length - 3)) ?? "")
 
 export const event: Effect.Effect<unknown, EventUnusable> = read(
   Limits.eventMillis,
   (bytes) => Effect.fromResult(parse(bytes)),
   (chunks) => {
-    const tail = chunks.at(-1)?.subarray(-3).toString().trimEnd() ?? ""
-    const parsed = chunks.length <= MOST_CHUNKS_TRIED && tail.endsWith("}") ? parse(Buffer.concat(chunks)) : undefined
+    const isWorthTrying = endsInBrace(chunks.at(-1)) && chunks.filter(endsInBrace).length <= MOST_ATTEMPTS
+    const parsed = isWorthTrying ? parse(Buffer.concat(chunks)) : undefined
     return parsed !== undefined && Result.isSuccess(parsed) ? Effect.succeed(parsed.success) : undefined
   },
 )

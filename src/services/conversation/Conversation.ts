@@ -27,6 +27,7 @@ const Snapshot = Schema.Struct({
   turn: Schema.String,
   conversationStart: Commit,
   head: Commit,
+  stash: Commit,
   reflogLength: Schema.Number,
   /** The artifacts in view. `text` is kept only for one that git could not give back. */
   artifacts: Schema.Array(

@@ -50,7 +50,10 @@ const make = Effect.gen(function* () {
 
   const snapshot: TurnTracker["Service"]["snapshot"] = Effect.fnUntraced(
     function* (memory, turn, checkout, place, when) {
-      const [{ head, entries, ignored }, reflog] = yield* observe(checkout)
+      const [[{ head, entries, ignored }, reflog], stash] = yield* Effect.all(
+        [observe(checkout), repository.resolve(checkout, "refs/stash")],
+        { concurrency: 2 },
+      )
       if (entries.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: entries.length })
       const changed = new Set(entries.map(({ name }) => name))
       const inView = place.candidates.flatMap(({ file }) => Key.fromHost(checkout, file) ?? [])
@@ -78,6 +81,7 @@ const make = Effect.gen(function* () {
         turn: turn.id,
         ...(conversationStart === undefined ? {} : { conversationStart }),
         ...(head === undefined ? {} : { head }),
+        ...(stash === undefined ? {} : { stash }),
         reflogLength: reflog.length,
         artifacts,
         dirty,
@@ -118,6 +122,13 @@ const make = Effect.gen(function* () {
       for (const commit of commits) {
         for (const name of yield* repository.between(checkout, commit.from, commit.to)) if (net.has(name)) own.add(name)
       }
+    }
+    if (before.stash !== undefined && own.size > 0) {
+      // What the user had stashed is still their work when the agent brings it back.
+      const stashed = (yield* repository.between(checkout, `${before.stash}^`, before.stash)).filter((name) =>
+        own.has(name),
+      )
+      for (const name of stashed) if (!(yield* since(before.stash)).names.has(name)) own.delete(name)
     }
     const artifacts = new Set(before.artifacts.map(({ name }) => name))
     for (const [name, print] of before.dirty) {

@@ -44,6 +44,8 @@ const make = Effect.gen(function* () {
     const places = new Map<string, Place>()
 
     const candidatesIn = Effect.fnUntraced(function* (root: string) {
+      // Its workspace.json belongs to the folder above.
+      if (Path.basename(root) === Location.FOLDER) return []
       const hasAgents = (yield* disk.lstat(Key.toHost(root, Location.FOLDER))) !== undefined
       const found: Array<Candidate> = []
       for (const name of [...Location.STANDARD_NAMES, ...Location.SHARED_NAMES]) {

@@ -86,7 +86,7 @@ export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Op
   progress("Calibrating")
   const mined = mineCommits(past.commits, past.tree, Mining.budgetFor(target.rules, budget))
   const basis = yield* basisFor(scope, target.rules)
-  const seconds = Number(yield* (yield* Git).run(scope.checkout, ["show", "--no-patch", "--format=%ct", basis, "--"]))
+  const seconds = Number(yield* (yield* Git).run(scope.checkout, ["log", "-1", "--format=%ct", basis, "--"]))
   const section = {
     mined,
     basis,

@@ -22,8 +22,8 @@ const cite = Effect.fn("record.cite")(function* (root: string, key: Key.Key, rev
   if (commit === undefined)
     return yield* new Refusal({ message: `--commit ${Text.quote(revision)} names no commit here.` })
   const claim = (yield* (yield* Git).run(root, [
-    "show",
-    "--no-patch",
+    "log",
+    "-1",
     "--abbrev=7",
     "--format=%h (%cs): %s",
     commit,

@@ -1,0 +1,35 @@
+import * as Result from "effect/Result"
+import { expect, it } from "vitest"
+import * as JsonEdit from "../../src/domain/artifact/JsonEdit.ts"
+import * as JsonText from "../../src/domain/artifact/JsonText.ts"
+import { forSeeds } from "../support/random.ts"
+
+it.each([
+  ['{\n\t"list": [\n\t\t1 // one\n\t]\n}', '{\n\t"list": [\n\t\t1, // one\n\t\t2\n\t]\n}'],
+  ['{\r\n  "list": [\r\n    1,\r\n  ],\r\n}', '{\r\n  "list": [\r\n    1,\r\n    2,\r\n  ],\r\n}'],
+  ['\uFEFF{ "list": [1 /* a, b */] }', '\uFEFF{ "list": [1, /* a, b */ 2] }'],
+  ['{\n  "list": []\n}', '{\n  "list": [\n    2\n  ]\n}'],
+  ['{"list":[0],"list":[1]}', '{"list":[0],"list":[1, 2]}'],
+])("appends in the file's own style: %#", (before, after) =>
+  expect(Result.getOrThrow(JsonEdit.append(before, ["list"], 2))).toBe(after),
+)
+
+it("fuzz: an append adds the value and deletes no character", () => {
+  forSeeds(1000, ({ pick, some, chance }) => {
+    const gap = () => pick(["", " ", "\n  ", "\r\n", " /* ], */ ", " // },\n"])
+    const join = (members) =>
+      members.map((member) => gap() + member + gap()).join(",") + (members.length > 0 && chance(30) ? "," : "") + gap()
+    const items = some(3, (index) => index)
+    const hasList = chance(70)
+    const text = `{${join(['"other": 1', ...(hasList ? [`"manual": {${join([`"list": [${join(items)}]`])}}`] : [])])}}`
+    const edited = Result.getOrThrow(JsonEdit.append(text, ["manual", "list"], { a: [1] }))
+    expect(JSON.stringify(Result.getOrThrow(JsonText.toValue(edited)))).toBe(
+      JSON.stringify({ other: 1, manual: { list: [...(hasList ? items : []), { a: [1] }] } }),
+    )
+    const kept = [...text.replace(/\s/g, "")].reduce(
+      (at, character) => (at < 0 ? at : edited.indexOf(character, at) + 1 || -1),
+      0,
+    )
+    expect(kept).toBeGreaterThan(0)
+  })
+})

@@ -1,0 +1,193 @@
+import * as Fs from "node:fs"
+import { createRequire } from "node:module"
+import { describe, expect, it } from "vitest"
+import { A, ARTIFACT, artifact, B, C, CLI, emptyRepo, guardedRepo, PROJECT, RULES } from "../support/fixtures.ts"
+
+const check = (repo, ...args) => repo.wjson(["check", ...args])
+const failure = (cause) => ({ code: 1, stdout: "", stderr: expect.stringMatching(cause) })
+const onBranch = (repo = guardedRepo()) => {
+  repo.git("switch", "-qc", "topic")
+  return repo
+}
+
+it("judges paths from the current folder, with exit codes 0 and 2", () => {
+  const repo = guardedRepo()
+  expect(repo.wjson(["check", "a.ts"], { cwd: "src" })).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("waive a.ts --partner b.ts"),
+  })
+  expect([check(repo, A, B).code, check(repo, A, B, "--fail-on", "warn").code, check(repo, "src\\a.ts").code]).toEqual([
+    0, 2, 2,
+  ])
+  expect(check(repo, "src/typo.ts")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/No such file[\s\S]*not an approval/),
+  })
+})
+
+it("exits 1 when it cannot judge", () => {
+  const repo = guardedRepo()
+  expect(check(repo, "--nope")).toMatchObject(failure("--nope"))
+  expect(check(repo, "--staged", A)).toMatchObject(failure("only one of"))
+  expect(check(repo, "src")).toMatchObject(failure("is a folder"))
+  expect(check(repo, "/elsewhere/a.ts")).toMatchObject(failure("No .agents/workspace.json"))
+  expect(check(repo, "--base", "nope")).toMatchObject(failure("names no commit"))
+  expect(check(repo, "--base=--output=x")).toMatchObject(failure("names no commit"))
+  expect(check(repo.write({ [ARTIFACT]: "{\n!" }))).toMatchObject(failure("line 2"))
+  expect(check(repo.write({ [ARTIFACT]: "{}" }))).toMatchObject(failure("not a workspace.json artifact"))
+  expect(check(repo.write({ [ARTIFACT]: null }))).toMatchObject(failure("wjson init"))
+  expect(check(repo.write({ ".git": null }))).toMatchObject(failure("not in a git repository"))
+})
+
+it("judges the working tree and the index apart", () => {
+  const repo = guardedRepo()
+  const codes = () => [check(repo).code, repo.wjson(["check", "--staged"], { cwd: "src" }).code]
+  expect(codes()).toEqual([0, 0])
+  repo.write({ [A]: "x" })
+  expect(codes()).toEqual([2, 0])
+  repo.write({ [B]: "x" }).git("add", A)
+  expect(codes()).toEqual([0, 2])
+})
+
+it("works before the first commit", () => {
+  const repo = emptyRepo().write({ [ARTIFACT]: artifact(RULES), [A]: "", [B]: "" })
+  repo.git("add", A)
+  expect([check(repo).code, check(repo, "--staged").code]).toEqual([0, 2])
+  expect(check(repo, "--base", "main")).toMatchObject(failure("no commits yet"))
+})
+
+it("passes a monorepo change outside every package that has rules, and says so", () => {
+  const repo = emptyRepo()
+  repo.commit("start", { [`pkg/${ARTIFACT}`]: artifact(RULES), [`pkg/${A}`]: "", [`pkg/${B}`]: "" })
+  expect(check(repo.write({ "README.md": "" }))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Not judged"),
+  })
+  expect(check(repo.write({ [`pkg/${A}`]: "x" })).code).toBe(2)
+})
+
+describe("--base", () => {
+  it.each([
+    ["a rename", (repo) => repo.git("mv", A, "src/z.ts")],
+    ["a deletion", (repo) => repo.git("rm", "-q", A)],
+  ])("sees %s", (_, act) => {
+    const repo = onBranch()
+    act(repo)
+    repo.commit("change")
+    expect(check(repo, "--base", "main").code).toBe(2)
+  })
+
+  it("takes any file name, and offers a waiver command that runs", () => {
+    const [file, partner] = ["-dócs/it's a\n$(file).md", "docs/café.md"]
+    const repo = onBranch(
+      guardedRepo(
+        { fragileFiles: [{ path: file, evidence: "e" }], coChangePatterns: [[file, partner]] },
+        { [file]: "", [partner]: "" },
+      ),
+    )
+    repo.commit("change", { [file]: "x" })
+    const denied = check(repo, "--base", "main")
+    expect(denied.code).toBe(2)
+    expect(repo.run("bash", ["-c", /node .* waive .*/.exec(denied.stdout)[0]]).code).toBe(0)
+    expect(check(repo, "--base", "main").code).toBe(2)
+    repo.commit("waive")
+    expect(check(repo, "--base", "main")).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("REVIEW: Waiver added on this branch"),
+    })
+  })
+
+  it.each([
+    ["empties the artifact", { [ARTIFACT]: "{}" }, "removed or made unusable"],
+    ["deletes the artifact", { ".agents": null }, "removed or made unusable"],
+    ["drops the rule", { [ARTIFACT]: artifact() }, "no longer recorded as fragile"],
+    ["adds a nearer artifact", { [`src/${ARTIFACT}`]: artifact() }, "is new on this branch"],
+  ])("still denies a branch that %s", (_, files, told) => {
+    const repo = onBranch()
+    repo.commit("change", { [A]: "x", ...files })
+    expect(check(repo, "--base", "main")).toMatchObject({ code: 2, stdout: expect.stringContaining(told) })
+  })
+
+  it("judges the branch's own commits by the base's newest rules", () => {
+    const repo = onBranch(guardedRepo({}))
+    repo.commit("change", { [A]: "x" })
+    repo.git("switch", "-q", "main")
+    repo.commit("rules, and a partner edit of main's own", { [ARTIFACT]: artifact(RULES), [B]: "x" })
+    repo.git("switch", "-q", "topic")
+    expect(check(repo, "--base", "main")).toMatchObject({ code: 2, stdout: expect.not.stringContaining("REVIEW") })
+  })
+
+  it("fails a branch that breaks the artifact, and a shallow clone with no merge base", () => {
+    const repo = onBranch()
+    repo.commit("change", { [ARTIFACT]: "{" })
+    expect(check(repo, "--base", "main")).toMatchObject(failure("malformed"))
+    repo.git("clone", "-q", "--depth", "1", "--no-single-branch", `file://${repo.root}`, "../shallow")
+    expect(check(repo.at("../shallow"), "--base", "origin/main")).toMatchObject(
+      failure("no merge base.*fetch-depth: 0"),
+    )
+  })
+})
+
+describe("artifact text stays text", () => {
+  const name = "a,b:c%.ts"
+  const reason = "100%\n::error::forged [link](x) {0} \x1b[31m\u202e"
+  const hostile = () =>
+    guardedRepo(
+      { fragileFiles: [{ path: name, reason, evidence: "e" }], coChangePatterns: [[name, C]] },
+      { [name]: "" },
+    )
+  const formatted = (format) => {
+    const { code, stdout } = check(hostile(), name, "--format", format)
+    expect([code, stdout.includes("\x1b"), stdout.includes("\u202e")]).toEqual([2, false, false])
+    return stdout
+  }
+
+  it("in text and JSON", () => {
+    expect(formatted("text")).not.toMatch(/^\s*::/m)
+    expect(JSON.parse(formatted("json")).assessments[0].reason).toBe(reason)
+  })
+
+  it("in GitHub annotations", () => {
+    expect(formatted("github").match(/^::.*/gm)).toEqual([
+      expect.stringMatching(/^::error file=a%2Cb%3Ac%25\.ts,title=wjson missing-partner::BLOCK.*100%25/),
+    ])
+  })
+
+  it("in SARIF, which its published schema accepts", () => {
+    const fromSarif = createRequire(createRequire(import.meta.url).resolve("@microsoft/jest-sarif"))
+    const validate = new (fromSarif("ajv"))({ schemaId: "auto", validateSchema: false }).compile({
+      ...fromSarif("./schemas/sarif-2.1.0-rtm.5.json"),
+      $schema: undefined,
+    })
+    const log = JSON.parse(formatted("sarif"))
+    expect([validate(log), validate.errors]).toEqual([true, null])
+    expect(validate({ ...log, runs: [{}] })).toBe(false)
+    expect(log.runs[0].results).toMatchObject([
+      { level: "error", message: { text: expect.stringContaining("\\[link\\](x) {{0}}") } },
+    ])
+  })
+})
+
+it("gives a slow reader all of a large result, and keeps its exit code if the reader leaves", () => {
+  const names = Array.from({ length: 3_000 }, (_, index) => `file-${index}`)
+  const piped = (reader) =>
+    guardedRepo().run("bash", [
+      "-c",
+      `set -o pipefail; node "$0" check --format json "$@" | ${reader}`,
+      CLI,
+      A,
+      ...names,
+    ])
+  expect(JSON.parse(piped("(sleep 1; cat)").stdout).assessments).toHaveLength(3_001)
+  expect(piped("head -c 1")).toEqual({ code: 2, stdout: "{", stderr: "" })
+})
+
+it("the documented pre-commit recipe stops a real commit", () => {
+  const repo = guardedRepo()
+  repo.wjson(["install"])
+  const [, recipe] = /```sh\n(cat > [\s\S]*?)```/.exec(Fs.readFileSync(`${PROJECT}/docs/ci.md`, "utf8"))
+  expect(repo.run("sh", ["-ec", recipe]).code).toBe(0)
+  const commit = (files) => repo.write(files).run("git", ["commit", "-am", "change"], { cwd: "src" })
+  expect(commit({ [A]: "x" })).toMatchObject({ code: 1, stderr: expect.stringContaining("BLOCK") })
+  expect(commit({ [B]: "x" }).code).toBe(0)
+})

@@ -1,0 +1,301 @@
+import * as Fs from "node:fs"
+import { describe, expect, it } from "vitest"
+import {
+  A,
+  ARTIFACT,
+  artifact,
+  B,
+  C,
+  conversation,
+  edit,
+  editEvent,
+  emptyRepo,
+  guardedRepo,
+  HOOK_SCRIPT,
+  hook,
+  outcome,
+  patchOf,
+  RULES,
+  started,
+} from "../support/fixtures.ts"
+
+const STATE = "../home/.local/state/wjson"
+
+const begun = (repo = guardedRepo(), session = undefined) => {
+  const talk = conversation(repo, session)
+  expect(talk.prompt().stdout).toBe("")
+  return { repo, talk }
+}
+
+/** Another branch, on which someone else changed A alone. */
+const withOtherBranch = () => {
+  const repo = guardedRepo()
+  repo.git("switch", "-qc", "other")
+  repo.commit("theirs", { [A]: "theirs\n" })
+  repo.git("switch", "-q", "main")
+  repo.commit("ours", { "notes.md": "x" })
+  return repo
+}
+
+describe("before an edit, a partner", () => {
+  it("is covered once it differs from where the conversation began, and not once it is back", () => {
+    const { repo, talk } = begun()
+    expect(talk.edit(A).kind).toBe("deny")
+    repo.commit("partner", { [B]: "changed\n" })
+    expect(talk.edit(A).kind).toBe("advice")
+    repo.write({ [B]: "b\n" })
+    expect(talk.edit(A).kind).toBe("deny")
+  })
+
+  it("is compared with HEAD when no start was recorded", () => {
+    const repo = guardedRepo().write({ [B]: "changed\n" })
+    expect(edit(repo, A).kind).toBe("advice")
+    repo.git("add", B)
+    expect(edit(repo.write({ [B]: "b\n" }), A).kind).toBe("deny")
+    repo.commit("partner", { [B]: "changed\n" })
+    expect(edit(repo, A).kind).toBe("deny")
+  })
+
+  it("is still covered when the state is lost, since Codex's session id tells when it began", () => {
+    const began = (Date.now() + 60_000).toString(16).padStart(12, "0")
+    const { repo, talk } = begun(guardedRepo(), `${began.slice(0, 8)}-${began.slice(8)}-7000-8000-000000000000`)
+    repo.write({ [B]: "changed\n" }).run("git", ["commit", "-qam", "partner"], {
+      env: { GIT_COMMITTER_DATE: new Date(Date.now() + 120_000).toISOString() },
+    })
+    repo.write({ [STATE]: null })
+    expect(talk.edit(A).kind).toBe("advice")
+    expect(talk.stop().kind).toBe("silent")
+  })
+
+  it("is not demanded if git ignores it, and is demanded outside git", () => {
+    const repo = guardedRepo(
+      { ...RULES, coChangePatterns: [[A, "out/b.js"]] },
+      { ".gitignore": "out/\n", "out/b.js": "" },
+    )
+    expect(edit(repo, A).kind).toBe("advice")
+    expect(edit(repo.write({ ".git": null }), A).kind).toBe("deny")
+  })
+})
+
+describe("the end of a turn continues it", () => {
+  it.each([
+    ["a shell write", (repo) => repo.write({ [A]: "x" })],
+    ["a deletion", (repo) => repo.write({ [A]: null })],
+    ["a rename", (repo) => repo.git("mv", A, "src/z.ts")],
+    ["a commit", (repo) => repo.commit("mine", { [A]: "x" })],
+    ["an amend", (repo) => repo.write({ [A]: "x" }).git("commit", "-qa", "--amend", "--no-edit")],
+    [
+      "a partner committed and then restored",
+      (repo) => [repo.commit("both", { [A]: "x", [B]: "x" }), repo.write({ [B]: "b\n" })],
+    ],
+    [
+      "a commit left on another branch",
+      (repo) => [
+        repo.git("switch", "-qc", "topic"),
+        repo.commit("mine", { [A]: "x" }),
+        repo.git("switch", "-q", "main"),
+      ],
+    ],
+    [
+      "a commit that was then rebased",
+      (repo) => [repo.commit("mine", { [A]: "x" }), repo.git("rebase", "-q", "--force-rebase", "HEAD~")],
+    ],
+  ])("after %s", (_, act) => {
+    const { repo, talk } = begun()
+    act(repo)
+    expect(talk.stop()).toMatchObject({
+      code: 0,
+      json: { decision: "block", reason: expect.stringContaining(`Missing partners: ${B}`) },
+    })
+    expect(talk.stop(true).stdout).toBe("")
+  })
+
+  it("after a new file, and after a further edit to the user's dirty one", () => {
+    const { repo, talk } = begun(
+      guardedRepo({
+        ...RULES,
+        coChangePatterns: [
+          [A, B],
+          ["new.ts", C],
+        ],
+      }).write({ [A]: "user" }),
+    )
+    repo.write({ [A]: "also", "new.ts": "" })
+    expect(talk.stop().text).toMatch(/BLOCK.*src\/b\.ts.*ADVISORY: new\.ts.*src\/c\.ts/)
+  })
+
+  it("for a worktree that a patch reached, unless it has been removed since", () => {
+    const { repo, talk } = begun()
+    repo.git("worktree", "add", "-q", "../w")
+    talk.edit(`../w/${C}`)
+    repo.write({ [`../w/${A}`]: "x" })
+    expect(talk.stop().text).toContain(`Missing partners: ../w/${B}`)
+    repo.git("worktree", "remove", "--force", "../w")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("in a repository whose first commit the turn makes", () => {
+    const { repo, talk } = begun(emptyRepo().write({ [ARTIFACT]: artifact(RULES), [B]: "" }))
+    repo.commit("first", { [A]: "" })
+    expect(talk.stop()).toMatchObject({ code: 0, stdout: "" })
+  })
+})
+
+describe("the end of a turn is silent", () => {
+  it.each([
+    ["nothing", () => {}],
+    ["a complete change", (repo) => repo.write({ [A]: "x", [B]: "x" })],
+    ["a checkout", (repo) => repo.git("switch", "-q", "other")],
+    ["a merge", (repo) => repo.git("merge", "-q", "--no-edit", "other")],
+    ["a pull", (repo) => repo.git("pull", "-q", "--rebase", ".", "other")],
+    ["a rebase over its own commit", (repo) => [repo.commit("mine", { [C]: "x" }), repo.git("rebase", "-q", "other")]],
+    ["a merge left unfinished", (repo) => repo.git("merge", "-q", "--no-commit", "other")],
+    ["a rebase left unfinished", (repo) => repo.run("git", ["rebase", "--exec", "false", "other"])],
+    [
+      "a commit that was thrown away",
+      (repo) => [repo.commit("mine", { [A]: "x" }), repo.git("reset", "-q", "--hard", "HEAD~")],
+    ],
+  ])("after %s", (_, act) => {
+    const { repo, talk } = begun(withOtherBranch())
+    act(repo)
+    expect(talk.stop()).toMatchObject({ code: 0, stdout: "" })
+  })
+
+  it.each([
+    ["leaves it alone", (repo) => repo.write({ [C]: "x" })],
+    ["commits it as it is", (repo) => repo.commit("the user's work")],
+    ["saves it unchanged", (repo) => repo.write({ [A]: "user" })],
+    ["discards it", (repo) => repo.git("checkout", "--", A)],
+  ])("when the user had changed a file and the agent %s", (_, act) => {
+    const { repo, talk } = begun(guardedRepo().write({ [A]: "user" }))
+    act(repo)
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("after a soft reset of someone else's commit", () => {
+    const repo = guardedRepo()
+    repo.commit("theirs", { [A]: "x" })
+    const { talk } = begun(repo)
+    repo.git("reset", "-q", "--soft", "HEAD~")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("when the user's own work comes back from the stash", () => {
+    const repo = guardedRepo().write({ [A]: "user" })
+    repo.git("stash", "-q")
+    const { talk } = begun(repo)
+    repo.git("stash", "pop", "-q")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("in a later turn that only answers", () => {
+    const { repo, talk } = begun()
+    repo.write({ [A]: "x" })
+    expect(talk.stop().kind).toBe("block")
+    talk.prompt()
+    expect(talk.stop().stdout).toBe("")
+  })
+})
+
+it("advice is said once in a conversation, and a deny every time", () => {
+  const { repo, talk } = begun()
+  expect([talk.edit(B), talk.edit(B), talk.edit(A), talk.edit(A)].map(({ kind }) => kind)).toEqual([
+    "advice",
+    "silent",
+    "deny",
+    "deny",
+  ])
+  expect(conversation(repo, "another").edit(B).kind).toBe("advice")
+  const turnEditing = (name, text) => {
+    talk.prompt()
+    repo.write({ [name]: text })
+    return talk.stop().kind
+  }
+  expect([turnEditing(B, "1"), turnEditing(B, "2")]).toEqual(["block", "silent"])
+  repo.git("checkout", "--", B)
+  expect([turnEditing(A, "1"), turnEditing(A, "2")]).toEqual(["block", "block"])
+})
+
+describe("a turn that weakens the rules", () => {
+  it.each([
+    ["drops the evidence", { [ARTIFACT]: artifact({ ...RULES, fragileFiles: [A] }) }, "lost its evidence"],
+    ["drops the group", { [ARTIFACT]: artifact({ ...RULES, coChangePatterns: [] }) }, `no longer needs ${B}`],
+    ["deletes the artifact", { ".agents": null }, "removed or made unusable"],
+    ["breaks the artifact", { [ARTIFACT]: "{" }, "removed or made unusable"],
+  ])("is judged by the earlier ones when it %s", (_, files, loss) => {
+    const { repo, talk } = begun()
+    repo.write(files)
+    expect(talk.edit(A).kind).toBe("deny")
+    repo.write({ [A]: "x" })
+    expect(talk.stop().text).toMatch(new RegExp(`weakened the rules.*${loss}[^]*BLOCK`))
+  })
+
+  it.each([
+    ["untracked", {}],
+    ["ignored", { ".gitignore": ".agents\n" }],
+  ])("is noticed in an %s artifact", (_, files) => {
+    const repo = emptyRepo()
+    repo.commit("start", { [A]: "", [B]: "", ...files })
+    const { talk } = begun(repo.write({ [ARTIFACT]: artifact(RULES) }))
+    repo.write({ [ARTIFACT]: artifact(), [A]: "x" })
+    expect(talk.stop().text).toMatch(/weakened[\s\S]*BLOCK/)
+  })
+
+  it("cannot hide them behind a nearer artifact, but may waive", () => {
+    const { repo, talk } = begun()
+    expect(talk.edit(ARTIFACT).text).toContain("holds the rules that judge it")
+    repo.write({ [`src/${ARTIFACT}`]: artifact(), [A]: "x" })
+    expect(talk.stop().text).toContain("BLOCK")
+    repo.write({ "src/.agents": null }).wjson(["waive", A, "--partner", B, "--reason", "comment only"])
+    expect(talk.stop().stdout).toBe("")
+  })
+})
+
+it("tells the user once about rules that cannot be read", () => {
+  const talk = conversation(guardedRepo({ fragilefiles: [] }))
+  expect(talk.prompt()).toMatchObject({ kind: "notice", text: expect.stringContaining("1 unusable part") })
+  expect(talk.prompt().stdout).toBe("")
+})
+
+describe("state", () => {
+  it("stays out of the repository, is pruned, and may be garbage", () => {
+    const { repo, talk } = begun()
+    const [folder] = Fs.readdirSync(repo.path(STATE))
+    expect(repo.git("status", "--porcelain", "--ignored")).toBe("")
+    for (const name of Fs.readdirSync(repo.path(`${STATE}/${folder}`)))
+      repo.write({ [`${STATE}/${folder}/${name}`]: '{"id":' })
+    expect([talk.edit(A).kind, talk.stop().kind]).toEqual(["deny", "silent"])
+    Fs.utimesSync(repo.path(`${STATE}/${folder}`), 1, 1)
+    begun(repo, "../../escape")
+    expect(Fs.readdirSync(repo.path(STATE))).toEqual([expect.stringMatching(/^______escape\./)])
+  })
+
+  it("is shared by concurrent subagents, whose prompts start no new turn", async () => {
+    const { repo, talk } = begun()
+    repo.write({ [A]: "x" })
+    const agents = Array.from({ length: 6 }, (_, index) => {
+      const { child, done } = started(repo, [HOOK_SCRIPT])
+      const who = { session_id: "session-1", turn_id: `sub-${index}`, agent_id: `agent-${index}` }
+      child.stdin.end(
+        JSON.stringify(
+          index % 2
+            ? editEvent(repo.root, patchOf(A), who)
+            : { ...who, hook_event_name: "UserPromptSubmit", cwd: repo.root },
+        ),
+      )
+      return done.then((ran) => outcome(ran).kind)
+    })
+    expect(await Promise.all(agents)).toEqual(["silent", "deny", "silent", "deny", "silent", "deny"])
+    expect(talk.stop().kind).toBe("block")
+  })
+
+  it("lets only one of the plugin and the project answer an event", () => {
+    const repo = guardedRepo()
+    const event = editEvent(repo.root, patchOf(A), { session_id: "s", tool_use_id: "call" })
+    expect([["--plugin"], [], ["--plugin"]].map((args) => hook(repo, event, { args }).kind)).toEqual([
+      "deny",
+      "silent",
+      "deny",
+    ])
+  })
+})
