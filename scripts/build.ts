@@ -1,4 +1,5 @@
 /** Bundles each program into dist/. It prints nothing on standard output, which `npm pack --json` needs for itself. */
+import { createHash } from "node:crypto"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { type OutputChunk, rolldown } from "rolldown"
@@ -48,6 +49,21 @@ const licences = (chunks: ReadonlyArray<OutputChunk>): string => {
   )
 }
 
+/** One file with its style and script inside, and a policy that lets nothing else load or run. */
+const reportPage = (script: OutputChunk): string => {
+  const source = (name: string): string => Fs.readFileSync(Path.join(root, "src/programs/report", name), "utf8")
+  const hash = createHash("sha256").update(script.code).digest("base64")
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`
+  return source("page.html")
+    .replace("<!--policy-->", () => `<meta http-equiv="Content-Security-Policy" content="${policy}">`)
+    .replace("<!--style-->", () => `<style>\n${source("page.css")}</style>`)
+    .replace(
+      "<!--script-->",
+      () => `<script>${script.code}</script>\n<!--\n${licences([script]).replaceAll("--", "")}-->`,
+    )
+}
+
+const pageScript = await bundle("report/main.ts", "browser")
 const programs = await Promise.all(
   Object.entries(PROGRAMS).map(async ([name, entry]) => [name, await bundle(entry, "node")] as const),
 )
@@ -56,4 +72,5 @@ Fs.rmSync(dist, { recursive: true, force: true })
 Fs.mkdirSync(dist)
 for (const [name, { code }] of programs)
   Fs.writeFileSync(Path.join(dist, name), code, { mode: name === Runtime.CLI ? 0o755 : 0o644 })
-Fs.writeFileSync(Path.join(dist, Runtime.LICENCES), licences(programs.map(([, chunk]) => chunk)))
+Fs.writeFileSync(Path.join(dist, Runtime.REPORT_PAGE), reportPage(pageScript))
+Fs.writeFileSync(Path.join(dist, Runtime.LICENCES), licences([...programs.map(([, chunk]) => chunk), pageScript]))

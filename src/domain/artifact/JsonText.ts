@@ -1,6 +1,6 @@
 /** Artifact text to a value, allowing what people leave in JSON: a BOM, comments and trailing commas. */
 import * as Result from "effect/Result"
-import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser"
+import { type Node, type ParseError, type ParseOptions, parse, parseTree } from "jsonc-parser"
 import * as Limits from "../Limits.ts"
 import * as Text from "../Text.ts"
 
@@ -47,21 +47,25 @@ const nestsPast = (value: unknown, levels: number): boolean =>
   value !== null &&
   (levels === 0 || Object.values(value).some((member) => nestsPast(member, levels - 1)))
 
-export const toTree = (text: string): Result.Result<Node, string> => {
+const leniently = <A>(
+  text: string,
+  parser: (text: string, errors: Array<ParseError>, options: ParseOptions) => A | undefined,
+): Result.Result<A, string> => {
+  if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")
   const errors: Array<ParseError> = []
   // The parser recurses, so extreme nesting shows as a stack overflow.
-  return Result.try({
-    try: () => parseTree(unmarked(text), errors, { allowTrailingComma: true }),
+  const parsed = Result.try({
+    try: () => parser(unmarked(text), errors, { allowTrailingComma: true }),
     catch: () => TOO_DEEP,
-  }).pipe(
-    Result.flatMap((tree) => {
-      if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")
-      return errors[0] === undefined && tree !== undefined
-        ? Result.succeed(tree)
-        : Result.fail(explain(text, errors[0]?.offset ?? 0))
-    }),
+  })
+  return Result.flatMap(parsed, (value) =>
+    errors[0] === undefined && value !== undefined
+      ? Result.succeed(value)
+      : Result.fail(explain(text, errors[0]?.offset ?? 0)),
   )
 }
+
+export const toTree = (text: string): Result.Result<Node, string> => leniently(text, parseTree)
 
 export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
   Result.try((): unknown => JSON.parse(unmarked(text)))
@@ -70,6 +74,6 @@ export const toValue = (text: string): Result.Result<unknown, string> => {
   const strict = toStrictValue(text)
   const parsed: Result.Result<unknown, string> = Result.isSuccess(strict)
     ? Result.succeed(strict.success)
-    : Result.flatMap(toTree(text), (tree) => Result.try({ try: () => getNodeValue(tree), catch: () => TOO_DEEP }))
+    : leniently<unknown>(text, parse)
   return Result.isSuccess(parsed) && nestsPast(parsed.success, Limits.artifactDepth) ? Result.fail(TOO_DEEP) : parsed
 }

@@ -24,7 +24,7 @@ export const KEY = "wjson"
 export const VERSION = 1
 
 const AT = ["generated", KEY]
-const LEAST_SHARE_LISTED = 0.25
+const LEAST_SHARE_LISTED = 0.2
 const MOST_LISTED = 10
 
 const readers = once(() => {
@@ -80,11 +80,19 @@ const readFragile = (
       ["generated", "fileIndex", name, "evidence"],
       problems,
     )
-    const reason = `${Text.count(reverts, "revert")} and ${fixes} ${fixes === 1 ? "fix" : "fixes"} in its last ${Text.count(changes, "commit")}`
+    const reason = describeRepairs(changes, fixes, reverts)
     return [
       [key, { origin: "mined", reason, score: scoreOf(changes, fixes, reverts), evidence: evidence ?? [] }] as const,
     ]
   })
+
+export const describeRepairs = (changes: number, fixes: number, reverts: number): string => {
+  const repairs = [
+    ...(reverts > 0 ? [Text.count(reverts, "revert")] : []),
+    ...(fixes > 0 ? [`${fixes} ${fixes === 1 ? "fix" : "fixes"}`] : []),
+  ]
+  return `${repairs.join(" and ")} in its last ${Text.count(changes, "commit")}`
+}
 
 /** The share of repairs, shrunk so that a few commits cannot give a perfect score. */
 export const scoreOf = (changes: number, fixes: number, reverts: number): number =>

@@ -3,7 +3,8 @@ import * as Flag from "effect/cli/Flag"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { DEFAULT_BUDGET_PERCENT } from "../../domain/mining/Calibration.ts"
+import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
+import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../../services/git/Repository.ts"
@@ -14,6 +15,8 @@ import { Output } from "./Output.ts"
 
 /** Enough for a full calibration. Less, in a shallow clone, would replace good rules with poor ones. */
 const LEAST_SHALLOW_COMMITS = 1_000
+
+export const LEAST_BACKTESTED: number = Math.ceil(LEAST_COMMITS / (1 - TESTED_SHARE))
 
 export class NoHistory extends Data.TaggedError("NoHistory")<{ readonly message: string }> {}
 

@@ -7,6 +7,7 @@ import { init } from "./commands/Init.ts"
 import { install } from "./commands/Install.ts"
 import { mine } from "./commands/Mine.ts"
 import { record } from "./commands/Record.ts"
+import { report } from "./commands/Report.ts"
 import { server } from "./commands/Server.ts"
 import { uninstall } from "./commands/Uninstall.ts"
 import { validate } from "./commands/Validate.ts"
@@ -25,6 +26,7 @@ export const wjson = Command.make("wjson").pipe(
     validate,
     mine,
     backtest,
+    report,
     install,
     uninstall,
     doctor,

@@ -1,7 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { type Example, LABELS, TESTED_SHARE } from "../../../domain/mining/Backtest.ts"
-import { LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
+import { type Example, LABELS } from "../../../domain/mining/Backtest.ts"
 import * as Text from "../../../domain/Text.ts"
 import type { Outcome } from "../../../services/mining/Backtester.ts"
 import * as Arguments from "../Arguments.ts"
@@ -46,10 +45,9 @@ export const backtest = Command.make(
   { json: Arguments.toggle("json", "Print the figures as JSON"), budget: Mining.budgetFlag },
   Effect.fn("backtest")(function* ({ json, budget }) {
     const { target, past } = yield* Mining.readHere
-    const least = Math.ceil(LEAST_COMMITS / (1 - TESTED_SHARE))
-    if (past.commits.length < least) {
+    if (past.commits.length < Mining.LEAST_BACKTESTED) {
       return yield* new Refusal({
-        message: `Too little history: a backtest takes ${least} commits, and there are ${past.commits.length}.`,
+        message: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.commits.length}.`,
       })
     }
     const outcome = yield* Mining.backtest(target.root, past, Mining.budgetFor(target.rules, budget))

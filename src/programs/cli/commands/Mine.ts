@@ -1,6 +1,7 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import { describeRepairs } from "../../../domain/artifact/Mined.ts"
 import type { Workspace } from "../../../domain/artifact/Workspace.ts"
 import * as Key from "../../../domain/Key.ts"
 import { LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
@@ -44,7 +45,7 @@ const findings = ({ commits, calibration, budgetPercent, histories, fragile, pai
     ...fragile
       .slice(0, SHOWN)
       .map(({ path, reverts, fixes, changes }) =>
-        item(`${Text.fileName(path)}: ${reverts + fixes} of its last ${changes} commits were reverts or fixes`),
+        item(`${Text.fileName(path)}: ${describeRepairs(changes, fixes, reverts)}`),
       ),
     `Replayed on the last ${Text.count(calibration.replayed, "commit")}, it warns on ${Text.percent(calibration.alarms, calibration.replayed)} of them (budget ${budgetPercent}%). wjson backtest shows what it would have caught.`,
   ]
