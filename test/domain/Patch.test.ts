@@ -32,6 +32,7 @@ describe("Codex's patch format", () => {
       `\n ${envelope("*** Environment ID: local", "*** Delete File: a").replaceAll("\n", "\r\n")} \n`,
       ["a"],
     ],
+    ["a path without its tabs", envelope("*** Delete File: a\tb"), ["ab"]],
     ["a heredoc wrapper", `<<'EOF'\n${envelope("*** Delete File: a")}\nEOF`, ["a"]],
   ])("names %s", (_, patch, paths) => expect(ApplyPatch.changedPaths(patch)).toEqual(paths))
 

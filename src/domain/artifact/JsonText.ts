@@ -42,38 +42,46 @@ const explain = (text: string, offset: number): string => {
   return `line ${line}, column ${column}: found ${found ?? `unexpected ${Text.quote(rest.split(/[\r\n]/)[0] ?? "", 24)}`}`
 }
 
-const nestsPast = (value: unknown, levels: number): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (levels === 0 || Object.values(value).some((member) => nestsPast(member, levels - 1)))
+/** Skips the way from one bracket to the next: plain text, strings and comments, even unclosed ones. */
+const NEXT_BRACKET = /[^[\]{}"/]*(?:(?:"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/)[^[\]{}"/]*){0,999}/y
 
-const leniently = <A>(
-  text: string,
-  parser: (text: string, errors: Array<ParseError>, options: ParseOptions) => A | undefined,
-): Result.Result<A, string> => {
-  if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")
-  const errors: Array<ParseError> = []
-  // The parser recurses, so extreme nesting shows as a stack overflow.
-  const parsed = Result.try({
-    try: () => parser(unmarked(text), errors, { allowTrailingComma: true }),
-    catch: () => TOO_DEEP,
-  })
-  return Result.flatMap(parsed, (value) =>
-    errors[0] === undefined && value !== undefined
-      ? Result.succeed(value)
-      : Result.fail(explain(text, errors[0]?.offset ?? 0)),
-  )
+/** Measured on the text, since parsing a very deep one can exhaust the memory. */
+const isTooDeep = (text: string): boolean => {
+  let depth = 0
+  for (let at = 0; at < text.length && depth <= Limits.artifactDepth; ) {
+    NEXT_BRACKET.lastIndex = at
+    NEXT_BRACKET.test(text)
+    at = NEXT_BRACKET.lastIndex
+    const found = text[at]
+    if (found === "[" || found === "{") depth++
+    else if (found === "]" || found === "}") depth = Math.max(0, depth - 1)
+    else continue
+    at++
+  }
+  return depth > Limits.artifactDepth
 }
 
+type Parser<A> = (text: string, errors: Array<ParseError>, options: ParseOptions) => A | undefined
+
+const leniently = <A>(text: string, parser: Parser<A>): Result.Result<A, string> => {
+  if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")
+  let offset = 0
+  // Left to itself, the parser would go on to collect every error of a file that is not JSON at all.
+  const stopAtFirst = Object.assign([], {
+    push: (error: ParseError): never => {
+      offset = error.offset
+      throw error
+    },
+  })
+  const parsed = Result.getOrUndefined(Result.try(() => parser(unmarked(text), stopAtFirst, { allowTrailingComma: true })))
+  return parsed === undefined ? Result.fail(explain(text, offset)) : Result.succeed(parsed)
+}
+
+/** For text that `toValue` accepts. */
 export const toTree = (text: string): Result.Result<Node, string> => leniently(text, parseTree)
 
 export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
   Result.try((): unknown => JSON.parse(unmarked(text)))
 
-export const toValue = (text: string): Result.Result<unknown, string> => {
-  const strict = toStrictValue(text)
-  const parsed: Result.Result<unknown, string> = Result.isSuccess(strict)
-    ? Result.succeed(strict.success)
-    : leniently<unknown>(text, parse)
-  return Result.isSuccess(parsed) && nestsPast(parsed.success, Limits.artifactDepth) ? Result.fail(TOO_DEEP) : parsed
-}
+export const toValue = (text: string): Result.Result<unknown, string> =>
+  isTooDeep(text) ? Result.fail(TOO_DEEP) : Result.orElse(toStrictValue(text), () => leniently<unknown>(text, parse))

@@ -81,5 +81,6 @@ export const changedPaths = (text: string): ReadonlyArray<string> | undefined =>
     }
   }
   endSection()
-  return paths
+  // Codex drops tabs and carriage returns from anywhere in a path.
+  return paths.map((path) => path.replace(/[\t\r]/g, ""))
 }

@@ -33,8 +33,6 @@ export const drawOverview = (
   const together = emptied("links")
   for (const { file, partner, basis } of links) {
     const item = together.append("li")
-    const label = (path: string): string =>
-      nameOf(file) === nameOf(partner) ? path.split("/").slice(-2).join("/") : nameOf(path)
     fileButton(item, file, choose, lastTwo(file))
     item.append("span").attr("class", "quiet").text(" with ")
     fileButton(

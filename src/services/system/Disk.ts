@@ -95,6 +95,14 @@ const writableMode = (path: string): number | undefined => {
   return mode
 }
 
+/** Node's recursive mkdir reports a read-only file system as a missing folder. */
+const makeFolder = (folder: string): void => {
+  if (Fs.existsSync(folder)) return
+  if (Path.dirname(folder) !== folder) makeFolder(Path.dirname(folder))
+  Fs.accessSync(Path.dirname(folder), Fs.constants.W_OK)
+  Fs.mkdirSync(folder, { recursive: true })
+}
+
 const replaceFile = (path: string, content: string, durable: boolean): void => {
   const isLink = Fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
   const target = isLink ? Fs.realpathSync(path) : path
@@ -141,13 +149,13 @@ export class Disk extends Context.Service<
     readText: (path, limit = Limits.artifactBytes) => attempt("read", path, () => readUtf8(path, limit)),
     write: (path, content, options) =>
       attempt("write", path, () => {
-        Fs.mkdirSync(Path.dirname(path), { recursive: true })
+        makeFolder(Path.dirname(path))
         replaceFile(path, content, options?.durable ?? true)
       }),
     checkWritable: (path) => attempt("write", path, () => void writableMode(path)),
     append: (path, content) =>
       attempt("write", path, () => {
-        Fs.mkdirSync(Path.dirname(path), { recursive: true })
+        makeFolder(Path.dirname(path))
         Fs.appendFileSync(path, content)
       }),
     remove: (path) => attempt("write", path, () => Fs.rmSync(path, { recursive: true, force: true })),
