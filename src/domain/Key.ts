@@ -21,7 +21,8 @@ export const isKey = (text: string): text is Key => !ANY_FLAW.test(text)
 export const flawOf = (text: string): string | undefined => FLAWS.find(([pattern]) => pattern.test(text))?.[1]
 
 /** The spelling that a person meant by a leading `./` or by backslashes. */
-export const asMeant = (typed: string): string => typed.replaceAll("\\", "/").replace(/^(\.\/)+/, "")
+export const asMeant = (typed: string): string =>
+  typed.startsWith(".") || typed.includes("\\") ? typed.replaceAll("\\", "/").replace(/^(\.\/)+/, "") : typed
 
 const withSlashes = (path: string): string => (Path.sep === "/" ? path : path.replaceAll(Path.sep, "/"))
 

@@ -6,7 +6,7 @@ import { missingPartners, severity } from "../../src/domain/verdict/Verdict.ts"
 import * as Respond from "../../src/programs/hook/Respond.ts"
 import * as Judging from "../../src/services/Judging.ts"
 import { Assessor } from "../../src/services/rules/Assessor.ts"
-import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
 import { Rulebook } from "../../src/services/rules/Rulebook.ts"
 import { ARTIFACT, artifact, editEvent, patchOf } from "../support/fixtures.ts"
 import { fakeSystem, memoryDisk, ROOT, scriptedGit } from "../support/layers.ts"
@@ -33,7 +33,7 @@ const judge = (manual, names, change = {}) =>
   }).pipe(
     Effect.provide(
       Judging.layerNoDeps.pipe(
-        Layer.provide(EvidenceVerifier.layerNoDeps),
+        Layer.provide(GitVerifier.layerNoDeps),
         Layer.provide(
           fakeSystem(
             diskWith(manual),

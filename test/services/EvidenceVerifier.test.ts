@@ -4,6 +4,7 @@ import * as Layer from "effect/Layer"
 import { expect, it } from "vitest"
 import * as Judging from "../../src/services/Judging.ts"
 import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
 import { A, ARTIFACT, B, guardedRepo } from "../support/fixtures.ts"
 
 const history = () => {
@@ -23,7 +24,7 @@ const verify = (repo, triples, key = A) =>
     )
     return checked.map(({ verification }) => verification)
   }).pipe(
-    Effect.provide(Layer.provide(EvidenceVerifier.layerNoDeps, Judging.system({ cwd: repo.root, env: repo.env }))),
+    Effect.provide(Layer.provide(GitVerifier.layerNoDeps, Judging.system({ cwd: repo.root, env: repo.env }))),
     Effect.runPromise,
   )
 

@@ -6,6 +6,7 @@ import * as TestClock from "effect/testing/TestClock"
 import * as Respond from "../../src/programs/hook/Respond.ts"
 import { Assessor } from "../../src/services/rules/Assessor.ts"
 import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
 import { Rulebook } from "../../src/services/rules/Rulebook.ts"
 import { DiskError } from "../../src/services/system/Disk.ts"
 import { A, ARTIFACT, artifact, B, editEvent, patchOf, RULES } from "../support/fixtures.ts"
@@ -62,7 +63,7 @@ it.effect("verifying stops when its time for the call is up", () =>
   }).pipe(
     Effect.provide(
       Layer.provide(
-        EvidenceVerifier.layerNoDeps,
+        GitVerifier.layerNoDeps,
         fakeSystem(
           disk,
           scriptedGit(() => Effect.delay(Effect.succeed("the output"), "3 seconds")),

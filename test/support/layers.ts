@@ -24,6 +24,7 @@ export const memoryDisk = (files) => {
   return {
     stat: look,
     lstat: look,
+    areFiles: (paths) => Effect.succeed(paths.map((path) => contents.has(path))),
     realPath: Effect.succeed,
     list: refuse("read", "ENOENT"),
     readBytes: refuse("read", "ENOENT"),

@@ -105,7 +105,8 @@ export const read = (generated: Fields.Members): MinedRules => {
     origin: "imported",
     fragile,
     pairs: (key) => pairs().get(key) ?? [],
-    predict: (touched) => touched.flatMap((key) => pairs().get(key) ?? []).filter(({ isStrong }) => isStrong),
+    predict: (touched) =>
+      pairs().size === 0 ? [] : touched.flatMap((key) => pairs().get(key) ?? []).filter(({ isStrong }) => isStrong),
     pairedFiles: () => [...pairs().keys()],
     problems: () => {
       pairs()

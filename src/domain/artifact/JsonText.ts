@@ -73,7 +73,9 @@ const leniently = <A>(text: string, parser: Parser<A>): Result.Result<A, string>
       throw error
     },
   })
-  const parsed = Result.getOrUndefined(Result.try(() => parser(unmarked(text), stopAtFirst, { allowTrailingComma: true })))
+  const parsed = Result.getOrUndefined(
+    Result.try(() => parser(unmarked(text), stopAtFirst, { allowTrailingComma: true })),
+  )
   return parsed === undefined ? Result.fail(explain(text, offset)) : Result.succeed(parsed)
 }
 

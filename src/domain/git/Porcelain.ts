@@ -55,6 +55,7 @@ export const isNoBlob = (id: string): boolean => /^0+$/.test(id)
 
 /** Whether the name, or a folder above it, is in the set: git names an ignored folder or a submodule only once. */
 export const covers = (names: ReadonlySet<string>, name: string): boolean => {
+  if (names.size === 0) return false
   for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1))
     if (names.has(name.slice(0, end))) return true
   return false

@@ -11,7 +11,7 @@ const HEREDOC_OPENERS: ReadonlyArray<string> = ["<<EOF", "<<'EOF'", '<<"EOF"']
 
 /** Rust's idea of white space, which unlike JavaScript's has U+0085 and lacks U+FEFF. */
 const isSpace = (character: string): boolean =>
-  character === "\u0085" || (character !== "\uFEFF" && /\s/.test(character))
+  (character <= " " || character > "~") && (character === "\u0085" || (character !== "\uFEFF" && /\s/.test(character)))
 
 const trimEnd = (text: string): string => {
   let end = text.length
@@ -61,10 +61,11 @@ export const changedPaths = (text: string): ReadonlyArray<string> | undefined =>
   for (const line of lines) {
     // Inside an update, a leading space marks context, so an indented header is no header there.
     const marker = line.startsWith("+") ? "" : update === undefined ? trim(line) : trimEnd(line)
-    const [, verb, path] = HEADER.exec(marker) ?? []
+    const header = marker.startsWith("***") ? HEADER.exec(marker) : null
+    const path = header?.[2]
     if (path !== undefined) {
       endSection()
-      if (verb === "Update") update = { path, before: [], after: [], changes: false }
+      if (header?.[1] === "Update") update = { path, before: [], after: [], changes: false }
       else paths.push(path)
     } else if (marker === END) break
     else if (update === undefined) continue

@@ -14,23 +14,23 @@ export const expected = ({ recorded, mined }: Workspace, touched: ReadonlyArray<
     return gap
   }
   const predicted = MultiMap.groupBy(mined.predict(touched), ({ file }) => file)
-  return new Map(
-    touched.map((key) => {
-      const groups = recorded.groups(key)
-      const pairs = (predicted.get(key) ?? []).filter(
-        ({ partner }) => !groups.some(({ files }) => files.includes(partner)),
-      )
-      const fromHistory = pairs.map(
-        ({ partner, counts }): Gap => ({ origin: mined.origin, partners: [partner], counts }),
-      )
-      return [key, [...groups.map(gapOf), ...fromHistory]]
-    }),
-  )
+  const gaps = new Map<Key, ReadonlyArray<Gap>>()
+  touched.forEach((key) => {
+    const own = recorded.groups(key).map(gapOf)
+    predicted.get(key)?.forEach(({ partner, counts }) => {
+      if (!own.some(({ partners }) => partners.includes(partner)))
+        own.push({ origin: mined.origin, partners: [partner], counts })
+    })
+    if (own.length > 0) gaps.set(key, own)
+  })
+  return gaps
 }
 
-const narrow = (gap: Gap, isMissing: (partner: Key) => boolean): Gap => ({
-  ...gap,
-  partners: gap.partners.filter(isMissing),
+const narrow = ({ origin, partners, strength, counts }: Gap, isMissing: (partner: Key) => boolean): Gap => ({
+  origin,
+  partners: partners.filter(isMissing),
+  strength,
+  counts,
 })
 
 const isOpen = ({ partners }: Gap): boolean => partners.length > 0
@@ -41,9 +41,19 @@ export const partnersIn = (gaps: GapsByFile): ReadonlyArray<Key> => [
   ...new Set(distinct(gaps).flatMap(({ partners }) => partners)),
 ]
 
-export const keep = (gaps: GapsByFile, isMissing: (partner: Key) => boolean): GapsByFile => {
-  const narrowed = new Map(distinct(gaps).map((gap) => [gap, narrow(gap, isMissing)]))
-  return new Map([...gaps].map(([key, own]) => [key, own.map((gap) => narrowed.get(gap) ?? gap).filter(isOpen)]))
+export const keep = (gaps: GapsByFile, missing: ReadonlySet<Key>): GapsByFile => {
+  const narrowed = new Map<Gap, Gap>()
+  const isMissing = (partner: Key): boolean => missing.has(partner)
+  const narrowOnce = (gap: Gap): Gap => {
+    const result = narrowed.get(gap) ?? narrow(gap, isMissing)
+    narrowed.set(gap, result)
+    return result
+  }
+  const kept = new Map<Key, ReadonlyArray<Gap>>()
+  gaps.forEach((own, key) => {
+    kept.set(key, own.map(narrowOnce).filter(isOpen))
+  })
+  return kept
 }
 
 /** Takes waived partners out of one file's gaps, and returns the waivers that did so. */
@@ -52,6 +62,7 @@ export const waive = (
   waivers: ReadonlyArray<Waiver>,
   now: number,
 ): { readonly gaps: ReadonlyArray<Gap>; readonly waivers: ReadonlyArray<Waiver> } => {
+  if (waivers.length === 0) return { gaps, waivers }
   const applied = new Map(
     waivers
       .filter((waiver) => isInForce(waiver, now) && gaps.some(({ partners }) => partners.includes(waiver.partner)))

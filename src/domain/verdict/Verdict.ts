@@ -40,10 +40,13 @@ export interface Gap {
   readonly counts?: string | undefined
 }
 
-export interface Finding {
+export interface Touched {
   readonly path: string
   readonly key: Key
   readonly rules: Rules
+}
+
+export interface Finding extends Touched {
   readonly action: Action
   readonly fragility: TieredFragility | undefined
   readonly gaps: ReadonlyArray<Gap>

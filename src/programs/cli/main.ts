@@ -14,7 +14,7 @@ import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
 import { History } from "../../services/mining/History.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
-import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
 import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
@@ -27,7 +27,7 @@ const services = Layer.mergeAll(
   Prober.layerNoDeps,
 ).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
-  Layer.provideMerge(Layer.mergeAll(EvidenceVerifier.layerNoDeps, FileLock.layerNoDeps)),
+  Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
   Layer.provideMerge(Judging.system()),
 )
 

@@ -32,8 +32,8 @@ const watchNewCheckouts = Effect.fnUntraced(function* (
 ) {
   const watched = new Set(snapshots.map(({ checkout }) => checkout))
   const reached = new Map<string, Place>()
-  for (const path of new Map(paths.map((path) => [Path.dirname(path), path])).values()) {
-    const { place } = yield* book.resolve(path)
+  for (const folder of new Set(paths.map((path) => path.slice(0, path.lastIndexOf(Path.sep) + 1)))) {
+    const place = yield* book.place(Path.resolve(folder))
     if (place.checkout && place.candidates.length > 0 && !watched.has(place.checkout))
       reached.set(place.checkout, place)
   }
@@ -75,7 +75,9 @@ export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
 
   const view = yield* Viewpoint.of(book, occasion.sessionFolder)
   const noteworthy = findings.filter(({ action }) => action !== "none")
-  const artifacts = findings.filter(({ path, rules }) => path === rules.file || Location.isStandardName(path))
+  const artifacts = findings.filter(
+    ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
+  )
   const notes = [...caveats, ...artifacts.slice(0, 3).map(({ path }) => Briefing.editsArtifact(path, view.base))]
   if (noteworthy.length + notes.length === 0 || !(yield* occasion.isOursToAnswer)) return Reply.silence
 

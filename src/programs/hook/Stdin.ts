@@ -1,9 +1,22 @@
 /** Standard input, with a size limit and a deadline: a caller may leave it open. */
+import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 import { EventUnusable } from "./BeforeEdit.ts"
+
+/**
+ * What already waits in the pipe, which is usually the whole event. Loading Node's streams to read it would cost more
+ * than judging it. Only Linux can reopen a pipe without blocking.
+ */
+const waiting = (): Array<Buffer> =>
+  Result.try(() => {
+    if (process.platform !== "linux" || !Fs.fstatSync(0).isFIFO()) return []
+    const buffer = Buffer.allocUnsafe(65_536)
+    const descriptor = Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
+    return [buffer.subarray(0, Fs.readSync(descriptor, buffer))]
+  }).pipe(Result.getOrElse(() => []))
 
 /** Ends when the input does, or as soon as `early` can make sense of what has come. */
 const read = <A>(
@@ -12,8 +25,10 @@ const read = <A>(
   early?: (chunks: ReadonlyArray<Buffer>) => Effect.Effect<A> | undefined,
 ): Effect.Effect<A, EventUnusable> =>
   Effect.callback<A, EventUnusable>((resume) => {
-    const chunks: Array<Buffer> = []
-    let size = 0
+    const chunks = waiting()
+    const ready = early?.(chunks)
+    if (ready !== undefined) return resume(ready)
+    let size = chunks[0]?.length ?? 0
     process.stdin.on("data", (chunk: Buffer) => {
       size += chunk.length
       if (size > Limits.eventBytes) {

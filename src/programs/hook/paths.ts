@@ -9,7 +9,7 @@ import * as PathList from "../../domain/patch/PathList.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
-import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Viewpoint from "../Viewpoint.ts"
@@ -42,10 +42,7 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 
-const layer = Judging.layerNoDeps.pipe(
-  Layer.provide(EvidenceVerifier.layerNoDeps),
-  Layer.provideMerge(Judging.system()),
-)
+const layer = Judging.layerNoDeps.pipe(Layer.provide(GitVerifier.layerNoDeps), Layer.provideMerge(Judging.system()))
 
 export const main = (args: ReadonlyArray<string>): void =>
   Process.run(

@@ -7,7 +7,7 @@ import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Judging from "../../services/Judging.ts"
-import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
+import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Respond from "../hook/Respond.ts"
 import { TOOLS } from "./Catalogue.ts"
@@ -38,10 +38,7 @@ const callHook = ({
     Effect.map((reply) => ({ text: Reply.toJson(reply) })),
   )
 
-const forTools = Judging.layerNoDeps.pipe(
-  Layer.provide(EvidenceVerifier.layerNoDeps),
-  Layer.provideMerge(Judging.system()),
-)
+const forTools = Judging.layerNoDeps.pipe(Layer.provide(GitVerifier.layerNoDeps), Layer.provideMerge(Judging.system()))
 const forHook = Layer.provideMerge(Respond.layerNoDeps, Judging.system({ gitMillis: Limits.hookGitMillis }))
 
 const program = Effect.gen(function* () {

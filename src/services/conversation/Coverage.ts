@@ -1,4 +1,5 @@
 /** Which partners this conversation has already changed, however it did so and even if it has committed them. */
+import * as Path from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -21,7 +22,8 @@ export interface Asker {
   readonly known?: ReadonlyMap<string, Difference>
 }
 
-const MOST_REMEMBERED = 10_000
+const MOST_REMEMBERED = 500
+const MOST_REMEMBERED_NAMES = 20
 
 /** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
 export const isCovered = ({ names, ignored }: Pick<Difference, "names" | "ignored">, name: string): boolean =>
@@ -31,7 +33,7 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const repository = yield* Repository
   // Whether a file differs from a given commit depends on its content alone, so a resident server need not ask twice.
-  const answers = new Map<string, boolean>()
+  const answers = new Map<string, ReadonlyArray<string>>()
 
   const coveredIn = Effect.fnUntraced(
     function* (
@@ -55,22 +57,22 @@ const make = Effect.gen(function* () {
         return names.filter((name) => isCovered(difference, name))
       }
 
-      const questions = yield* Effect.forEach(names, (name) =>
-        Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) =>
-          [name, snapshot.turn, snapshot.conversationStart, entry?.stamp].join("\0"),
-        ),
-      )
-      if (questions.every((question) => answers.has(question)))
-        return names.filter((_, index) => answers.get(questions[index] ?? ""))
+      const { turn, conversationStart } = snapshot
+      const stamped = names.length > MOST_REMEMBERED_NAMES ? [] : names
+      const entries = yield* Effect.forEach(stamped, (name) => disk.lstat(Key.toHost(checkout, name)))
+      const question = JSON.stringify([checkout, turn, conversationStart, stamped, entries])
+      const remembered = answers.get(question)
+      if (remembered !== undefined) return remembered
       const difference = yield* repository.differenceFrom(
         checkout,
-        snapshot.conversationStart,
+        conversationStart,
         yield* repository.status(checkout, names),
         names,
       )
-      if (answers.size > MOST_REMEMBERED) answers.clear()
-      for (const [index, name] of names.entries()) answers.set(questions[index] ?? "", isCovered(difference, name))
-      return names.filter((name) => isCovered(difference, name))
+      const answer = names.filter((name) => isCovered(difference, name))
+      if (answers.size >= MOST_REMEMBERED) answers.clear()
+      if (stamped.length > 0) answers.set(question, answer)
+      return answer
     },
     Effect.catch((error) => (error.reason._tag === "NotARepository" ? Effect.succeed([]) : Effect.fail(error))),
   )
@@ -79,22 +81,21 @@ const make = Effect.gen(function* () {
     asker: Asker,
     partners: ReadonlyArray<string>,
   ): Effect.fn.Return<ReadonlySet<string>, GitError> {
-    const byCheckout = new Map<string, Array<readonly [name: string, partner: string]>>()
-    for (const partner of partners) {
-      const { path, place } = yield* asker.book.resolve(partner)
-      const name = place.checkout && Key.fromHost(place.checkout, path)
-      if (place.checkout && name) MultiMap.add(byCheckout, place.checkout, [name, partner])
+    // A partner may be in a submodule, and only that checkout knows whether it has changed.
+    const byCheckout = new Map<string, Array<string>>()
+    for (const [folder, paths] of MultiMap.groupBy(partners, Path.dirname)) {
+      const { checkout } = yield* asker.book.place(folder)
+      for (const path of paths)
+        if (checkout !== undefined && Key.isWithin(checkout, path)) MultiMap.add(byCheckout, checkout, path)
     }
     const found = new Set<string>()
-    for (const [checkout, pairs] of byCheckout) {
-      const names = new Set(
-        yield* coveredIn(
-          asker,
-          checkout,
-          pairs.map(([name]) => name),
-        ),
+    for (const [checkout, paths] of byCheckout) {
+      const names = yield* coveredIn(
+        asker,
+        checkout,
+        paths.map((path) => Key.relativeTo(checkout, path)),
       )
-      for (const [name, partner] of pairs) if (names.has(name)) found.add(partner)
+      for (const name of names) found.add(Key.toHost(checkout, name))
     }
     return found
   })

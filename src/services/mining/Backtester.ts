@@ -12,8 +12,7 @@ import { isBulk } from "../../domain/mining/Lineage.ts"
 import { mine } from "../../domain/mining/Mine.ts"
 import * as Section from "../../domain/mining/Section.ts"
 import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
-import { Assessor } from "../rules/Assessor.ts"
-import type { Book } from "../rules/Rulebook.ts"
+import { Assessor, type Owners } from "../rules/Assessor.ts"
 import type { Past } from "./History.ts"
 
 export interface Outcome extends Backtest.Score {
@@ -46,9 +45,11 @@ const rulesFrom = (
 }
 
 /** One artifact for every path, whatever is on disk today. */
-const bookOf = (rules: Rules): Pick<Book, "resolve" | "rulesAt"> => {
-  const place = { folder: rules.root, checkout: rules.root, candidates: [] }
-  return { resolve: (path) => Effect.succeed({ path, place }), rulesAt: () => Effect.succeed(rules) }
+const bookOf = (rules: Rules): Owners => {
+  return {
+    place: (folder) => Effect.succeed({ folder, checkout: rules.root, candidates: [] }),
+    rulesAt: () => Effect.succeed(rules),
+  }
 }
 
 const namedIn = ({ findings }: Verdict): ReadonlyArray<Backtest.Named> =>

@@ -1,10 +1,11 @@
 /** The one judge, for the hook, the MCP tools and the command line. */
+import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { fragilityOf, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
+import { type Fragility, fragilityOf, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
@@ -12,7 +13,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import type { Finding, Rules, TieredFragility, Verdict } from "../../domain/verdict/Verdict.ts"
+import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
@@ -25,8 +26,10 @@ export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly pa
   }
 }
 
+export type Owners = Pick<Book, "place" | "rulesAt">
+
 export interface Change<E = never> {
-  /** Absolute. */
+  /** Absolute and normalised. */
   readonly paths: ReadonlyArray<string>
   /** A half-made change always looks incomplete, so mined rules bind only a whole one. */
   readonly stage: "editing" | "whole"
@@ -46,101 +49,121 @@ const make = Effect.gen(function* () {
   const verifier = yield* EvidenceVerifier
   const repository = yield* Repository
 
-  const isFile = (path: string): Effect.Effect<boolean> =>
-    Effect.map(disk.lstat(path), (entry) => entry !== undefined && entry.kind !== "folder")
-
-  const openGaps = Effect.fnUntraced(function* <E>(
-    rules: Rules,
-    keys: ReadonlyArray<Key.Key>,
-    touched: ReadonlySet<string>,
-    change: Change<E>,
-  ) {
-    const expected = Gaps.expected(rules.workspace, keys)
-    const absent = new Map<Key.Key, string>()
-    for (const partner of Gaps.partnersIn(expected)) {
-      const path = Key.toHost(rules.root, partner)
-      if (touched.has(path)) continue
-      if (change.exists?.(path) ?? (yield* isFile(path))) absent.set(partner, path)
-    }
-    const covered = absent.size > 0 && change.covered ? yield* change.covered([...absent.values()]) : new Set<string>()
-    return Gaps.keep(expected, (partner) => absent.has(partner) && !covered.has(absent.get(partner) ?? ""))
-  })
+  const existing = (root: string, keys: ReadonlyArray<Key.Key>): Effect.Effect<ReadonlyArray<Key.Key>> =>
+    Effect.map(disk.areFiles(keys.map((key) => Key.toHost(root, key))), (answers) =>
+      keys.filter((_, index) => answers[index]),
+    )
 
   const freshnessOf = ({ checkout, workspace: { basis } }: Rules): Effect.Effect<Freshness.Freshness | undefined> =>
     checkout === undefined || basis === undefined ? Effect.succeed(undefined) : repository.freshness(checkout, basis)
 
-  const describe = Effect.fnUntraced(function* (rules: Rules, key: Key.Key, verify: Verify | undefined) {
-    const stated = fragilityOf(rules.workspace, key)
-    if (stated === undefined) return undefined
-    const evidence = verify ? yield* verify(rules.root, key, stated.evidence) : stated.evidence
-    return { ...stated, evidence, tier: Decision.tierOf(evidence) }
+  const verified = (verify: Verify, root: string, key: Key.Key, stated: Fragility): Effect.Effect<TieredFragility> =>
+    Effect.map(verify(root, key, stated.evidence), (evidence) => Decision.withTier({ ...stated, evidence }))
+
+  /** Each distinct real path, in the order given, with the rules that own it. Only a new folder needs looking up. */
+  const locate = Effect.fnUntraced(function* (book: Owners, paths: ReadonlyArray<string>) {
+    const folders = new Map<string, { readonly real: string; readonly rules: Rules | undefined }>()
+    const owners = new Map<string, Rules | undefined>()
+    for (const path of paths) {
+      const cut = path.lastIndexOf(Path.sep) + 1
+      const given = path.slice(0, cut)
+      let folder = folders.get(given)
+      if (folder === undefined) {
+        const place = yield* book.place(Path.resolve(given))
+        folder = { real: Key.toHost(place.folder, ""), rules: yield* book.rulesAt(place) }
+        folders.set(given, folder)
+      }
+      owners.set(folder.real === given ? path : folder.real + path.slice(cut), folder.rules)
+    }
+    return owners
+  })
+
+  const openGaps = Effect.fnUntraced(function* <E>(
+    { root, workspace }: Rules,
+    keys: ReadonlyArray<Key.Key>,
+    isTouched: (path: string) => boolean,
+    { exists, covered }: Change<E>,
+  ) {
+    const expected = Gaps.expected(workspace, keys)
+    const untouched = Gaps.partnersIn(expected).filter((key) => !isTouched(Key.toHost(root, key)))
+    const absent = exists ? untouched.filter((key) => exists(Key.toHost(root, key))) : yield* existing(root, untouched)
+    const settled =
+      absent.length > 0 && covered ? yield* covered(absent.map((key) => Key.toHost(root, key))) : undefined
+    return Gaps.keep(
+      expected,
+      new Set(settled?.size ? absent.filter((key) => !settled.has(Key.toHost(root, key))) : absent),
+    )
   })
 
   const assess = Effect.fnUntraced(function* <E>(
-    book: Pick<Book, "resolve" | "rulesAt">,
+    book: Owners,
     change: Change<E>,
   ): Effect.fn.Return<Verdict, E | ArtifactBroken | TooManyPaths> {
     if (change.paths.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: change.paths.length })
-    const touched = new Set<string>()
-    const keysByRules = new Map<Rules, Array<Key.Key>>()
-    for (const given of change.paths) {
-      const { path, place } = yield* book.resolve(given)
-      if (touched.has(path)) continue
-      touched.add(path)
-      const rules = yield* book.rulesAt(place)
+    const owners = yield* locate(book, change.paths)
+    const touched = new Map<Rules, Array<Touched>>()
+    const uncovered: Array<string> = []
+    owners.forEach((rules, path) => {
       const key = rules && Key.fromHost(rules.root, path)
-      if (rules && key) MultiMap.add(keysByRules, rules, key)
-    }
+      if (rules && key) MultiMap.add(touched, rules, { path, key, rules })
+      else uncovered.push(path)
+    })
 
     const now = yield* Clock.currentTimeMillis
     const verify = change.verify ? yield* verifier.begin : undefined
-    const byPath = new Map<string, Finding>()
+    const isWhole = change.stage === "whole"
     const freshness = new Map<Rules, Freshness.Freshness>()
-    for (const [rules, keys] of keysByRules) {
-      const open: Array<Omit<Finding, "action">> = []
-      for (const [key, gaps] of yield* openGaps(rules, keys, touched, change)) {
-        const remaining = Gaps.waive(gaps, gaps.length > 0 ? rules.workspace.recorded.waivers(key) : [], now)
-        open.push({
-          path: Key.toHost(rules.root, key),
-          key,
-          rules,
-          fragility: yield* describe(rules, key, verify),
-          ...remaining,
-        })
-      }
-      const isWhole = change.stage === "whole"
-      const ageDecides = isWhole && open.some(Decision.dependsOnMinedRules)
-      const age = change.age ?? (change.reportsAge || ageDecides ? yield* freshnessOf(rules) : undefined)
+    const judged: Array<ReadonlyArray<Finding>> = []
+    for (const [rules, files] of touched) {
+      const gaps = yield* openGaps(
+        rules,
+        files.map(({ key }) => key),
+        (path) => owners.has(path),
+        change,
+      )
+      const stated = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], now))
+      const cases = verify
+        ? yield* Effect.forEach(stated, (each) =>
+            each.fragility
+              ? Effect.map(verified(verify, rules.root, each.key, each.fragility), (fragility) => ({
+                  ...each,
+                  fragility,
+                }))
+              : Effect.succeed(each),
+          )
+        : stated
+      const needsAge = change.reportsAge || (isWhole && cases.some(Decision.dependsOnMinedRules))
+      const age = change.age ?? (needsAge ? yield* freshnessOf(rules) : undefined)
       if (age !== undefined) freshness.set(rules, age)
       const minedRulesBind = isWhole && age !== undefined && Freshness.mayDeny(age)
-      for (const each of open) byPath.set(each.path, { ...each, ...Decision.decide(each, minedRulesBind) })
+      judged.push(cases.map((each) => Decision.decide(each, minedRulesBind)))
     }
-
-    const findings = [...touched].flatMap((path) => byPath.get(path) ?? [])
-    return {
-      action: Decision.worst(findings),
-      findings,
-      uncovered: [...touched].filter((path) => !byPath.has(path)),
-      freshness,
-    }
+    const findings = judged.flat()
+    return { action: Decision.worst(findings), findings, uncovered, freshness }
   })
 
   return Assessor.of({
     assess,
     freshnessOf,
-    fragility: (rules, key, verify) =>
-      verify ? Effect.flatMap(verifier.begin, (check) => describe(rules, key, check)) : describe(rules, key, undefined),
-    livePartners: (rules, key) =>
-      Effect.filter(partnersOf(rules.workspace, key), (partner) => isFile(Key.toHost(rules.root, partner.key))),
+    fragility: Effect.fnUntraced(function* ({ root, workspace }, key, verify) {
+      const stated = fragilityOf(workspace, key)
+      return stated && (verify ? yield* verified(yield* verifier.begin, root, key, stated) : Decision.withTier(stated))
+    }),
+    livePartners: ({ root, workspace }, key) => {
+      const partners = partnersOf(workspace, key)
+      return Effect.map(disk.areFiles(partners.map((partner) => Key.toHost(root, partner.key))), (answers) =>
+        partners.filter((_, index) => answers[index]),
+      )
+    },
   })
 })
 
 export class Assessor extends Context.Service<
   Assessor,
   {
-    /** One finding for each distinct path that an artifact covers, in the order given. */
+    /** One finding for each distinct path that an artifact covers: by artifact, then in the order given. */
     readonly assess: <E = never>(
-      book: Pick<Book, "resolve" | "rulesAt">,
+      book: Owners,
       change: Change<E>,
     ) => Effect.Effect<Verdict, E | ArtifactBroken | TooManyPaths>
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>

@@ -1,17 +1,10 @@
-/** Re-runs recorded git commands. Nothing else can raise a tier to VERIFIED. */
-import * as Clock from "effect/Clock"
+/** Checks evidence against the repository. Nothing else can raise a tier to VERIFIED. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Result from "effect/Result"
-import * as Location from "../../domain/artifact/Location.ts"
 import type { Evidence } from "../../domain/artifact/Workspace.ts"
-import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type { Key } from "../../domain/Key.ts"
-import * as Limits from "../../domain/Limits.ts"
-import * as EvidenceCommand from "../../domain/verdict/EvidenceCommand.ts"
-import type { CheckedEvidence, Verification } from "../../domain/verdict/Verdict.ts"
-import { Git, type GitError, orNo } from "../git/Git.ts"
+import type { CheckedEvidence } from "../../domain/verdict/Verdict.ts"
 
 /** Checks one file's evidence. Every use of one Verify draws on the same allowance of commands and time. */
 export type Verify = (
@@ -20,92 +13,9 @@ export type Verify = (
   evidence: ReadonlyArray<Evidence>,
 ) => Effect.Effect<ReadonlyArray<CheckedEvidence>>
 
-const refused = (reason: string): Verification => ({ status: "refused", reason })
-const notReproduced = (reason: string): Verification => ({ status: "not reproduced", reason })
-
-const make = Effect.gen(function* () {
-  const git = yield* Git
-
-  const run = (root: string, args: ReadonlyArray<string>): Effect.Effect<string, GitError> =>
-    git.run(root, args, { untrusted: true, millis: Limits.evidenceCommandMillis, bytes: Limits.evidenceOutputBytes })
-
-  const rerun = Effect.fnUntraced(
-    function* (
-      root: string,
-      key: Key,
-      command: EvidenceCommand.EvidenceCommand,
-      output: string,
-    ): Effect.fn.Return<Verification, GitError> {
-      // Outside a repository, git diff would compare any two files.
-      if (command.subcommand === "diff") yield* run(root, ["rev-parse", "--git-dir"])
-      const asWritten = EvidenceCommand.toArguments(command)
-      if (!EvidenceCommand.shows(yield* run(root, asWritten), output)) {
-        return notReproduced("the command no longer prints the recorded output")
-      }
-      const isTiedTo = Effect.fnUntraced(function* (name: string) {
-        const narrowed = EvidenceCommand.toArguments(EvidenceCommand.narrowTo(command, name))
-        if (narrowed.join("\0") === asWritten.join("\0")) return true
-        return EvidenceCommand.shows((yield* orNo(run(root, narrowed))) ?? "", output)
-      })
-      const reproduced: Verification = { status: "reproduced", reason: "git printed the recorded output for this file" }
-      if (yield* isTiedTo(key)) return reproduced
-      const renames = [
-        "log",
-        "--follow",
-        "--diff-filter=R",
-        "--name-status",
-        "--relative",
-        "--format=",
-        "-z",
-        "--",
-        EvidenceCommand.literalPath(key),
-      ]
-      const formerNames = Porcelain.fields((yield* orNo(run(root, renames))) ?? "").filter(
-        (_, index) => index % 3 === 1,
-      )
-      for (const name of formerNames) if (yield* isTiedTo(name)) return reproduced
-      return notReproduced("the output does not come from this file or its history")
-    },
-    Effect.catchTag("GitError", (error) => Effect.succeed(notReproduced(error.message.replace(/\.$/, "")))),
-  )
-
-  const begin = Effect.map(Clock.currentTimeMillis, (started): Verify => {
-    let commandsLeft = Limits.evidenceCommandsPerCall
-    const outOfTime = refused(`this call has used its ${Limits.verifyMillis / 1000} s for verifying`)
-
-    const check = Effect.fnUntraced(function* (
-      root: string,
-      key: Key,
-      { command, output = "" }: Evidence,
-    ): Effect.fn.Return<Verification> {
-      if (command === undefined) return notReproduced("no command is recorded")
-      if (Location.isStandardName(key)) return refused("the artifact cannot be its own evidence")
-      const parsed = EvidenceCommand.parse(command, output)
-      if (Result.isFailure(parsed)) return refused(parsed.failure)
-      if (commandsLeft-- <= 0)
-        return refused(`this call has run its ${Limits.evidenceCommandsPerCall} evidence commands`)
-      const millisLeft = started + Limits.verifyMillis - (yield* Clock.currentTimeMillis)
-      if (millisLeft <= 0) return outOfTime
-      return yield* Effect.timeoutOrElse(rerun(root, key, parsed.success, output), {
-        duration: millisLeft,
-        orElse: () => Effect.succeed(outOfTime),
-      })
-    })
-
-    return (root, key, evidence) =>
-      Effect.forEach(evidence, (record) =>
-        Effect.map(check(root, key, record), (verification) => ({ ...record, verification })),
-      )
-  })
-
-  return EvidenceVerifier.of({ begin })
-})
-
 export class EvidenceVerifier extends Context.Service<EvidenceVerifier, { readonly begin: Effect.Effect<Verify> }>()(
   "workspacejson-codex/services/EvidenceVerifier",
 ) {
-  static readonly layerNoDeps: Layer.Layer<EvidenceVerifier, never, Git> = Layer.effect(EvidenceVerifier, make)
-
   /** For Codex's events, which never run anything that the artifact says. */
   static readonly layerOff: Layer.Layer<EvidenceVerifier> = Layer.succeed(EvidenceVerifier, {
     begin: Effect.succeed<Verify>((_root, _key, evidence) => Effect.succeed(evidence)),

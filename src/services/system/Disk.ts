@@ -56,12 +56,14 @@ const describe = (stats: Fs.Stats | undefined): Entry | undefined =>
     stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
   }
 
-const look =
-  (stat: typeof Fs.statSync) =>
-  (path: string): Effect.Effect<Entry | undefined> =>
-    attempt("read", path, () => describe(stat(path, { throwIfNoEntry: false }))).pipe(
-      Effect.orElseSucceed(() => undefined),
-    )
+/** A path that cannot be looked at, such as one below a file, counts as absent. */
+const tryStat = (stat: typeof Fs.statSync, path: string): Fs.Stats | undefined => {
+  try {
+    return stat(path, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
 
 const readRegularFile = (path: string, limit: number): Buffer => {
   // Without O_NONBLOCK, opening a FIFO waits for a writer.
@@ -123,6 +125,8 @@ export class Disk extends Context.Service<
     /** Follows links. Undefined if nothing can be seen there. */
     readonly stat: (path: string) => Effect.Effect<Entry | undefined>
     readonly lstat: (path: string) => Effect.Effect<Entry | undefined>
+    /** Whether each exists and is no folder. One effect for them all, since a change may have thousands. */
+    readonly areFiles: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>>
     readonly realPath: (path: string) => Effect.Effect<string, DiskError>
     readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
     readonly readBytes: (path: string, limit: number) => Effect.Effect<Uint8Array, DiskError>
@@ -141,8 +145,9 @@ export class Disk extends Context.Service<
   }
 >()("workspacejson-codex/services/Disk") {
   static readonly live: Disk["Service"] = {
-    stat: look(Fs.statSync),
-    lstat: look(Fs.lstatSync),
+    stat: (path) => Effect.sync(() => describe(tryStat(Fs.statSync, path))),
+    lstat: (path) => Effect.sync(() => describe(tryStat(Fs.lstatSync, path))),
+    areFiles: (paths) => Effect.sync(() => paths.map((path) => tryStat(Fs.lstatSync, path)?.isDirectory() === false)),
     realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
     list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
     readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),

@@ -2,42 +2,29 @@
 import { createHash } from "node:crypto"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
-import { type OutputChunk, rolldown } from "rolldown"
-import * as Runtime from "../src/domain/install/Runtime.ts"
+import type { OutputChunk } from "rolldown"
+import * as Runtime from "../../src/domain/install/Runtime.ts"
+import { bundle, type Recipe, ROOT } from "./Bundle.ts"
+import { eagerFunctions, LIST } from "./EagerFunctions.ts"
 
-const root = Path.dirname(import.meta.dirname)
-const dist = Path.join(root, "dist")
+const dist = Path.join(ROOT, "dist")
 
-const PROGRAMS: Readonly<Record<string, string>> = {
-  [Runtime.CLI]: "bin.ts",
-  [Runtime.COMMANDS]: "cli/main.ts",
-  [Runtime.SERVER]: "server/main.ts",
-  [Runtime.HOOK]: "hook/main.ts",
-  "paths.cjs": "hook/paths.ts",
+const PROGRAMS: Readonly<Record<string, Recipe>> = {
+  [Runtime.CLI]: { entry: "bin.ts" },
+  [Runtime.COMMANDS]: { entry: "cli/main.ts" },
+  [Runtime.SERVER]: { entry: "server/main.ts" },
+  [Runtime.HOOK]: { entry: "hook/main.ts", plugins: [eagerFunctions(Fs.readFileSync(LIST, "utf8").split(/\s+/))] },
+  "paths.cjs": { entry: "hook/paths.ts" },
 }
 
-const bundle = async (entry: string, platform: "node" | "browser"): Promise<OutputChunk> => {
-  const build = await rolldown({
-    input: Path.join(root, "src/programs", entry),
-    platform,
-    // The default entry of jsonc-parser bundles, and then fails at run time.
-    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
-    transform: { target: platform === "node" ? "node20.19" : "es2022" },
-    treeshake: { propertyReadSideEffects: false, unknownGlobalSideEffects: false },
-  })
-  const { output } = await build.generate({
-    format: platform === "node" ? "cjs" : "iife",
-    minify: true,
-    codeSplitting: false,
-    comments: false,
-  })
-  return output[0]
-}
+/** One wide character would make Node keep, and V8 scan, the whole source at two bytes a character. */
+const asAscii = (code: string): string =>
+  code.replace(/[\u0080-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`)
 
 const licences = (chunks: ReadonlyArray<OutputChunk>): string => {
   const bundled = chunks.flatMap(({ modules }) => Object.keys(modules))
   const folders = new Set(bundled.flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []))
-  const notices = [root, ...[...folders].sort()].map((folder) => {
+  const notices = [ROOT, ...[...folders].sort()].map((folder) => {
     const { name, version, license } = JSON.parse(Fs.readFileSync(Path.join(folder, "package.json"), "utf8"))
     const file = Fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each))
     if (file === undefined) throw new Error(`${name} ships no licence file`)
@@ -51,7 +38,7 @@ const licences = (chunks: ReadonlyArray<OutputChunk>): string => {
 
 /** One file with its style and script inside, and a policy that lets nothing else load or run. */
 const reportPage = (script: OutputChunk): string => {
-  const source = (name: string): string => Fs.readFileSync(Path.join(root, "src/programs/report", name), "utf8")
+  const source = (name: string): string => Fs.readFileSync(Path.join(ROOT, "src/programs/report", name), "utf8")
   const hash = createHash("sha256").update(script.code).digest("base64")
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`
   return source("page.html")
@@ -63,14 +50,14 @@ const reportPage = (script: OutputChunk): string => {
     )
 }
 
-const pageScript = await bundle("report/main.ts", "browser")
+const pageScript = await bundle({ entry: "report/main.ts", platform: "browser" })
 const programs = await Promise.all(
-  Object.entries(PROGRAMS).map(async ([name, entry]) => [name, await bundle(entry, "node")] as const),
+  Object.entries(PROGRAMS).map(async ([name, recipe]) => [name, await bundle(recipe)] as const),
 )
 
 Fs.rmSync(dist, { recursive: true, force: true })
 Fs.mkdirSync(dist)
 for (const [name, { code }] of programs)
-  Fs.writeFileSync(Path.join(dist, name), code, { mode: name === Runtime.CLI ? 0o755 : 0o644 })
+  Fs.writeFileSync(Path.join(dist, name), asAscii(code), { mode: name === Runtime.CLI ? 0o755 : 0o644 })
 Fs.writeFileSync(Path.join(dist, Runtime.REPORT_PAGE), reportPage(pageScript))
 Fs.writeFileSync(Path.join(dist, Runtime.LICENCES), licences([...programs.map(([, chunk]) => chunk), pageScript]))

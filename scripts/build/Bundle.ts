@@ -1,0 +1,32 @@
+import * as Path from "node:path"
+import { type OutputChunk, type Plugin, rolldown } from "rolldown"
+
+export const ROOT: string = Path.resolve(import.meta.dirname, "../..")
+
+export interface Recipe {
+  /** From src/programs. */
+  readonly entry: string
+  readonly platform?: "node" | "browser"
+  readonly plugins?: Array<Plugin>
+  readonly minify?: boolean
+}
+
+export const bundle = async ({
+  entry,
+  platform = "node",
+  plugins = [],
+  minify = true,
+}: Recipe): Promise<OutputChunk> => {
+  const build = await rolldown({
+    input: Path.join(ROOT, "src/programs", entry),
+    platform,
+    plugins,
+    // The default entry of jsonc-parser bundles, and then fails at run time.
+    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+    transform: { target: platform === "node" ? "node20.19" : "es2022" },
+    treeshake: { propertyReadSideEffects: false, unknownGlobalSideEffects: false },
+  })
+  const format = platform === "node" ? "cjs" : "iife"
+  const { output } = await build.generate({ format, minify, strict: true, codeSplitting: false, comments: false })
+  return output[0]
+}
