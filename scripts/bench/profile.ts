@@ -1,6 +1,6 @@
 /** Records which functions an edit with nothing recorded runs, for scripts/build/EagerFunctions.ts. */
 import * as Fs from "node:fs"
-import { bundle } from "../build/Bundle.ts"
+import { bundle, HOOK } from "../build/Bundle.ts"
 import { digest, LIST } from "../build/EagerFunctions.ts"
 import { HOST_NODE, temporaryFolder } from "../support/Scratch.ts"
 import { editOf, fileAt, guarded } from "./fixtures.ts"
@@ -20,7 +20,7 @@ interface Coverage {
 
 let code = ""
 await bundle({
-  entry: "hook/main.ts",
+  ...HOOK,
   plugins: [
     {
       name: "capture",

@@ -8,25 +8,44 @@ export interface Recipe {
   readonly entry: string
   readonly platform?: "node" | "browser"
   readonly plugins?: Array<Plugin>
-  readonly minify?: boolean
+  readonly alias?: Readonly<Record<string, string>>
+  /** Runs before anything else in the bundle. */
+  readonly intro?: string
+}
+
+const DEFERRED = Path.join(ROOT, "src/programs/hook/Deferred.ts")
+
+export const HOOK: Recipe = {
+  entry: "hook/main.ts",
+  alias: { "jsonc-parser": DEFERRED, "effect/Glob": DEFERRED },
+  // The hook never prints a stack, and Effect formats one as it loads unless they are off.
+  intro: "Error.stackTraceLimit = 0;",
 }
 
 export const bundle = async ({
   entry,
   platform = "node",
   plugins = [],
-  minify = true,
+  alias,
+  intro,
 }: Recipe): Promise<OutputChunk> => {
   const build = await rolldown({
     input: Path.join(ROOT, "src/programs", entry),
     platform,
     plugins,
     // The default entry of jsonc-parser bundles, and then fails at run time.
-    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...alias } },
     transform: { target: platform === "node" ? "node20.19" : "es2022" },
     treeshake: { propertyReadSideEffects: false, unknownGlobalSideEffects: false },
   })
   const format = platform === "node" ? "cjs" : "iife"
-  const { output } = await build.generate({ format, minify, strict: true, codeSplitting: false, comments: false })
+  const { output } = await build.generate({
+    format,
+    intro,
+    minify: true,
+    strict: true,
+    codeSplitting: false,
+    comments: false,
+  })
   return output[0]
 }

@@ -41,6 +41,13 @@ export const fromHost = (root: string, path: string): Key | undefined => {
 export const toHost = (root: string, name: string): string =>
   asPrefix(root) + (Path.sep === "/" ? name : name.replaceAll("/", Path.sep))
 
+/** `Path.resolve`, which is slow, only for a path that needs it. */
+export const resolve = (folder: string, path: string): string =>
+  isKey(path) ? toHost(folder, path) : Path.resolve(folder, path)
+
+/** With its closing separator. */
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf(Path.sep) + 1)
+
 /** How a person standing in `folder` would name the path. */
 export const relativeTo = (folder: string, path: string): string =>
   fromHost(folder, path) ?? (withSlashes(Path.relative(folder, path)) || ".")

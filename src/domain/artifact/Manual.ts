@@ -12,6 +12,8 @@ import type { Fragility, Group, Recorded, RecordedInventory } from "./Workspace.
 export const SECTIONS: ReadonlyArray<string> = ["fragileFiles", "coChangePatterns", "waivers", "excludeFromMining"]
 const LOOKS_LIKE_A_SECTION = /^(fragil|co[-_ ]?change|waive|exclude)/i
 
+const NONE: ReadonlyArray<never> = []
+
 interface Decoded<A> {
   readonly value: A
   readonly at: Problem["at"]
@@ -34,22 +36,24 @@ const section = <A>(
   locate: (index: number) => Problem["at"],
   read: FieldReader<A>,
 ): Section<A> => {
-  const decoded = new Map<number, A | undefined>()
-  const decode = (index: number): A | undefined => {
-    if (!decoded.has(index)) decoded.set(index, read(entries[index], locate(index), []))
-    return decoded.get(index)
+  const decoded = new Array<A | null | undefined>(entries.length)
+  const decode = (index: number): A | null => {
+    if (decoded[index] === undefined) decoded[index] = read(entries[index], [], []) ?? null
+    return decoded[index] ?? null
   }
   const byPath = once(() => {
     const indices = new Map<string, Array<number>>()
     entries.forEach((raw, index) => {
-      for (const path of possiblePaths(raw)) {
-        if (Predicate.isString(path)) MultiMap.add(indices, Key.asMeant(path), index)
+      const paths = possiblePaths(raw)
+      for (let each = 0; each < paths.length; each++) {
+        const path = paths[each]
+        if (typeof path === "string") MultiMap.add(indices, Key.asMeant(path), index)
       }
     })
     return indices
   })
   return {
-    naming: (key) => byPath().get(key)?.map(decode).filter(Predicate.isNotUndefined) ?? [],
+    naming: (key) => byPath().get(key)?.map(decode).filter(Predicate.isNotNull) ?? NONE,
     all: (problems) =>
       entries.flatMap((raw, index) => {
         const at = locate(index)

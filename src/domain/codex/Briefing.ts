@@ -15,7 +15,7 @@ export interface Briefing {
 }
 
 /** Advice is the same piece while it is about the same file, the same partners and the same waivers. */
-export const adviceId = (occasion: string, { path, action, gaps, waivers }: Finding): string =>
+const adviceId = (occasion: string, { path, action, gaps, waivers }: Finding): string =>
   [
     occasion,
     path,
@@ -24,22 +24,31 @@ export const adviceId = (occasion: string, { path, action, gaps, waivers }: Find
     ...gaps.map(({ partners }) => `${partners.length}:${partners.slice(0, 20)}`),
   ].join("\0")
 
+type WasSaid = (advice: string) => boolean
+
+/** A deny is repeated every time. Advice is looked up only until the message is full, since a patch may be huge. */
 const select = (
+  occasion: string,
   findings: ReadonlyArray<Finding>,
   base: string,
+  wasSaid: WasSaid,
 ): { readonly shown: ReadonlyArray<Finding>; readonly text: string } => {
   const shown: Array<Finding> = []
   const messages: Array<string> = []
   let room = MOST_BYTES
-  for (const finding of worstFirst(findings)) {
+  for (const [index, finding] of worstFirst(findings).entries()) {
+    if (finding.action !== "deny" && wasSaid(adviceId(occasion, finding))) continue
     const message = Text.cap(Wording.message(finding, base), MOST_BYTES / 3)
-    room -= new TextEncoder().encode(message).length
-    if (room < 0 && shown.length > 0) break
+    room -= Buffer.byteLength(message)
+    if (room < 0 && shown.length > 0) {
+      messages.push(
+        `Findings on ${Text.count(findings.length - index, "more file")} are left out; wjson check lists them all.`,
+      )
+      break
+    }
     shown.push(finding)
     messages.push(message)
   }
-  const left = findings.length - shown.length
-  if (left > 0) messages.push(`Findings on ${Text.count(left, "more file")} are left out; wjson check lists them all.`)
   return { shown, text: messages.join(" | ") }
 }
 
@@ -47,39 +56,38 @@ const compose = (
   occasion: string,
   findings: ReadonlyArray<Finding>,
   view: Wording.Viewpoint,
+  wasSaid: WasSaid,
   request: string,
 ): Briefing => {
-  const { shown, text } = select(findings, view.base)
+  const { shown, text } = select(occasion, findings, view.base, wasSaid)
   const offers = shown
     .filter(({ action }) => action === "deny")
     .slice(0, MOST_WAIVER_OFFERS)
     .map((finding) => Wording.waiverOffer(finding, view))
   const closing = [request, ...(text.includes('"') ? [Wording.QUOTES_ARE_DATA] : [])].join(" ").trim()
   return {
-    text: [text, closing, ...offers].filter(Boolean).join("\n"),
+    text: text === "" ? "" : [text, closing, ...offers].filter(Boolean).join("\n"),
     advice: shown.filter(({ action }) => action !== "deny").map((finding) => adviceId(occasion, finding)),
   }
 }
 
-export const BEFORE_EDIT = "edit"
-export const END_OF_TURN = "stop"
+const NOT_APPLIED =
+  "Nothing was applied. Put the missing partners in this patch, or edit them first. Do not make a token edit."
+const FINISH_OR_EXPLAIN =
+  "Update each missing partner that this change really affects, or tell the user why it needs no change. Never make a token edit to satisfy this check."
 
-export const beforeEdit = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): Briefing =>
-  compose(
-    BEFORE_EDIT,
-    findings,
-    view,
-    findings.some(({ action }) => action === "deny")
-      ? "Nothing was applied. Put the missing partners in this patch, or edit them first. Do not make a token edit."
-      : "",
-  )
+/** The text is empty if there is nothing new to say. */
+export const beforeEdit = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint, wasSaid: WasSaid): Briefing =>
+  compose("edit", findings, view, wasSaid, findings.some(({ action }) => action === "deny") ? NOT_APPLIED : "")
 
-export const endOfTurn = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): Briefing => {
-  const request =
-    "Update each missing partner that this change really affects, or tell the user why it needs no change. Never make a token edit to satisfy this check."
-  const { text, advice } = compose(END_OF_TURN, findings, view, request)
-  return { text: `This turn's change leaves partners behind.\n${text}`, advice }
+export const endOfTurn = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint, wasSaid: WasSaid): Briefing => {
+  const { text, advice } = compose("stop", findings, view, wasSaid, FINISH_OR_EXPLAIN)
+  return { text: text && `This turn's change leaves partners behind.\n${text}`, advice }
 }
+
+/** For a caller that only lists paths. */
+export const plain = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): string =>
+  compose("", findings, view, () => false, "").text
 
 export const weakened = (file: string, losses: ReadonlyArray<string>, base: string): string =>
   `This turn weakened the rules in ${Text.fileName(Key.relativeTo(base, file))}: ${Text.cap(Text.listSome(losses, 8, String, "; "), 1_500)}. It is judged by the rules that it began with. Tell the user about this change to the rules.`

@@ -4,10 +4,11 @@ export const CLI = "wjson.cjs"
 export const HOOK = "hook.cjs"
 export const SERVER = "server.cjs"
 export const COMMANDS = "commands.cjs"
+export const LIBRARIES = "libraries.cjs"
 export const LICENCES = "LICENSES.txt"
 
 /** What `install` copies. The report page stays in the package. */
-export const FILES: ReadonlyArray<string> = [LICENCES, COMMANDS, SERVER, HOOK, CLI]
+export const FILES: ReadonlyArray<string> = [LICENCES, COMMANDS, SERVER, LIBRARIES, HOOK, CLI]
 export const REPORT_PAGE = "report.html"
 
 /** Where the copy lives, from the top of a checkout. */

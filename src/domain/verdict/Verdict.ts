@@ -65,7 +65,7 @@ export interface Verdict {
 export const severity = (action: Action): number => ACTIONS.indexOf(action)
 
 export const worstFirst = <A extends { readonly action: Action }>(items: ReadonlyArray<A>): ReadonlyArray<A> =>
-  items.toSorted((left, right) => severity(right.action) - severity(left.action))
+  ACTIONS.toReversed().flatMap((action) => items.filter((item) => item.action === action))
 
 export const missingPartners = ({ gaps }: Finding): ReadonlyArray<Key> => [
   ...new Set(gaps.flatMap(({ partners }) => partners)),

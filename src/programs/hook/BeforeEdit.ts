@@ -6,6 +6,7 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/codex/Briefing.ts"
 import * as Event from "../../domain/codex/Event.ts"
 import * as Reply from "../../domain/codex/Reply.ts"
+import * as Key from "../../domain/Key.ts"
 import type { Finding } from "../../domain/verdict/Verdict.ts"
 import type { Snapshot, Turn } from "../../services/conversation/Conversation.ts"
 import { Coverage } from "../../services/conversation/Coverage.ts"
@@ -32,7 +33,7 @@ const watchNewCheckouts = Effect.fnUntraced(function* (
 ) {
   const watched = new Set(snapshots.map(({ checkout }) => checkout))
   const reached = new Map<string, Place>()
-  for (const folder of new Set(paths.map((path) => path.slice(0, path.lastIndexOf(Path.sep) + 1)))) {
+  for (const folder of new Set(paths.map(Key.folderOf))) {
     const place = yield* book.place(Path.resolve(folder))
     if (place.checkout && place.candidates.length > 0 && !watched.has(place.checkout))
       reached.set(place.checkout, place)
@@ -48,7 +49,7 @@ const asAdvice = (finding: Finding): Finding => (finding.action === "deny" ? { .
 export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
   const { event, memory } = occasion
   if (!Event.isPatchTool(event)) return Reply.silence
-  const paths = Event.patchedPaths(event)?.map((path) => Path.resolve(occasion.cwd, path))
+  const paths = Event.patchedPaths(event)?.map((path) => Key.resolve(occasion.cwd, path))
   if (paths === undefined) return yield* new EventUnusable({ detail: "holds no patch" })
 
   const running = yield* currentTurn(occasion)
@@ -84,12 +85,7 @@ export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
   const wasSaid = yield* memory.wasSaid
   const isDenied = noteworthy.some(({ action }) => action === "deny")
   const newNotes = notes.filter((note) => !wasSaid(note))
-  const briefing = Briefing.beforeEdit(
-    noteworthy.filter(
-      (finding) => finding.action === "deny" || !wasSaid(Briefing.adviceId(Briefing.BEFORE_EDIT, finding)),
-    ),
-    view,
-  )
+  const briefing = Briefing.beforeEdit(noteworthy, view, wasSaid)
   const text = [briefing.text, ...newNotes].filter(Boolean).join("\n")
   yield* memory.markSaid([...briefing.advice, ...newNotes])
   return text === "" ? Reply.silence : ({ _tag: isDenied ? "Deny" : "Advice", text } satisfies Reply.Reply)

@@ -44,12 +44,9 @@ export const endTurn = Effect.fnUntraced(function* (occasion: Occasion) {
 
   const wasSaid = yield* memory.wasSaid
   const view = yield* Viewpoint.of(book, occasion.sessionFolder)
-  const news = incomplete.filter(
-    (finding) => finding.action === "deny" || !wasSaid(Briefing.adviceId(Briefing.END_OF_TURN, finding)),
-  )
-  const briefing = news.length === 0 ? undefined : Briefing.endOfTurn(news, view)
-  yield* memory.markSaid(briefing?.advice ?? [])
+  const briefing = Briefing.endOfTurn(incomplete, view, wasSaid)
+  yield* memory.markSaid(briefing.advice)
   const losses = weakened.slice(0, 3).map(({ file, losses }) => Briefing.weakened(file, losses, view.base))
-  const text = [...losses, ...(briefing ? [briefing.text] : [])].join("\n")
+  const text = [...losses, briefing.text].filter(Boolean).join("\n")
   return text === "" ? Reply.silence : ({ _tag: "Continue", text } satisfies Reply.Reply)
 })

@@ -38,7 +38,7 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   })
   if (action === "none") return Reply.silence
   const noteworthy = findings.filter((finding) => finding.action !== "none")
-  const { text } = Briefing.beforeEdit(noteworthy, yield* Viewpoint.of(book, settings.cwd))
+  const text = Briefing.plain(noteworthy, yield* Viewpoint.of(book, settings.cwd))
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 

@@ -83,8 +83,8 @@ const make = Effect.gen(function* () {
   ): Effect.fn.Return<ReadonlySet<string>, GitError> {
     // A partner may be in a submodule, and only that checkout knows whether it has changed.
     const byCheckout = new Map<string, Array<string>>()
-    for (const [folder, paths] of MultiMap.groupBy(partners, Path.dirname)) {
-      const { checkout } = yield* asker.book.place(folder)
+    for (const [folder, paths] of MultiMap.groupBy(partners, Key.folderOf)) {
+      const { checkout } = yield* asker.book.place(Path.resolve(folder))
       for (const path of paths)
         if (checkout !== undefined && Key.isWithin(checkout, path)) MultiMap.add(byCheckout, checkout, path)
     }

@@ -104,6 +104,7 @@ const make = Effect.gen(function* () {
       Effect.flatMap((child) =>
         Effect.callback<void, GitError>((resume) => {
           let [received, stderr] = [0, ""]
+          const deadline = setTimeout(() => resume(Effect.fail(failure({ _tag: "TimedOut", millis }))), millis).unref()
           child.on("error", (cause) => resume(Effect.fail(notStarted(cause))))
           child.stdout.on("data", (chunk: Buffer) => {
             received += chunk.length
@@ -114,14 +115,16 @@ const make = Effect.gen(function* () {
             if (stderr.length < 2_000) stderr += chunk.toString()
           })
           child.on("close", (code) => {
+            clearTimeout(deadline)
             if (code === 0) return resume(Effect.void)
             const isOutside = /not a git repository|invalid gitfile/i.test(stderr)
             resume(Effect.fail(failure(isOutside ? { _tag: "NotARepository" } : { _tag: "Exited", code, stderr })))
           })
-          child.stdin.end(input)
+          // Closing is cheaper than ending, and most commands take no input.
+          if (input === "") child.stdin.destroy()
+          else child.stdin.end(input)
         }),
       ),
-      Effect.timeoutOrElse({ duration: millis, orElse: () => Effect.fail(failure({ _tag: "TimedOut", millis })) }),
       Effect.scoped,
     )
   }

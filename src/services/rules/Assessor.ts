@@ -65,15 +65,14 @@ const make = Effect.gen(function* () {
     const folders = new Map<string, { readonly real: string; readonly rules: Rules | undefined }>()
     const owners = new Map<string, Rules | undefined>()
     for (const path of paths) {
-      const cut = path.lastIndexOf(Path.sep) + 1
-      const given = path.slice(0, cut)
+      const given = Key.folderOf(path)
       let folder = folders.get(given)
       if (folder === undefined) {
         const place = yield* book.place(Path.resolve(given))
         folder = { real: Key.toHost(place.folder, ""), rules: yield* book.rulesAt(place) }
         folders.set(given, folder)
       }
-      owners.set(folder.real === given ? path : folder.real + path.slice(cut), folder.rules)
+      owners.set(folder.real === given ? path : folder.real + path.slice(given.length), folder.rules)
     }
     return owners
   })
