@@ -1,6 +1,7 @@
 /** The repositories and processes that the benchmarks time. */
 import { spawn } from "node:child_process"
 import { once } from "node:events"
+import * as Fs from "node:fs"
 import { createInterface } from "node:readline"
 import { HOOK_COMMAND } from "../../src/domain/install/Bootstrap.ts"
 import { editEvent, type Folder, HOST_NODE, newRepository, patchOf, type Ran } from "../support/Scratch.ts"
@@ -50,8 +51,24 @@ const sessionOf = (repository: Folder): object => ({
 /** What Codex's shell starts. The shell itself is left out, as it is from the baseline. */
 const HOOK_ARGUMENTS = ["-e", HOOK_COMMAND.slice('node -e "'.length, -1)]
 
-export const send = (repository: Folder, event: object): Ran =>
-  repository.run(HOST_NODE, HOOK_ARGUMENTS, { input: JSON.stringify({ ...sessionOf(repository), ...event }) })
+const PIPE_BYTES = 60_000
+
+/** Codex writes an event into a pipe. Node's own child processes get a socket, which only a large event needs. */
+export const runWithEvent = (repository: Folder, args: ReadonlyArray<string>, event: object): Ran => {
+  const input = JSON.stringify({ ...sessionOf(repository), ...event })
+  if (input.length > PIPE_BYTES) return repository.run(HOST_NODE, args, { input })
+  const fifo = repository.path("../event.fifo")
+  if (!Fs.existsSync(fifo)) repository.run("mkfifo", [fifo])
+  const writer = Fs.openSync(fifo, "r+")
+  const reader = Fs.openSync(fifo, "r")
+  Fs.writeSync(writer, input)
+  Fs.closeSync(writer)
+  const ran = repository.run(HOST_NODE, args, { stdio: [reader, "pipe", "pipe"] })
+  Fs.closeSync(reader)
+  return ran
+}
+
+export const send = (repository: Folder, event: object): Ran => runWithEvent(repository, HOOK_ARGUMENTS, event)
 
 export const withTurn = (repository: Folder): Folder => {
   repository.wjson(["install", "--with-hook"])

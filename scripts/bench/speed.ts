@@ -6,7 +6,18 @@ import { HOOK_TOOL } from "../../src/domain/install/Runtime.ts"
 import { CORPUS, corpusHistories, madeUp, replay } from "../support/Histories.ts"
 import { CLI, type Folder, HOOK_SCRIPT, HOST_NODE, newRepository, temporaryFolder } from "../support/Scratch.ts"
 import { compare } from "../support/Timing.ts"
-import { editCase, editOf, expecting, fileAt, filesUpTo, guarded, send, startServer, withTurn } from "./fixtures.ts"
+import {
+  editCase,
+  editOf,
+  expecting,
+  fileAt,
+  filesUpTo,
+  guarded,
+  runWithEvent,
+  send,
+  startServer,
+  withTurn,
+} from "./fixtures.ts"
 
 const parent = temporaryFolder()
 const SMALL = { fragile: 5, groups: 5, indexed: 50 }
@@ -29,10 +40,7 @@ const hook = async (): Promise<void> => {
   replay(mined, madeUp(2_000, 6_000))
   mined.wjson(["mine"])
   const viaScript = (index: number, expected: RegExp) => (): void =>
-    expecting(
-      expected,
-      small.run(HOST_NODE, [HOOK_SCRIPT], { input: JSON.stringify(editOf(small, [fileAt(index)])) }).stdout,
-    )
+    expecting(expected, runWithEvent(small, [HOOK_SCRIPT], editOf(small, [fileAt(index)])).stdout)
   await compare("The hook, as a whole process", {
     ...bareNode(small),
     "edit with nothing recorded": editCase(small, [fileAt(40)], SILENT),
@@ -90,7 +98,6 @@ const memory = async (): Promise<void> => {
   console.log("\nThe server's resident memory, with the artifact replaced every 100 calls")
   for (let call = 1; call <= 100_000; call++) {
     if (call % 100 === 0) repository.write({ ".agents/workspace.json": text.replace("March", `number ${call}`) })
-    if (call % 100 === 0) send(repository, { hook_event_name: "UserPromptSubmit", turn_id: `turn ${call}` })
     expecting(/^(?!.*isError).*"result"/, await request("tools/call", calls[call % calls.length]?.(call) ?? {}))
     if (call % 10_000 === 0)
       console.log(

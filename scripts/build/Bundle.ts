@@ -22,6 +22,10 @@ export const HOOK: Recipe = {
   intro: "Error.stackTraceLimit = 0;",
 }
 
+const NO_VALIDATOR = Path.join(ROOT, "src/programs/server/NoValidator.ts")
+
+export const SERVER: Recipe = { entry: "server/main.ts", alias: { ajv: NO_VALIDATOR, "ajv-formats": NO_VALIDATOR } }
+
 export const bundle = async ({
   entry,
   platform = "node",

@@ -4,7 +4,7 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import type { OutputChunk } from "rolldown"
 import * as Runtime from "../../src/domain/install/Runtime.ts"
-import { bundle, HOOK, type Recipe, ROOT } from "./Bundle.ts"
+import { bundle, HOOK, type Recipe, ROOT, SERVER } from "./Bundle.ts"
 import { eagerFunctions, LIST } from "./EagerFunctions.ts"
 
 const dist = Path.join(ROOT, "dist")
@@ -12,7 +12,7 @@ const dist = Path.join(ROOT, "dist")
 const PROGRAMS: Readonly<Record<string, Recipe>> = {
   [Runtime.CLI]: { entry: "bin.ts" },
   [Runtime.COMMANDS]: { entry: "cli/main.ts" },
-  [Runtime.SERVER]: { entry: "server/main.ts" },
+  [Runtime.SERVER]: SERVER,
   [Runtime.HOOK]: { ...HOOK, plugins: [eagerFunctions(Fs.readFileSync(LIST, "utf8").split(/\s+/))] },
   [Runtime.LIBRARIES]: { entry: "hook/libraries.ts" },
   "paths.cjs": { entry: "hook/paths.ts" },

@@ -9,7 +9,7 @@ export const CLI: string = Path.join(PROJECT, "dist/wjson.cjs")
 export const HOOK_SCRIPT: string = Path.join(PROJECT, "hooks/pre-edit-check.mjs")
 
 /** Inside npm scripts `node` is the version that we develop on; the product must run on the host's. */
-export const HOST_NODE: string = process.env.npm_node_execpath ?? process.execPath
+export const HOST_NODE: string = process.env.WJSON_NODE ?? process.env.npm_node_execpath ?? process.execPath
 
 export interface Ran {
   readonly code: number | null
@@ -17,7 +17,7 @@ export interface Ran {
   readonly stderr: string
 }
 
-export interface RunOptions extends Pick<SpawnSyncOptions, "input" | "timeout"> {
+export interface RunOptions extends Pick<SpawnSyncOptions, "input" | "timeout" | "stdio"> {
   /** Relative to the folder. */
   readonly cwd?: string
   readonly env?: Readonly<Record<string, string>>

@@ -1,4 +1,5 @@
 import * as Fs from "node:fs"
+import * as Path from "node:path"
 import { parse } from "smol-toml"
 import { describe, expect, it } from "vitest"
 import {
@@ -19,7 +20,7 @@ import {
 const CONFIG = ".codex/config.toml"
 const RULES_FILE = ".codex/rules/wjson-worktrees.rules"
 const configOf = (repo) => parse(repo.read(CONFIG))
-const isClean = (repo) => repo.git("status", "--porcelain", "--ignored") === ""
+const isClean = (repo) => repo.git("status", "--porcelain") === ""
 
 const installed = (flags = ["--with-hook"], repo = guardedRepo()) => {
   expect(repo.wjson(["install", ...flags])).toMatchObject({ code: 0, stderr: "" })
@@ -91,6 +92,18 @@ it("its commands find the runtime from a worktree and a submodule, and only at t
 
   repo.write({ ".codex/wjson": null }).at("..").write(planted).git("init", "-q")
   expect(runHook(repo, repo)).toMatchObject({ code: 0, kind: "notice", text: expect.stringContaining("wjson is off") })
+})
+
+it("on a Node with a compile cache, a corrupt cache does no harm and uninstall removes it", () => {
+  const repo = installed()
+  const onOurNode = ["env", `PATH=${Path.dirname(process.execPath)}:${repo.env.PATH}`, "bash", "-c"]
+  runHook(repo, repo, onOurNode)
+  const cached = Fs.globSync(`${repo.root}/.codex/wjson/cache/*/*`)
+  expect([cached.length > 0, isClean(repo)]).toEqual([true, true])
+  for (const file of cached) Fs.writeFileSync(file, Fs.readFileSync(file).fill(0xa5, 1_000))
+  expect(runHook(repo, repo, onOurNode).kind).toBe("deny")
+  repo.wjson(["uninstall"])
+  expect(repo.has(".codex")).toBe(false)
 })
 
 it("its command holds nothing that bash, cmd or PowerShell would expand", () => {

@@ -6,6 +6,7 @@
  * Only the top of a checkout is tried. A linked worktree prefers its main checkout's copy: Codex takes the hook
  * definitions from there, and a sandboxed agent may be able to write the worktree's own. A submodule falls back to
  * the checkout around it. A plain `require` would first read the project's package.json, and fail if that is broken.
+ * Node 22 and later keep their own checksummed compile cache beside the runtime, where the sandbox cannot write.
  */
 import * as Runtime from "./Runtime.ts"
 
@@ -22,7 +23,9 @@ const script = (bundle: string, args: string, onFailure: string): string =>
     `r=[m,d].map(c=>path.join(c,'${pathOf(bundle)}')).find(fs.existsSync);`,
     "if(r||t.split(path.sep).indexOf('modules')<0)break}",
     "if(d==path.dirname(d))break}",
-    `process.getBuiltinModule('module').createRequire(r)(r).main([${args}])}`,
+    "const M=process.getBuiltinModule('module');",
+    `M.enableCompileCache?.(path.join(r,'../${Runtime.CACHE}'));`,
+    `M.createRequire(r)(r).main([${args}])}`,
     `catch{${onFailure}}`,
   ].join("")
 

@@ -14,6 +14,8 @@ export const REPORT_PAGE = "report.html"
 /** Where the copy lives, from the top of a checkout. */
 export const FOLDER = ".codex/wjson"
 
+export const CACHE = "cache"
+
 export const SERVER_NAME = "workspacejson"
 /** The unlisted MCP tool that serves the pre-edit check in a resident install. */
 export const HOOK_TOOL = "pre_edit_check"

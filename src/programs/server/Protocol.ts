@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Product from "../../domain/Product.ts"
 import { INSTRUCTIONS, TOOLS } from "./Catalogue.ts"
+import noValidator from "./NoValidator.ts"
 import { jsonSchema } from "./Tool.ts"
 
 export interface Call {
@@ -43,7 +44,11 @@ const toResult = ({ text, structured, isError }: Outcome): CallToolResult => ({
 export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect.Effect<Outcome>) {
   const server = new Server(
     { name: "workspacejson-codex-mcp", version: Product.version },
-    { capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } }, instructions: INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } },
+      instructions: INSTRUCTIONS,
+      jsonSchemaValidator: noValidator,
+    },
   )
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: TOOLS.map(({ name, title, description, input, output }) => ({

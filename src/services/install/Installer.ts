@@ -52,6 +52,7 @@ const RECEIPT = `${Runtime.FOLDER}/${Receipt.FILE}`
 const FIXTURES: Readonly<Record<string, string>> = {
   // Ends Node's search for a package.json here, whatever state the project's own is in.
   [`${Runtime.FOLDER}/package.json`]: '{ "private": true, "type": "commonjs" }\n',
+  [`${Runtime.FOLDER}/.gitignore`]: `${Runtime.CACHE}/\n`,
   // Line-ending conversion would make every clone's copy look outdated.
   [`${Runtime.FOLDER}/.gitattributes`]: "* -text linguist-generated\n",
 }
@@ -155,7 +156,9 @@ const make = Effect.gen(function* () {
         after: isLink && found.text !== undefined ? (text ?? "") : text,
       },
       { part: "rules", name: Entries.RULES_FILE, before: rules, after: ownsRules ? undefined : rules },
-      ...(yield* Effect.forEach(OWN_FILES, (name) => step(checkout, "runtime", name, undefined))),
+      ...(yield* Effect.forEach([`${Runtime.FOLDER}/${Runtime.CACHE}`, ...OWN_FILES], (name) =>
+        step(checkout, "runtime", name, undefined),
+      )),
       ...legacy,
     ])
     return { checkout, steps }

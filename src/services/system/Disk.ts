@@ -147,7 +147,15 @@ export class Disk extends Context.Service<
   static readonly live: Disk["Service"] = {
     stat: (path) => Effect.sync(() => describe(tryStat(Fs.statSync, path))),
     lstat: (path) => Effect.sync(() => describe(tryStat(Fs.lstatSync, path))),
-    areFiles: (paths) => Effect.sync(() => paths.map((path) => tryStat(Fs.lstatSync, path)?.isDirectory() === false)),
+    // Building a Stats for each would cost several times more. Windows ignores the closing dot, so it cannot do without.
+    areFiles: (paths) =>
+      Effect.sync(() =>
+        paths.map((path) =>
+          Path.sep === "/"
+            ? Fs.existsSync(path) && !Fs.existsSync(`${path}/.`)
+            : tryStat(Fs.statSync, path)?.isDirectory() === false,
+        ),
+      ),
     realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
     list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
     readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),
