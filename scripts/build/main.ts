@@ -56,9 +56,17 @@ const programs = await Promise.all(
   Object.entries(PROGRAMS).map(async ([name, recipe]) => [name, await bundle(recipe)] as const),
 )
 
-Fs.rmSync(dist, { recursive: true, force: true })
-Fs.mkdirSync(dist)
-for (const [name, { code }] of programs)
-  Fs.writeFileSync(Path.join(dist, name), asAscii(code), { mode: name === Runtime.CLI ? 0o755 : 0o644 })
-Fs.writeFileSync(Path.join(dist, Runtime.REPORT_PAGE), reportPage(pageScript))
-Fs.writeFileSync(Path.join(dist, Runtime.LICENCES), licences([...programs.map(([, chunk]) => chunk), pageScript]))
+const outputs = new Map([
+  ...programs.map(([name, { code }]) => [name, asAscii(code)] as const),
+  [Runtime.REPORT_PAGE, reportPage(pageScript)],
+  [Runtime.LICENCES, licences([...programs.map(([, chunk]) => chunk), pageScript])],
+])
+
+// Unchanged files are left alone, since `npm pack` builds too, perhaps while tests are running them.
+Fs.mkdirSync(dist, { recursive: true })
+for (const name of Fs.readdirSync(dist)) if (!outputs.has(name)) Fs.rmSync(Path.join(dist, name), { recursive: true })
+for (const [name, text] of outputs) {
+  const file = Path.join(dist, name)
+  if (Fs.existsSync(file) && Fs.readFileSync(file, "utf8") === text) continue
+  Fs.writeFileSync(file, text, { mode: name === Runtime.CLI ? 0o755 : 0o644 })
+}

@@ -4,7 +4,7 @@ import type { Score } from "../../src/domain/mining/Backtest.ts"
 import { corpusHistories, replay } from "./Histories.ts"
 import { newRepository, temporaryFolder } from "./Scratch.ts"
 
-export const RATES = ["caught", "caughtInCode", "rightWhenNamed", "warned", "denied", "cautioned"] as const
+const RATES = ["caught", "caughtInCode", "rightWhenNamed", "warned", "denied", "cautioned"] as const
 export type Row = Readonly<Record<string, number>>
 
 export const percentages = (score: Score): Row =>

@@ -14,9 +14,9 @@ export const verifyMillis = 20_000
 export const gitOutputBytes = 64 * MIB
 export const gitMillis = 60_000
 
-/** Both leave room to answer before the 10 seconds that the install gives Codex. */
+/** Waiting for the event and then judging it must fit in the 10 seconds that Codex allows. */
 export const hookGitMillis = 5_000
-export const hookMillis = 8_000
-export const eventMillis = 3_000
+export const hookMillis = 7_000
+export const eventMillis = 2_000
 
 export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`

@@ -15,6 +15,8 @@ export const isBlank = (text: string): boolean => text.trim() === ""
 export const visible = (text: string): string =>
   /^[ -~]*$/.test(text) ? text : text.replace(INVISIBLE, (found) => SHORT_ESCAPES[found] ?? unicodeEscape(found))
 
+export const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ")
+
 export const cap = (text: string, limit: number): string =>
   text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`
 

@@ -1,6 +1,7 @@
 import * as Result from "effect/Result"
 import { expect, it } from "vitest"
 import * as EvidenceCommand from "../../src/domain/verdict/EvidenceCommand.ts"
+import * as Proof from "../../src/domain/verdict/Proof.ts"
 import { forSeeds } from "../support/random.ts"
 
 const HARMLESS = [
@@ -46,7 +47,7 @@ it("fuzz: no arrangement of words gets a harmful option or an outside path throu
     const parsed = EvidenceCommand.parse(text, "some recorded output")
     if (Result.isFailure(parsed)) return
     accepted++
-    for (const command of [parsed.success, EvidenceCommand.narrowTo(parsed.success, "src/a.ts")]) {
+    for (const command of [parsed.success, Proof.narrowTo(parsed.success, "src/a.ts")]) {
       const args = EvidenceCommand.toArguments(command)
       const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args
       expect(

@@ -129,6 +129,18 @@ describe("validate", () => {
     )
   })
 
+  it("says why a name that looks right is dead, and check says that it skipped it", () => {
+    const repo = guardedRepo(
+      { ...RULES, coChangePatterns: [{ files: [A, "café.md".normalize("NFD")] }] },
+      { "café.md": "" },
+    )
+    expect(repo.wjson(["validate"]).stdout).toContain("how an accent is encoded")
+    expect(repo.wjson(["check", A])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("do not exist were skipped"),
+    })
+  })
+
   it("names nested artifacts, and fails for a broken one", () => {
     const repo = guardedRepo(RULES, { [`pkg/${ARTIFACT}`]: artifact() })
     expect(repo.wjson(["validate"])).toMatchObject({

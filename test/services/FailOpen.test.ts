@@ -37,12 +37,12 @@ it.effect.each([
     cause: "bad object",
   },
   { name: "git has a defect", git: scriptedGit(crash), cause: "boom" },
-  { name: "git never answers", git: scriptedGit(() => Effect.never), cause: "more than 8 s" },
+  { name: "git never answers", git: scriptedGit(() => Effect.never), cause: "more than 7 s" },
   { name: "the rulebook has a defect", override: Layer.succeed(Rulebook, { open: crash }), cause: "boom" },
   {
     name: "the Assessor never answers",
     override: Layer.succeed(Assessor, { assess: () => Effect.never }),
-    cause: "more than 8 s",
+    cause: "more than 7 s",
   },
 ])("when $name, the edit goes on with a notice", (fault) =>
   Effect.map(reply(fault), ({ _tag, text }) => {

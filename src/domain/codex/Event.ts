@@ -1,4 +1,5 @@
 /** What Codex sends a hook. Only the fields that we use are decoded. */
+import * as Data from "effect/Data"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as ApplyPatch from "../patch/ApplyPatch.ts"
@@ -21,6 +22,12 @@ export const Event = Schema.Struct({
   stop_hook_active: Schema.optionalKey(Schema.NullOr(Schema.Boolean)),
 })
 export type Event = typeof Event.Type
+
+export class EventUnusable extends Data.TaggedError("EventUnusable")<{ readonly detail: string }> {
+  override get message(): string {
+    return `the hook's input ${this.detail}.`
+  }
+}
 
 /** Shell commands are not read: a heredoc patch raises its own event, and the end of the turn catches the rest. */
 export const isPatchTool = ({ tool_name }: Event): boolean => (tool_name ?? "apply_patch") === "apply_patch"

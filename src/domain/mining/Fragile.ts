@@ -2,11 +2,11 @@
 import type { Evidence } from "../artifact/Workspace.ts"
 import { type Commit, dateOf } from "../git/Log.ts"
 import * as Text from "../Text.ts"
-import { citeCommit } from "../verdict/EvidenceCommand.ts"
+import { citeCommit } from "../verdict/Proof.ts"
 import { isProductCode } from "./FileKind.ts"
 import { isBulk, type Line, type Visit } from "./Lineage.ts"
 
-export const RECENT_COMMITS = 1_000
+const RECENT_COMMITS = 1_000
 const MOST_SHARE = 0.02
 const MOST_CITED = 3
 

@@ -5,7 +5,7 @@
 import * as FileKind from "./FileKind.ts"
 import { BULK_CHANGES, COMMITS_PER_FILE, columnOf, type FileHistory, type Model, shapeOf } from "./Model.ts"
 
-export const WEIGHTS = {
+const WEIGHTS = {
   halfLife: 25,
   overlapPower: 3,
   wholePower: 4,

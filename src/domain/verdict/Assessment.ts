@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema"
 import { countErrors } from "../artifact/Problem.ts"
 import { type Origin, partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
+import * as Text from "../Text.ts"
 import * as Freshness from "./Freshness.ts"
 import { ACTIONS, type Finding, missingPartners, type Rules, TIERS, type Verdict } from "./Verdict.ts"
 import * as Wording from "./Wording.ts"
@@ -84,6 +85,11 @@ export const notesOn = (rules: Rules, freshness: Freshness.Freshness | undefined
   ]
 }
 
-export const notes = ({ findings, freshness }: Verdict): ReadonlyArray<string> => [
+export const notes = ({ findings, freshness, deadPartners }: Verdict, base: string): ReadonlyArray<string> => [
+  ...(deadPartners.length === 0
+    ? []
+    : [
+        `Recorded partners that do not exist were skipped: ${Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(base, path)))}. See wjson validate.`,
+      ]),
   ...new Set([...new Set(findings.map(({ rules }) => rules))].flatMap((rules) => notesOn(rules, freshness.get(rules)))),
 ]

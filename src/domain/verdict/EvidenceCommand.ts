@@ -1,10 +1,9 @@
 /**
- * Decides which recorded commands may run, and what their output proves. The artifact is untrusted, so an option
+ * Decides which recorded commands may run. The artifact is untrusted, so an option
  * passes only in a spelling listed here: git also accepts abbreviations and bundles, and some of those write files.
  */
 import * as Result from "effect/Result"
 import { split } from "shlex"
-import type { Evidence } from "../artifact/Workspace.ts"
 import * as Text from "../Text.ts"
 
 export interface EvidenceCommand {
@@ -116,8 +115,6 @@ const parseArguments = (
   return Result.succeed({ subcommand, options, operands, paths: rest })
 }
 
-const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ")
-
 /** The command, or the reason why it is refused. */
 export const parse = (text: string, output: string): Result.Result<EvidenceCommand, string> => {
   if (text.length > 4_000 || text.includes("\0")) return Result.fail("it is too long, or holds a NUL character")
@@ -129,11 +126,11 @@ export const parse = (text: string, output: string): Result.Result<EvidenceComma
       return Result.fail(`only git ${[...GRAMMARS.keys()].join("|")} may run`)
     if (rest.some((word) => word.includes("\0"))) return Result.fail("it holds a NUL character")
     return Result.flatMap(parseArguments(subcommand, grammar, [...rest]), (command) => {
-      const expected = squeeze(output)
+      const expected = Text.squeeze(output)
       if (expected.replace(/[\s\p{P}\p{S}]/gu, "").length < SHORTEST_OUTPUT) {
         return Result.fail("the recorded output is blank, or too short to prove anything")
       }
-      return squeeze(rest.join(" ")).includes(expected)
+      return Text.squeeze(rest.join(" ")).includes(expected)
         ? Result.fail("the recorded output only repeats the command's own arguments")
         : Result.succeed(command)
     })
@@ -147,42 +144,3 @@ export const toArguments = ({ subcommand, options, operands, paths }: EvidenceCo
   ...operands,
   ...(paths.length > 0 ? ["--", ...paths] : []),
 ]
-
-export const literalPath = (name: string): string => (/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)
-
-/** The same question asked about one file alone: output that survives this is tied to the file. */
-export const narrowTo = (command: EvidenceCommand, name: string): EvidenceCommand => {
-  const { subcommand, operands } = command
-  const namesItsBlob = (operand: string): boolean => operand.replace(/^[^:]+:(\.\/)?/, "\0") === `\0${name}`
-  if (subcommand !== "grep" && operands.length > 0 && operands.every(namesItsBlob)) return command
-  const paths = [literalPath(name)]
-  const isItsPath = (operand: string): boolean =>
-    operand === "." || `${name}/`.startsWith(operand.replace(/^\.\//, "").replace(/\/?$/, "/"))
-  // `git show rev:other` prints that file whatever paths follow.
-  const revisions = operands.filter((operand) => !isItsPath(operand) && !operand.includes(":"))
-  if (subcommand === "status") return { ...command, operands: [], paths }
-  if (subcommand === "rev-parse")
-    return { subcommand: "show", options: ["-s", "--format=%H %h"], operands: revisions, paths }
-  // Unlike show, log prints no blob, tree or tag of its own accord.
-  if (subcommand === "show")
-    return { subcommand: "log", options: ["--no-walk", "--cc", ...command.options], operands: revisions, paths }
-  return { ...command, operands: revisions, paths }
-}
-
-/** Whole words only, so that a stray letter proves nothing. An abbreviated commit id may stand for the full one. */
-export const shows = (stdout: string, output: string): boolean => {
-  const [actual, expected] = [squeeze(stdout), squeeze(output)]
-  const isInsideWord = (at: number): boolean => /^\w\w$/.test(actual.slice(Math.max(0, at - 1), at + 1))
-  const isCommitId = /^[0-9a-f]{7,}$/.test(expected)
-  for (let at = actual.indexOf(expected); at >= 0; at = actual.indexOf(expected, at + 1)) {
-    if (!isInsideWord(at) && (isCommitId || !isInsideWord(at + expected.length))) return true
-  }
-  return false
-}
-
-/** A triple that cites one commit. Leave the name out if the file has been renamed since. */
-export const citeCommit = (claim: string, commit: string, name: string | undefined): Evidence => ({
-  claim,
-  command: `git log -1 --format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,
-  output: commit,
-})

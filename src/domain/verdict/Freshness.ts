@@ -3,7 +3,7 @@ import * as Text from "../Text.ts"
 
 /** The backtest retrains this often, so its figures hold up to this age. */
 export const REFRESH_AFTER_COMMITS = 100
-export const STALE_AFTER_COMMITS = 400
+const STALE_AFTER_COMMITS = 400
 
 export type Freshness =
   { readonly _tag: "Behind"; readonly commits: number } | { readonly _tag: "Unrelated" } | { readonly _tag: "Unknown" }

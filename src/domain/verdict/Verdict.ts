@@ -58,6 +58,8 @@ export interface Verdict {
   readonly findings: ReadonlyArray<Finding>
   /** Touched paths that no artifact covers. */
   readonly uncovered: ReadonlyArray<string>
+  /** Recorded partners that were skipped because no such file exists. */
+  readonly deadPartners: ReadonlyArray<string>
   /** Holds only the artifacts whose age was looked up. */
   readonly freshness: ReadonlyMap<Rules, Freshness>
 }

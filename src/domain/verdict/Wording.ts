@@ -15,6 +15,7 @@ export interface Viewpoint {
 }
 
 const PARTNERS_SHOWN = 12
+const MOST_PARTNER_CHARACTERS = 600
 const CLAIMS_SHOWN = 3
 
 export const NOTHING_RECORDED = "Nothing is recorded for this file. That is an absence of evidence, not a finding."
@@ -99,7 +100,10 @@ export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
   const partners = missingPartners(finding)
     .slice(0, PARTNERS_SHOWN)
     .map((partner) => `--partner ${argument(view.cwd, Key.toHost(finding.rules.root, partner))}`)
-  return command(view, `waive ${argument(view.cwd, finding.path)} ${partners.join(" ")} --reason "<why>"`)
+  const fitting = partners.filter(
+    (_, index) => index === 0 || partners.slice(0, index + 1).join().length <= MOST_PARTNER_CHARACTERS,
+  )
+  return command(view, `waive ${argument(view.cwd, finding.path)} ${fitting.join(" ")} --reason "<why>"`)
 }
 
 export const waiverOffer = (finding: Finding, view: Viewpoint): string =>

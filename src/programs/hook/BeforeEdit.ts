@@ -1,6 +1,5 @@
 /** PreToolUse: judges a patch together with what the conversation has already changed. */
 import * as Path from "node:path"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/codex/Briefing.ts"
@@ -17,12 +16,6 @@ import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
 import * as Viewpoint from "../Viewpoint.ts"
 import { currentTurn, type Occasion } from "./Occasion.ts"
-
-export class EventUnusable extends Data.TaggedError("EventUnusable")<{ readonly detail: string }> {
-  override get message(): string {
-    return `the hook's input ${this.detail}.`
-  }
-}
 
 /** So that the end of the turn also judges other worktrees and submodules that its patches reach. */
 const watchNewCheckouts = Effect.fnUntraced(function* (
@@ -50,7 +43,7 @@ export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
   const { event, memory } = occasion
   if (!Event.isPatchTool(event)) return Reply.silence
   const paths = Event.patchedPaths(event)?.map((path) => Key.resolve(occasion.cwd, path))
-  if (paths === undefined) return yield* new EventUnusable({ detail: "holds no patch" })
+  if (paths === undefined) return yield* new Event.EventUnusable({ detail: "holds no patch" })
 
   const running = yield* currentTurn(occasion)
   const rules = yield* Effect.orElseSucceed(TurnRules.sofar(running?.snapshots ?? []), () => undefined)

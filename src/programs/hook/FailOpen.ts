@@ -1,6 +1,7 @@
 /** The hook's outer edge. Whatever goes wrong, the edit or the turn goes on, with a short notice. */
 import * as Effect from "effect/Effect"
 import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
+import type { EventUnusable } from "../../domain/codex/Event.ts"
 import * as Reply from "../../domain/codex/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
@@ -8,7 +9,6 @@ import type { GitError } from "../../services/git/Git.ts"
 import type { TooManyPaths } from "../../services/rules/Assessor.ts"
 import type { ArtifactAbsent, ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import type { DiskError } from "../../services/system/Disk.ts"
-import type { EventUnusable } from "./BeforeEdit.ts"
 
 /** A new kind of failure does not compile until it is listed here and handled below. */
 export type HookError =

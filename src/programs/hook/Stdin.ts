@@ -2,9 +2,9 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { EventUnusable } from "../../domain/codex/Event.ts"
 import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
-import { EventUnusable } from "./BeforeEdit.ts"
 
 /**
  * What already waits in the pipe, which is usually the whole event. Loading Node's streams to read it would cost more

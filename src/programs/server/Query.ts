@@ -20,6 +20,8 @@ const pathText = (description: string): Schema.Codec<string> =>
 export const path = pathText("A file, relative to the repository root, or absolute")
 export const cwd = Schema.optionalKey(pathText("A folder in another worktree, to ask about that one"))
 
+export const OneFile = Schema.Struct({ path, cwd })
+
 export const commonFields = {
   notes: Schema.Array(Schema.String).annotate({ description: "The age of mined evidence, and flaws in the artifact" }),
   ...cutFields,
@@ -51,10 +53,7 @@ export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, neve
 export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
 
-export const aboutFile = Effect.fnUntraced(function* (
-  input: { readonly path: string; readonly cwd?: string },
-  sessionFolder: string,
-) {
+export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
   const { book, base, locate } = yield* open(sessionFolder, input.cwd)
   const { path, place } = yield* book.resolve(yield* locate(input.path))
   const rules = yield* book.requireRules(place)

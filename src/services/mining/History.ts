@@ -11,7 +11,7 @@ import { BULK_CHANGES } from "../../domain/mining/Model.ts"
 import * as Text from "../../domain/Text.ts"
 import { Git, type GitError } from "../git/Git.ts"
 
-export const WINDOW_COMMITS = 10_000
+const WINDOW_COMMITS = 10_000
 const MOST_MILLIS = 15 * 60_000
 const MOST_BYTES = 2 ** 31
 

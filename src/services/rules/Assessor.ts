@@ -88,10 +88,13 @@ const make = Effect.gen(function* () {
     const absent = exists ? untouched.filter((key) => exists(Key.toHost(root, key))) : yield* existing(root, untouched)
     const settled =
       absent.length > 0 && covered ? yield* covered(absent.map((key) => Key.toHost(root, key))) : undefined
-    return Gaps.keep(
-      expected,
-      new Set(settled?.size ? absent.filter((key) => !settled.has(Key.toHost(root, key))) : absent),
-    )
+    const missing = settled?.size ? absent.filter((key) => !settled.has(Key.toHost(root, key))) : absent
+    const alive = new Set(absent)
+    const dead = untouched.filter((key) => !alive.has(key) && workspace.recorded.groups(key).length > 0)
+    return {
+      gaps: Gaps.keep(expected, missing === absent ? alive : new Set(missing)),
+      dead: dead.map((key) => Key.toHost(root, key)),
+    }
   })
 
   const assess = Effect.fnUntraced(function* <E>(
@@ -113,13 +116,15 @@ const make = Effect.gen(function* () {
     const isWhole = change.stage === "whole"
     const freshness = new Map<Rules, Freshness.Freshness>()
     const judged: Array<ReadonlyArray<Finding>> = []
+    const deadPartners: Array<ReadonlyArray<string>> = []
     for (const [rules, files] of touched) {
-      const gaps = yield* openGaps(
+      const { gaps, dead } = yield* openGaps(
         rules,
         files.map(({ key }) => key),
         (path) => owners.has(path),
         change,
       )
+      deadPartners.push(dead)
       const stated = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], now))
       const cases = verify
         ? yield* Effect.forEach(stated, (each) =>
@@ -138,7 +143,7 @@ const make = Effect.gen(function* () {
       judged.push(cases.map((each) => Decision.decide(each, minedRulesBind)))
     }
     const findings = judged.flat()
-    return { action: Decision.worst(findings), findings, uncovered, freshness }
+    return { action: Decision.worst(findings), findings, uncovered, deadPartners: deadPartners.flat(), freshness }
   })
 
   return Assessor.of({

@@ -9,6 +9,7 @@ import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as EvidenceCommand from "../../domain/verdict/EvidenceCommand.ts"
+import * as Proof from "../../domain/verdict/Proof.ts"
 import type { Verification } from "../../domain/verdict/Verdict.ts"
 import { Git, type GitError, orNo } from "../git/Git.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
@@ -32,13 +33,13 @@ const make = Effect.gen(function* () {
       // Outside a repository, git diff would compare any two files.
       if (command.subcommand === "diff") yield* run(root, ["rev-parse", "--git-dir"])
       const asWritten = EvidenceCommand.toArguments(command)
-      if (!EvidenceCommand.shows(yield* run(root, asWritten), output)) {
+      if (!Proof.shows(yield* run(root, asWritten), output)) {
         return notReproduced("the command no longer prints the recorded output")
       }
       const isTiedTo = Effect.fnUntraced(function* (name: string) {
-        const narrowed = EvidenceCommand.toArguments(EvidenceCommand.narrowTo(command, name))
+        const narrowed = EvidenceCommand.toArguments(Proof.narrowTo(command, name))
         if (narrowed.join("\0") === asWritten.join("\0")) return true
-        return EvidenceCommand.shows((yield* orNo(run(root, narrowed))) ?? "", output)
+        return Proof.shows((yield* orNo(run(root, narrowed))) ?? "", output)
       })
       const reproduced: Verification = { status: "reproduced", reason: "git printed the recorded output for this file" }
       if (yield* isTiedTo(key)) return reproduced
@@ -51,7 +52,7 @@ const make = Effect.gen(function* () {
         "--format=",
         "-z",
         "--",
-        EvidenceCommand.literalPath(key),
+        Proof.literalPath(key),
       ]
       const formerNames = Porcelain.fields((yield* orNo(run(root, renames))) ?? "").filter(
         (_, index) => index % 3 === 1,

@@ -98,7 +98,7 @@ export const check = Command.make(
     const onArtifact =
       rules && verdict.findings.length === 0
         ? Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))
-        : Assessment.notes(verdict)
+        : Assessment.notes(verdict, view.base)
     const notes = [...(subject.notes ?? []), ...(yield* doubtsAbout(verdict, view.base, isListed)), ...onArtifact]
     yield* print(
       FORMATS[format]({

@@ -1,3 +1,4 @@
+import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
@@ -18,6 +19,16 @@ import * as Arguments from "../Arguments.ts"
 import { Unsuccessful } from "../Failure.ts"
 import { type Line, print } from "../Output.ts"
 
+/** A name that looks right on the screen needs its difference pointed out. */
+const whyAbsent = Effect.fn("validate.whyAbsent")(function* (path: string) {
+  const loosely = (name: string): string => name.normalize().toLowerCase().trim()
+  const neighbours = yield* Effect.orElseSucceed((yield* Disk).list(Path.dirname(path)), () => [])
+  const alike = neighbours.find((name) => loosely(name) === loosely(Path.basename(path)))
+  return alike === undefined
+    ? "no such file exists"
+    : `it differs from ${Text.quote(alike)} in case, spacing or how an accent is encoded`
+})
+
 const deadPaths = Effect.fn("validate.deadPaths")(function* (root: string, { recorded, mined }: Workspace) {
   const disk = yield* Disk
   const problems: Array<Problem> = []
@@ -25,7 +36,11 @@ const deadPaths = Effect.fn("validate.deadPaths")(function* (root: string, { rec
     const kind = (yield* disk.lstat(Key.toHost(root, key)))?.kind
     if (kind !== undefined && kind !== "folder") continue
     const why =
-      kind === "folder" ? "it is a folder" : /[*?]/.test(key) ? "patterns are not supported" : "no such file exists"
+      kind === "folder"
+        ? "it is a folder"
+        : /[*?]/.test(key)
+          ? "patterns are not supported"
+          : yield* whyAbsent(Key.toHost(root, key))
     problems.push(
       error(at, `${Text.quote(key)} is a dead path: ${why}`, "Name one existing file, spelt exactly, or remove it."),
     )

@@ -74,7 +74,7 @@ export const assessChange: Tool.Tool = Tool.define({
     const view = yield* Viewpoint.of(book, sessionFolder)
     const notes = [
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
-      ...Assessment.notes(verdict).slice(0, 6),
+      ...Assessment.notes(verdict, base).slice(0, 6),
     ]
     const inOrder = Assessment.all(verdict, base)
     const ranked = worstFirst(inOrder)

@@ -26,7 +26,7 @@ export const fileContext: Tool.Tool = Tool.define({
   title: "File history",
   description:
     "Call before editing a file. Says whether it is fragile, on what evidence, and which files change with it.",
-  input: Schema.Struct({ path: Query.path, cwd: Query.cwd }),
+  input: Query.OneFile,
   output: Schema.Struct({
     path: Schema.String,
     fragile: Schema.Boolean,

@@ -11,7 +11,7 @@ export const partners: Tool.Tool = Tool.define({
   title: "Files that change together",
   description:
     "Lists the files that change together with one file: recorded ones first, then mined ones with their counts.",
-  input: Schema.Struct({ path: Query.path, cwd: Query.cwd }),
+  input: Query.OneFile,
   output: Schema.Struct({
     path: Schema.String,
     partners: Assessment.Paths,

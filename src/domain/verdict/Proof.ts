@@ -1,0 +1,43 @@
+/** What a command's output proves about a file, and how to cite a commit so that it does. */
+import type { Evidence } from "../artifact/Workspace.ts"
+import * as Text from "../Text.ts"
+import type { EvidenceCommand } from "./EvidenceCommand.ts"
+
+export const literalPath = (name: string): string => (/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)
+
+/** The same question asked about one file alone: output that survives this is tied to the file. */
+export const narrowTo = (command: EvidenceCommand, name: string): EvidenceCommand => {
+  const { subcommand, operands } = command
+  const namesItsBlob = (operand: string): boolean => operand.replace(/^[^:]+:(\.\/)?/, "\0") === `\0${name}`
+  if (subcommand !== "grep" && operands.length > 0 && operands.every(namesItsBlob)) return command
+  const paths = [literalPath(name)]
+  const isItsPath = (operand: string): boolean =>
+    operand === "." || `${name}/`.startsWith(operand.replace(/^\.\//, "").replace(/\/?$/, "/"))
+  // `git show rev:other` prints that file whatever paths follow.
+  const revisions = operands.filter((operand) => !isItsPath(operand) && !operand.includes(":"))
+  if (subcommand === "status") return { ...command, operands: [], paths }
+  if (subcommand === "rev-parse")
+    return { subcommand: "show", options: ["-s", "--format=%H %h"], operands: revisions, paths }
+  // Unlike show, log prints no blob, tree or tag of its own accord.
+  if (subcommand === "show")
+    return { subcommand: "log", options: ["--no-walk", "--cc", ...command.options], operands: revisions, paths }
+  return { ...command, operands: revisions, paths }
+}
+
+/** Whole words only, so that a stray letter proves nothing. An abbreviated commit id may stand for the full one. */
+export const shows = (stdout: string, output: string): boolean => {
+  const [actual, expected] = [Text.squeeze(stdout), Text.squeeze(output)]
+  const isInsideWord = (at: number): boolean => /^\w\w$/.test(actual.slice(Math.max(0, at - 1), at + 1))
+  const isCommitId = /^[0-9a-f]{7,}$/.test(expected)
+  for (let at = actual.indexOf(expected); at >= 0; at = actual.indexOf(expected, at + 1)) {
+    if (!isInsideWord(at) && (isCommitId || !isInsideWord(at + expected.length))) return true
+  }
+  return false
+}
+
+/** A triple that cites one commit. Leave the name out if the file has been renamed since. */
+export const citeCommit = (claim: string, commit: string, name: string | undefined): Evidence => ({
+  claim,
+  command: `git log -1 --format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,
+  output: commit,
+})
