@@ -24,6 +24,12 @@ const WIDEST = 110
 const wrap = (text: string, room: number): ReadonlyArray<string> =>
   text.match(new RegExp(`\\S.{0,${Math.max(room, 20) - 1}}(?=\\s|$)|\\S+`, "g")) ?? [""]
 
+const wrapHanging = (text: string, firstRoom: number, room: number): ReadonlyArray<string> => {
+  const [first = ""] = wrap(text, firstRoom)
+  const rest = text.trimStart().slice(first.length).trim()
+  return rest === "" ? [first] : [first, ...wrap(rest, room)]
+}
+
 const render = (stream: NodeJS.WriteStream, line: Line | string): string => {
   const { text, label, tone, indent = 0, verbatim }: Line = typeof line === "string" ? { text: line } : line
   const paint = (words: string): string =>
@@ -33,7 +39,7 @@ const render = (stream: NodeJS.WriteStream, line: Line | string): string => {
   const margin = indent + (label === undefined ? 0 : label.length + 1)
   const width = Math.min(stream.columns || WIDEST, WIDEST)
   const hang = margin > width / 3 ? indent + 2 : margin
-  const rows = stream.isTTY && !verbatim ? wrap(text, width - margin) : [text]
+  const rows = stream.isTTY && !verbatim ? wrapHanging(text, width - margin, width - hang) : [text]
   const body = rows.join(`\n${" ".repeat(hang)}`)
   return `${" ".repeat(indent)}${label === undefined ? paint(body) : `${paint(label)} ${body}`}\n`
 }
