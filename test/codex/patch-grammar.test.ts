@@ -93,7 +93,7 @@ it("fuzz: for patches that Codex accepts, we name exactly the files that it chan
     const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
       (path) => before.get(path) !== after.get(path),
     )
-    expect(new Set(ApplyPatch.changedPaths(patch)?.map((name) => tree.path(name))), JSON.stringify(patch)).toEqual(
+    expect(new Set(ApplyPatch.parse(patch)?.paths.map((name) => tree.path(name))), JSON.stringify(patch)).toEqual(
       new Set(changed),
     )
   })

@@ -34,10 +34,9 @@ describe("Codex's patch format", () => {
     ],
     ["a path without its tabs", envelope("*** Delete File: a\tb"), ["ab"]],
     ["a heredoc wrapper", `<<'EOF'\n${envelope("*** Delete File: a")}\nEOF`, ["a"]],
-  ])("names %s", (_, patch, paths) => expect(ApplyPatch.changedPaths(patch)).toEqual(paths))
+  ])("names %s", (_, patch, paths) => expect(ApplyPatch.parse(patch).paths).toEqual(paths))
 
-  it("does not take other text for a patch", () =>
-    expect(ApplyPatch.changedPaths("*** Delete File: a")).toBeUndefined())
+  it("does not take other text for a patch", () => expect(ApplyPatch.parse("*** Delete File: a")).toBeUndefined())
 })
 
 it.each([

@@ -49,6 +49,29 @@ it("judges the working tree and the index apart", () => {
   expect(codes()).toEqual([0, 2])
 })
 
+it("judges only a merge's own changes in the index", () => {
+  const repo = onBranch()
+  repo.commit("theirs", { [A]: "x" })
+  repo.git("switch", "-q", "main")
+  repo.git("merge", "-q", "--no-ff", "--no-commit", "topic")
+  expect(check(repo, "--staged").code).toBe(0)
+  repo.write({ [A]: "mine" }).git("add", A)
+  expect(check(repo, "--staged").code).toBe(2)
+})
+
+it("sees a partner that changed inside a submodule", () => {
+  const repo = guardedRepo({ ...RULES, coChangePatterns: [[A, `vendor/${C}`]] })
+  repo.git("submodule", "add", "-q", guardedRepo().root, "vendor")
+  repo.commit("vendor")
+  expect([check(repo.write({ [A]: "x" })).code, check(repo.write({ [`vendor/${C}`]: "x" })).code]).toEqual([2, 0])
+})
+
+it("fails when the base's artifact is broken", () => {
+  const repo = onBranch(guardedRepo(RULES, { [ARTIFACT]: "{" }))
+  repo.commit("change", { [ARTIFACT]: artifact(), [A]: "x" })
+  expect(check(repo, "--base", "main")).toMatchObject(failure('malformed on "main"'))
+})
+
 it("works before the first commit", () => {
   const repo = emptyRepo().write({ [ARTIFACT]: artifact(RULES), [A]: "", [B]: "" })
   repo.git("add", A)

@@ -21,6 +21,8 @@ import {
 
 const STATE = "../home/.local/state/wjson"
 
+const LINES = "1\n2\n3\n4\n5\n6\n"
+
 const begun = (repo = guardedRepo(), session = undefined) => {
   const talk = conversation(repo, session)
   expect(talk.prompt().stdout).toBe("")
@@ -136,8 +138,8 @@ describe("the end of a turn continues it", () => {
 
   it("in a repository whose first commit the turn makes", () => {
     const { repo, talk } = begun(emptyRepo().write({ [ARTIFACT]: artifact(RULES), [B]: "" }))
-    repo.commit("first", { [A]: "" })
-    expect(talk.stop()).toMatchObject({ code: 0, stdout: "" })
+    repo.write({ [ARTIFACT]: artifact() }).commit("first")
+    expect(talk.stop().text).toContain("weakened the rules")
   })
 })
 
@@ -186,6 +188,73 @@ describe("the end of a turn is silent", () => {
     const { talk } = begun(repo)
     repo.git("stash", "pop", "-q")
     expect(talk.stop().stdout).toBe("")
+  })
+
+  it.each([
+    ["an older stash", "stash@{1}"],
+    ["a stash whose base has moved", "stash@{0}"],
+  ])("when %s comes back", (_, stash) => {
+    const repo = guardedRepo(RULES, { [A]: LINES })
+    for (const line of ["one", "two"]) repo.write({ [A]: LINES + line }).git("stash", "-q")
+    repo.commit("meanwhile", { [A]: `top\n${LINES}` })
+    const { talk } = begun(repo)
+    repo.git("stash", "pop", "-q", stash)
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("when a pull merges into the user's dirty file", () => {
+    const repo = guardedRepo(RULES, { [A]: LINES })
+    repo.git("switch", "-qc", "upstream")
+    repo.commit("theirs", { [A]: `top\n${LINES}` })
+    repo.git("switch", "-q", "main")
+    const { talk } = begun(repo.write({ [A]: `${LINES}user` }))
+    repo.git("merge", "-q", "--autostash", "upstream")
+    expect([repo.read(A), talk.stop().stdout]).toEqual([`top\n${LINES}user`, ""])
+  })
+
+  it("when an earlier commit is only reworded", () => {
+    const repo = guardedRepo()
+    repo.commit("theirs", { [A]: "x" })
+    const { talk } = begun(repo)
+    repo.git("reset", "-q", "--soft", "HEAD~")
+    repo.commit("better words")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("when it leaves a branch on which an earlier turn changed the partner", () => {
+    const { repo, talk } = begun()
+    repo.git("switch", "-qc", "topic")
+    repo.commit("both", { [A]: "1", [B]: "1" })
+    talk.prompt()
+    repo.commit("more", { [A]: "2" })
+    repo.git("switch", "-q", "main")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("when the agent undoes its own edit, which a patch may do too", () => {
+    const { repo, talk } = begun()
+    repo.commit("mine", { [A]: "a\nx\ny\n" })
+    talk.prompt()
+    const removing = (lines) =>
+      hook(
+        repo,
+        editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n a\n${lines}\n*** End Patch`, {
+          session_id: "session-1",
+        }),
+      ).kind
+    expect([removing("-x"), removing("-x\n-y")]).toEqual(["deny", "silent"])
+    repo.git("revert", "--no-edit", "HEAD")
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("for a squash merge, but not for ever after one is abandoned", () => {
+    const { repo, talk } = begun(withOtherBranch())
+    repo.git("merge", "-q", "--squash", "other")
+    expect(talk.stop().stdout).toBe("")
+    repo.git("restore", "--staged", "--worktree", ".")
+    talk.prompt()
+    repo.write({ [A]: "x" })
+    expect(talk.stop().kind).toBe("block")
   })
 
   it("in a later turn that only answers", () => {

@@ -269,7 +269,7 @@ describe("doctor", () => {
   it("finds both worktree traps", () => {
     const repo = guardedRepo()
     repo.git("worktree", "add", "-q", "../w")
-    repo.at("../w").wjson(["install", "--with-hook"])
+    expect(repo.at("../w").wjson(["install", "--with-hook"]).stdout).toContain("No hook is live yet")
     expect(failures(repo.at("../w"))).toEqual(["worktree"])
     repo.write({ "../w/.codex": null })
     expect(failures(installed(undefined, repo))).toEqual(["worktree"])

@@ -33,13 +33,13 @@ export class EventUnusable extends Data.TaggedError("EventUnusable")<{ readonly 
 export const isPatchTool = ({ tool_name }: Event): boolean => (tool_name ?? "apply_patch") === "apply_patch"
 
 /** Undefined if the event holds nothing that reads as a patch. */
-export const patchedPaths = ({ tool_input: input }: Event): ReadonlyArray<string> | undefined => {
+export const patchIn = ({ tool_input: input }: Event): ApplyPatch.Patch | undefined => {
   const given = Predicate.isObject(input) ? (input.command ?? input.patch ?? input.input) : input
   for (const text of [given].flat().filter(Predicate.isString)) {
-    const patched = ApplyPatch.changedPaths(text)
+    const patched = ApplyPatch.parse(text)
     if (patched !== undefined) return patched
     const diffed = UnifiedDiff.changedPaths(text)
-    if (diffed.length > 0) return diffed
+    if (diffed.length > 0) return { paths: diffed, rewrites: new Map() }
   }
   return undefined
 }

@@ -25,20 +25,33 @@ const trim = (text: string): string => {
   return trimEnd(text.slice(start))
 }
 
-interface Update {
-  readonly path: string
-  /** Each hunk's lines before and after, compared when the hunk ends. */
-  before: Array<string>
-  after: Array<string>
-  changes: boolean
+/** The lines that an update's hunks cover, context included. */
+export interface Rewrite {
+  readonly before: ReadonlyArray<string>
+  readonly after: ReadonlyArray<string>
 }
 
-const endHunk = (update: Update): void => {
-  const { before, after } = update
-  update.changes ||= before.length !== after.length || before.some((line, index) => line !== after[index])
-  update.before = []
-  update.after = []
+export interface Patch {
+  /** Every path whose content it changes, both ends of a move included. */
+  readonly paths: ReadonlyArray<string>
+  /** For the files that it edits in place. */
+  readonly rewrites: ReadonlyMap<string, Rewrite>
 }
+
+interface Update {
+  readonly path: string
+  readonly before: Array<string>
+  readonly after: Array<string>
+  moves: boolean
+  /** A line taken from one hunk and added in the next is a change, though the totals agree. */
+  shifts: boolean
+}
+
+/** Codex drops tabs and carriage returns from anywhere in a path. */
+const asCodexReads = (path: string): string => path.replace(/[\t\r]/g, "")
+
+const changesAnything = ({ before, after, moves, shifts }: Update): boolean =>
+  moves || shifts || before.length !== after.length || before.some((line, index) => line !== after[index])
 
 const envelope = (text: string): ReadonlyArray<string> | undefined => {
   const all = trim(text).split(/\r?\n/)
@@ -46,42 +59,39 @@ const envelope = (text: string): ReadonlyArray<string> | undefined => {
   return trim(lines[0] ?? "") === BEGIN ? lines.slice(1) : undefined
 }
 
-/** The paths whose content the patch changes, both ends of a move included; undefined if it is no such patch. */
-export const changedPaths = (text: string): ReadonlyArray<string> | undefined => {
+/** Undefined if the text is no such patch. */
+export const parse = (text: string): Patch | undefined => {
   const lines = envelope(text)
   if (lines === undefined) return undefined
   const paths: Array<string> = []
+  const rewrites = new Map<string, Rewrite>()
   let update: Update | undefined
   const endSection = (): void => {
-    if (update === undefined) return
-    endHunk(update)
-    if (update.changes) paths.push(update.path)
+    if (update !== undefined && changesAnything(update)) paths.push(update.path)
+    if (update?.moves === false) rewrites.set(update.path, update)
     update = undefined
   }
   for (const line of lines) {
     // Inside an update, a leading space marks context, so an indented header is no header there.
     const marker = line.startsWith("+") ? "" : update === undefined ? trim(line) : trimEnd(line)
     const header = marker.startsWith("***") ? HEADER.exec(marker) : null
-    const path = header?.[2]
-    if (path !== undefined) {
+    if (header !== null) {
       endSection()
-      if (header?.[1] === "Update") update = { path, before: [], after: [], changes: false }
+      const path = asCodexReads(header[2] ?? "")
+      if (header[1] === "Update") update = { path, before: [], after: [], moves: false, shifts: false }
       else paths.push(path)
     } else if (marker === END) break
     else if (update === undefined) continue
     else if (marker.startsWith(MOVE)) {
-      const destination = marker.slice(MOVE.length)
-      if (destination !== update.path) {
-        update.changes = true
-        paths.push(destination)
-      }
-    } else if (marker.startsWith("@@")) endHunk(update)
+      const destination = asCodexReads(marker.slice(MOVE.length))
+      update.moves = destination !== update.path
+      if (update.moves) paths.push(destination)
+    } else if (marker.startsWith("@@")) update.shifts ||= update.before.length !== update.after.length
     else if (!marker.startsWith("***")) {
       if (!line.startsWith("+")) update.before.push(line.slice(1))
       if (!line.startsWith("-")) update.after.push(line.slice(1))
     }
   }
   endSection()
-  // Codex drops tabs and carriage returns from anywhere in a path.
-  return paths.map((path) => path.replace(/[\t\r]/g, ""))
+  return { paths, rewrites }
 }

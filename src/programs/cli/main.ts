@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
+import { Coverage } from "../../services/conversation/Coverage.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
@@ -22,6 +23,7 @@ import { wjson } from "./Wjson.ts"
 
 const services = Layer.mergeAll(
   ArtifactWriter.layerNoDeps,
+  Coverage.layerNoDeps,
   History.layerNoDeps,
   Installer.layerNoDeps,
   Prober.layerNoDeps,

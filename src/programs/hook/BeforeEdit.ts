@@ -6,23 +6,24 @@ import * as Briefing from "../../domain/codex/Briefing.ts"
 import * as Event from "../../domain/codex/Event.ts"
 import * as Reply from "../../domain/codex/Reply.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Patch } from "../../domain/patch/ApplyPatch.ts"
 import type { Finding } from "../../domain/verdict/Verdict.ts"
-import type { Snapshot, Turn } from "../../services/conversation/Conversation.ts"
 import { Coverage } from "../../services/conversation/Coverage.ts"
 import * as TurnRules from "../../services/conversation/TurnRules.ts"
 import { TurnTracker } from "../../services/conversation/TurnTracker.ts"
+import * as Undoing from "../../services/conversation/Undoing.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
 import * as Viewpoint from "../Viewpoint.ts"
-import { currentTurn, type Occasion } from "./Occasion.ts"
+import { currentTurn, type Occasion, type Running } from "./Occasion.ts"
 
 /** So that the end of the turn also judges other worktrees and submodules that its patches reach. */
 const watchNewCheckouts = Effect.fnUntraced(function* (
   { memory }: Occasion,
   book: Book,
   paths: ReadonlyArray<string>,
-  { turn, snapshots }: { readonly turn: Turn; readonly snapshots: ReadonlyArray<Snapshot> },
+  { turn, snapshots }: Running,
 ) {
   const watched = new Set(snapshots.map(({ checkout }) => checkout))
   const reached = new Map<string, Place>()
@@ -36,14 +37,37 @@ const watchNewCheckouts = Effect.fnUntraced(function* (
     yield* Effect.ignore(tracker.snapshot(memory, turn, checkout, place, "at a patch"))
 })
 
+/** Each costs a look at git, so a large patch gets no benefit of the doubt. */
+const MOST_UNDONE = 20
+
+const undoneBy = Effect.fnUntraced(function* (
+  patch: Patch,
+  findings: ReadonlyArray<Finding>,
+  cwd: string,
+  book: Book,
+  { turn, snapshots }: Running,
+) {
+  const denied = findings.filter(({ action }) => action === "deny")
+  const undone: Array<Finding> = []
+  for (const [typed, rewrite] of denied.length > 0 && patch.rewrites.size <= MOST_UNDONE ? patch.rewrites : []) {
+    const { path, place } = yield* book.resolve(Key.resolve(cwd, typed))
+    const finding = denied.find((each) => each.path === path)
+    const snapshot = snapshots.find(({ checkout }) => checkout === place.checkout)
+    if (finding && snapshot && (yield* Undoing.restores(path, rewrite, snapshot, turn.conversationBegan)))
+      undone.push(finding)
+  }
+  return undone
+})
+
 /** Without git, a partner may well have been changed already, so nothing is denied. */
 const asAdvice = (finding: Finding): Finding => (finding.action === "deny" ? { ...finding, action: "warn" } : finding)
 
 export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
   const { event, memory } = occasion
   if (!Event.isPatchTool(event)) return Reply.silence
-  const paths = Event.patchedPaths(event)?.map((path) => Key.resolve(occasion.cwd, path))
-  if (paths === undefined) return yield* new Event.EventUnusable({ detail: "holds no patch" })
+  const patch = Event.patchIn(event)
+  if (patch === undefined) return yield* new Event.EventUnusable({ detail: "holds no patch" })
+  const paths = patch.paths.map((path) => Key.resolve(occasion.cwd, path))
 
   const running = yield* currentTurn(occasion)
   const rules = yield* Effect.orElseSucceed(TurnRules.sofar(running?.snapshots ?? []), () => undefined)
@@ -68,7 +92,8 @@ export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
     )
 
   const view = yield* Viewpoint.of(book, occasion.sessionFolder)
-  const noteworthy = findings.filter(({ action }) => action !== "none")
+  const undone = running === undefined ? [] : yield* undoneBy(patch, findings, occasion.cwd, book, running)
+  const noteworthy = findings.filter((finding) => finding.action !== "none" && !undone.includes(finding))
   const artifacts = findings.filter(
     ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
   )

@@ -41,11 +41,16 @@ export const of = Effect.fnUntraced(function* (
   }
 })
 
+export interface Running {
+  readonly turn: Turn
+  readonly snapshots: ReadonlyArray<Snapshot>
+}
+
 /** Subagents have turn ids of their own, and work inside their parent's turn. */
 export const currentTurn = Effect.fnUntraced(function* ({
   event,
   memory,
-}: Occasion): Effect.fn.Return<{ readonly turn: Turn; readonly snapshots: ReadonlyArray<Snapshot> } | undefined> {
+}: Occasion): Effect.fn.Return<Running | undefined> {
   const turn = yield* memory.turn
   const isOver = event.hook_event_name === "Stop" && event.turn_id && turn?.id && event.turn_id !== turn.id
   if (turn === undefined || isOver) return undefined

@@ -27,7 +27,9 @@ const Snapshot = Schema.Struct({
   turn: Schema.String,
   conversationStart: Commit,
   head: Commit,
-  stash: Commit,
+  /** Newest first. */
+  stashes: Schema.Array(Schema.String),
+  takenAt: Schema.Number,
   reflogLength: Schema.Number,
   /** The artifacts in view. `text` is kept only for one that git could not give back. */
   artifacts: Schema.Array(

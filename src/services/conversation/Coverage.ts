@@ -26,7 +26,7 @@ const MOST_REMEMBERED = 500
 const MOST_REMEMBERED_NAMES = 20
 
 /** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
-export const isCovered = ({ names, ignored }: Pick<Difference, "names" | "ignored">, name: string): boolean =>
+const isCovered = ({ names, ignored }: Pick<Difference, "names" | "ignored">, name: string): boolean =>
   Porcelain.covers(names, name) || Porcelain.covers(ignored, name)
 
 const make = Effect.gen(function* () {

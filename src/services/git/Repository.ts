@@ -116,6 +116,10 @@ const make = Effect.gen(function* () {
       Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
+    stashes: (checkout) =>
+      Effect.map(orNo(git.run(checkout, ["log", "-g", "-z", "-100", "--format=%H", "refs/stash", "--"])), (output) =>
+        Porcelain.fields(output ?? ""),
+      ),
     reflog: (checkout) => Effect.map(orNo(git.run(checkout, Reflog.ARGUMENTS)), (output) => Reflog.parse(output ?? "")),
     freshness: (checkout, basis) =>
       orNo(line(checkout, ["rev-list", "--left-right", "--count", `${basis}...HEAD`, "--"])).pipe(
@@ -146,6 +150,8 @@ export class Repository extends Context.Service<
     /** What any git command that lists file names prints. */
     readonly names: (checkout: string, args: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
     readonly isShallow: (checkout: string) => Effect.Effect<boolean, GitError>
+    /** Newest first. */
+    readonly stashes: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** Empty where reflogs are switched off. */
     readonly reflog: (checkout: string) => Effect.Effect<ReadonlyArray<Reflog.Entry>, GitError>
     readonly freshness: (checkout: string, basis: string) => Effect.Effect<Freshness>

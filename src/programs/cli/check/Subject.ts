@@ -7,8 +7,9 @@ import * as Weakening from "../../../domain/artifact/Weakening.ts"
 import { type Waiver, type Workspace, withWaiversOf } from "../../../domain/artifact/Workspace.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
-import { isCovered } from "../../../services/conversation/Coverage.ts"
-import { Git, orNo } from "../../../services/git/Git.ts"
+import { noMemory } from "../../../services/conversation/Conversation.ts"
+import { Coverage } from "../../../services/conversation/Coverage.ts"
+import { Git, type GitError, orNo } from "../../../services/git/Git.ts"
 import { Repository } from "../../../services/git/Repository.ts"
 import type { Change } from "../../../services/rules/Assessor.ts"
 import type { Book } from "../../../services/rules/Rulebook.ts"
@@ -24,7 +25,7 @@ export interface RuleChanges {
 
 export interface Subject {
   readonly book: Book
-  readonly change: Pick<Change, "paths" | "covered" | "exists">
+  readonly change: Pick<Change<GitError>, "paths" | "covered" | "exists">
   readonly ruleChanges?: ReadonlyArray<RuleChanges>
   readonly notes?: ReadonlyArray<string>
 }
@@ -51,16 +52,25 @@ export const workingTree = Effect.gen(function* () {
   const { book, checkout, hostPaths, repository } = yield* inCheckout
   const status = yield* repository.status(checkout)
   const difference = yield* repository.differenceFrom(checkout, status.head, status)
-  const covered: Change["covered"] = (partners) =>
-    Effect.succeed(new Set(partners.filter((path) => isCovered(difference, Key.relativeTo(checkout, path)))))
+  const coverage = yield* Coverage
+  const asker = { book, memory: noMemory, began: undefined, known: new Map([[checkout, difference]]) }
+  const covered: Subject["change"]["covered"] = (partners) => coverage.covered(asker, partners)
   return { book, change: { paths: hostPaths(difference.names), covered } } satisfies Subject
 })
 
 export const staged = Effect.gen(function* () {
   const { book, checkout, hostPaths, among, repository } = yield* inCheckout
-  const names = yield* repository.names(checkout, ["diff", "--cached", "--name-only", "--no-renames"])
+  const stagedAgainst = (...commit: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>, GitError> =>
+    repository.names(checkout, ["diff", "--cached", "--name-only", "--no-renames", ...commit, "--"])
+  const all = yield* stagedAgainst()
+  // Of a merge, only what differs from both sides is this commit's own.
+  const merging = yield* repository.resolve(checkout, "MERGE_HEAD")
+  const unlikeTheirs = new Set(merging === undefined ? all : yield* stagedAgainst(merging))
+  const names = all.filter((name) => unlikeTheirs.has(name))
+  const covered = (): Effect.Effect<ReadonlySet<string>> =>
+    Effect.succeed(new Set(hostPaths([...all, ...unlikeTheirs])))
   const committable = yield* repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
-  return { book, change: { paths: hostPaths(names), exists: among(committable) } } satisfies Subject
+  return { book, change: { paths: hostPaths(names), exists: among(committable), covered } } satisfies Subject
 })
 
 const FETCH_HISTORY = "Fetch the full history: git fetch --unshallow, or fetch-depth: 0 in actions/checkout."
@@ -107,7 +117,12 @@ export const branch = Effect.fn("Subject.branch")(function* (ref: string) {
     const latest = yield* parsedAt(head, name)
     // Merging a broken artifact would switch the gate off for every later branch.
     if (latest && Result.isFailure(latest) && latest.failure._tag === "ArtifactMalformed") return yield* latest.failure
-    const [rules, later] = [usable(yield* parsedAt(base, name)), usable(latest)]
+    const standing = yield* parsedAt(base, name)
+    if (standing && Result.isFailure(standing) && standing.failure._tag === "ArtifactMalformed") {
+      const cause = `${Text.fileName(name)} is malformed on ${Text.quote(ref)}: ${standing.failure.detail}`
+      return yield* new Refusal({ message: `${cause}. No branch can be judged until it is repaired there.` })
+    }
+    const [rules, later] = [usable(standing), usable(latest)]
     const isChanged = changed.includes(name)
     pinned.set(
       Key.toHost(checkout, name),

@@ -3,6 +3,7 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import * as Entries from "../../../domain/install/Entries.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import type { Wanted } from "../../../domain/install/Wiring.ts"
 import * as WorktreeRoot from "../../../domain/install/WorktreeRoot.ts"
@@ -70,7 +71,13 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (c
   yield* print([...PlanLines.ofInstall(plan, wanted, "done"), "", ...Checks.toLines(checks)])
   if (checks.some(({ status, name }) => status === "fail" && Probes.NAMES.includes(name)))
     return yield* new Unsuccessful({ exitCode: 1 })
-  yield* print(remainingStep(plan.wired.hook !== undefined))
+  const hasHooks = plan.wired.hook !== undefined
+  const isStranded = hasHooks && Entries.hookModeIn(site.mainConfig) === undefined
+  yield* print(
+    isStranded
+      ? ["", "No hook is live yet. Bring this install to the main checkout, then approve its hooks in Codex's /hooks."]
+      : remainingStep(hasHooks),
+  )
 })
 
 export const install = Command.make(
