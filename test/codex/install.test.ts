@@ -2,8 +2,8 @@ import { expect, it } from "vitest"
 import { A, B, C, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
 import { code, codexFor, patch, shell, tool, wired } from "./harness.ts"
 
-const doctor = (repo, codex) => {
-  const ran = repo.run(HOST_NODE, [".codex/wjson/wjson.cjs", "doctor", "--json"], { env: codex.env })
+const doctor = (repo, codex, cli = ".codex/wjson/wjson.cjs") => {
+  const ran = repo.run(HOST_NODE, [cli, "doctor", "--json"], { env: codex.env })
   const failures = JSON.parse(ran.stdout).checks.filter(({ status }) => status === "fail" || status === "unknown")
   return { code: ran.code, failures: failures.map(({ detail }) => detail) }
 }
@@ -17,10 +17,16 @@ it("a teammate's clone works from a subdirectory, under --strict-config, with no
   const codex = codexFor(clone)
   codex.trustProject()
   await codex.trustHooks()
-  const steps = [patch(patchOf("a.ts")), shell("sleep 2"), tool("workspace_get_cochange_partners", { path: "a.ts" })]
+  const steps = [
+    patch(patchOf("a.ts")),
+    shell("sleep 2; echo ran > made"),
+    tool("workspace_get_cochange_partners", { path: "a.ts" }),
+  ]
   const { heard } = await codex.exec(steps, { cwd: "src", args: ["--strict-config"] })
   expect(heard[0]).toContain("BLOCK")
   expect(heard[2]).toContain("src/b.ts")
+  // The granted worktree root does not exist here, and the sandbox must not mind.
+  expect(clone.read("src/made")).toBe("ran\n")
 })
 
 it("a resident config passes --strict-config, and its tool is hidden from the model", async () => {
@@ -57,6 +63,22 @@ it("a session started in a linked worktree is guarded", async () => {
   const { heard } = await codex.exec([patch(patchOf(A))], { cwd: "../w1" })
   expect(heard[0]).toContain("BLOCK")
   expect(doctor(repo.at("../w1"), codex)).toEqual({ code: 0, failures: [] })
+})
+
+it("an edit in a submodule is judged by its own artifact, and a session there needs its own install", async () => {
+  const { repo, codex } = await wired()
+  repo.git("submodule", "add", "-q", guardedRepo().root, "vendor")
+  repo.commit("vendor")
+  const { heard } = await codex.exec([patch(patchOf(`vendor/${A}`))])
+  expect(heard[0]).toContain(`Missing partners: vendor/${B}`)
+
+  // To Codex, a session that starts in the submodule is in another project.
+  const vendor = repo.at("vendor")
+  expect(doctor(vendor, codex, repo.path(".codex/wjson/wjson.cjs")).code).toBe(1)
+  vendor.wjson(["install", "--with-hook"])
+  codex.trustProject(vendor.root)
+  await codex.trustHooks(vendor.root)
+  expect((await codex.exec([patch(patchOf(A))], { cwd: "vendor" })).heard[0]).toContain("BLOCK")
 })
 
 it("the rules allow git add and git commit, and nothing else", async () => {
