@@ -50,6 +50,7 @@ describe("these all mean what the clean file means", () => {
       "typed paths",
       artifact({ fragileFiles: [{ ...entry, path: "src\\a.ts" }], coChangePatterns: [[`./${A}`, ".\\src\\b.ts"]] }),
     ],
+    ["a stray files key", artifact({ ...RULES, fragileFiles: [{ ...entry, files: [C] }] })],
     ["junk beside it", artifact({ fragileFiles: [null, 7, {}, entry], coChangePatterns: [{ a: 1 }, [A, B, 3]] })],
     ["a generated section of the wrong kind", { manual: RULES, generated: [] }],
     ["a __proto__ key", clean.replace('"manual": {', '"manual": { "__proto__": {"waivers": 1}, /**/')],

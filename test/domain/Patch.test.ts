@@ -52,5 +52,6 @@ it.each([
   ['"docs/caf\\303\\251 \\"x\\".md"\n', ['docs/café "x".md']],
   ["M\ta\nR100\tb\tc\nC75\td\te\n", ["a", "b", "c", "e"]],
   ["M\0a\0R090\0b\0c\0", ["a", "b", "c"]],
+  ['"\\357\\273\\277a"\n', ["\uFEFFa"]],
   ["src\\a.ts\n", ["src/a.ts"]],
 ])("a path list: %j", (text, paths) => expect(PathList.parse(text)).toEqual(paths))

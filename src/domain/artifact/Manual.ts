@@ -24,17 +24,25 @@ interface Section<A> {
   readonly all: (problems: Array<Problem>) => ReadonlyArray<Decoded<A>>
 }
 
-/** Every value in an entry that could be one of its paths. The entry's reader has the last word. */
-const possiblePaths = (raw: unknown): ReadonlyArray<unknown> => {
-  if (Array.isArray(raw)) return raw
-  if (!Predicate.isObject(raw)) return [raw]
-  return Array.isArray(raw.files) ? raw.files : [raw.path ?? raw.file]
+/** How one kind of entry is read. `paths` is a quick look at where its files stand; `read` has the last word. */
+interface EntryKind<A> {
+  readonly paths: (raw: unknown) => ReadonlyArray<unknown>
+  readonly read: FieldReader<A>
 }
+
+const ownPath = (raw: unknown): ReadonlyArray<unknown> => [Predicate.isObject(raw) ? (raw.path ?? raw.file) : raw]
+
+const members = (raw: unknown): ReadonlyArray<unknown> => {
+  const files = Predicate.isObject(raw) ? raw.files : raw
+  return Array.isArray(files) ? files : NONE
+}
+
+const GROUP: EntryKind<Group> = { paths: members, read: Entries.groupEntry }
 
 const section = <A>(
   entries: ReadonlyArray<unknown>,
   locate: (index: number) => Problem["at"],
-  read: FieldReader<A>,
+  { paths: pathsIn, read }: EntryKind<A>,
 ): Section<A> => {
   const decoded = new Array<A | null | undefined>(entries.length)
   const decode = (index: number): A | null => {
@@ -44,7 +52,7 @@ const section = <A>(
   const byPath = once(() => {
     const indices = new Map<string, Array<number>>()
     entries.forEach((raw, index) => {
-      const paths = possiblePaths(raw)
+      const paths = pathsIn(raw)
       for (let each = 0; each < paths.length; each++) {
         const path = paths[each]
         if (typeof path === "string") MultiMap.add(indices, Key.asMeant(path), index)
@@ -66,10 +74,10 @@ const section = <A>(
 const listSection = <A>(
   manual: Fields.Members,
   name: string,
-  read: FieldReader<A>,
+  kind: EntryKind<A>,
   problems: Array<Problem>,
 ): Section<A> =>
-  section(Fields.list(manual[name], ["manual", name], problems) ?? [], (index) => ["manual", name, index], read)
+  section(Fields.list(manual[name], ["manual", name], problems) ?? [], (index) => ["manual", name, index], kind)
 
 /** `{a: [b, c]}` means a with b and a with c, and says nothing of b with c. */
 const mapSection = (map: Fields.Members, problems: Array<Problem>): Section<Group> => {
@@ -82,7 +90,7 @@ const mapSection = (map: Fields.Members, problems: Array<Problem>): Section<Grou
       at: [...at, file, index],
     })),
   )
-  return section(pairs, (index) => pairs[index]?.at ?? at, Entries.groupEntry)
+  return section(pairs, (index) => pairs[index]?.at ?? at, GROUP)
 }
 
 const mergeDuplicates = (
@@ -108,12 +116,12 @@ const misspeltSections = (manual: Fields.Members): ReadonlyArray<Problem> =>
 export const read = (raw: unknown): Recorded => {
   const structural: Array<Problem> = []
   const manual = Fields.object(raw, ["manual"], structural) ?? {}
-  const fragile = listSection(manual, "fragileFiles", Entries.fragileEntry, structural)
-  const waivers = listSection(manual, "waivers", Entries.waiverEntry, structural)
+  const fragile = listSection(manual, "fragileFiles", { paths: ownPath, read: Entries.fragileEntry }, structural)
+  const waivers = listSection(manual, "waivers", { paths: ownPath, read: Entries.waiverEntry }, structural)
   const groups = Predicate.isObject(manual.coChangePatterns)
     ? mapSection(manual.coChangePatterns, structural)
-    : listSection(manual, "coChangePatterns", Entries.groupEntry, structural)
-  const globs = listSection(manual, "excludeFromMining", Fields.text, structural)
+    : listSection(manual, "coChangePatterns", GROUP, structural)
+  const globs = listSection(manual, "excludeFromMining", { paths: ownPath, read: Fields.text }, structural)
 
   const all = once((): RecordedInventory => {
     const problems = [...structural, ...misspeltSections(manual)]

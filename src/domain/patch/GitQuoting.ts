@@ -6,6 +6,8 @@ export const unquote = (name: string): string => {
   return name.slice(1, -1).replace(/(?:\\[0-3][0-7]{2})+|\\(.)/gs, (run, letter: string | undefined) => {
     if (letter !== undefined) return ESCAPES[letter] ?? letter
     const bytes = run.split("\\").slice(1)
-    return new TextDecoder().decode(Uint8Array.from(bytes, (octal) => Number.parseInt(octal, 8)))
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+      Uint8Array.from(bytes, (octal) => Number.parseInt(octal, 8)),
+    )
   })
 }
