@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import Module from "node:module"
-
+const Module = process.getBuiltinModule("node:module")
 const args = process.argv.slice(2)
 const bundle = args.some((arg) => arg.startsWith("--paths")) ? "paths" : "hook"
 

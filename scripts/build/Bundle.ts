@@ -15,6 +15,12 @@ export interface Recipe {
 
 const DEFERRED = Path.join(ROOT, "src/programs/hook/Deferred.ts")
 
+/** The bundler would copy `node:fs` and `node:path` behind getters, for the sake of a default export that is never used. */
+const plainBuiltins: Plugin = {
+  name: "plain-builtins",
+  renderChunk: (code) => code.replace(/^(node_fs|node_path) = __toESM\(\1, 1\);$/gm, ""),
+}
+
 export const HOOK: Recipe = {
   entry: "hook/main.ts",
   alias: { "jsonc-parser": DEFERRED, "effect/Glob": DEFERRED },
@@ -36,7 +42,7 @@ export const bundle = async ({
   const build = await rolldown({
     input: Path.join(ROOT, "src/programs", entry),
     platform,
-    plugins,
+    plugins: [plainBuiltins, ...plugins],
     // The default entry of jsonc-parser bundles, and then fails at run time.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...alias } },
     transform: { target: platform === "node" ? "node20.19" : "es2022" },

@@ -9,6 +9,7 @@ import { Rulebook } from "./rules/Rulebook.ts"
 import { WorkspaceLoader } from "./rules/WorkspaceLoader.ts"
 import { Disk } from "./system/Disk.ts"
 import { Settings } from "./system/Settings.ts"
+import type { Runner } from "./system/Subprocess.ts"
 
 export type System = Settings | Disk | Git
 export type Judging = Assessor | Rulebook | RootLocator | WorkspaceLoader | Repository
@@ -20,5 +21,5 @@ export const layerNoDeps: Layer.Layer<Judging, never, System | EvidenceVerifier>
   Layer.provideMerge(Repository.layerNoDeps),
 )
 
-export const system = (settings?: Partial<Settings["Service"]>): Layer.Layer<System> =>
-  Git.layerNoDeps.pipe(Layer.provideMerge(Settings.layer(settings)), Layer.provideMerge(Disk.layer))
+export const system = (runner: Runner, settings?: Partial<Settings["Service"]>): Layer.Layer<System> =>
+  Git.layerNoDeps(runner).pipe(Layer.provideMerge(Settings.layer(settings)), Layer.provideMerge(Disk.layer))

@@ -5,6 +5,7 @@ import { expect, it } from "vitest"
 import * as Judging from "../../src/services/Judging.ts"
 import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
 import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
+import * as Subprocess from "../../src/services/system/Subprocess.ts"
 import { A, ARTIFACT, B, guardedRepo } from "../support/fixtures.ts"
 
 const history = () => {
@@ -24,7 +25,9 @@ const verify = (repo, triples, key = A) =>
     )
     return checked.map(({ verification }) => verification)
   }).pipe(
-    Effect.provide(Layer.provide(GitVerifier.layerNoDeps, Judging.system({ cwd: repo.root, env: repo.env }))),
+    Effect.provide(
+      Layer.provide(GitVerifier.layerNoDeps, Judging.system(Subprocess.run, { cwd: repo.root, env: repo.env })),
+    ),
     Effect.runPromise,
   )
 

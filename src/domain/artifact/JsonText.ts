@@ -42,16 +42,27 @@ const explain = (text: string, offset: number): string => {
   return `line ${line}, column ${column}: found ${found ?? `unexpected ${Text.quote(rest.split(/[\r\n]/)[0] ?? "", 24)}`}`
 }
 
+const PLAIN = String.raw`[^[\]{}"/]*`
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
+const COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/`
+
+/** Bounded, so that the pattern's own stack stays small. */
+const runOf = (...parts: ReadonlyArray<string>): string => `${PLAIN}(?:(?:${parts.join("|")})${PLAIN}){0,999}`
+
 /** Skips the way from one bracket to the next: plain text, strings and comments, even unclosed ones. */
-const NEXT_BRACKET = /[^[\]{}"/]*(?:(?:"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/)[^[\]{}"/]*){0,999}/y
+const NEXT_BRACKET = new RegExp(runOf(`${STRING}?`, COMMENT), "y")
+
+/** The same, also skipping lists and objects with no others inside, which is most of them. */
+const NEXT_OUTER_BRACKET = new RegExp(runOf(`${STRING}?`, COMMENT, String.raw`[[{]${runOf(STRING)}[\]}]`), "y")
 
 /** Measured on the text, since parsing a very deep one can exhaust the memory. */
 const isTooDeep = (text: string): boolean => {
   let depth = 0
   for (let at = 0; at < text.length && depth <= Limits.artifactDepth; ) {
-    NEXT_BRACKET.lastIndex = at
-    NEXT_BRACKET.test(text)
-    at = NEXT_BRACKET.lastIndex
+    const skip = depth < Limits.artifactDepth ? NEXT_OUTER_BRACKET : NEXT_BRACKET
+    skip.lastIndex = at
+    skip.test(text)
+    at = skip.lastIndex
     const found = text[at]
     if (found === "[" || found === "{") depth++
     else if (found === "]" || found === "}") depth = Math.max(0, depth - 1)

@@ -17,6 +17,7 @@ import { History } from "../../services/mining/History.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
+import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
@@ -30,7 +31,7 @@ const services = Layer.mergeAll(
 ).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
-  Layer.provideMerge(Judging.system()),
+  Layer.provideMerge(Judging.system(Subprocess.run)),
 )
 
 const terminal = Layer.mergeAll(

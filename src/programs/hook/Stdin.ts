@@ -7,14 +7,17 @@ import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 
 /**
- * What already waits in the pipe, which is usually the whole event. Loading Node's streams to read it would cost more
+ * What already waits in a pipe or a file, which is usually the whole event. Loading Node's streams to read it would cost more
  * than judging it. Only Linux can reopen a pipe without blocking.
  */
 const waiting = (): Array<Buffer> =>
   Result.try(() => {
-    if (process.platform !== "linux" || !Fs.fstatSync(0).isFIFO()) return []
+    const input = Fs.fstatSync(0)
+    if (!input.isFile() && !(input.isFIFO() && process.platform === "linux")) return []
     const buffer = Buffer.allocUnsafe(65_536)
-    const descriptor = Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
+    const descriptor = input.isFile()
+      ? 0
+      : Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
     return [buffer.subarray(0, Fs.readSync(descriptor, buffer))]
   }).pipe(Result.getOrElse(() => []))
 

@@ -4,16 +4,21 @@ import * as Layer from "effect/Layer"
 import * as Reply from "../../domain/codex/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Judging from "../../services/Judging.ts"
+import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Process from "./Process.ts"
 import * as Respond from "./Respond.ts"
 import * as Stdin from "./Stdin.ts"
+
+const system = Judging.system(Subprocess.runBlocking(Limits.eventMillis + Limits.hookMillis), {
+  gitMillis: Limits.hookGitMillis,
+})
 
 export const main = (args: ReadonlyArray<string>): void =>
   Process.run(
     Stdin.event.pipe(
       Effect.flatMap((event) => Respond.respond(event, args.includes("--plugin") ? "plugin" : "project")),
       Effect.catchTag("EventUnusable", ({ message }) => Effect.succeed(Reply.unavailable(undefined, message))),
-      Effect.provide(Layer.provideMerge(Respond.layerNoDeps, Judging.system({ gitMillis: Limits.hookGitMillis }))),
+      Effect.provide(Layer.provideMerge(Respond.layerNoDeps, system)),
     ),
     args.includes("--deny-json") ? "json" : "exit code",
   )

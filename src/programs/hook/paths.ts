@@ -13,6 +13,7 @@ import { Assessor } from "../../services/rules/Assessor.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { Settings } from "../../services/system/Settings.ts"
+import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Viewpoint from "../Viewpoint.ts"
 import { failOpen } from "./FailOpen.ts"
 import * as Process from "./Process.ts"
@@ -42,7 +43,10 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 
-const layer = Judging.layerNoDeps.pipe(Layer.provide(GitVerifier.layerNoDeps), Layer.provideMerge(Judging.system()))
+const layer = Judging.layerNoDeps.pipe(
+  Layer.provide(GitVerifier.layerNoDeps),
+  Layer.provideMerge(Judging.system(Subprocess.run)),
+)
 
 export const main = (args: ReadonlyArray<string>): void =>
   Process.run(

@@ -9,6 +9,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Settings } from "../../services/system/Settings.ts"
+import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Respond from "../hook/Respond.ts"
 import { TOOLS } from "./Catalogue.ts"
 import * as Protocol from "./Protocol.ts"
@@ -38,8 +39,14 @@ const callHook = ({
     Effect.map((reply) => ({ text: Reply.toJson(reply) })),
   )
 
-const forTools = Judging.layerNoDeps.pipe(Layer.provide(GitVerifier.layerNoDeps), Layer.provideMerge(Judging.system()))
-const forHook = Layer.provideMerge(Respond.layerNoDeps, Judging.system({ gitMillis: Limits.hookGitMillis }))
+const forTools = Judging.layerNoDeps.pipe(
+  Layer.provide(GitVerifier.layerNoDeps),
+  Layer.provideMerge(Judging.system(Subprocess.run)),
+)
+const forHook = Layer.provideMerge(
+  Respond.layerNoDeps,
+  Judging.system(Subprocess.run, { gitMillis: Limits.hookGitMillis }),
+)
 
 const program = Effect.gen(function* () {
   // Built apart, so that the hook's Assessor has no verifier and its git has the shorter deadline.

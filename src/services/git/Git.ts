@@ -8,14 +8,9 @@ import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import { Settings } from "../system/Settings.ts"
-import * as Subprocess from "../system/Subprocess.ts"
+import type * as Subprocess from "../system/Subprocess.ts"
 
-export type GitFailure =
-  | { readonly _tag: "NotStarted"; readonly detail: string }
-  | { readonly _tag: "NotARepository" }
-  | { readonly _tag: "TimedOut"; readonly millis: number }
-  | { readonly _tag: "Flooded"; readonly bytes: number }
-  | { readonly _tag: "Exited"; readonly code: number | null; readonly stderr: string }
+export type GitFailure = Subprocess.Ending | { readonly _tag: "NotARepository" }
 
 export class GitError extends Data.TaggedError("GitError")<{
   readonly subcommand: string
@@ -30,7 +25,7 @@ export class GitError extends Data.TaggedError("GitError")<{
 const explain = ({ reason, subcommand, cwd }: GitError): string => {
   switch (reason._tag) {
     case "NotStarted":
-      return `git could not be started (${reason.detail}). Check that it is installed and on PATH.`
+      return `git could not be started (${Text.excerpt(String(reason.cause))}). Check that it is installed and on PATH.`
     case "NotARepository":
       return `${Text.fileName(cwd)} is not in a git repository. Run this inside one, or run git init.`
     case "TimedOut":
@@ -86,47 +81,24 @@ const asVariables = (config: Config, first: number): Record<string, string> =>
     ]),
   ])
 
-const make = Effect.gen(function* () {
+const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
   const settings = yield* Settings
 
   const launch = (
     cwd: string,
     args: ReadonlyArray<string>,
-    onChunk: (chunk: Buffer) => void,
+    onOutput: (chunk: Buffer) => void,
     { millis = settings.gitMillis, bytes = Limits.gitOutputBytes, input = "" }: GitOptions,
     config: Config,
   ): Effect.Effect<void, GitError> => {
-    const failure = (reason: GitFailure): GitError => new GitError({ subcommand: args[0] ?? "", cwd, reason })
-    const notStarted = (cause: unknown): GitError =>
-      failure({ _tag: "NotStarted", detail: Text.excerpt(String(cause)) })
     const env = { ...settings.env, ...ENVIRONMENT, ...asVariables(config, Number(settings.env.GIT_CONFIG_COUNT) || 0) }
-    return Subprocess.start({ program: "git", args: ["--no-pager", ...args], cwd, env }, notStarted).pipe(
-      Effect.flatMap((child) =>
-        Effect.callback<void, GitError>((resume) => {
-          let [received, stderr] = [0, ""]
-          const deadline = setTimeout(() => resume(Effect.fail(failure({ _tag: "TimedOut", millis }))), millis).unref()
-          child.on("error", (cause) => resume(Effect.fail(notStarted(cause))))
-          child.stdout.on("data", (chunk: Buffer) => {
-            received += chunk.length
-            if (received > bytes) resume(Effect.fail(failure({ _tag: "Flooded", bytes })))
-            else onChunk(chunk)
-          })
-          child.stderr.on("data", (chunk: Buffer) => {
-            if (stderr.length < 2_000) stderr += chunk.toString()
-          })
-          child.on("close", (code) => {
-            clearTimeout(deadline)
-            if (code === 0) return resume(Effect.void)
-            const isOutside = /not a git repository|invalid gitfile/i.test(stderr)
-            resume(Effect.fail(failure(isOutside ? { _tag: "NotARepository" } : { _tag: "Exited", code, stderr })))
-          })
-          // Closing is cheaper than ending, and most commands take no input.
-          if (input === "") child.stdin.destroy()
-          else child.stdin.end(input)
-        }),
-      ),
-      Effect.scoped,
-    )
+    const job = { program: "git", args: ["--no-pager", ...args], cwd, env, input, onOutput, millis, bytes }
+    return Effect.flatMap(runner(job), (ending) => {
+      if (ending._tag === "Exited" && ending.code === 0) return Effect.void
+      const isOutside = ending._tag === "Exited" && /not a git repository|invalid gitfile/i.test(ending.stderr)
+      const reason: GitFailure = isOutside ? { _tag: "NotARepository" } : ending
+      return Effect.fail(new GitError({ subcommand: args[0] ?? "", cwd, reason }))
+    })
   }
 
   const collect = (
@@ -173,7 +145,8 @@ export class Git extends Context.Service<
     ) => Effect.Effect<void, GitError>
   }
 >()("workspacejson-codex/services/Git") {
-  static readonly layerNoDeps: Layer.Layer<Git, never, Settings> = Layer.effect(Git, make)
+  static readonly layerNoDeps = (runner: Subprocess.Runner): Layer.Layer<Git, never, Settings> =>
+    Layer.effect(Git, make(runner))
 }
 
 /** For questions that git answers "no" to by exiting non-zero. A git that is missing or stuck still fails. */

@@ -1,6 +1,8 @@
-/** Starts a program with no shell, and leaves nothing of it running once the scope closes. */
-import type { ChildProcessWithoutNullStreams } from "node:child_process"
+/** Starts a program with no shell, and leaves nothing of it running afterwards. */
+import type * as ChildProcess from "node:child_process"
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 
 export interface Launch {
@@ -10,35 +12,116 @@ export interface Launch {
   readonly env: Readonly<Record<string, string | undefined>>
 }
 
+export interface Job extends Launch {
+  readonly input: string
+  readonly onOutput: (chunk: Buffer) => void
+  readonly millis: number
+  readonly bytes: number
+}
+
+export type Ending =
+  | { readonly _tag: "NotStarted"; readonly cause: unknown }
+  | { readonly _tag: "TimedOut"; readonly millis: number }
+  | { readonly _tag: "Flooded"; readonly bytes: number }
+  | { readonly _tag: "Exited"; readonly code: number | null; readonly stderr: string }
+
+/** Runs a program to its end, or to one of its limits. */
+export type Runner = (job: Job) => Effect.Effect<Ending>
+
+const MOST_STDERR = 2_000
+
 const hasGroups = process.platform !== "win32"
 
-const kill = (child: ChildProcessWithoutNullStreams): Effect.Effect<void> =>
-  Effect.ignore(
-    Effect.try(() => {
-      const isDone = child.exitCode !== null && child.stdout.closed && child.stderr.closed
-      if (isDone || child.pid === undefined) return
-      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()
-      // The whole group, since a wrapper script would otherwise leave its own children behind.
-      process.kill(hasGroups ? -child.pid : child.pid, "SIGKILL")
-    }),
-  )
+/** Loaded on first use: most hook runs start no process. */
+const childProcess = (): typeof ChildProcess => process.getBuiltinModule("node:child_process")
+
+const spawnOptions = ({ cwd, env }: Launch): ChildProcess.SpawnOptionsWithoutStdio => ({
+  cwd,
+  env,
+  detached: hasGroups,
+  windowsHide: true,
+})
+
+const notStarted = (cause: unknown): Ending => ({ _tag: "NotStarted", cause })
+
+/** The whole group, since a wrapper script would otherwise leave its own children behind. */
+const kill = (pid: number): void => void Result.try(() => process.kill(hasGroups ? -pid : pid, "SIGKILL"))
+
+const stop = (child: ChildProcess.ChildProcessWithoutNullStreams): Effect.Effect<void> =>
+  Effect.sync(() => {
+    const isDone = child.exitCode !== null && child.stdout.closed && child.stderr.closed
+    if (isDone || child.pid === undefined) return
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()
+    kill(child.pid)
+  })
 
 /** A program that cannot be found shows as an `error` event on the child. */
 export const start = <E>(
-  { program, args, cwd, env }: Launch,
+  launch: Launch,
   onRefused: (cause: unknown) => E,
-): Effect.Effect<ChildProcessWithoutNullStreams, E, Scope.Scope> =>
+): Effect.Effect<ChildProcess.ChildProcessWithoutNullStreams, E, Scope.Scope> =>
   Effect.acquireRelease(
     Effect.try({
       try: () => {
-        // Loaded on first use: most hook runs start no process.
-        const { spawn } = process.getBuiltinModule("node:child_process")
-        const child = spawn(program, args, { cwd, env, detached: hasGroups, windowsHide: true })
+        const child = childProcess().spawn(launch.program, launch.args, spawnOptions(launch))
         // A child may exit without reading its input; its exit code tells the rest.
         child.stdin.on("error", () => {})
         return child
       },
       catch: onRefused,
     }),
-    kill,
+    stop,
   )
+
+export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
+  start(launch, notStarted).pipe(
+    Effect.flatMap((child) =>
+      Effect.callback<Ending>((resume) => {
+        let [received, stderr] = [0, ""]
+        const end = (ending: Ending): void => {
+          clearTimeout(deadline)
+          resume(Effect.succeed(ending))
+        }
+        const deadline = setTimeout(() => end({ _tag: "TimedOut", millis }), millis).unref()
+        child.on("error", (cause) => end(notStarted(cause)))
+        child.stdout.on("data", (chunk: Buffer) => {
+          received += chunk.length
+          if (received > bytes) end({ _tag: "Flooded", bytes })
+          else onOutput(chunk)
+        })
+        child.stderr.on("data", (chunk: Buffer) => {
+          if (stderr.length < MOST_STDERR) stderr += chunk.toString()
+        })
+        child.on("close", (code) => end({ _tag: "Exited", code, stderr }))
+        // Closing is cheaper than ending, and most commands take no input.
+        if (input === "") child.stdin.destroy()
+        else child.stdin.end(input)
+      }),
+    ),
+    Effect.catch(Effect.succeed),
+    Effect.scoped,
+  )
+
+/**
+ * Half the cost, for a process that serves one request. No timer can fire meanwhile, so a job also gets no more than
+ * is left of the process's `lifeMillis`.
+ */
+export const runBlocking =
+  (lifeMillis: number): Runner =>
+  ({ input, onOutput, bytes, ...job }) =>
+    Effect.try({
+      try: (): Ending => {
+        const millis = Math.max(1, Math.min(job.millis, Math.round(lifeMillis - process.uptime() * 1000)))
+        const limits = { input, timeout: millis, maxBuffer: bytes, killSignal: "SIGKILL" } as const
+        const ran = childProcess().spawnSync(job.program, job.args, { ...spawnOptions(job), ...limits })
+        const code = Predicate.hasProperty(ran.error, "code") ? ran.error.code : undefined
+        if (!ran.pid) return notStarted(ran.error)
+        if (code === "ETIMEDOUT" || code === "ENOBUFS") {
+          kill(ran.pid)
+          return code === "ENOBUFS" ? { _tag: "Flooded", bytes } : { _tag: "TimedOut", millis }
+        }
+        onOutput(ran.stdout)
+        return { _tag: "Exited", code: ran.status, stderr: ran.stderr.toString("utf8", 0, MOST_STDERR) }
+      },
+      catch: notStarted,
+    }).pipe(Effect.catch(Effect.succeed))
