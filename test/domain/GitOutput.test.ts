@@ -1,5 +1,6 @@
 import * as Fs from "node:fs"
 import { expect, it } from "vitest"
+import * as Edits from "../../src/domain/git/Edits.ts"
 import * as Log from "../../src/domain/git/Log.ts"
 import * as Porcelain from "../../src/domain/git/Porcelain.ts"
 import * as Reflog from "../../src/domain/git/Reflog.ts"
@@ -54,6 +55,8 @@ it("fuzz: any file name comes back whole from real git, however its output is ch
     expect(commits.map(({ subject }) => subject)).toEqual(["M", "clear"])
     expect([commits[0].id, Log.pathsOf(commits[0]).toSorted()]).toEqual([id, names])
     expect(PathList.parse(repo.run("git", ["diff", "--name-status", "HEAD~"]).stdout).toSorted()).toEqual(names)
+    const edits = Edits.parse(repo.run("git", ["diff-tree", "HEAD~", "HEAD", ...Edits.OPTIONS]).stdout)
+    expect(edits.map(({ name }) => name).toSorted()).toEqual(names)
     expect(repo.run("bash", ["-c", `printf '%s\\0' ${names.map(shellWord).join(" ")}`]).stdout).toBe(
       `${names.join("\0")}\0`,
     )
@@ -68,6 +71,7 @@ it("fuzz: noise in place of git's output makes no parser throw", () => {
       Porcelain.status(noise),
       Porcelain.earlierBlobs(noise),
       Reflog.parse(noise),
+      Edits.parse(`diff --git ${noise}`),
       PathList.parse(noise),
       parser.feed(Buffer.from(noise)),
       parser.end(),

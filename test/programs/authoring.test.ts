@@ -20,6 +20,22 @@ describe("record", () => {
     expect(repo.wjson(["validate"]).stdout).toContain("0 errors, 0 warnings")
   })
 
+  it("cites a merge that brought the change in", () => {
+    const repo = guardedRepo({})
+    repo.git("switch", "-qc", "fix")
+    repo.commit("fix", { [A]: "x" })
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "fix")
+    const citing = (file) => repo.wjson(["record", file, "--reason", "broke", "--commit", "HEAD"]).code
+    expect([citing(A), citing(B)]).toEqual([0, 1])
+    expect(repo.wjson(["check", A, "--verify"]).stdout).toContain("tier VERIFIED")
+  })
+
+  it("says when the new group also binds an evidenced partner", () => {
+    const { stdout } = guardedRepo().wjson(["record", C, "--reason", "mirrors a", "--partner", A])
+    expect(stdout).toContain(`a change to ${A} without ${C} is denied`)
+  })
+
   it("adds to an entry without losing any of it, and does nothing the second time", () => {
     const repo = guardedRepo({
       fragileFiles: [{ path: A, reason: "old", evidence: "lone", owner: "payments" }],

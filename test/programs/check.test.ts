@@ -66,6 +66,40 @@ it("sees a partner that changed inside a submodule", () => {
   expect([check(repo.write({ [A]: "x" })).code, check(repo.write({ [`vendor/${C}`]: "x" })).code]).toEqual([2, 0])
 })
 
+it("takes a submodule that has moved for a change to the partner in it", () => {
+  const repo = guardedRepo({ ...RULES, coChangePatterns: [[A, `vendor/${C}`]] })
+  repo.git("submodule", "add", "-q", guardedRepo().root, "vendor")
+  repo.commit("vendor")
+  onBranch(repo)
+    .write({ [A]: "x" })
+    .git("add", A)
+  expect(check(repo, "--staged").code).toBe(2)
+  repo.at("vendor").commit("partner", { [C]: "x" })
+  expect([check(repo).code, check(repo, "--staged").code]).toEqual([0, 2])
+  repo.git("commit", "-qm", "without the submodule")
+  expect(check(repo, "--base", "main").code).toBe(2)
+  repo.commit("with it")
+  expect(check(repo, "--base", "main").code).toBe(0)
+})
+
+it("lets a partner outside a sparse checkout be waived, and does not call it dead", () => {
+  const repo = guardedRepo({ ...RULES, coChangePatterns: [[A, "docs/a.md"]] }, { "docs/a.md": "" })
+  repo.git("sparse-checkout", "set", "src", ".agents")
+  repo.write({ [A]: "x" }).git("add", A)
+  expect([check(repo, "--staged").code, repo.wjson(["validate"]).code]).toEqual([2, 0])
+  expect(repo.wjson(["waive", A, "--partner", "docs/a.md", "--reason", "no change in behaviour"]).code).toBe(0)
+  expect(check(repo, "--staged").code).toBe(0)
+})
+
+it("names the work that it leaves out, where that explains the verdict", () => {
+  const repo = onBranch().write({ [A]: "x", [B]: "x", [C]: "x" })
+  expect(check(repo, "--base", "main").stdout).toContain(`Not committed, so not counted: ${A}, ${B}, ${C}.`)
+  repo.git("add", A)
+  expect(check(repo, "--staged").stdout).toContain(`Not staged, so not counted: ${B}.`)
+  repo.git("add", B)
+  expect(check(repo, "--staged").stdout).not.toContain("Not staged")
+})
+
 it("fails when the base's artifact is broken", () => {
   const repo = onBranch(guardedRepo(RULES, { [ARTIFACT]: "{" }))
   repo.commit("change", { [ARTIFACT]: artifact(), [A]: "x" })
@@ -100,6 +134,17 @@ describe("--base", () => {
     expect(check(repo, "--base", "main").code).toBe(2)
   })
 
+  it("tells the reviewer of a rule that a rename strands, and not of one that follows it", () => {
+    const repo = onBranch()
+    repo.git("mv", A, "src/z.ts")
+    repo.commit("rename", { [B]: "x" })
+    expect(check(repo, "--base", "main").stdout).toMatch(/REVIEW: .*src\/a.ts is gone, so its rules no longer fire/)
+    repo.commit("follow", { [ARTIFACT]: repo.read(ARTIFACT).replaceAll(A, "src/z.ts") })
+    expect(check(repo, "--base", "main")).toMatchObject({ code: 0, stdout: expect.not.stringContaining("REVIEW") })
+    repo.commit("the rule now names the wrong file", { [A]: "a\n" })
+    expect(check(repo, "--base", "main").stdout).toContain("no longer recorded as fragile")
+  })
+
   it("takes any file name, and offers a waiver command that runs", () => {
     const [file, partner] = ["-dócs/it's a\n$(file).md", "docs/café.md"]
     const repo = onBranch(
@@ -111,8 +156,13 @@ describe("--base", () => {
     repo.commit("change", { [file]: "x" })
     const denied = check(repo, "--base", "main")
     expect(denied.code).toBe(2)
-    expect(repo.run("bash", ["-c", /node .* waive .*/.exec(denied.stdout)[0]]).code).toBe(0)
-    expect(check(repo, "--base", "main").code).toBe(2)
+    const [command] = /node .* waive .*/.exec(denied.stdout)
+    expect(repo.run("bash", ["-c", command])).toMatchObject(failure("Replace <why>"))
+    expect(repo.run("bash", ["-c", command.replace("<why>", "only words")]).code).toBe(0)
+    expect(check(repo, "--base", "main")).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining(`Not committed, so not counted: ${ARTIFACT}.`),
+    })
     repo.commit("waive")
     expect(check(repo, "--base", "main")).toMatchObject({
       code: 0,

@@ -39,6 +39,45 @@ const withOtherBranch = () => {
   return repo
 }
 
+/** A branch that is ahead by a change to the top of A, which merges with a change to its end. */
+const withUpstream = () => {
+  const repo = guardedRepo(RULES, { [A]: LINES })
+  repo.git("switch", "-qc", "upstream")
+  repo.commit("theirs", { [A]: `top\n${LINES}` })
+  repo.git("switch", "-q", "main")
+  return repo
+}
+
+const patching = (repo, hunk) =>
+  hook(
+    repo,
+    editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n${hunk}\n*** End Patch`, { session_id: "session-1" }),
+  ).kind
+
+describe("a patch needs no partner", () => {
+  it("to resolve a conflict", () => {
+    const repo = withUpstream()
+    repo.commit("ours", { [A]: `clash\n${LINES}` })
+    const { talk } = begun(repo)
+    expect([repo.run("git", ["merge", "upstream"]).code, talk.edit(A).kind]).toEqual([1, "silent"])
+    repo.git("merge", "--abort")
+    expect(talk.edit(A).kind).toBe("deny")
+  })
+
+  it("to take back the user's uncommitted edit", () => {
+    const repo = guardedRepo().write({ [A]: "a\nx\ny\n" })
+    Fs.utimesSync(repo.path(A), 1, 1)
+    begun(repo)
+    expect([patching(repo, " a\n-x"), patching(repo, " a\n-x\n-y")]).toEqual(["deny", "silent"])
+  })
+
+  it("to take back an edit that was made after a pull", () => {
+    const { repo } = begun(withUpstream())
+    repo.git("pull", "-q", "--ff-only", ".", "upstream")
+    expect(patching(repo.write({ [A]: `top\n${LINES}x\n` }), " 6\n-x")).toBe("silent")
+  })
+})
+
 describe("before an edit, a partner", () => {
   it("is covered once it differs from where the conversation began, and not once it is back", () => {
     const { repo, talk } = begun()
@@ -113,17 +152,30 @@ describe("the end of a turn continues it", () => {
   })
 
   it("after a new file, and after a further edit to the user's dirty one", () => {
-    const { repo, talk } = begun(
-      guardedRepo({
-        ...RULES,
-        coChangePatterns: [
-          [A, B],
-          ["new.ts", C],
-        ],
-      }).write({ [A]: "user" }),
-    )
+    const repo = guardedRepo({
+      ...RULES,
+      coChangePatterns: [
+        [A, B],
+        ["new.ts", C],
+      ],
+    }).write({ [A]: "user" })
+    const talk = conversation(repo)
+    talk.prompt()
     repo.write({ [A]: "also", "new.ts": "" })
     expect(talk.stop().text).toMatch(/BLOCK.*src\/b\.ts.*ADVISORY: new\.ts.*src\/c\.ts/)
+  })
+
+  it.each([
+    ["a stash that it popped", (repo) => repo.git("stash", "-q"), ["stash", "pop", "-q"]],
+    ["a stash that it dropped", (repo) => repo.git("stash", "-q"), ["stash", "drop", "-q"]],
+    ["a pull into the user's dirty file", () => {}, ["pull", "-q", "--rebase", "--autostash", ".", "upstream"]],
+  ])("after an edit of its own on top of %s", (_, prepare, command) => {
+    const repo = withUpstream().write({ [A]: `${LINES}user\n` })
+    prepare(repo)
+    const { talk } = begun(repo)
+    repo.git(...command)
+    repo.write({ [A]: `${repo.read(A)}agent\n` })
+    expect(talk.stop().kind).toBe("block")
   })
 
   it("for a worktree that a patch reached, unless it has been removed since", () => {
@@ -137,7 +189,7 @@ describe("the end of a turn continues it", () => {
   })
 
   it("in a repository whose first commit the turn makes", () => {
-    const { repo, talk } = begun(emptyRepo().write({ [ARTIFACT]: artifact(RULES), [B]: "" }))
+    const { repo, talk } = begun(emptyRepo().write({ [ARTIFACT]: artifact(RULES), [A]: "", [B]: "" }))
     repo.write({ [ARTIFACT]: artifact() }).commit("first")
     expect(talk.stop().text).toContain("weakened the rules")
   })
@@ -202,12 +254,30 @@ describe("the end of a turn is silent", () => {
     expect(talk.stop().stdout).toBe("")
   })
 
-  it("when a pull merges into the user's dirty file", () => {
+  it.each([
+    ["commits it on a branch and leaves", ["switch -qc wip", "commit -qam wip", "switch -q main"]],
+    ["commits it and rebases", ["commit -qam wip", "pull -q --rebase . upstream"]],
+    ["carries it to another branch", ["stash -q", "switch -q upstream", "stash pop -q", "commit -qam wip"]],
+  ])("when the user had changed a file and the agent %s", (_, commands) => {
+    const { repo, talk } = begun(withUpstream().write({ [A]: `${LINES}user\n` }))
+    for (const command of commands) repo.git(...command.split(" "))
+    expect(talk.stop().stdout).toBe("")
+  })
+
+  it("when a stash is applied and kept, or does not apply cleanly", () => {
     const repo = guardedRepo(RULES, { [A]: LINES })
-    repo.git("switch", "-qc", "upstream")
-    repo.commit("theirs", { [A]: `top\n${LINES}` })
-    repo.git("switch", "-q", "main")
-    const { talk } = begun(repo.write({ [A]: `${LINES}user` }))
+    for (const text of [`${LINES}one\n`, `clash\n${LINES}`]) repo.write({ [A]: text }).git("stash", "-q")
+    repo.commit("meanwhile", { [A]: `top\n${LINES}` })
+    const { talk } = begun(repo)
+    repo.git("stash", "apply", "-q", "stash@{1}")
+    expect(talk.stop().stdout).toBe("")
+    repo.git("checkout", "--", A)
+    talk.prompt()
+    expect([repo.run("git", ["stash", "pop"]).code, talk.stop().stdout]).toEqual([1, ""])
+  })
+
+  it("when a pull merges into the user's dirty file", () => {
+    const { repo, talk } = begun(withUpstream().write({ [A]: `${LINES}user` }))
     repo.git("merge", "-q", "--autostash", "upstream")
     expect([repo.read(A), talk.stop().stdout]).toEqual([`top\n${LINES}user`, ""])
   })
@@ -235,14 +305,7 @@ describe("the end of a turn is silent", () => {
     const { repo, talk } = begun()
     repo.commit("mine", { [A]: "a\nx\ny\n" })
     talk.prompt()
-    const removing = (lines) =>
-      hook(
-        repo,
-        editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n a\n${lines}\n*** End Patch`, {
-          session_id: "session-1",
-        }),
-      ).kind
-    expect([removing("-x"), removing("-x\n-y")]).toEqual(["deny", "silent"])
+    expect([patching(repo, " a\n-x"), patching(repo, " a\n-x\n-y")]).toEqual(["deny", "silent"])
     repo.git("revert", "--no-edit", "HEAD")
     expect(talk.stop().stdout).toBe("")
   })
@@ -320,8 +383,20 @@ describe("a turn that weakens the rules", () => {
   })
 })
 
-it("tells the user once about rules that cannot be read", () => {
-  const talk = conversation(guardedRepo({ fragilefiles: [] }))
+it("a rule that follows its renamed file is not weakened", () => {
+  const { repo, talk } = begun()
+  repo.write({ [A]: null, "src/z.ts": "a\n", [B]: "x", [ARTIFACT]: repo.read(ARTIFACT).replaceAll(A, "src/z.ts") })
+  expect(talk.stop().stdout).toBe("")
+})
+
+it.each([
+  ["a misspelt section", artifact({ fragilefiles: [] })],
+  ["a section outside manual", { ...artifact(), fragileFiles: [A] }],
+  ["a section given twice", `{"manual": ${JSON.stringify(RULES)}, "manual": {}}`],
+  ["a pattern for a path", artifact({ fragileFiles: ["src/*.ts"] })],
+  ["a path in the wrong case", artifact({ fragileFiles: ["src/A.ts"] })],
+])("tells the user once about %s, which would never fire", (_, text) => {
+  const talk = conversation(guardedRepo({}, { [ARTIFACT]: text }))
   expect(talk.prompt()).toMatchObject({ kind: "notice", text: expect.stringContaining("1 unusable part") })
   expect(talk.prompt().stdout).toBe("")
 })

@@ -11,6 +11,7 @@ import {
   edit,
   emptyRepo,
   guardedRepo,
+  hook,
   mcpClient,
   patchOf,
   RULES,
@@ -119,6 +120,20 @@ it("learns the project from Codex, and takes a cwd for another worktree", async 
     await isFragile({ path: C, cwd: repo.path("../w") }),
   ]).toEqual([false, true])
   expect(await call(CONTEXT, { path: `/elsewhere/${A}` }, inSrc)).toMatchObject({ isError: true })
+})
+
+it("finds a package's files however a model names them, and says which it could not find", async () => {
+  const repo = emptyRepo()
+  repo.commit("start", { [`pkg/${ARTIFACT}`]: artifact(RULES), [`pkg/${A}`]: "", [`pkg/${B}`]: "" })
+  const { call } = await mcpClient(repo, { cwd: "pkg" })
+  const assess = async (...paths) => (await call("workspace_assess_change", { paths })).data
+  for (const name of [A, `pkg/${A}`, "src\\a.ts"]) expect((await assess(name)).action).toBe("deny")
+  expect(hook(repo, `pkg/${A}`, { args: ["--paths-stdin"], cwd: "pkg" }).code).toBe(2)
+  expect((await assess("src", "src/typo.ts")).notes).toEqual([
+    "No such file, so taken as new or deleted: src/typo.ts.",
+    "Folders are not judged, so name the files in them: src.",
+  ])
+  expect((await call("workspace_list_fragile_files", { cwd: repo.root })).text).toMatch(/as cwd: \S+\/pkg\.$/)
 })
 
 it("tells absent, foreign, malformed and unreadable apart, and keeps serving", async () => {

@@ -6,7 +6,8 @@ import * as EvidenceCommand from "../verdict/EvidenceCommand.ts"
 import * as Entries from "./Entries.ts"
 import * as JsonEdit from "./JsonEdit.ts"
 import * as JsonText from "./JsonText.ts"
-import { error, type Problem, warning } from "./Problem.ts"
+import { type Problem, warning } from "./Problem.ts"
+import * as RepeatedKeys from "./RepeatedKeys.ts"
 import { isInForce, type Workspace } from "./Workspace.ts"
 
 export interface LocatedProblem extends Problem, JsonText.Position {
@@ -14,19 +15,6 @@ export interface LocatedProblem extends Problem, JsonText.Position {
 }
 
 const SECTIONS = ["manual", "generated", "agents", "health"]
-
-const repeatedKeys = (node: Node, at: Problem["at"]): ReadonlyArray<Problem> => {
-  if (node.type === "array") return (node.children ?? []).flatMap((item, index) => repeatedKeys(item, [...at, index]))
-  const seen = new Set<string>()
-  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => {
-    const name = String(key?.value)
-    const own = seen.has(name)
-      ? [error([...at, name], "is given twice, and only this one counts", "Merge the two.")]
-      : []
-    seen.add(name)
-    return value === undefined ? own : [...own, ...repeatedKeys(value, [...at, name])]
-  })
-}
 
 const departuresFromStandard = (text: string, tree: Node): ReadonlyArray<Problem> => {
   const missing = SECTIONS.filter((name) => JsonEdit.nodeAt(tree, [name]) === undefined)
@@ -93,7 +81,7 @@ export const lint = (
   return [
     ...workspace.problems(),
     ...others,
-    ...repeatedKeys(tree, []),
+    ...RepeatedKeys.under(tree),
     ...departuresFromStandard(text, tree),
     ...recordedRules(tree, now),
   ]

@@ -12,8 +12,8 @@ export const SHARED_NAMES: ReadonlyArray<string> = [".workspace.json", "workspac
 
 export const isStandardName = (path: string): boolean => /(^|[\\/])\.agents[\\/](agents\.)?workspace\.json$/.test(path)
 
-/** The folder that holds `.agents`, for a file with a standard name. */
-export const rootOf = (file: string): string => Path.dirname(Path.dirname(file))
+/** The folder that an artifact describes. */
+export const rootOf = (file: string): string => Path.dirname(isStandardName(file) ? Path.dirname(file) : file)
 
 export const isPossibleName = (path: string): boolean =>
   path.endsWith("workspace.json") && (isStandardName(path) || /(^|[\\/])\.?workspace\.json$/.test(path))

@@ -4,6 +4,7 @@ export interface StatusEntry {
   readonly name: string
   /** Set when the index and the file both moved, so that the file may be back at HEAD's content, this blob. */
   readonly headBlob?: string
+  readonly isConflicted?: boolean
 }
 
 export interface Status {
@@ -28,7 +29,7 @@ export const status = (output: string): Status => {
   for (const record of fields(output)) {
     if (record.startsWith("# branch.oid ")) head = /[0-9a-f]{40,}$/.exec(record)?.[0]
     else if (record.startsWith("! ")) ignored.push(withoutSlash(record.slice(2)))
-    else if (record.startsWith("u ")) entries.set(after(record, 10), { name: after(record, 10) })
+    else if (record.startsWith("u ")) entries.set(after(record, 10), { name: after(record, 10), isConflicted: true })
     else if (record.startsWith("1 ")) {
       const [, sides = "", , , , , headBlob = ""] = record.split(" ", 7)
       const name = after(record, 8)

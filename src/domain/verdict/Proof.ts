@@ -36,8 +36,8 @@ export const shows = (stdout: string, output: string): boolean => {
 }
 
 /** A triple that cites one commit. Leave the name out if the file has been renamed since. */
-export const citeCommit = (claim: string, commit: string, name: string | undefined): Evidence => ({
+export const citeCommit = (claim: string, commit: string, name: string | undefined, isMerge = false): Evidence => ({
   claim,
-  command: `git log -1 --format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,
+  command: `git log -1 ${isMerge ? "--first-parent " : ""}--format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,
   output: commit,
 })

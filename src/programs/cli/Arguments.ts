@@ -7,6 +7,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { GitError } from "../../services/git/Git.ts"
+import * as Sparse from "../../services/git/Sparse.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Book, type Pinned, type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
 import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
@@ -61,7 +62,7 @@ export const keyIn = Effect.fn("Arguments.keyIn")(function* (book: Book, root: s
 /** For a rule about a file, where a typing slip would make a rule that never fires. */
 export const existingKeyIn = Effect.fn("Arguments.existingKeyIn")(function* (book: Book, root: string, typed: string) {
   const key = yield* keyIn(book, root, typed)
-  if (yield* (yield* Disk).lstat(Key.toHost(root, key))) return key
+  if ((yield* (yield* Disk).lstat(Key.toHost(root, key))) || (yield* Sparse.leftOut(root)).has(key)) return key
   return yield* new Refusal({
     message: `${Text.fileName(typed)} does not exist. Paths are relative to the current folder.`,
   })

@@ -9,9 +9,9 @@ import * as Key from "../../domain/Key.ts"
 import type { Patch } from "../../domain/patch/ApplyPatch.ts"
 import type { Finding } from "../../domain/verdict/Verdict.ts"
 import { Coverage } from "../../services/conversation/Coverage.ts"
+import * as Repairs from "../../services/conversation/Repairs.ts"
 import * as TurnRules from "../../services/conversation/TurnRules.ts"
 import { TurnTracker } from "../../services/conversation/TurnTracker.ts"
-import * as Undoing from "../../services/conversation/Undoing.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
@@ -37,26 +37,28 @@ const watchNewCheckouts = Effect.fnUntraced(function* (
     yield* Effect.ignore(tracker.snapshot(memory, turn, checkout, place, "at a patch"))
 })
 
-/** Each costs a look at git, so a large patch gets no benefit of the doubt. */
-const MOST_UNDONE = 20
+/** Each costs a read or a look at git, so a large patch gets no benefit of the doubt. */
+const MOST_REPAIRS = 20
 
-const undoneBy = Effect.fnUntraced(function* (
+const repairsIn = Effect.fnUntraced(function* (
   patch: Patch,
   findings: ReadonlyArray<Finding>,
   cwd: string,
   book: Book,
-  { turn, snapshots }: Running,
+  running: Running | undefined,
 ) {
   const denied = findings.filter(({ action }) => action === "deny")
-  const undone: Array<Finding> = []
-  for (const [typed, rewrite] of denied.length > 0 && patch.rewrites.size <= MOST_UNDONE ? patch.rewrites : []) {
+  if (denied.length === 0 || denied.length > MOST_REPAIRS) return []
+  const repairs = yield* Effect.filter(denied, ({ path }) => Repairs.isConflicted(path))
+  if (running === undefined || patch.rewrites.size > MOST_REPAIRS) return repairs
+  for (const [typed, rewrite] of patch.rewrites) {
     const { path, place } = yield* book.resolve(Key.resolve(cwd, typed))
     const finding = denied.find((each) => each.path === path)
-    const snapshot = snapshots.find(({ checkout }) => checkout === place.checkout)
-    if (finding && snapshot && (yield* Undoing.restores(path, rewrite, snapshot, turn.conversationBegan)))
-      undone.push(finding)
+    const snapshot = running.snapshots.find(({ checkout }) => checkout === place.checkout)
+    if (finding && snapshot && (yield* Repairs.restores(path, rewrite, snapshot, running.turn.conversationBegan)))
+      repairs.push(finding)
   }
-  return undone
+  return repairs
 })
 
 /** Without git, a partner may well have been changed already, so nothing is denied. */
@@ -92,8 +94,8 @@ export const beforeEdit = Effect.fnUntraced(function* (occasion: Occasion) {
     )
 
   const view = yield* Viewpoint.of(book, occasion.sessionFolder)
-  const undone = running === undefined ? [] : yield* undoneBy(patch, findings, occasion.cwd, book, running)
-  const noteworthy = findings.filter((finding) => finding.action !== "none" && !undone.includes(finding))
+  const repairs = yield* repairsIn(patch, findings, occasion.cwd, book, running)
+  const noteworthy = findings.filter((finding) => finding.action !== "none" && !repairs.includes(finding))
   const artifacts = findings.filter(
     ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
   )

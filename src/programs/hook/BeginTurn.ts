@@ -1,33 +1,40 @@
 /** UserPromptSubmit: notes how the checkout stands before the agent touches it. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Location from "../../domain/artifact/Location.ts"
 import { countErrors } from "../../domain/artifact/Problem.ts"
+import * as RepeatedKeys from "../../domain/artifact/RepeatedKeys.ts"
 import * as Event from "../../domain/codex/Event.ts"
 import * as Reply from "../../domain/codex/Reply.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Conversation } from "../../services/conversation/Conversation.ts"
 import { TurnTracker } from "../../services/conversation/TurnTracker.ts"
 import { Repository } from "../../services/git/Repository.ts"
+import * as DeadPaths from "../../services/rules/DeadPaths.ts"
 import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
+import { WorkspaceLoader } from "../../services/rules/WorkspaceLoader.ts"
+import { Disk } from "../../services/system/Disk.ts"
 import * as Viewpoint from "../Viewpoint.ts"
 import type { Occasion } from "./Occasion.ts"
 
 const hasArtifactBelow = (checkout: string): Effect.Effect<boolean, never, Repository> =>
-  Repository.use((repository) => repository.names(checkout, ["ls-files", "--", ...Location.PATHSPECS])).pipe(
+  Repository.use((repository) => repository.artifacts(checkout)).pipe(
     Effect.map((names) => names.length > 0),
     Effect.orElseSucceed(() => false),
   )
 
-/** A rule that cannot be read would otherwise just never fire. */
+/** A rule that cannot be read, or that names no file, would otherwise just never fire. */
 const unusableRules = Effect.fnUntraced(function* (book: Book, { memory, sessionFolder }: Occasion) {
   const rules = yield* book.rulesAt(book.start)
-  const errors = countErrors(rules?.workspace.recorded.all().problems ?? [])
-  if (errors === 0) return Reply.silence
+  if (rules === undefined) return Reply.silence
+  const { file, root, workspace } = rules
+  const wasSaid = yield* memory.wasSaid
+  const version = `${file} ${(yield* (yield* Disk).stat(file))?.stamp}`
+  if (wasSaid(version)) return Reply.silence
+  const repeated = RepeatedKeys.within(yield* Effect.orElseSucceed((yield* WorkspaceLoader).readText(file), () => ""))
+  const errors = countErrors([...workspace.problems(), ...repeated, ...(yield* DeadPaths.recorded(root, workspace))])
   const text = `wjson: ${Wording.unusableEntries(errors, Wording.command(yield* Viewpoint.of(book, sessionFolder), "validate"))}`
-  if ((yield* memory.wasSaid)(text)) return Reply.silence
-  yield* memory.markSaid([text])
-  return { _tag: "Notice", text } satisfies Reply.Reply
+  yield* memory.markSaid([version, text])
+  return errors === 0 || wasSaid(text) ? Reply.silence : ({ _tag: "Notice", text } satisfies Reply.Reply)
 })
 
 export const beginTurn = Effect.fnUntraced(function* (occasion: Occasion) {

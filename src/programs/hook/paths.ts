@@ -1,5 +1,4 @@
 /** The --paths modes of hooks/pre-edit-check.mjs, kept out of the bundle that Codex runs on every edit. */
-import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Briefing from "../../domain/codex/Briefing.ts"
@@ -14,6 +13,7 @@ import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
+import * as NamedFiles from "../NamedFiles.ts"
 import * as Viewpoint from "../Viewpoint.ts"
 import { failOpen } from "./FailOpen.ts"
 import * as Process from "./Process.ts"
@@ -33,7 +33,7 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   const book = yield* (yield* Rulebook).open(settings.cwd)
   const root = (yield* book.rulesAt(book.start))?.root ?? book.start.checkout ?? book.start.folder
   const { action, findings } = yield* (yield* Assessor).assess(book, {
-    paths: names.map((name) => Path.resolve(root, name)),
+    paths: yield* Effect.forEach(names, (name) => NamedFiles.locate(root, book.start, name)),
     stage: "whole",
     verify: settings.verify || args.includes("--verify"),
   })

@@ -2,16 +2,20 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import * as Location from "../../domain/artifact/Location.ts"
 import type { Partner } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Assessment from "../../domain/verdict/Assessment.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
+import { Repository } from "../../services/git/Repository.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
-import { Rulebook } from "../../services/rules/Rulebook.ts"
-import { ArtifactAbsent } from "../../services/rules/WorkspaceLoader.ts"
-import { Disk } from "../../services/system/Disk.ts"
+import type { Place } from "../../services/rules/RootLocator.ts"
+import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
+import { ArtifactAbsent, type LoadError } from "../../services/rules/WorkspaceLoader.ts"
+import type { Disk } from "../../services/system/Disk.ts"
+import * as NamedFiles from "../NamedFiles.ts"
 import { cutFields } from "./Budget.ts"
 
 const pathText = (description: string): Schema.Codec<string> =>
@@ -34,18 +38,29 @@ export const PartnerDetail = Schema.Struct({
 })
 
 export const open = Effect.fnUntraced(function* (sessionFolder: string, given: string | undefined) {
-  const disk = yield* Disk
   const book = yield* (yield* Rulebook).open(sessionFolder)
   const place = given === undefined ? book.start : yield* book.place(Path.resolve(sessionFolder, given))
   const home = yield* book.rulesAt(place)
   const base = home?.root ?? place.checkout ?? place.folder
-  const locate = Effect.fnUntraced(function* (path: string) {
-    const [fromRoot, fromHere] = [Path.resolve(base, path), Path.resolve(place.folder, path)]
-    const isOnlyHere = fromRoot !== fromHere && !(yield* disk.lstat(fromRoot)) && (yield* disk.lstat(fromHere))
-    return isOnlyHere ? fromHere : fromRoot
-  })
+  const locate = (name: string): Effect.Effect<string, never, Disk> => NamedFiles.locate(base, place, name)
   return { book, place, home, base, locate }
 })
+
+/** In a monorepo the rules may all belong to its packages. */
+export const requireRules = (book: Book, place: Place): Effect.Effect<Rules, LoadError, Repository> =>
+  Effect.catchTag(
+    book.requireRules(place),
+    "ArtifactAbsent",
+    Effect.fnUntraced(function* (absent) {
+      const { checkout } = place
+      if (checkout === undefined) return yield* absent
+      const names = yield* Effect.orElseSucceed((yield* Repository).artifacts(checkout), () => [])
+      const elsewhere = names
+        .map((name) => Location.rootOf(Key.toHost(checkout, name)))
+        .filter((root) => !Key.isWithin(root, place.folder))
+      return yield* new ArtifactAbsent({ path: absent.path, elsewhere })
+    }),
+  )
 
 export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor> =>
   Assessor.use((assessor) => Effect.map(assessor.freshnessOf(rules), (age) => Assessment.notesOn(rules, age)))
@@ -56,7 +71,7 @@ export const versionOf = (rules: Rules | undefined): string | null =>
 export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
   const { book, base, locate } = yield* open(sessionFolder, input.cwd)
   const { path, place } = yield* book.resolve(yield* locate(input.path))
-  const rules = yield* book.requireRules(place)
+  const rules = yield* requireRules(book, place)
   const key = Key.fromHost(rules.root, path)
   if (key === undefined) return yield* new ArtifactAbsent({ path })
   const partners = (yield* (yield* Assessor).livePartners(rules, key)).map(

@@ -37,6 +37,8 @@ const Snapshot = Schema.Struct({
   ),
   /** Each file that was already changed, with a fingerprint of its content. */
   dirty: Schema.Array(Schema.Tuple([Schema.String, Schema.String])),
+  /** How the tracked ones among them were changed. */
+  edits: Schema.Array(Schema.Struct({ name: Schema.String, print: Schema.Number })),
 })
 export type Snapshot = typeof Snapshot.Type
 

@@ -7,7 +7,9 @@ import * as Key from "../../domain/Key.ts"
 import { Git, type GitError } from "../git/Git.ts"
 import { type Commit, type Difference, Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
+import * as Carried from "./Carried.ts"
 import type { Snapshot } from "./Conversation.ts"
+import { fingerprint } from "./Fingerprint.ts"
 
 export interface TurnChange {
   /** What the turn itself changed. */
@@ -16,25 +18,7 @@ export interface TurnChange {
   readonly sinceStart: Difference
 }
 
-const MOST_BYTES_HASHED = 4 * 1024 * 1024
 const UNFINISHED_OPERATIONS = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply"]
-
-export const fingerprint = Effect.fnUntraced(function* (
-  checkout: string,
-  name: string,
-): Effect.fn.Return<string, never, Disk> {
-  const disk = yield* Disk
-  const path = Key.toHost(checkout, name)
-  const entry = yield* disk.lstat(path)
-  if (entry === undefined || entry.kind === "folder") return entry?.kind ?? "absent"
-  if (entry.kind !== "file") return entry.stamp
-  return yield* disk.readBytes(path, MOST_BYTES_HASHED).pipe(
-    Effect.map((bytes) =>
-      process.getBuiltinModule("node:crypto").createHash("sha1").update(bytes).digest("base64url").slice(0, 12),
-    ),
-    Effect.orElseSucceed(() => entry.stamp),
-  )
-})
 
 const isMidOperation = Effect.fnUntraced(function* ({ checkout, takenAt }: Snapshot) {
   const disk = yield* Disk
@@ -48,26 +32,6 @@ const isMidOperation = Effect.fnUntraced(function* ({ checkout, takenAt }: Snaps
   return ((yield* disk.lstat(Path.join(gitFolder, "SQUASH_MSG")))?.modified ?? 0) > takenAt
 })
 
-type Since = (base: Commit) => Effect.Effect<Difference, GitError>
-
-/** What the user had stashed is still their work when the agent brings it back. */
-const unstashed = Effect.fnUntraced(function* (
-  { checkout, stashes }: Snapshot,
-  own: ReadonlySet<string>,
-  since: Since,
-) {
-  if (stashes.length === 0 || own.size === 0) return []
-  const repository = yield* Repository
-  const remaining = yield* repository.stashes(checkout)
-  const names: Array<string> = []
-  for (const stash of stashes.filter((each, index) => index === 0 || !remaining.includes(each))) {
-    for (const name of yield* repository.between(checkout, `${stash}^`, stash)) {
-      if (own.has(name) && !(remaining.includes(stash) && (yield* since(stash)).names.has(name))) names.push(name)
-    }
-  }
-  return names
-})
-
 export const of = Effect.fnUntraced(function* (
   before: Snapshot,
 ): Effect.fn.Return<TurnChange, GitError, Disk | Git | Repository> {
@@ -77,7 +41,7 @@ export const of = Effect.fnUntraced(function* (
     concurrency: 2,
   })
   const differences = new Map<Commit, Difference>()
-  const since: Since = Effect.fnUntraced(function* (base) {
+  const since = Effect.fnUntraced(function* (base: Commit) {
     const difference = differences.get(base) ?? (yield* repository.differenceFrom(checkout, base, status))
     differences.set(base, difference)
     return difference
@@ -90,8 +54,9 @@ export const of = Effect.fnUntraced(function* (
   const sinceTurn = (yield* since(before.head)).names
   const own = new Set([...(yield* since(status.head)).names].filter((name) => sinceTurn.has(name)))
   const sinceStart = new Set(here.names)
-  const committed = new Set<string>()
-  for (const { commits, leftAt } of Reflog.ownWork(before.head, reflog.slice(before.reflogLength))) {
+  const moves = reflog.slice(before.reflogLength)
+  const stretches = Reflog.ownWork(before.head, moves)
+  for (const { commits, leftAt } of stretches) {
     const from = commits[0]?.from
     const net = new Set(
       leftAt === undefined
@@ -101,21 +66,24 @@ export const of = Effect.fnUntraced(function* (
     if (leftAt !== undefined)
       for (const name of yield* repository.between(checkout, conversationStart, leftAt)) sinceStart.add(name)
     for (const commit of commits) {
-      for (const name of yield* repository.between(checkout, commit.from, commit.to))
-        if (net.has(name)) committed.add(name)
+      for (const name of yield* repository.between(checkout, commit.from, commit.to)) if (net.has(name)) own.add(name)
     }
   }
-  for (const name of committed) own.add(name)
-  for (const name of yield* unstashed(before, own, since)) own.delete(name)
+  // A stash that did not apply cleanly leaves no other mark of being unfinished.
+  for (const { name, isConflicted } of status.entries) if (isConflicted) own.delete(name)
 
-  // Where git merged something into a file that the user had changed, its new content proves nothing about the agent.
-  const moved = new Set(before.dirty.length === 0 ? [] : yield* repository.between(checkout, before.head, status.head))
   const artifacts = new Set(before.artifacts.map(({ name }) => name))
   for (const [name, print] of before.dirty) {
     if (!own.has(name) && !artifacts.has(name)) continue
-    if ((moved.has(name) && !committed.has(name)) || print === (yield* fingerprint(checkout, name))) own.delete(name)
+    if (print === (yield* fingerprint(checkout, name))) own.delete(name)
     else own.add(name)
   }
+  const commits = stretches.flatMap((stretch) => stretch.commits)
+  const familiar = new Set([before.head, ...commits.map(({ to }) => to)])
+  const hasMoved =
+    status.head !== (commits.at(-1)?.to ?? before.head) || moves.some(({ commit }) => !familiar.has(commit))
+  const course = { head: status.head, commits, hasMoved }
+  for (const name of yield* Carried.among(before, course, [...own])) own.delete(name)
   // Putting a file back as the conversation found it needs no partner.
   const names = [...own].filter((name) => sinceStart.has(name) || artifacts.has(name) || Location.isPossibleName(name))
   return { names, sinceStart: { ...here, names: sinceStart } }

@@ -20,7 +20,7 @@ export interface TurnRules {
 
 export const after = Effect.fnUntraced(function* (
   turns: ReadonlyArray<{ readonly before: Snapshot; readonly names: ReadonlyArray<string> }>,
-): Effect.fn.Return<TurnRules, GitError, TurnTracker | WorkspaceLoader> {
+): Effect.fn.Return<TurnRules, GitError, TurnTracker | WorkspaceLoader | Disk> {
   const tracker = yield* TurnTracker
   const loader = yield* WorkspaceLoader
   const pinned = new Map<string, Workspace | null>()
@@ -34,7 +34,10 @@ export const after = Effect.fnUntraced(function* (
         continue
       }
       const later = yield* Effect.orElseSucceed(loader.load(file), () => undefined)
-      const losses = Weakening.between(earlier, later)
+      const paths = names.map((each) => Key.toHost(before.checkout, each))
+      const areThere = yield* (yield* Disk).areFiles(paths)
+      const removed = new Set(paths.filter((_, index) => !areThere[index]))
+      const losses = Weakening.between(earlier, later, (key) => removed.has(Key.toHost(Location.rootOf(file), key)))
       if (losses.length === 0) continue
       pinned.set(file, later === undefined ? earlier : withWaiversOf(earlier, later))
       weakened.push({ file, losses })

@@ -13,6 +13,7 @@ import { TooManyPaths } from "../rules/Assessor.ts"
 import type { Place } from "../rules/RootLocator.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
 import type { Memory, Snapshot, Turn } from "./Conversation.ts"
+import { fingerprint } from "./Fingerprint.ts"
 import * as TurnChanges from "./TurnChanges.ts"
 
 const make = Effect.gen(function* () {
@@ -41,11 +42,9 @@ const make = Effect.gen(function* () {
         )
       }
       const dirty = yield* Effect.forEach(changed, (name) =>
-        Effect.map(
-          Effect.provideContext(TurnChanges.fingerprint(checkout, name), services),
-          (print) => [name, print] as const,
-        ),
+        Effect.map(Effect.provideContext(fingerprint(checkout, name), services), (print) => [name, print] as const),
       )
+      const edits = yield* repository.edits(checkout, head, "working tree", [...changed])
       const earlier = yield* memory.snapshot(checkout)
       // With no record, the reflog knows where HEAD was. A worktree made since then began at its first entry.
       const madeSince = when === "at a patch" ? reflog[0]?.commit : undefined
@@ -61,6 +60,7 @@ const make = Effect.gen(function* () {
         reflogLength: reflog.length,
         artifacts,
         dirty,
+        edits,
       })
     },
   )

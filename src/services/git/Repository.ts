@@ -2,6 +2,8 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Edits from "../../domain/git/Edits.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
@@ -22,6 +24,7 @@ export interface Difference {
 
 /** Beyond this, naming the paths is slower than looking at the whole tree. */
 const MOST_PATHSPECS = 100
+const MOST_PATCH_BYTES = 8 * 1024 * 1024
 
 const pathspecs = (only: ReadonlyArray<string> | undefined): ReadonlyArray<string> =>
   only === undefined || only.length > MOST_PATHSPECS ? [] : ["--", ...only.map((name) => `:(literal)${name}`)]
@@ -99,7 +102,30 @@ const make = Effect.gen(function* () {
     return { head, names, ignored: new Set(ignored) }
   })
 
+  /** Patches that are too large, or whose blobs are missing, count as unknown. */
+  const editsOf = (
+    checkout: string,
+    command: ReadonlyArray<string>,
+    only: ReadonlyArray<string>,
+  ): Effect.Effect<ReadonlyArray<Edits.Edit>, GitError> =>
+    git
+      .run(checkout, [...command, ...Edits.OPTIONS, ...pathspecs(only)], { readsFiles: true, bytes: MOST_PATCH_BYTES })
+      .pipe(
+        orNo,
+        Effect.map((patches) => Edits.parse(patches ?? "")),
+        Effect.catch((error) => (error.reason._tag === "Flooded" ? Effect.succeed([]) : Effect.fail(error))),
+      )
+
   return Repository.of({
+    edits: Effect.fnUntraced(function* (checkout, from, to, only) {
+      if (only.length === 0) return []
+      const tree = yield* treeOf(checkout, from)
+      return yield* editsOf(checkout, to === "working tree" ? ["diff-index", tree] : ["diff-tree", tree, to], only)
+    }),
+    stashedEdits: (checkout, stashes, only) =>
+      stashes.length === 0
+        ? Effect.succeed([])
+        : editsOf(checkout, ["log", "--no-walk", "--first-parent", "--format=", ...stashes], only),
     status,
     differenceFrom,
     between: (checkout, from, to) => Effect.map(blobsChanged(checkout, from, to), (blobs) => [...blobs.keys()]),
@@ -114,6 +140,8 @@ const make = Effect.gen(function* () {
         .pipe(Effect.map((output) => (output.startsWith("blob\n") ? output.slice("blob\n".length, -1) : undefined))),
     names: (checkout, [subcommand = "", ...rest]) =>
       Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields),
+    artifacts: (checkout) =>
+      Effect.map(git.run(checkout, ["ls-files", "-z", "--", ...Location.PATHSPECS]), Porcelain.fields),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
     stashes: (checkout) =>
@@ -145,10 +173,24 @@ export class Repository extends Context.Service<
       only?: ReadonlyArray<string>,
     ) => Effect.Effect<Difference, GitError>
     readonly between: (checkout: string, from: Commit, to: Commit) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** `to` is a commit id, or "working tree". */
+    readonly edits: (
+      checkout: string,
+      from: Commit,
+      to: string,
+      only: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<Edits.Edit>, GitError>
+    readonly stashedEdits: (
+      checkout: string,
+      stashes: ReadonlyArray<string>,
+      only: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<Edits.Edit>, GitError>
     readonly resolve: (checkout: string, revision: string) => Effect.Effect<string | undefined, GitError>
     readonly fileAt: (checkout: string, commit: string, name: string) => Effect.Effect<string | undefined, GitError>
     /** What any git command that lists file names prints. */
     readonly names: (checkout: string, args: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** The tracked artifacts, at any depth. */
+    readonly artifacts: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     readonly isShallow: (checkout: string) => Effect.Effect<boolean, GitError>
     /** Newest first. */
     readonly stashes: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>

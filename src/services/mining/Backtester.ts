@@ -81,7 +81,7 @@ export const run = Effect.fn("Backtester.run")(function* (
           assessor.assess(book, {
             paths: question.paths.map((path) => Key.toHost(root, path)),
             stage: "whole",
-            exists: (path) => tree.has(Key.relativeTo(root, path)),
+            exist: (paths) => Effect.succeed(paths.map((path) => tree.has(Key.relativeTo(root, path)))),
             age: { _tag: "Behind", commits: age },
           }),
         )

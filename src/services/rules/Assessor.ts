@@ -36,8 +36,8 @@ export interface Change<E = never> {
   readonly verify?: boolean
   /** Which of these absolute paths need no edit in this change. Asked only when some partner is otherwise missing. */
   readonly covered?: (partners: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, E>
-  /** Whether a partner still exists, where the working tree is not what is being judged. */
-  readonly exists?: (partner: string) => boolean
+  /** Whether each partner still exists, where the working tree is not what is being judged. */
+  readonly exist?: (partners: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>>
   /** Look up the age of mined evidence even when no deny depends on it. */
   readonly reportsAge?: boolean
   /** That age, where it is not today's HEAD that is being judged. */
@@ -48,11 +48,6 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const verifier = yield* EvidenceVerifier
   const repository = yield* Repository
-
-  const existing = (root: string, keys: ReadonlyArray<Key.Key>): Effect.Effect<ReadonlyArray<Key.Key>> =>
-    Effect.map(disk.areFiles(keys.map((key) => Key.toHost(root, key))), (answers) =>
-      keys.filter((_, index) => answers[index]),
-    )
 
   const freshnessOf = ({ checkout, workspace: { basis } }: Rules): Effect.Effect<Freshness.Freshness | undefined> =>
     checkout === undefined || basis === undefined ? Effect.succeed(undefined) : repository.freshness(checkout, basis)
@@ -81,11 +76,12 @@ const make = Effect.gen(function* () {
     { root, workspace }: Rules,
     keys: ReadonlyArray<Key.Key>,
     isTouched: (path: string) => boolean,
-    { exists, covered }: Change<E>,
+    { exist = disk.areFiles, covered }: Change<E>,
   ) {
     const expected = Gaps.expected(workspace, keys)
     const untouched = Gaps.partnersIn(expected).filter((key) => !isTouched(Key.toHost(root, key)))
-    const absent = exists ? untouched.filter((key) => exists(Key.toHost(root, key))) : yield* existing(root, untouched)
+    const answers = yield* exist(untouched.map((key) => Key.toHost(root, key)))
+    const absent = untouched.filter((_, index) => answers[index])
     const settled =
       absent.length > 0 && covered ? yield* covered(absent.map((key) => Key.toHost(root, key))) : undefined
     const missing = settled?.size ? absent.filter((key) => !settled.has(Key.toHost(root, key))) : absent

@@ -12,9 +12,14 @@ import { Disk } from "../system/Disk.ts"
 export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   /** The file that was asked for, or the path that no artifact covers. */
   readonly path: string
+  /** Other folders of the checkout that have one. */
+  readonly elsewhere?: ReadonlyArray<string>
 }> {
   override get message(): string {
-    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there. Create one with wjson init or wjson record.`
+    const remedy = this.elsewhere?.length
+      ? `These folders have their own, so ask about a file in one or give it as cwd: ${Text.listSome(this.elsewhere, 10, Text.fileName)}.`
+      : "Create one with wjson init or wjson record."
+    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there. ${remedy}`
   }
 }
 

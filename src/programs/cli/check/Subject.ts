@@ -5,6 +5,7 @@ import * as Location from "../../../domain/artifact/Location.ts"
 import * as Normalize from "../../../domain/artifact/Normalize.ts"
 import * as Weakening from "../../../domain/artifact/Weakening.ts"
 import { type Waiver, type Workspace, withWaiversOf } from "../../../domain/artifact/Workspace.ts"
+import * as Porcelain from "../../../domain/git/Porcelain.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import { noMemory } from "../../../services/conversation/Conversation.ts"
@@ -13,6 +14,7 @@ import { Git, type GitError, orNo } from "../../../services/git/Git.ts"
 import { Repository } from "../../../services/git/Repository.ts"
 import type { Change } from "../../../services/rules/Assessor.ts"
 import type { Book } from "../../../services/rules/Rulebook.ts"
+import { Disk } from "../../../services/system/Disk.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 
@@ -25,21 +27,35 @@ export interface RuleChanges {
 
 export interface Subject {
   readonly book: Book
-  readonly change: Pick<Change<GitError>, "paths" | "covered" | "exists">
+  readonly change: Pick<Change<GitError>, "paths" | "covered" | "exist">
+  /** Changed files that this subject leaves out. */
+  readonly unseen?: { readonly paths: ReadonlyArray<string>; readonly why: string }
   readonly ruleChanges?: ReadonlyArray<RuleChanges>
   readonly notes?: ReadonlyArray<string>
 }
 
 const inCheckout = Effect.gen(function* () {
+  const disk = yield* Disk
   const book = yield* Arguments.openBook()
   const checkout = yield* Arguments.checkoutOf(book.start)
   const hostPaths = (names: Iterable<string>): ReadonlyArray<string> =>
     Array.from(names, (name) => Key.toHost(checkout, name))
-  const among = (names: ReadonlyArray<string>): ((path: string) => boolean) => {
-    const paths = new Set(hostPaths(names))
-    return (path) => paths.has(path)
+  /** Git names a submodule and not the files in it, so a submodule that has moved covers them all. */
+  const coveredBy = (names: Iterable<string>, partners: ReadonlyArray<string>): ReadonlySet<string> => {
+    const changed = new Set(names)
+    return new Set(partners.filter((path) => Porcelain.covers(changed, Key.relativeTo(checkout, path))))
   }
-  return { book, checkout, hostPaths, among, repository: yield* Repository }
+  const existAmong =
+    (listing: ReadonlyArray<string>): NonNullable<Change["exist"]> =>
+    (partners) => {
+      const listed = new Set(listing)
+      return Effect.map(disk.areFiles(partners), (onDisk) =>
+        partners
+          .map((path) => Key.relativeTo(checkout, path))
+          .map((name, index) => listed.has(name) || (onDisk[index] === true && Porcelain.covers(listed, name))),
+      )
+    }
+  return { book, checkout, hostPaths, coveredBy, existAmong, repository: yield* Repository }
 })
 
 export const paths = Effect.fn("Subject.paths")(function* (typed: ReadonlyArray<string>) {
@@ -49,17 +65,21 @@ export const paths = Effect.fn("Subject.paths")(function* (typed: ReadonlyArray<
 })
 
 export const workingTree = Effect.gen(function* () {
-  const { book, checkout, hostPaths, repository } = yield* inCheckout
+  const { book, checkout, hostPaths, coveredBy, repository } = yield* inCheckout
   const status = yield* repository.status(checkout)
   const difference = yield* repository.differenceFrom(checkout, status.head, status)
   const coverage = yield* Coverage
   const asker = { book, memory: noMemory, began: undefined, known: new Map([[checkout, difference]]) }
-  const covered: Subject["change"]["covered"] = (partners) => coverage.covered(asker, partners)
+  const covered: Subject["change"]["covered"] = (partners) =>
+    Effect.map(
+      coverage.covered(asker, partners),
+      (found) => new Set([...found, ...coveredBy(difference.names, partners)]),
+    )
   return { book, change: { paths: hostPaths(difference.names), covered } } satisfies Subject
 })
 
 export const staged = Effect.gen(function* () {
-  const { book, checkout, hostPaths, among, repository } = yield* inCheckout
+  const { book, checkout, hostPaths, coveredBy, existAmong, repository } = yield* inCheckout
   const stagedAgainst = (...commit: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>, GitError> =>
     repository.names(checkout, ["diff", "--cached", "--name-only", "--no-renames", ...commit, "--"])
   const all = yield* stagedAgainst()
@@ -67,10 +87,21 @@ export const staged = Effect.gen(function* () {
   const merging = yield* repository.resolve(checkout, "MERGE_HEAD")
   const unlikeTheirs = new Set(merging === undefined ? all : yield* stagedAgainst(merging))
   const names = all.filter((name) => unlikeTheirs.has(name))
-  const covered = (): Effect.Effect<ReadonlySet<string>> =>
-    Effect.succeed(new Set(hostPaths([...all, ...unlikeTheirs])))
+  const covered: Subject["change"]["covered"] = (partners) =>
+    Effect.succeed(coveredBy([...all, ...unlikeTheirs], partners))
   const committable = yield* repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
-  return { book, change: { paths: hostPaths(names), exists: among(committable), covered } } satisfies Subject
+  const unstaged = (yield* repository.status(checkout)).entries
+    .map(({ name }) => name)
+    .filter((name) => !unlikeTheirs.has(name))
+  return {
+    book,
+    change: { paths: hostPaths(names), exist: existAmong(committable), covered },
+    // The rules are read from the working tree, so a waiver counts before it is staged.
+    unseen: {
+      paths: hostPaths(unstaged.filter((name) => !Location.isPossibleName(name))),
+      why: "Not staged, so not counted",
+    },
+  } satisfies Subject
 })
 
 const FETCH_HISTORY = "Fetch the full history: git fetch --unshallow, or fetch-depth: 0 in actions/checkout."
@@ -96,7 +127,7 @@ const mergeBaseOf = Effect.fn("Subject.mergeBaseOf")(function* (checkout: string
 })
 
 export const branch = Effect.fn("Subject.branch")(function* (ref: string) {
-  const { book: asChecked, checkout, hostPaths, among, repository } = yield* inCheckout
+  const { book: asChecked, checkout, hostPaths, coveredBy, existAmong, repository } = yield* inCheckout
   const { head, base, fork } = yield* mergeBaseOf(checkout, ref)
   const changed = yield* repository.between(checkout, fork, head)
   const [onBranch = [], onBase = []] = yield* Effect.forEach([head, base], (commit) =>
@@ -109,6 +140,8 @@ export const branch = Effect.fn("Subject.branch")(function* (ref: string) {
   const usable = (parsed: Result.Result<Workspace, unknown> | undefined): Workspace | undefined =>
     parsed && Result.getOrUndefined(parsed)
 
+  const kept = new Set(onBranch)
+  const removed = new Set(hostPaths(changed.filter((name) => !kept.has(name))))
   const pinned = new Map<string, Workspace | null>()
   const ruleChanges: Array<RuleChanges> = []
   const notes: Array<string> = []
@@ -128,14 +161,26 @@ export const branch = Effect.fn("Subject.branch")(function* (ref: string) {
       Key.toHost(checkout, name),
       rules === undefined ? null : later && isChanged ? withWaiversOf(rules, later) : rules,
     )
-    if (!isChanged) continue
-    const earlier = usable(yield* parsedAt(fork, name))
-    const weakened = earlier ? Weakening.between(earlier, later) : []
-    const waivers = later ? Weakening.addedWaivers(earlier, later) : []
+    const root = Location.rootOf(Key.toHost(checkout, name))
+    const isRemoved = (key: Key.Key): boolean => removed.has(Key.toHost(root, key))
+    const earlier = isChanged ? usable(yield* parsedAt(fork, name)) : later
+    const weakened = [
+      ...(earlier && isChanged ? Weakening.between(earlier, later, isRemoved) : []),
+      ...(later ? Weakening.stranded(later, isRemoved) : []),
+    ]
+    const waivers = later && isChanged ? Weakening.addedWaivers(earlier, later) : []
     if (weakened.length + waivers.length > 0) ruleChanges.push({ artifact: name, weakened, waivers })
-    if (later && !rules)
+    if (later && isChanged && !rules)
       notes.push(`${Text.fileName(name)} is new on this branch, so it counts only where the base has no rules.`)
   }
   const book = yield* Arguments.openBook(pinned)
-  return { book, change: { paths: hostPaths(changed), exists: among(onBranch) }, ruleChanges, notes } satisfies Subject
+  const covered: Subject["change"]["covered"] = (partners) => Effect.succeed(coveredBy(changed, partners))
+  const uncommitted = (yield* repository.status(checkout)).entries.map(({ name }) => name)
+  return {
+    book,
+    change: { paths: hostPaths(changed), exist: existAmong(onBranch), covered },
+    unseen: { paths: hostPaths(uncommitted), why: "Not committed, so not counted" },
+    ruleChanges,
+    notes,
+  } satisfies Subject
 })

@@ -7,12 +7,12 @@ import * as Location from "../../../domain/artifact/Location.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
-import { severity, type Verdict } from "../../../domain/verdict/Verdict.ts"
+import { missingPartners, severity, type Verdict } from "../../../domain/verdict/Verdict.ts"
 import { Repository } from "../../../services/git/Repository.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import type { Book } from "../../../services/rules/Rulebook.ts"
-import { Disk } from "../../../services/system/Disk.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as NamedFiles from "../../NamedFiles.ts"
 import * as Viewpoint from "../../Viewpoint.ts"
 import * as Arguments from "../Arguments.ts"
 import { FORMATS } from "../check/Formats.ts"
@@ -28,29 +28,34 @@ const requireSomeRules = Effect.fn("check.requireSomeRules")(function* (
 ) {
   const { checkout } = book.start
   if (isListed) yield* book.requireRules((yield* book.resolve(uncovered[0] ?? "")).place)
-  const nested =
-    checkout === undefined ? [] : yield* (yield* Repository).names(checkout, ["ls-files", "--", ...Location.PATHSPECS])
+  const nested = checkout === undefined ? [] : yield* (yield* Repository).artifacts(checkout)
   if (nested.every((name) => Location.STANDARD_NAMES.includes(name))) yield* book.requireRules(book.start)
 })
 
-/** A mistyped path would otherwise pass without a word. */
-const doubtsAbout = Effect.fn("check.doubtsAbout")(function* (
+const unjudged = ({ uncovered }: Verdict, base: string): ReadonlyArray<string> => {
+  const names = Text.listSome(uncovered, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
+  return uncovered.length === 0 ? [] : [`Not judged, since no artifact covers them: ${names}.`]
+}
+
+/** Work that the subject leaves out is worth a word only where it could be why the verdict surprises. */
+const overlooked = (
+  { unseen }: Subject.Subject,
   { findings, uncovered }: Verdict,
   base: string,
-  isListed: boolean,
-) {
-  const disk = yield* Disk
-  const unremarked = isListed ? findings.filter(({ action }) => action === "none").map(({ path }) => path) : []
-  const absent = yield* Effect.filter(unremarked, (path) =>
-    Effect.map(disk.lstat(path), (entry) => entry === undefined),
+): ReadonlyArray<string> => {
+  if (unseen === undefined) return []
+  const wanted = new Set(
+    findings
+      .filter(({ gaps }) => gaps.length > 0)
+      .flatMap((finding) => missingPartners(finding).map((key) => Key.toHost(finding.rules.root, key))),
   )
-  const list = (paths: ReadonlyArray<string>): string =>
-    Text.listSome(paths, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
-  return [
-    ...(uncovered.length > 0 ? [`Not judged, since no artifact covers them: ${list(uncovered)}.`] : []),
-    ...(absent.length > 0 ? [`No such file, so taken as new or deleted: ${list(absent)}.`] : []),
-  ]
-})
+  const isEmpty = findings.length + uncovered.length === 0
+  const paths = unseen.paths.filter(
+    (path) => isEmpty || wanted.has(path) || (wanted.size > 0 && Location.isPossibleName(path)),
+  )
+  const names = Text.listSome(paths, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
+  return paths.length === 0 ? [] : [`${unseen.why}: ${names}.`]
+}
 
 export const check = Command.make(
   "check",
@@ -99,7 +104,13 @@ export const check = Command.make(
       rules && verdict.findings.length === 0
         ? Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))
         : Assessment.notes(verdict, view.base)
-    const notes = [...(subject.notes ?? []), ...(yield* doubtsAbout(verdict, view.base, isListed)), ...onArtifact]
+    const notes = [
+      ...(subject.notes ?? []),
+      ...overlooked(subject, verdict, view.base),
+      ...unjudged(verdict, view.base),
+      ...(isListed ? yield* NamedFiles.doubts(verdict, view.base) : []),
+      ...onArtifact,
+    ]
     yield* print(
       FORMATS[format]({
         verdict,

@@ -18,7 +18,8 @@ import { print } from "../Output.ts"
 
 /** Only a triple that the verifier reproduces now is worth storing. */
 const cite = Effect.fn("record.cite")(function* (root: string, key: Key.Key, revision: string) {
-  const commit = yield* (yield* Repository).resolve(root, revision)
+  const repository = yield* Repository
+  const commit = yield* repository.resolve(root, revision)
   if (commit === undefined)
     return yield* new Refusal({ message: `--commit ${Text.quote(revision)} names no commit here.` })
   const claim = (yield* (yield* Git).run(root, [
@@ -30,7 +31,8 @@ const cite = Effect.fn("record.cite")(function* (root: string, key: Key.Key, rev
     "--",
   ])).trim()
   const verify = yield* (yield* EvidenceVerifier).begin
-  for (const triple of [citeCommit(claim, commit, key), citeCommit(claim, commit, undefined)]) {
+  const isMerge = (yield* repository.resolve(root, `${commit}^2`)) !== undefined
+  for (const triple of [key, undefined].map((name) => citeCommit(claim, commit, name, isMerge))) {
     const [checked] = yield* verify(root, key, [triple])
     if (checked?.verification?.status === "reproduced") return triple
   }
@@ -66,7 +68,9 @@ export const record = Command.make(
 
     const { recorded } = yield* (yield* WorkspaceLoader).load(target.file)
     const all = [...new Set(recorded.groups(key).flatMap(({ files }) => files))].filter((partner) => partner !== key)
-    const isEvidenced = (recorded.fragility(key)?.evidence.length ?? 0) > 0
+    const hasEvidence = (file: Key.Key): boolean => (recorded.fragility(file)?.evidence.length ?? 0) > 0
+    const isEvidenced = hasEvidence(key)
+    const bound = partners.filter(hasEvidence)
     const without = `A change to it without ${Text.listSome(all, 5, Text.fileName)}`
     yield* print([
       `Recorded ${Text.fileName(key)} as fragile [tier ${isEvidenced ? "OBSERVED" : "ASSERTED"}] in ${Text.fileName(Key.relativeTo((yield* Settings).cwd, target.file))}.`,
@@ -75,6 +79,11 @@ export const record = Command.make(
         : isEvidenced
           ? `${without} is denied.`
           : `${without} draws a warning. To deny it, add evidence with --commit or --note.`,
+      ...(bound.length === 0
+        ? []
+        : [
+            `Partners go both ways, so a change to ${Text.listSome(bound, 5, Text.fileName)} without ${Text.fileName(key)} is denied.`,
+          ]),
     ])
   }),
 ).pipe(Command.withDescription("Add a rule: a fragile file, its partners and the evidence"))

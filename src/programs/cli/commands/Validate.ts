@@ -1,63 +1,29 @@
-import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Lint from "../../../domain/artifact/Lint.ts"
 import * as Location from "../../../domain/artifact/Location.ts"
 import * as Normalize from "../../../domain/artifact/Normalize.ts"
-import { countErrors, error, type Problem, warning } from "../../../domain/artifact/Problem.ts"
-import type { Workspace } from "../../../domain/artifact/Workspace.ts"
+import { countErrors } from "../../../domain/artifact/Problem.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import { Repository } from "../../../services/git/Repository.ts"
+import * as DeadPaths from "../../../services/rules/DeadPaths.ts"
 import type { Candidate } from "../../../services/rules/RootLocator.ts"
 import type { Book } from "../../../services/rules/Rulebook.ts"
 import { WorkspaceLoader } from "../../../services/rules/WorkspaceLoader.ts"
-import { Disk } from "../../../services/system/Disk.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Unsuccessful } from "../Failure.ts"
 import { type Line, print } from "../Output.ts"
-
-/** A name that looks right on the screen needs its difference pointed out. */
-const whyAbsent = Effect.fn("validate.whyAbsent")(function* (path: string) {
-  const loosely = (name: string): string => name.normalize().toLowerCase().trim()
-  const neighbours = yield* Effect.orElseSucceed((yield* Disk).list(Path.dirname(path)), () => [])
-  const alike = neighbours.find((name) => loosely(name) === loosely(Path.basename(path)))
-  return alike === undefined
-    ? "no such file exists"
-    : `it differs from ${Text.quote(alike)} in case, spacing or how an accent is encoded`
-})
-
-const deadPaths = Effect.fn("validate.deadPaths")(function* (root: string, { recorded, mined }: Workspace) {
-  const disk = yield* Disk
-  const problems: Array<Problem> = []
-  for (const { key, at } of recorded.all().mentions) {
-    const kind = (yield* disk.lstat(Key.toHost(root, key)))?.kind
-    if (kind !== undefined && kind !== "folder") continue
-    const why =
-      kind === "folder"
-        ? "it is a folder"
-        : /[*?]/.test(key)
-          ? "patterns are not supported"
-          : yield* whyAbsent(Key.toHost(root, key))
-    problems.push(
-      error(at, `${Text.quote(key)} is a dead path: ${why}`, "Name one existing file, spelt exactly, or remove it."),
-    )
-  }
-  const gone = yield* Effect.filter([...new Set([...mined.pairedFiles(), ...mined.fragile().keys()])], (key) =>
-    Effect.map(disk.lstat(Key.toHost(root, key)), (entry) => entry === undefined),
-  )
-  const message = `mined rules name dead paths, which are skipped: ${Text.listSome(gone, 5, Text.fileName)}`
-  return gone.length === 0 ? problems : [...problems, warning(["generated"], message, "Refresh them with wjson mine.")]
-})
 
 /** Prints one artifact's problems, and says whether it is free of errors. */
 const report = Effect.fn("validate.report")(function* ({ file, root }: Candidate, note: string) {
   const name = Text.fileName(Key.relativeTo((yield* Settings).cwd, file))
   const text = yield* (yield* WorkspaceLoader).readText(file)
   const workspace = yield* Effect.fromResult(Normalize.parse(file, text))
-  const problems = Lint.lint(text, workspace, yield* deadPaths(root, workspace), yield* Clock.currentTimeMillis)
+  const dead = [...(yield* DeadPaths.recorded(root, workspace)), ...(yield* DeadPaths.mined(root, workspace))]
+  const problems = Lint.lint(text, workspace, dead, yield* Clock.currentTimeMillis)
   const errors = countErrors(problems)
   const { fragile, groups, waivers } = workspace.recorded.all()
   const recorded = [

@@ -32,6 +32,10 @@ export const waive = Command.make(
     ),
   },
   Effect.fn("waive")(function* ({ file, partners, reason, days }) {
+    if (reason === Wording.REASON_BLANK)
+      return yield* new Refusal({
+        message: `Replace ${reason} with the reason why the partner needs no edit: reviewers will read it.`,
+      })
     const book = yield* Arguments.openBook()
     const rules = yield* book.requireRules((yield* Arguments.file(book, file)).place)
     const path = yield* Arguments.keyIn(book, rules.root, file)

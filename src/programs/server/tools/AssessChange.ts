@@ -6,6 +6,7 @@ import { worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as NamedFiles from "../../NamedFiles.ts"
 import * as Viewpoint from "../../Viewpoint.ts"
 import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
@@ -69,11 +70,12 @@ export const assessChange: Tool.Tool = Tool.define({
       verify: (yield* Settings).verify,
       reportsAge: true,
     })
-    const rules = home ?? verdict.findings[0]?.rules ?? (yield* book.requireRules(place))
+    const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(book, place))
     const denied = verdict.findings.find(({ action }) => action === "deny")
     const view = yield* Viewpoint.of(book, sessionFolder)
     const notes = [
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
+      ...(yield* NamedFiles.doubts(verdict, base)),
       ...Assessment.notes(verdict, base).slice(0, 6),
     ]
     const inOrder = Assessment.all(verdict, base)

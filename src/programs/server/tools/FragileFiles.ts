@@ -45,7 +45,7 @@ export const fragileFiles: Tool.Tool = Tool.define({
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
     const { book, place } = yield* Query.open(sessionFolder, input.cwd)
-    const rules = yield* book.requireRules(place)
+    const rules = yield* Query.requireRules(book, place)
     const all = Workspace.fragileFiles(rules.workspace)
     const asked = all.slice(0, input.limit ?? DEFAULT_LIMIT)
     const notes = yield* Query.notesOn(rules)
