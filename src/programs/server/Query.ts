@@ -22,7 +22,7 @@ const pathText = (description: string): Schema.Codec<string> =>
   Schema.String.annotate({ description }).check(Schema.isMinLength(1), Schema.isMaxLength(4_096))
 
 export const path = pathText("A file, relative to the repository root, or absolute")
-export const cwd = Schema.optionalKey(pathText("A folder in another worktree, to ask about that one"))
+export const cwd = Schema.optionalKey(pathText("A folder in another worktree or package, to ask about that one"))
 
 export const OneFile = Schema.Struct({ path, cwd })
 
