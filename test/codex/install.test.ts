@@ -118,6 +118,33 @@ it("doctor knows project trust for an install with no hook", () => {
   expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
 })
 
+it("doctor finds hooks and a server that another setting switches off", async () => {
+  const { repo, codex } = await wired({
+    userConfig: 'mcp_servers.workspacejson = { command = "wjson", enabled = false }',
+  })
+  repo.write({ ".codex/config.toml": `${repo.read(".codex/config.toml")}\n[features]\nhooks = false\n` })
+  expect(doctor(repo, codex).failures).toEqual([
+    expect.stringContaining("features.hooks = false"),
+    expect.stringContaining("inherits enabled"),
+  ])
+})
+
+it("doctor's remedy makes the hooks live in a worktree of a bare repository", async () => {
+  const origin = guardedRepo()
+  origin.git("clone", "-q", "--bare", ".", "../p/.bare")
+  const top = origin.write({ "../p/.git": "gitdir: ./.bare\n" }).at("../p")
+  top.git("worktree", "add", "-q", "main")
+  const repo = top.at("main")
+  expect(repo.wjson(["install", "--with-hook"]).stdout).toContain("No hook is live yet")
+  const codex = codexFor(repo)
+  codex.trustProject()
+  expect(doctor(repo, codex).failures).toEqual([expect.stringContaining(`hooks from ${top.root}, which has none`)])
+  expect(top.wjson(["install", "--with-hook"]).code).toBe(0)
+  await codex.trustHooks()
+  expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
+  expect((await codex.exec([patch(patchOf(A))])).heard[0]).toContain("BLOCK")
+})
+
 it("uninstall knows our entries after Codex has rewritten the file", async () => {
   const repo = guardedRepo()
   repo.wjson(["install", "--with-hook"])
@@ -153,6 +180,12 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   expect(JSON.stringify(alone.requests[0])).toContain("act-on-history")
 
   repo.git("checkout", "--", A)
+  repo.wjson(["install"])
+  const beside = repo.wjson(["doctor"], { env: codex.env }).stdout
+  expect([beside.includes("plugin's stop hook is trusted"), beside.includes("no edit is checked")]).toEqual([
+    true,
+    false,
+  ])
   repo.wjson(["install", "--with-hook"])
   expect(await codex.trustHooks()).toHaveLength(6)
   const both = await codex.exec(steps, { cwd: "src" })

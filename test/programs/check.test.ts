@@ -39,6 +39,12 @@ it("exits 1 when it cannot judge", () => {
   expect(check(repo.write({ ".git": null }))).toMatchObject(failure("not in a git repository"))
 })
 
+it("says when git refuses a repository that another user owns", () => {
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }
+  for (const command of [["check", "--base", "main"], ["mine"], ["init"]])
+    expect(guardedRepo().wjson(command, { env })).toMatchObject(failure("another user owns.*safe.directory"))
+})
+
 it("judges the working tree and the index apart", () => {
   const repo = guardedRepo()
   const codes = () => [check(repo).code, repo.wjson(["check", "--staged"], { cwd: "src" }).code]
@@ -263,4 +269,5 @@ it("the documented pre-commit recipe stops a real commit", () => {
   const commit = (files) => repo.write(files).run("git", ["commit", "-am", "change"], { cwd: "src" })
   expect(commit({ [A]: "x" })).toMatchObject({ code: 1, stderr: expect.stringContaining("BLOCK") })
   expect(commit({ [B]: "x" }).code).toBe(0)
+  expect(commit({ ".codex": null, [A]: "y" }).code).toBe(0)
 })

@@ -239,6 +239,35 @@ describe("--with-worktrees", () => {
   })
 })
 
+it("refuses to replace what a sparse checkout leaves out", () => {
+  const repo = installed()
+  repo.git("sparse-checkout", "set", "src")
+  for (const command of [["init"], ["install"], ["mine"], ["record", A, "--reason", "why"]])
+    expect(repo.wjson(command)).toMatchObject({ code: 1, stderr: expect.stringContaining("git sparse-checkout add") })
+  expect(isClean(repo)).toBe(true)
+})
+
+it("uninstall prints the user's settings that go with the server", () => {
+  const repo = installed(["--with-hook", "--resident"])
+  expect(repo.wjson(["uninstall", "--dry-run"]).stdout).not.toContain("Your own settings")
+  repo.write({ [CONFIG]: `${repo.read(CONFIG)}\n[mcp_servers.workspacejson.env]\nA = "b"\n` })
+  expect(repo.wjson(["uninstall"]).stdout).toMatch(/Your own settings.*\n +env = \{ A = "b" \}\n/)
+})
+
+it("commits the whole runtime whatever kinds of file the project ignores", () => {
+  const repo = installed(undefined, guardedRepo(RULES, { ".gitignore": "*.txt\n*.cjs\n" }))
+  expect(repo.git("ls-files", "--others", "--exclude=cache", ".codex")).toBe("")
+})
+
+it("suggests a doctor command that runs from where it was typed, or says that the copy is damaged", () => {
+  const repo = guardedRepo()
+  const [command] = /node \S+ doctor/.exec(repo.wjson(["install"], { cwd: "src" }).stdout)
+  const follow = () => repo.run("sh", ["-c", command], { cwd: "src" })
+  expect(follow().code).toBe(0)
+  repo.write({ ".codex/wjson/commands.cjs": "" })
+  expect(follow()).toMatchObject({ code: 1, stderr: expect.stringMatching(/^wjson: .* is missing or damaged.*\n$/) })
+})
+
 describe("doctor", () => {
   const failures = (repo) => {
     const { code, stdout } = repo.wjson(["doctor", "--json"])
@@ -259,12 +288,31 @@ describe("doctor", () => {
     ["a damaged hook", { ".codex/wjson/hook.cjs": "exports.main = () => process.exit()" }, ["runtime", "hook"]],
     ["a missing server", { ".codex/wjson/server.cjs": null }, ["runtime", "server"]],
     ["a broken artifact", { [ARTIFACT]: "{" }, ["artifact"]],
+    ["a rule for a file that is gone", { [A]: null }, ["artifact"]],
     ["no install", { ".codex": null }, ["config", "runtime", "server"]],
     ["default_permissions", { "../home/.codex/config.toml": 'default_permissions = ":workspace"' }, ["permissions"]],
     ["an unusable state folder", { "../home/.local": "" }, ["state"]],
   ])("finds %s", (_, files, names) =>
     expect(failures(installed(["--with-hook", "--with-worktrees"]).write(files))).toEqual(names),
   )
+
+  it("accepts a permissions profile that opens the worktree root", () => {
+    const profile = (root) => ({
+      "../home/.codex/config.toml": `default_permissions = "team"\n[permissions.team.workspace_roots]\n"${root}" = true`,
+    })
+    const repo = installed(["--with-worktrees"])
+    expect(failures(repo.write(profile("../elsewhere")))).toEqual(["permissions"])
+    expect(failures(repo.write(profile("../repo.worktrees")))).toEqual([])
+  })
+
+  it("notes a worktree that the grant misses, and an artifact that git ignores", () => {
+    const repo = installed(["--with-worktrees"])
+    repo.git("worktree", "add", "-q", "../repo.worktrees/w")
+    expect(repo.wjson(["doctor"]).stdout).not.toMatch(/no writable root|it ignores/)
+    repo.git("worktree", "add", "-q", "../other.worktrees/x")
+    repo.write({ ".gitignore": ".agents\n" }).git("rm", "-q", "--cached", ARTIFACT)
+    expect(repo.wjson(["doctor"]).stdout).toMatch(/no writable root covers \S+\/x,[\s\S]*it ignores .agents/)
+  })
 
   it("finds both worktree traps", () => {
     const repo = guardedRepo()

@@ -156,6 +156,18 @@ const removeByContent = (
   ]
 }
 
+/** The user's own keys on a server that an uninstall removes, as lines of TOML. Codex rejects a server with no command. */
+export const droppedSettings = ({ text = "", receipt }: Found): ReadonlyArray<string> => {
+  const config = Result.getOrElse(Values.parse(text), () => ({}))
+  if (receipt.adoptedServer || !Entries.hasOurServer(config)) return []
+  const hasOwnVariables = Values.listAt(config, VARIABLES_PATH).some(
+    (name) => !receipt.addedVariables.includes(String(name)),
+  )
+  return Object.entries(Values.get(config, Entries.SERVER_PATH) ?? {})
+    .filter(([key]) => !(key in Entries.SERVER) && (key !== VARIABLES_PATH.at(-1) || hasOwnVariables))
+    .map(([key, value]) => `${Values.printKey([key])} = ${Values.printValue(value)}`)
+}
+
 /** The text to leave, or undefined if the file should go. */
 export const uninstall = (found: Found): Result.Result<string | undefined, string> =>
   Result.gen(function* () {

@@ -7,6 +7,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { GitError } from "../../services/git/Git.ts"
+import type { Repository } from "../../services/git/Repository.ts"
 import * as Sparse from "../../services/git/Sparse.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Book, type Pinned, type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
@@ -68,15 +69,34 @@ export const existingKeyIn = Effect.fn("Arguments.existingKeyIn")(function* (boo
   })
 })
 
+/** Creating afresh what a sparse checkout only hides would replace the team's copy at the next commit. */
+export const requireCheckedOut = Effect.fn("Arguments.requireCheckedOut")(function* (
+  root: string,
+  path: string,
+): Effect.fn.Return<void, Refusal, Disk | Repository> {
+  const disk = yield* Disk
+  for (const name of yield* Sparse.leftOut(root, path)) {
+    if (yield* disk.lstat(Key.toHost(root, name))) continue
+    return yield* new Refusal({
+      message: `${Text.fileName(name)} is in the repository, but this sparse checkout leaves it out. Run git sparse-checkout add ${Location.FOLDER} .codex first.`,
+    })
+  }
+})
+
 /** The artifact that a write at this place goes to, whether or not it exists yet. */
 export const targetAt = (
   book: Book,
   place: Place,
-): Effect.Effect<Pick<Rules, "file" | "root"> & { readonly rules?: Rules }, ArtifactBroken> =>
+): Effect.Effect<
+  Pick<Rules, "file" | "root"> & { readonly rules?: Rules },
+  ArtifactBroken | Refusal,
+  Disk | Repository
+> =>
   Effect.gen(function* () {
     const explicit = place.candidates.find(({ isExplicit }) => isExplicit)
     const rules = yield* explicit ? Effect.orElseSucceed(book.rulesAt(place), () => undefined) : book.rulesAt(place)
     if (rules !== undefined) return { file: rules.file, root: rules.root, rules }
     const root = place.checkout ?? book.start.folder
+    if (explicit === undefined) yield* requireCheckedOut(root, Location.CANONICAL)
     return explicit ?? { file: Key.toHost(root, Location.CANONICAL), root }
   })

@@ -5,8 +5,8 @@ import type { Wanted } from "../../domain/install/Wiring.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
-import type { InstallPlan, Plan, Step } from "../../services/install/Installer.ts"
-import type { Line, Lines } from "./Output.ts"
+import type { InstallPlan, Plan, Step, UninstallPlan } from "../../services/install/Installer.ts"
+import { data, type Line, type Lines } from "./Output.ts"
 
 type Tense = "planned" | "done"
 
@@ -50,11 +50,15 @@ export const ofInstall = (plan: InstallPlan, { worktreeRoot }: Wanted, tense: Te
   })
 }
 
-export const ofUninstall = (plan: Plan, tense: Tense): Lines => {
+export const ofUninstall = (plan: UninstallPlan, tense: Tense): Lines => {
   if (plan.steps.length === 0) return ["wjson is not installed here; nothing changed."]
   const keepsHooks = plan.steps.some(({ part, after }) => part === "config" && after?.includes("hooks"))
   return [
     ...stepLines(plan, tense, {}),
+    ...(plan.dropped.length > 0
+      ? ["Your own settings go with the server, which Codex would reject without its command:"]
+      : []),
+    ...plan.dropped.map((setting) => ({ indent: 2, ...data(Text.visible(setting)) })),
     ...(keepsHooks
       ? ["Codex ties trust to a hook's position: if any of yours came after ours, approve them again in /hooks."]
       : []),

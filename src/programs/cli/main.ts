@@ -50,7 +50,7 @@ const failWith = (text: string): Effect.Effect<void, never, Output> =>
   Effect.andThen(printAside([{ label: "wjson:", tone: "bad", text }]), exitWith(1))
 
 export const main = (args: ReadonlyArray<string>): void =>
-  Command.runWith(wjson, { version: Product.version })(args).pipe(
+  Command.runWith(wjson, { version: Product.version })(args[0] === "help" ? [...args.slice(1), "--help"] : args).pipe(
     Effect.catch((error) => {
       if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
       if (CliError.isCliError(error) && error._tag === "ShowHelp") return exitWith(error.errors.length > 0 ? 1 : 0)

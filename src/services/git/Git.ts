@@ -10,7 +10,7 @@ import * as Text from "../../domain/Text.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
 
-export type GitFailure = Subprocess.Ending | { readonly _tag: "NotARepository" }
+export type GitFailure = Subprocess.Ending | { readonly _tag: "NotARepository" } | { readonly _tag: "SomeoneElses" }
 
 export class GitError extends Data.TaggedError("GitError")<{
   readonly subcommand: string
@@ -28,6 +28,8 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
       return `git could not be started (${Text.excerpt(String(reason.cause))}). Check that it is installed and on PATH.`
     case "NotARepository":
       return `${Text.fileName(cwd)} is not in a git repository. Run this inside one, or run git init.`
+    case "SomeoneElses":
+      return `git refuses to read ${Text.fileName(cwd)}, since another user owns the repository. If you trust it, add it to safe.directory in your global git config.`
     case "TimedOut":
       return `git ${subcommand} gave no answer within ${reason.millis / 1000} s.`
     case "Flooded":
@@ -35,6 +37,13 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
     case "Exited":
       return `git ${subcommand} exited with ${reason.code}${reason.stderr ? `: ${Text.quote(reason.stderr.trim())}` : ""}.`
   }
+}
+
+/** These two are no answer to the question that was asked, so `orNo` must not take them for one. */
+const reasonFor = (ending: Subprocess.Ending): GitFailure => {
+  if (ending._tag !== "Exited") return ending
+  if (/not a git repository|invalid gitfile/i.test(ending.stderr)) return { _tag: "NotARepository" }
+  return /dubious ownership|unsafe repository/.test(ending.stderr) ? { _tag: "SomeoneElses" } : ending
 }
 
 export interface GitOptions {
@@ -95,9 +104,7 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     const job = { program: "git", args: ["--no-pager", ...args], cwd, env, input, onOutput, millis, bytes }
     return Effect.flatMap(runner(job), (ending) => {
       if (ending._tag === "Exited" && ending.code === 0) return Effect.void
-      const isOutside = ending._tag === "Exited" && /not a git repository|invalid gitfile/i.test(ending.stderr)
-      const reason: GitFailure = isOutside ? { _tag: "NotARepository" } : ending
-      return Effect.fail(new GitError({ subcommand: args[0] ?? "", cwd, reason }))
+      return Effect.fail(new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) }))
     })
   }
 

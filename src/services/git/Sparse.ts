@@ -2,8 +2,11 @@ import * as Effect from "effect/Effect"
 import { Repository } from "./Repository.ts"
 
 /** The files under a folder that git tracks but a sparse checkout leaves off the disk. */
-export const leftOut = (folder: string): Effect.Effect<ReadonlySet<string>, never, Repository> =>
-  Repository.use((repository) => repository.names(folder, ["ls-files", "-t"])).pipe(
+export const leftOut = (
+  folder: string,
+  ...only: ReadonlyArray<string>
+): Effect.Effect<ReadonlySet<string>, never, Repository> =>
+  Repository.use((repository) => repository.names(folder, ["ls-files", "-t", "--", ...only])).pipe(
     Effect.map((entries) => new Set(entries.filter((entry) => entry.startsWith("S ")).map((entry) => entry.slice(2)))),
     Effect.orElseSucceed(() => new Set<string>()),
   )

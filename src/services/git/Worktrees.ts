@@ -5,6 +5,8 @@ export interface Worktrees {
   /** The checkout itself, unless it is a linked worktree of another. */
   readonly main: string
   readonly linked: ReadonlyArray<string>
+  /** The repository, if it has no checkout of its own. */
+  readonly bare?: string | undefined
 }
 
 export const of = Effect.fn("Worktrees.of")(function* (checkout: string): Effect.fn.Return<Worktrees, GitError, Git> {
@@ -14,5 +16,9 @@ export const of = Effect.fn("Worktrees.of")(function* (checkout: string): Effect
     .split("\n\n")
     .map((block) => ({ path: /^worktree (.*)/.exec(block)?.[1] ?? "", isUsable: !/^(bare|prunable)/m.test(block) }))
   const linked = others.filter(({ isUsable }) => isUsable).map(({ path }) => path)
-  return { main: first?.isUsable && linked.includes(checkout) ? first.path : checkout, linked }
+  return {
+    main: first?.isUsable && linked.includes(checkout) ? first.path : checkout,
+    linked,
+    bare: first?.isUsable ? undefined : first?.path,
+  }
 })

@@ -45,6 +45,11 @@ export interface InstallPlan extends Plan {
   readonly wired: Wiring.Wired
 }
 
+export interface UninstallPlan extends Plan {
+  /** What the user had set on our server, which cannot stay without it. */
+  readonly dropped: ReadonlyArray<string>
+}
+
 export type PlanError = InstallRefused | DiskError
 
 export const CONFIG = ".codex/config.toml"
@@ -52,7 +57,8 @@ const RECEIPT = `${Runtime.FOLDER}/${Receipt.FILE}`
 const FIXTURES: Readonly<Record<string, string>> = {
   // Ends Node's search for a package.json here, whatever state the project's own is in.
   [`${Runtime.FOLDER}/package.json`]: '{ "private": true, "type": "commonjs" }\n',
-  [`${Runtime.FOLDER}/.gitignore`]: `${Runtime.CACHE}/\n`,
+  // A project that ignores *.txt or *.cjs would otherwise commit half a runtime.
+  [`${Runtime.FOLDER}/.gitignore`]: `!*\n${Runtime.CACHE}/\n`,
   // Line-ending conversion would make every clone's copy look outdated.
   [`${Runtime.FOLDER}/.gitattributes`]: "* -text linguist-generated\n",
 }
@@ -161,7 +167,7 @@ const make = Effect.gen(function* () {
       )),
       ...legacy,
     ])
-    return { checkout, steps }
+    return { checkout, steps, dropped: Wiring.droppedSettings(found) }
   })
 
   const apply = Effect.fn("Installer.apply")(function* ({ checkout, steps }: Plan) {
@@ -189,7 +195,7 @@ export class Installer extends Context.Service<
   Installer,
   {
     readonly planInstall: (checkout: string, wanted: Wiring.Wanted) => Effect.Effect<InstallPlan, PlanError>
-    readonly planUninstall: (checkout: string) => Effect.Effect<Plan, PlanError>
+    readonly planUninstall: (checkout: string) => Effect.Effect<UninstallPlan, PlanError>
     /** Plans and applies under one lock, so that no other install slips in between. */
     readonly carryOut: <P extends Plan>(
       checkout: string,

@@ -27,7 +27,7 @@ const toLines = (outcome: Outcome): Lines => [
       indent: 2,
       label: Text.percent(count, of).padStart(6),
       tone: "strong",
-      text: `${label} (${Math.round(count)} of ${Math.round(of)})`,
+      text: `${label} (${count} of ${of})`,
     }
   }),
   ...exampleLines("Omissions that would have been caught", outcome.examples.caught),
@@ -36,7 +36,7 @@ const toLines = (outcome: Outcome): Lines => [
   "",
   {
     tone: "quiet",
-    text: "An omission is a real commit with one edited file taken out; each commit counts once. Recorded rules are not replayed.",
+    text: "An omission is a real commit with one edited file taken out; a commit's omissions share a count of 1. Recorded rules are not replayed.",
   },
 ]
 

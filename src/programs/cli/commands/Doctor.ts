@@ -12,10 +12,15 @@ import { data, print } from "../Output.ts"
 
 const examine = Effect.gen(function* () {
   const site = yield* Local.siteAt(yield* Arguments.currentCheckout)
-  const { checks: trust, usesPluginAlone } = yield* Trust.ask(site)
-  const wiring = usesPluginAlone
-    ? [Checks.ok("config", "there is no project install; Codex lists the plugin's hooks.")]
-    : [...(yield* Local.upToDate(site.checkout)), ...(yield* Probes.server(site)), ...(yield* Probes.hooks(site))]
+  const { checks: trust, pluginProvides } = yield* Trust.ask(site)
+  const wiring =
+    pluginProvides === "everything"
+      ? [Checks.ok("config", "there is no project install; Codex lists the plugin's hooks.")]
+      : [
+          ...(yield* Local.upToDate(site.checkout)),
+          ...(yield* Probes.server(site)),
+          ...(pluginProvides === "hooks" ? [] : yield* Probes.hooks(site)),
+        ]
   return [yield* Local.artifact("fail"), ...wiring, yield* Local.stateFolder, ...trust, ...(yield* Traps.all(site))]
 })
 

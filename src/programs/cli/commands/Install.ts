@@ -7,6 +7,7 @@ import * as Entries from "../../../domain/install/Entries.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import type { Wanted } from "../../../domain/install/Wiring.ts"
 import * as WorktreeRoot from "../../../domain/install/WorktreeRoot.ts"
+import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Worktrees from "../../../services/git/Worktrees.ts"
 import { Installer } from "../../../services/install/Installer.ts"
@@ -44,7 +45,7 @@ const worktreeRoot = Effect.fn("install.worktreeRoot")(function* (
   return typed !== undefined && Path.isAbsolute(typed) ? root : WorktreeRoot.asWritten(root, main)
 })
 
-const remainingStep = (hasHooks: boolean): Lines => [
+const remainingStep = (hasHooks: boolean, doctor: string): Lines => [
   "",
   {
     label: "One step remains:",
@@ -53,13 +54,14 @@ const remainingStep = (hasHooks: boolean): Lines => [
       ? "start codex here, trust the project, and approve the three wjson hooks in /hooks. Codex skips new or changed hooks without a word until you do, and wjson cannot approve them for you. Then confirm:"
       : "start codex here and trust the project, if you have not; until then Codex ignores this config. No hook is installed, so nothing is blocked (add --with-hook for that). Then confirm:",
   },
-  { indent: 2, ...data(`node ${Runtime.FOLDER}/${Runtime.CLI} doctor`) },
+  { indent: 2, ...data(doctor) },
   "Commit .codex/ and .agents/, and teammates need only that same step.",
 ]
 
 /** Installs, then runs what it installed before saying that it works. */
 export const installAndProve = Effect.fn("install.installAndProve")(function* (checkout: string, wanted: Wanted) {
   const installer = yield* Installer
+  yield* Arguments.requireCheckedOut(checkout, ".codex")
   const plan = yield* installer.carryOut(checkout, installer.planInstall(checkout, wanted))
   const site = yield* Local.siteAt(checkout)
   const checks = [
@@ -72,11 +74,16 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (c
   if (checks.some(({ status, name }) => status === "fail" && Probes.NAMES.includes(name)))
     return yield* new Unsuccessful({ exitCode: 1 })
   const hasHooks = plan.wired.hook !== undefined
-  const isStranded = hasHooks && Entries.hookModeIn(site.mainConfig) === undefined
+  const isStranded = hasHooks && Entries.hookModeIn(site.hookConfig) === undefined
+  const copy = Key.toHost(checkout, `${Runtime.FOLDER}/${Runtime.CLI}`)
+  const doctor = `node ${Text.shellWord(Key.relativeTo((yield* Settings).cwd, copy))} doctor`
   yield* print(
     isStranded
-      ? ["", "No hook is live yet. Bring this install to the main checkout, then approve its hooks in Codex's /hooks."]
-      : remainingStep(hasHooks),
+      ? [
+          "",
+          `No hook is live yet. Bring this install to ${Text.fileName(site.hooksFrom)}, then approve its hooks in Codex's /hooks.`,
+        ]
+      : remainingStep(hasHooks, doctor),
   )
 })
 
@@ -102,6 +109,7 @@ export const install = Command.make(
       worktreeRoot: withWorktrees ? yield* worktreeRoot(book, checkout, Option.getOrUndefined(root)) : undefined,
     }
     if (!dryRun) return yield* installAndProve(checkout, wanted)
+    yield* Arguments.requireCheckedOut(checkout, ".codex")
     yield* print(PlanLines.ofInstall(yield* (yield* Installer).planInstall(checkout, wanted), wanted, "planned"))
   }),
 ).pipe(Command.withDescription("Wire this repository's .codex/ to wjson"))

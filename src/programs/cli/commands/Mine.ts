@@ -47,7 +47,7 @@ const findings = ({ commits, calibration, budgetPercent, histories, fragile, pai
       .map(({ path, reverts, fixes, changes }) =>
         item(`${Text.fileName(path)}: ${describeRepairs(changes, fixes, reverts)}`),
       ),
-    `Replayed on the last ${Text.count(calibration.replayed, "commit")}, it warns on ${Text.percent(calibration.alarms, calibration.replayed)} of them (budget ${budgetPercent}%). wjson backtest shows what it would have caught.`,
+    `Replayed on the last ${Text.count(calibration.replayed, "commit")}, it warns on ${Text.percent(calibration.alarms, calibration.replayed)} of them (budget ${budgetPercent}%).${commits < Mining.LEAST_BACKTESTED ? "" : " wjson backtest shows what it would have caught."}`,
   ]
 }
 

@@ -41,6 +41,8 @@ export const report = Command.make(
         message: "The report is not part of the copy in .codex/. Run wjson report from the full package.",
       })
     }
+    if (/[\\/]$/.test(out))
+      return yield* new Refusal({ message: "--out names a folder. Give the page's file name too." })
     const file = Path.resolve(cwd, out)
     yield* refuseOverwriting(file)
     const book = yield* Arguments.openBook()

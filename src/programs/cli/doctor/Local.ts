@@ -14,6 +14,7 @@ import * as Freshness from "../../../domain/verdict/Freshness.ts"
 import * as Worktrees from "../../../services/git/Worktrees.ts"
 import { CONFIG, Installer } from "../../../services/install/Installer.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import * as DeadPaths from "../../../services/rules/DeadPaths.ts"
 import { Disk, scratchName } from "../../../services/system/Disk.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -23,8 +24,9 @@ import { type Check, fail, note, ok } from "./Checks.ts"
 export interface Site extends Worktrees.Worktrees {
   readonly checkout: string
   readonly config: Values.Table
-  /** Codex takes hook definitions from the main checkout. */
-  readonly mainConfig: Values.Table
+  /** Codex takes hook definitions from the main checkout, or from the folder whose `.git` is a bare repository. */
+  readonly hooksFrom: string
+  readonly hookConfig: Values.Table
 }
 
 /** Empty if it is absent or broken; the config check says which. */
@@ -35,13 +37,22 @@ export const readConfig = (file: string): Effect.Effect<Values.Table, never, Dis
   )
 
 export const siteAt = Effect.fn("doctor.siteAt")(function* (checkout: string) {
-  const worktrees = yield* Effect.orElseSucceed(Worktrees.of(checkout), () => ({ main: checkout, linked: [] }))
+  const disk = yield* Disk
+  const worktrees = yield* Effect.orElseSucceed(
+    Worktrees.of(checkout),
+    (): Worktrees.Worktrees => ({ main: checkout, linked: [] }),
+  )
+  const { main, bare } = worktrees
+  const [hooksFrom = main] = yield* Effect.filter(bare === undefined ? [] : [bare, Path.dirname(bare)], (folder) =>
+    Effect.map(disk.lstat(Key.toHost(folder, ".git")), (entry) => entry !== undefined),
+  )
   const config = yield* readConfig(Key.toHost(checkout, CONFIG))
   return {
     ...worktrees,
     checkout,
     config,
-    mainConfig: yield* readConfig(Key.toHost(worktrees.main, CONFIG)),
+    hooksFrom,
+    hookConfig: yield* readConfig(Key.toHost(hooksFrom, CONFIG)),
   } satisfies Site
 })
 
@@ -57,8 +68,8 @@ export const artifact = Effect.fn("doctor.artifact")(function* (whenAbsent: "not
         )
       : fail("artifact", found.failure.message, "Nothing is checked until wjson validate passes.")
   }
-  const { workspace } = found.success
-  const errors = countErrors(workspace.problems())
+  const { root, workspace } = found.success
+  const errors = countErrors([...workspace.problems(), ...(yield* DeadPaths.recorded(root, workspace))])
   if (errors > 0) return fail("artifact", `it has ${Text.count(errors, "unusable part")}.`, "Run wjson validate.")
   const counts = [
     fragileFiles(workspace).length,

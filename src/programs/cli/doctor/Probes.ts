@@ -30,11 +30,11 @@ const asFailure =
     Effect.succeed([fail(name, `${message}.`, REINSTALL)])
 
 export const server = Effect.fn("doctor.server")(
-  function* ({ checkout, config, mainConfig }: Site) {
+  function* ({ checkout, config, hookConfig }: Site) {
     if (!Entries.hasOurServer(config))
       return [fail(SERVER, "it is not in the config.", "Run wjson install --with-hook.")]
     const entry = Values.get(config, Entries.SERVER_PATH)
-    const isResident = Entries.hookModeIn(mainConfig) === "resident"
+    const isResident = Entries.hookModeIn(hookConfig) === "resident"
     if (Values.get(entry, ["enabled"]) === false) {
       return [
         (isResident ? fail : note)(
@@ -81,8 +81,8 @@ export const server = Effect.fn("doctor.server")(
 )
 
 export const hooks = Effect.fn("doctor.hooks")(
-  function* ({ checkout, config, mainConfig }: Site) {
-    const handlers = [mainConfig, config].map(Entries.handlersIn).find((found) => found.length > 0) ?? []
+  function* ({ checkout, config, hookConfig }: Site) {
+    const handlers = [hookConfig, config].map(Entries.handlersIn).find((found) => found.length > 0) ?? []
     if (handlers.length === 0)
       return [note(HOOK, "none is installed, so no edit is checked.", "Run wjson install --with-hook.")]
     for (const command of new Set(

@@ -1,6 +1,7 @@
 /** Set-ups in which Codex quietly ignores what was installed. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
+import * as Location from "../../../domain/artifact/Location.ts"
 import * as Entries from "../../../domain/install/Entries.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import * as Key from "../../../domain/Key.ts"
@@ -13,14 +14,25 @@ import { Settings } from "../../../services/system/Settings.ts"
 import { type Check, fail, note } from "./Checks.ts"
 import { readConfig, type Site } from "./Local.ts"
 
-const worktrees = Effect.fn("doctor.worktrees")(function* ({ checkout, main, linked, config, mainConfig }: Site) {
+const worktrees = Effect.fn("doctor.worktrees")(function* ({
+  checkout,
+  main,
+  linked,
+  config,
+  hooksFrom,
+  hookConfig,
+}: Site) {
   const disk = yield* Disk
   const checks: Array<Check> = []
-  const hasHooks = Entries.hookModeIn(mainConfig) !== undefined
+  const hasHooks = Entries.hookModeIn(hookConfig) !== undefined
   if (!hasHooks && Entries.hookModeIn(config) !== undefined) {
-    const detail = "Codex takes a linked worktree's hooks from the main checkout, which has none."
+    const detail = `Codex takes this worktree's hooks from ${Text.fileName(hooksFrom)}, which has none.`
     checks.push(
-      fail("worktree", detail, `Run wjson install --with-hook in ${Text.fileName(main)}, or merge this branch there.`),
+      fail(
+        "worktree",
+        detail,
+        `Run wjson install --with-hook there${hooksFrom === main ? ", or merge this branch there" : ""}.`,
+      ),
     )
   }
   const bare = hasHooks
@@ -39,33 +51,64 @@ const worktrees = Effect.fn("doctor.worktrees")(function* ({ checkout, main, lin
   return checks
 })
 
-const permissions = Effect.fn("doctor.permissions")(function* ({ checkout, config }: Site) {
-  if (Values.listAt(config, Entries.ROOTS_PATH).length === 0) return []
+/** The folders that --with-worktrees opened, as a session in the main checkout reads them. */
+const grantedRoots = Effect.fn("doctor.grantedRoots")(function* ({ checkout, main, config }: Site) {
   if ((yield* (yield* Disk).lstat(Key.toHost(checkout, Entries.RULES_FILE))) === undefined) return []
-  const userLevel = Path.join((yield* Settings).codexHome(), "config.toml")
-  const source =
-    "default_permissions" in config
-      ? CONFIG
-      : "default_permissions" in (yield* readConfig(userLevel))
-        ? userLevel
-        : undefined
-  if (source === undefined) return []
-  const remedy =
-    "Start Codex with --sandbox workspace-write, or add the worktree root to that profile's workspace_roots."
-  return [fail("permissions", `default_permissions in ${Text.fileName(source)} overrides the worktree grant.`, remedy)]
+  return Values.listAt(config, Entries.ROOTS_PATH).map((root) => Path.resolve(main, ".codex", String(root)))
 })
 
+const isUnder = (roots: ReadonlyArray<string>, path: string): boolean => roots.some((root) => Key.isWithin(root, path))
+
+/** The default root is named after the checkout, so a clone with another name is not covered. */
+const outsideGrant = ({ main, linked }: Site, granted: ReadonlyArray<string>): ReadonlyArray<Check> => {
+  const outside = linked.filter((path) => !isUnder([main, ...granted], path))
+  if (outside.length === 0) return []
+  const detail = `no writable root covers ${Text.listSome(outside, 3, Text.fileName)}, so Codex asks before each write there.`
+  const remedy = `Keep worktrees in ${Text.listSome(granted, 3, Text.fileName)}, or run wjson install --with-worktrees --worktree-root <dir>.`
+  return [note("worktree", detail, remedy)]
+}
+
+const permissions = Effect.fn("doctor.permissions")(function* ({ main, config }: Site, granted: ReadonlyArray<string>) {
+  const userLevel = Path.join((yield* Settings).codexHome(), "config.toml")
+  const layers = [
+    { file: CONFIG, table: config },
+    { file: userLevel, table: yield* readConfig(userLevel) },
+  ]
+  const source = layers.find(({ table }) => "default_permissions" in table)
+  if (source === undefined) return []
+  const opened = layers
+    .flatMap(({ table }) =>
+      Object.entries(
+        Values.get(table, ["permissions", String(source.table.default_permissions), "workspace_roots"]) ?? {},
+      ),
+    )
+    .flatMap(([root, isOpen]) => (isOpen === true ? [Path.resolve(main, root)] : []))
+  if (granted.every((root) => isUnder(opened, root))) return []
+  const remedy =
+    "Start Codex with --sandbox workspace-write, or add each writable root to a named profile's workspace_roots."
+  return [
+    fail("permissions", `default_permissions in ${Text.fileName(source.file)} overrides the worktree grant.`, remedy),
+  ]
+})
+
+const grant = Effect.fn("doctor.grant")(function* (site: Site) {
+  const granted = yield* grantedRoots(site)
+  return granted.length === 0 ? [] : [...outsideGrant(site, granted), ...(yield* permissions(site, granted))]
+})
+
+const SHARED = [CONFIG, `${Runtime.FOLDER}/${Runtime.HOOK}`, Location.CANONICAL]
+
 const ignored = ({ checkout }: Site): Effect.Effect<ReadonlyArray<Check>, never, Git> =>
-  Git.use((git) => git.run(checkout, ["check-ignore", "--", CONFIG, `${Runtime.FOLDER}/${Runtime.HOOK}`])).pipe(
+  Git.use((git) => git.run(checkout, ["check-ignore", "--", ...SHARED])).pipe(
     Effect.map((names) => [
       note(
         "git",
-        `it ignores ${names.trim().split("\n").join(" and ")}, so clones will lack it.`,
-        "Stop ignoring .codex/, and commit it.",
+        `it ignores ${names.trim().split("\n").join(" and ")}, which clones will then lack.`,
+        "Stop ignoring .codex/ and .agents/, and commit them.",
       ),
     ]),
     Effect.orElseSucceed(() => []),
   )
 
 export const all = (site: Site): Effect.Effect<ReadonlyArray<Check>, never, Disk | Git | Settings> =>
-  Effect.map(Effect.all([worktrees(site), permissions(site), ignored(site)]), (found) => found.flat())
+  Effect.map(Effect.all([worktrees(site), grant(site), ignored(site)]), (found) => found.flat())

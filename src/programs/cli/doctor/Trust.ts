@@ -6,6 +6,7 @@ import * as Entries from "../../../domain/install/Entries.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import * as Product from "../../../domain/Product.ts"
 import * as Text from "../../../domain/Text.ts"
+import * as Values from "../../../domain/toml/Values.ts"
 import { type ProbeFailed, Prober } from "../../../services/install/Prober.ts"
 import { type Check, fail, ok } from "./Checks.ts"
 import type { Site } from "./Local.ts"
@@ -23,9 +24,15 @@ const HookList = Schema.Struct({
     Schema.Struct({ hooks: Schema.Array(Hook), errors: Schema.optionalKey(Schema.Array(Schema.Unknown)) }),
   ),
 })
-const EffectiveConfig = Schema.Struct({
-  config: Schema.Struct({ mcp_servers: Schema.optionalKey(Schema.Record(Schema.String, Schema.Unknown)) }),
+const Server = Schema.Struct({ enabled: Schema.optionalKey(Schema.Boolean), cwd: optionalText })
+const Effective = Schema.Struct({
+  config: Schema.Struct({
+    mcp_servers: Schema.optionalKey(Schema.Record(Schema.String, Server)),
+    features: Schema.optionalKey(Schema.NullOr(Schema.Record(Schema.String, Schema.Unknown))),
+  }),
+  layers: Schema.Array(Schema.Struct({ name: Schema.Struct({ type: Schema.String }), disabledReason: optionalText })),
 })
+type Effective = typeof Effective.Type
 
 const REVIEW = "Start codex here and approve it in /hooks."
 
@@ -36,9 +43,42 @@ const aboutHook = (name: string, { enabled, trustStatus }: typeof Hook.Type): Ch
     : fail("trust", `the ${name} hook is ${Text.excerpt(trustStatus, 20)}, so Codex skips it without a word.`, REVIEW)
 }
 
+const aboutPluginHook = (hook: typeof Hook.Type): Check =>
+  aboutHook(`plugin's ${Text.excerpt(hook.key.split(":").at(-3) ?? "", 40)}`, hook)
+
+const aboutProjectHooks = (
+  { hookConfig }: Site,
+  hooks: ReadonlyArray<typeof Hook.Type>,
+  { config }: Effective,
+): ReadonlyArray<Check> => {
+  const ours = Entries.handlersIn(hookConfig)
+  const switchedOff = ["hooks", "codex_hooks"].find((name) => config.features?.[name] === false)
+  if (ours.length > 0 && switchedOff !== undefined)
+    return [fail("trust", `a Codex config sets features.${switchedOff} = false, so no hook runs.`, "Remove that line.")]
+  return ours.map(({ event, group, index }) => {
+    const key = `config.toml:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:${group}:${index}`
+    const listed = hooks.find((hook) => hook.source === "project" && hook.key.endsWith(key))
+    return listed
+      ? aboutHook(event, listed)
+      : fail("trust", `Codex does not list the ${event} hook.`, "Run wjson install --with-hook.")
+  })
+}
+
+/** Codex merges a block of the same name from the user's own config into ours. */
+const aboutInheritedKeys = (site: Site, { config }: Effective): ReadonlyArray<Check> => {
+  const { enabled, cwd } = config.mcp_servers?.[Runtime.SERVER_NAME] ?? {}
+  const inherited = Object.entries({ enabled: enabled === false, cwd: typeof cwd === "string" })
+    .filter(([key, isSet]) => isSet && Values.get(site.config, [...Entries.SERVER_PATH, key]) === undefined)
+    .map(([key]) => key)
+  if (inherited.length === 0) return []
+  const detail = `it inherits ${inherited.join(" and ")} from another Codex config, so Codex does not start it here.`
+  return [fail("server", detail, `Remove [${Values.printKey(Entries.SERVER_PATH)}] from your user-level config.`)]
+}
+
 export interface Trust {
   readonly checks: ReadonlyArray<Check>
-  readonly usesPluginAlone?: boolean
+  /** What the plugin stands in for, where the project does not have its own. */
+  readonly pluginProvides?: "everything" | "hooks" | undefined
 }
 
 const unknown = ({ message }: ProbeFailed): Effect.Effect<Trust> =>
@@ -54,7 +94,8 @@ const unknown = ({ message }: ProbeFailed): Effect.Effect<Trust> =>
   })
 
 export const ask = Effect.fn("doctor.trust")(
-  function* ({ checkout, config, mainConfig }: Site): Effect.fn.Return<Trust, ProbeFailed, Prober | Scope.Scope> {
+  function* (site: Site): Effect.fn.Return<Trust, ProbeFailed, Prober | Scope.Scope> {
+    const { checkout, config, hookConfig } = site
     const { request, send } = yield* (yield* Prober).open({
       program: "codex",
       args: ["app-server"],
@@ -75,44 +116,29 @@ export const ask = Effect.fn("doctor.trust")(
         ],
       }
 
-    const fromPlugin = hooks.filter(({ pluginId }) => pluginId?.startsWith(`${Runtime.PLUGIN_NAME}@`))
-    const ours = Entries.handlersIn(mainConfig)
-    if (ours.length === 0 && !Entries.hasOurServer(config)) {
-      const checks = fromPlugin.map((hook) =>
-        aboutHook(`plugin's ${Text.excerpt(hook.key.split(":").at(-3) ?? "", 40)}`, hook),
-      )
-      return { checks, usesPluginAlone: checks.length > 0 }
-    }
+    const hasOwnHooks = Entries.hookModeIn(hookConfig) !== undefined
+    const fromPlugin = hooks
+      .filter(({ pluginId }) => !hasOwnHooks && pluginId?.startsWith(`${Runtime.PLUGIN_NAME}@`))
+      .map(aboutPluginHook)
+    const hasPlugin = fromPlugin.length > 0
+    if (!hasOwnHooks && !Entries.hasOurServer(config))
+      return { checks: fromPlugin, pluginProvides: hasPlugin ? "everything" : undefined }
 
-    // An untrusted project looks like one with nothing installed: none of its config is loaded.
-    const isTrusted =
-      ours.length > 0
-        ? hooks.some(({ source }) => source === "project")
-        : (yield* request("config/read", { cwd: checkout }, EffectiveConfig)).config.mcp_servers?.[
-            Runtime.SERVER_NAME
-          ] !== undefined
-    if (!isTrusted) {
-      return {
-        checks: [
+    const effective = yield* request("config/read", { cwd: checkout, includeLayers: true }, Effective)
+    const project = effective.layers.some(({ name, disabledReason }) => name.type === "project" && !disabledReason)
+      ? [
+          ok("trust", "the project is trusted."),
+          ...aboutProjectHooks(site, hooks, effective),
+          ...aboutInheritedKeys(site, effective),
+        ]
+      : [
           fail(
             "trust",
             "Codex loads none of this project's config: the project is not trusted.",
             "Start codex here, trust the project, and approve any hooks in /hooks.",
           ),
-        ],
-      }
-    }
-    const checks = [
-      ok("trust", "the project is trusted."),
-      ...ours.map(({ event, group, index }) => {
-        const key = `config.toml:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:${group}:${index}`
-        const listed = hooks.find((hook) => hook.source === "project" && hook.key.endsWith(key))
-        return listed
-          ? aboutHook(event, listed)
-          : fail("trust", `Codex does not list the ${event} hook.`, "Run wjson install --with-hook.")
-      }),
-    ]
-    return { checks }
+        ]
+    return { checks: [...project, ...fromPlugin], pluginProvides: hasPlugin ? "hooks" : undefined }
   },
   Effect.scoped,
   Effect.catchTag("ProbeFailed", unknown),
