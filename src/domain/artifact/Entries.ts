@@ -63,7 +63,7 @@ export const groupEntry: FieldReader<Group> = (raw, at, problems) => {
     problems.push(error(at, message, "Split it into the groups that really change together."))
     return undefined
   }
-  const keys = listed.map((file, index) => Fields.typedKey(file, filesAt.concat(index), problems))
+  const keys = listed.map((file, index) => Fields.typedKey(file, [...filesAt, index], problems))
   const files = [...new Set(keys.filter(Predicate.isNotUndefined))]
   if (files.length < 2) {
     problems.push(error(at, "is ignored: it does not list two different files", remedy))

@@ -53,6 +53,14 @@ const asCodexReads = (path: string): string => path.replace(/[\t\r]/g, "")
 const changesAnything = ({ before, after, moves, shifts }: Update): boolean =>
   moves || shifts || before.length !== after.length || before.some((line, index) => line !== after[index])
 
+const addToHunk = (update: Update, line: string): void => {
+  if (line.startsWith("@@")) update.shifts ||= update.before.length !== update.after.length
+  else {
+    if (line[0] !== "+") update.before.push(line.slice(1))
+    if (line[0] !== "-") update.after.push(line.slice(1))
+  }
+}
+
 const envelope = (text: string): ReadonlyArray<string> | undefined => {
   const all = trim(text).split(/\r?\n/)
   const lines = HEREDOC_OPENERS.includes(trim(all[0] ?? "")) ? all.slice(1, -1) : all
@@ -73,23 +81,22 @@ export const parse = (text: string): Patch | undefined => {
   }
   for (const line of lines) {
     // Inside an update, a leading space marks context, so an indented header is no header there.
-    const marker = line.startsWith("+") ? "" : update === undefined ? trim(line) : trimEnd(line)
-    const header = marker.startsWith("***") ? HEADER.exec(marker) : null
+    if (update !== undefined && !line.startsWith("***")) {
+      addToHunk(update, line)
+      continue
+    }
+    const marker = line.startsWith("+") ? "" : trim(line)
+    const header = HEADER.exec(marker)
     if (header !== null) {
       endSection()
       const path = asCodexReads(header[2] ?? "")
       if (header[1] === "Update") update = { path, before: [], after: [], moves: false, shifts: false }
       else paths.push(path)
     } else if (marker === END) break
-    else if (update === undefined) continue
-    else if (marker.startsWith(MOVE)) {
+    else if (update !== undefined && marker.startsWith(MOVE)) {
       const destination = asCodexReads(marker.slice(MOVE.length))
       update.moves = destination !== update.path
       if (update.moves) paths.push(destination)
-    } else if (marker.startsWith("@@")) update.shifts ||= update.before.length !== update.after.length
-    else if (!marker.startsWith("***")) {
-      if (!line.startsWith("+")) update.before.push(line.slice(1))
-      if (!line.startsWith("-")) update.after.push(line.slice(1))
     }
   }
   endSection()

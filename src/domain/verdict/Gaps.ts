@@ -35,11 +35,13 @@ const narrow = ({ origin, partners, strength, counts }: Gap, isMissing: (partner
 
 const isOpen = ({ partners }: Gap): boolean => partners.length > 0
 
-const distinct = (gaps: GapsByFile): ReadonlyArray<Gap> => [...new Set([...gaps.values()].flat())]
-
-export const partnersIn = (gaps: GapsByFile): ReadonlyArray<Key> => [
-  ...new Set(distinct(gaps).flatMap(({ partners }) => partners)),
-]
+/** Files in one group share its gap, so each is gone through once. */
+export const partnersIn = (gaps: GapsByFile): ReadonlyArray<Key> => {
+  const [distinct, partners] = [new Set<Gap>(), new Set<Key>()]
+  for (const own of gaps.values()) own.forEach(distinct.add, distinct)
+  for (const gap of distinct) gap.partners.forEach(partners.add, partners)
+  return [...partners]
+}
 
 export const keep = (gaps: GapsByFile, missing: ReadonlySet<Key>): GapsByFile => {
   const narrowed = new Map<Gap, Gap>()

@@ -23,6 +23,14 @@ const finish = (reply: Reply.Reply, style: DenyStyle): never => {
   return process.exit(2)
 }
 
+const HUGE_EVENT_BYTES = 100_000
+
+/** A huge patch wakes V8's optimising compiler, whose threads cost so short a process more than they save it. */
+export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
+  Effect.sync(() => {
+    if (eventBytes > HUGE_EVENT_BYTES) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt")
+  })
+
 export const run = (program: Effect.Effect<Reply.Reply>, style: DenyStyle): void => {
   const crashed = Reply.unavailable(undefined, "wjson hit an internal error.")
   process.on("uncaughtException", () => finish(crashed, style))

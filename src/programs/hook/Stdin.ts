@@ -54,9 +54,14 @@ const read = <A>(
 
 const withoutBom = (bytes: Buffer): string => bytes.toString().replace(/^\uFEFF/, "")
 
-const parse = (bytes: Buffer): Result.Result<unknown, EventUnusable> =>
+export interface Received {
+  readonly json: unknown
+  readonly size: number
+}
+
+const parse = (bytes: Buffer): Result.Result<Received, EventUnusable> =>
   Result.try({
-    try: (): unknown => JSON.parse(withoutBom(bytes)),
+    try: () => ({ json: JSON.parse(withoutBom(bytes)), size: bytes.length }),
     catch: () => new EventUnusable({ detail: "is not JSON" }),
   })
 
@@ -66,7 +71,7 @@ const MOST_ATTEMPTS = 8
 const endsInBrace = (chunk: Buffer | undefined): boolean =>
   /\}\s*$/.test(chunk?.toString("latin1", Math.max(0, chunk.length - 3)) ?? "")
 
-export const event: Effect.Effect<unknown, EventUnusable> = read(
+export const event: Effect.Effect<Received, EventUnusable> = read(
   Limits.eventMillis,
   (bytes) => Effect.fromResult(parse(bytes)),
   (chunks) => {

@@ -16,7 +16,8 @@ const system = Judging.system(Subprocess.runBlocking(Limits.eventMillis + Limits
 export const main = (args: ReadonlyArray<string>): void =>
   Process.run(
     Stdin.event.pipe(
-      Effect.flatMap((event) => Respond.respond(event, args.includes("--plugin") ? "plugin" : "project")),
+      Effect.tap(({ size }) => Process.tuneFor(size)),
+      Effect.flatMap(({ json }) => Respond.respond(json, args.includes("--plugin") ? "plugin" : "project")),
       Effect.catchTag("EventUnusable", ({ message }) => Effect.succeed(Reply.unavailable(undefined, message))),
       Effect.provide(Layer.provideMerge(Respond.layerNoDeps, system)),
     ),
