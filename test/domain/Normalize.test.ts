@@ -214,3 +214,21 @@ it("fuzz: damaged text is read, or refused with a line", () => {
     else expect([undefined, "ArtifactForeign"]).toContain(failure?._tag)
   })
 })
+
+it("fuzz: the nesting limit falls at exactly 64 levels", () => {
+  forSeeds(300, ({ pick, some, below }) => {
+    const levels = 60 + below(9)
+    const wrap = (inner) => {
+      const members = [...some(pick([1, 25]), () => pick([1, "]]}", '"[', "/*"])), inner]
+      return pick([members, { ...members }])
+    }
+    const notes = Array.from({ length: levels - 1 }).reduce(wrap, 0)
+    expect(parse({ manual: {}, notes }).failure?.detail).toEqual(
+      levels > 64 ? expect.stringContaining("limit of 64 levels") : undefined,
+    )
+  })
+})
+
+it("names a string with too many escapes to scan", () => {
+  expect(parse({ manual: {}, notes: "\n".repeat(15e6) }).failure.detail).toMatch(/millions of backslashes/)
+})

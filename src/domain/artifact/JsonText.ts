@@ -47,19 +47,25 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
 const COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/`
 
 /** Bounded, so that the pattern's own stack stays small. */
-const runOf = (...parts: ReadonlyArray<string>): string => `${PLAIN}(?:(?:${parts.join("|")})${PLAIN}){0,999}`
+const runOf = (most: number, ...parts: ReadonlyArray<string>): string =>
+  `${PLAIN}(?:(?:${parts.join("|")})${PLAIN}){0,${most}}`
+
+const nested = (levels: number): string =>
+  String.raw`[[{]${levels === 1 ? runOf(20, STRING) : runOf(9, STRING, nested(levels - 1))}[\]}]`
 
 /** Skips the way from one bracket to the next: plain text, strings and comments, even unclosed ones. */
-const NEXT_BRACKET = new RegExp(runOf(`${STRING}?`, COMMENT), "y")
+const NEXT_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT), "y")
 
-/** The same, also skipping lists and objects with no others inside, which is most of them. */
-const NEXT_OUTER_BRACKET = new RegExp(runOf(`${STRING}?`, COMMENT, String.raw`[[{]${runOf(STRING)}[\]}]`), "y")
+const ENTRY_LEVELS = 3
+
+/** The same, also skipping lists and objects as small as one entry, which is most of them. */
+const NEXT_OUTER_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT, nested(ENTRY_LEVELS)), "y")
 
 /** Measured on the text, since parsing a very deep one can exhaust the memory. */
 const isTooDeep = (text: string): boolean => {
   let depth = 0
   for (let at = 0; at < text.length && depth <= Limits.artifactDepth; ) {
-    const skip = depth < Limits.artifactDepth ? NEXT_OUTER_BRACKET : NEXT_BRACKET
+    const skip = depth + ENTRY_LEVELS <= Limits.artifactDepth ? NEXT_OUTER_BRACKET : NEXT_BRACKET
     skip.lastIndex = at
     skip.test(text)
     at = skip.lastIndex
@@ -71,6 +77,13 @@ const isTooDeep = (text: string): boolean => {
   }
   return depth > Limits.artifactDepth
 }
+
+export const withinLimits = (text: string): Result.Result<string, string> =>
+  Result.flatMap(
+    // The pattern for a string runs out of stack on these.
+    Result.try({ try: () => isTooDeep(text), catch: () => "one of its strings has millions of backslashes" }),
+    (tooDeep) => (tooDeep ? Result.fail(TOO_DEEP) : Result.succeed(text)),
+  )
 
 type Parser<A> = (text: string, errors: Array<ParseError>, options: ParseOptions) => A | undefined
 
@@ -97,4 +110,4 @@ export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
   Result.try((): unknown => JSON.parse(unmarked(text)))
 
 export const toValue = (text: string): Result.Result<unknown, string> =>
-  isTooDeep(text) ? Result.fail(TOO_DEEP) : Result.orElse(toStrictValue(text), () => leniently<unknown>(text, parse))
+  Result.flatMap(withinLimits(text), () => Result.orElse(toStrictValue(text), () => leniently<unknown>(text, parse)))

@@ -12,6 +12,8 @@ import type { Fragility, Group, Recorded, RecordedInventory } from "./Workspace.
 export const SECTIONS: ReadonlyArray<string> = ["fragileFiles", "coChangePatterns", "waivers", "excludeFromMining"]
 const LOOKS_LIKE_A_SECTION = /^(fragil|co[-_ ]?change|waive|exclude)/i
 
+const LOOK_UPS_BEFORE_INDEXING = 2
+
 const NONE: ReadonlyArray<never> = []
 
 interface Decoded<A> {
@@ -49,19 +51,24 @@ const section = <A>(
     if (decoded[index] === undefined) decoded[index] = read(entries[index], [], []) ?? null
     return decoded[index] ?? null
   }
-  const byPath = once(() => {
+  const byPathsEndingIn = (ending: string): ReadonlyMap<string, ReadonlyArray<number>> => {
     const indices = new Map<string, Array<number>>()
     entries.forEach((raw, index) => {
       const paths = pathsIn(raw)
       for (let each = 0; each < paths.length; each++) {
         const path = paths[each]
-        if (typeof path === "string") MultiMap.add(indices, Key.asMeant(path), index)
+        if (typeof path === "string" && path.endsWith(ending)) MultiMap.add(indices, Key.asMeant(path), index)
       }
     })
     return indices
-  })
+  }
+  const byPath = once(() => byPathsEndingIn(""))
+  let lookUps = 0
+  // Most edits touch a file or two, and picking those out is cheaper than indexing every entry.
+  const indexFor = (key: Key.Key): ReturnType<typeof byPath> =>
+    ++lookUps > LOOK_UPS_BEFORE_INDEXING ? byPath() : byPathsEndingIn(key.slice(key.lastIndexOf("/") + 1))
   return {
-    naming: (key) => byPath().get(key)?.map(decode).filter(Predicate.isNotNull) ?? NONE,
+    naming: (key) => indexFor(key).get(key)?.map(decode).filter(Predicate.isNotNull) ?? NONE,
     all: (problems) =>
       entries.flatMap((raw, index) => {
         const at = locate(index)

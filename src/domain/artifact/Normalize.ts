@@ -4,6 +4,7 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { once } from "../Lazy.ts"
 import * as Text from "../Text.ts"
+import * as Abridged from "./Abridged.ts"
 import * as Catalogue from "./Catalogue.ts"
 import * as Fields from "./Fields.ts"
 import * as Imported from "./Imported.ts"
@@ -53,7 +54,7 @@ const versionFlaw = (version: string | undefined, mirror: string | undefined): s
     : `specVersion ${version} contradicts the root's version ${Text.quote(mirror, 20)}`
 }
 
-const normalize = (root: Fields.Members): Workspace => {
+const normalize = ({ root, wholeIndex }: Abridged.Abridged): Workspace => {
   const problems = Manual.SECTIONS.filter((name) => name in root).map((name) =>
     error([name], "is not read at the root", 'Move it into "manual".'),
   )
@@ -69,7 +70,7 @@ const normalize = (root: Fields.Members): Workspace => {
   const recorded = Manual.read(root.manual)
   const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
   const indexProblems: Array<Problem> = []
-  const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
+  const index = once(() => Catalogue.readIndex(flaw === undefined ? wholeIndex() : undefined, indexProblems))
   return {
     version: version ?? null,
     basis: Predicate.isString(basisRevision) && Imported.isCommitId(basisRevision) ? basisRevision : undefined,
@@ -86,6 +87,8 @@ const normalize = (root: Fields.Members): Workspace => {
 }
 
 export const parse = (file: string, text: string): Result.Result<Workspace, ArtifactMalformed | ArtifactForeign> => {
+  const abridged = Abridged.read(text)
+  if (abridged !== undefined) return Result.succeed(normalize(abridged))
   const parsed = JsonText.toValue(text)
   if (Result.isFailure(parsed)) {
     const isSomeoneElses =
@@ -95,6 +98,6 @@ export const parse = (file: string, text: string): Result.Result<Workspace, Arti
     )
   }
   return Predicate.isObject(parsed.success) && hasOurShape(parsed.success)
-    ? Result.succeed(normalize(parsed.success))
+    ? Result.succeed(normalize(Abridged.whole(parsed.success)))
     : Result.fail(new ArtifactForeign({ file }))
 }
