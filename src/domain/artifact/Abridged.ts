@@ -24,18 +24,13 @@ const OTHER_ENTRY = new RegExp(String.raw`${NAME}\{${LOOSE}(?:\{${LOOSE}\}${LOOS
 /** Put at the start of the cut, to show afterwards that it was made in the real index. It is no valid path. */
 const MARK = "/abridged/"
 
-const endOf = (pattern: RegExp, text: string, at: number): number => {
-  pattern.lastIndex = at
-  return pattern.test(text) ? pattern.lastIndex : at
-}
-
 const cut = (text: string, start: number): string | undefined => {
   const kept = [text.slice(0, start), `"${MARK}":{},`]
   let [at, before] = [start, -1]
   while (at > before) {
     before = at
-    const other = endOf(PLAIN_ENTRIES, text, at)
-    at = endOf(OTHER_ENTRY, text, other)
+    const other = JsonText.endOf(PLAIN_ENTRIES, text, at)
+    at = JsonText.endOf(OTHER_ENTRY, text, other)
     kept.push(text.slice(other, at))
   }
   return at === start ? undefined : kept.join("") + text.slice(at)

@@ -61,14 +61,18 @@ const ENTRY_LEVELS = 3
 /** The same, also skipping lists and objects as small as one entry, which is most of them. */
 const NEXT_OUTER_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT, nested(ENTRY_LEVELS)), "y")
 
+/** Where a sticky pattern's match from `at` ends; `at` if there is none. */
+export const endOf = (pattern: RegExp, text: string, at: number): number => {
+  pattern.lastIndex = at
+  return pattern.test(text) ? pattern.lastIndex : at
+}
+
 /** Measured on the text, since parsing a very deep one can exhaust the memory. */
 const isTooDeep = (text: string): boolean => {
   let depth = 0
   for (let at = 0; at < text.length && depth <= Limits.artifactDepth; ) {
     const skip = depth + ENTRY_LEVELS <= Limits.artifactDepth ? NEXT_OUTER_BRACKET : NEXT_BRACKET
-    skip.lastIndex = at
-    skip.test(text)
-    at = skip.lastIndex
+    at = endOf(skip, text, at)
     const found = text[at]
     if (found === "[" || found === "{") depth++
     else if (found === "]" || found === "}") depth = Math.max(0, depth - 1)
