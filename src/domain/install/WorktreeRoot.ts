@@ -13,5 +13,8 @@ export const flawOf = (root: string, mainCheckout: string): string | undefined =
 }
 
 /** Codex resolves a relative root from `.codex/`. */
-export const asWritten = (root: string, mainCheckout: string): string =>
-  Key.relativeTo(Path.join(mainCheckout, ".codex"), root)
+const baseIn = (mainCheckout: string): string => Path.join(mainCheckout, ".codex")
+
+export const asWritten = (root: string, mainCheckout: string): string => Key.relativeTo(baseIn(mainCheckout), root)
+
+export const asRead = (written: string, mainCheckout: string): string => Path.resolve(baseIn(mainCheckout), written)

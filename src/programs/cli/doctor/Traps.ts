@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../../domain/artifact/Location.ts"
 import * as Entries from "../../../domain/install/Entries.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
+import * as WorktreeRoot from "../../../domain/install/WorktreeRoot.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Values from "../../../domain/toml/Values.ts"
@@ -35,11 +36,11 @@ const worktrees = Effect.fn("doctor.worktrees")(function* ({
       ),
     )
   }
-  const bare = hasHooks
+  const unwired = hasHooks
     ? yield* Effect.filter(linked, (path) => Effect.map(disk.stat(Key.toHost(path, ".codex")), (entry) => !entry))
     : []
-  if (bare.length > 0) {
-    const detail = `no hook runs in a session started in ${Text.listSome(bare, 3, Text.fileName)}, for want of a .codex folder.`
+  if (unwired.length > 0) {
+    const detail = `no hook runs in a session started in ${Text.listSome(unwired, 3, Text.fileName)}, for want of a .codex folder.`
     checks.push(
       fail("worktree", detail, "Commit .codex/ and merge it into that branch, or create an empty .codex folder there."),
     )
@@ -54,7 +55,7 @@ const worktrees = Effect.fn("doctor.worktrees")(function* ({
 /** The folders that --with-worktrees opened, as a session in the main checkout reads them. */
 const grantedRoots = Effect.fn("doctor.grantedRoots")(function* ({ checkout, main, config }: Site) {
   if ((yield* (yield* Disk).lstat(Key.toHost(checkout, Entries.RULES_FILE))) === undefined) return []
-  return Values.listAt(config, Entries.ROOTS_PATH).map((root) => Path.resolve(main, ".codex", String(root)))
+  return Values.listAt(config, Entries.ROOTS_PATH).map((root) => WorktreeRoot.asRead(String(root), main))
 })
 
 const isUnder = (roots: ReadonlyArray<string>, path: string): boolean => roots.some((root) => Key.isWithin(root, path))
