@@ -39,6 +39,13 @@ it("exits 1 when it cannot judge", () => {
   expect(check(repo.write({ ".git": null }))).toMatchObject(failure("not in a git repository"))
 })
 
+it("says when the current folder is gone", () => {
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$0" "$1" check'
+  expect(guardedRepo().run("sh", ["-c", script, process.execPath, CLI])).toMatchObject(
+    failure(/^wjson: The current folder no longer exists.*\n$/),
+  )
+})
+
 it("says when git refuses a repository that another user owns", () => {
   const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }
   for (const command of [["check", "--base", "main"], ["mine"], ["init"]])

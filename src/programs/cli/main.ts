@@ -18,6 +18,7 @@ import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
+import { Refusal } from "./Failure.ts"
 import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
@@ -40,6 +41,12 @@ const terminal = Layer.mergeAll(
   CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] }),
 ).pipe(Layer.provideMerge(Output.layer))
 
+/** A shell can still stand in a folder that is gone, such as a removed worktree. */
+const requireFolder = Effect.try({
+  try: () => process.cwd(),
+  catch: () => new Refusal({ message: "The current folder no longer exists. Change to one that does." }),
+})
+
 const exitWith = (code: number): Effect.Effect<void> =>
   Effect.sync(() => {
     // Set, not exited with, so that a slow pipe still gets all the output.
@@ -51,6 +58,8 @@ const failWith = (text: string): Effect.Effect<void, never, Output> =>
 
 export const main = (args: ReadonlyArray<string>): void =>
   Command.runWith(wjson, { version: Product.version })(args[0] === "help" ? [...args.slice(1), "--help"] : args).pipe(
+    Effect.provide(services),
+    (command) => Effect.andThen(requireFolder, command),
     Effect.catch((error) => {
       if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
       if (CliError.isCliError(error) && error._tag === "ShowHelp") return exitWith(error.errors.length > 0 ? 1 : 0)
@@ -59,6 +68,6 @@ export const main = (args: ReadonlyArray<string>): void =>
     Effect.catchDefect((defect) =>
       failWith(`internal error: ${Text.quote(String(defect))}. Please report it, with the command that you ran.`),
     ),
-    Effect.provide(Layer.merge(services, terminal)),
+    Effect.provide(terminal),
     NodeRuntime.runMain,
   )
