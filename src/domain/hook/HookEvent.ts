@@ -1,0 +1,72 @@
+/** What a host tells the hook, in our own terms. No field of any host's wire format gets past this. */
+import * as Data from "effect/Data"
+import type { ProposedEdit } from "../change/ProposedEdit.ts"
+
+/** Who is working, and where. */
+export interface Sender {
+  /** Names the conversation. A subagent gives its parent's. */
+  readonly session?: string | undefined
+  /** When the conversation began, in milliseconds, if its name tells. */
+  readonly began?: number | undefined
+  /** Names the subagent, which has a context of its own and has not heard what its parent was told. */
+  readonly agent?: string | undefined
+  /** Names the turn, on a host that does. */
+  readonly turn?: string | undefined
+  /** Names this very event, so that only one of two installs answers it. */
+  readonly id?: string | undefined
+  /** What the event's paths are relative to. */
+  readonly cwd?: string | undefined
+  /** Where the agent's own commands run, if that is not `cwd`. */
+  readonly sessionFolder?: string | undefined
+}
+
+export interface TurnStarted extends Sender {
+  readonly _tag: "TurnStarted"
+  /** Some hosts send our own continuation back as a prompt, which must not start a turn. */
+  readonly prompt?: string | undefined
+}
+
+export interface BeforeEdit extends Sender {
+  readonly _tag: "BeforeEdit"
+  readonly edits: ReadonlyArray<ProposedEdit>
+  /** Whether the tool could have changed several files in this one call. */
+  readonly tool: "batch" | "one file"
+  /** The host drops advice that is given now, so it is kept for `AfterEdit`. */
+  readonly defersAdvice?: boolean
+}
+
+export interface AfterEdit extends Sender {
+  readonly _tag: "AfterEdit"
+}
+
+/** The end of a turn or, with `agent`, of a subagent's work. */
+export interface TurnEnding extends Sender {
+  readonly _tag: "TurnEnding"
+  /** Some hook, perhaps not ours, has already continued this turn. */
+  readonly wasContinued: boolean
+  /** Subagents are still at work, so the change is not whole and the turn is not over. */
+  readonly hasBackgroundWork?: boolean
+}
+
+/** The model's context is new: earlier messages are gone, or belong to the conversation that this one forked from. */
+export interface ContextReset extends Sender {
+  readonly _tag: "ContextReset"
+  readonly cause: "started" | "compacted" | "forked"
+}
+
+export interface Ignored extends Sender {
+  readonly _tag: "Ignored"
+  readonly why: string
+}
+
+export type HookEvent = TurnStarted | BeforeEdit | AfterEdit | TurnEnding | ContextReset | Ignored
+
+export class EventUnusable extends Data.TaggedError("EventUnusable")<{
+  readonly detail: string
+  /** Whose event it was, if that much could be read. */
+  readonly sender?: Sender
+}> {
+  override get message(): string {
+    return `the hook's input ${this.detail}.`
+  }
+}

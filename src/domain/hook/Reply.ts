@@ -1,0 +1,20 @@
+/** What the hook has to say. Each host's protocol gives it the form that the host reads. */
+import type { HookEvent } from "./HookEvent.ts"
+
+export type Reply =
+  | { readonly _tag: "Silence" }
+  /** With an edit: the model reads it once the edit has landed. */
+  | { readonly _tag: "Advice"; readonly text: string }
+  | { readonly _tag: "Deny"; readonly text: string }
+  /** At the end of a turn: the model gets one more go. */
+  | { readonly _tag: "Continue"; readonly text: string }
+  /** For the person, not the model. */
+  | { readonly _tag: "Notice"; readonly text: string }
+
+export const silence: Reply = { _tag: "Silence" }
+
+/** The fail-open reply, in the form that the event allows. Input that is no event at all is taken for an edit. */
+export const unavailable = (event: HookEvent | undefined, cause: string): Reply =>
+  event === undefined || event._tag === "BeforeEdit" || event._tag === "AfterEdit"
+    ? { _tag: "Advice", text: `Workspace intelligence unavailable: ${cause} This edit was not checked.` }
+    : { _tag: "Notice", text: `Workspace intelligence unavailable: ${cause} This turn is not checked.` }

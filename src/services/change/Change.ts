@@ -1,0 +1,34 @@
+/** The one thing that the Assessor judges, wherever it came from. Every path in it is absolute. */
+import type * as Effect from "effect/Effect"
+import type { Hunk } from "../../domain/change/Hunk.ts"
+import type { GitError } from "../git/Git.ts"
+
+export interface ChangedFile {
+  readonly path: string
+  /** Only a source that knows of a move says `renamed`; git's sources give a deleted and an added file. */
+  readonly status: "added" | "modified" | "deleted" | "renamed"
+  readonly from?: string
+}
+
+export interface Change {
+  readonly source: "edit" | "turn" | "working tree" | "index" | "branch" | "commit" | "paths"
+  /** The files whose content it changes. A new mode alone is no change. */
+  readonly files: ReadonlyArray<ChangedFile>
+  /** Undefined where no diff is to be had: a listed path that is unchanged, or a binary or huge file. */
+  readonly hunks: (path: string) => Effect.Effect<ReadonlyArray<Hunk> | undefined>
+  /** Undefined if the file is absent on that side, or is not text. */
+  readonly read: (path: string, side: "before" | "after") => Effect.Effect<string | undefined>
+  /** Whether each of these other files exists once the change is made. */
+  readonly exist: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>, GitError>
+  /** Which of these other files need no edit: the same work has changed them already, or git ignores them. */
+  readonly covered: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, GitError>
+  /** Every file that the same work changed earlier, for a partner that is a pattern. It may repeat `files`. */
+  readonly earlier: Effect.Effect<ReadonlyArray<string>, GitError>
+}
+
+/** Both ends of a move count as touched. */
+export const pathsOf = ({ files }: Pick<Change, "files">): ReadonlyArray<string> =>
+  files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]))
+
+/** A proposed edit is only part of the work, so it always looks incomplete. */
+export const isWhole = ({ source }: Change): boolean => source !== "edit"
