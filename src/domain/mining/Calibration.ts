@@ -4,7 +4,7 @@ import { REFRESH_AFTER_COMMITS } from "../verdict/Freshness.ts"
 import { isBulk, type Lineage } from "./Lineage.ts"
 import type { Scorer } from "./Scorer.ts"
 
-export const DEFAULT_BUDGET_PERCENT = 5
+export const DEFAULT_BUDGET_PERCENT = 3
 export const LEAST_COMMITS = 50
 const MOST_REPLAYED = 1_000
 
