@@ -1,0 +1,50 @@
+/** One line of a journal. It holds paths and rule facts only: never a prompt, a message or a file's content. */
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as SchemaParser from "effect/SchemaParser"
+
+/** Quietest first. `warn` is a missing partner that is no deny. */
+export const LEVELS = ["lead", "warn", "deny"] as const
+export type Level = (typeof LEVELS)[number]
+
+const SOURCES = ["recorded", "mined"] as const
+export type Source = (typeof SOURCES)[number]
+
+const SETTLED = ["edited", "waived", "left"] as const
+export type Settled = (typeof SETTLED)[number]
+
+/** A function, so that a hook which only writes never pays for building the schema. */
+const schema = () => {
+  const time = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: Date.UTC(9999, 0) }))
+  const pair = { file: Schema.String, partner: Schema.String }
+  return Schema.Union([
+    Schema.Struct({ kind: Schema.Literal("failed"), time, host: Schema.String, cause: Schema.String }),
+    Schema.Struct({ kind: Schema.Literal("judged"), time, interrupted: Schema.Boolean }),
+    Schema.Struct({
+      kind: Schema.Literal("told"),
+      time,
+      session: Schema.String,
+      /** The worktree that the pairs are named from. */
+      checkout: Schema.String,
+      pairs: Schema.Array(Schema.Struct({ ...pair, level: Schema.Literals(LEVELS), source: Schema.Literals(SOURCES) })),
+    }),
+    Schema.Struct({
+      kind: Schema.Literal("settled"),
+      time,
+      session: Schema.String,
+      pairs: Schema.Array(Schema.Struct({ ...pair, outcome: Schema.Literals(SETTLED) })),
+    }),
+  ])
+}
+
+export type Note = ReturnType<typeof schema>["Type"]
+
+/** The line break comes first, so that a line which a crash cut short cannot swallow the next one. */
+export const encode = (note: Note): string => `\n${JSON.stringify(note)}`
+
+/** Skips a line that is damaged, or of a kind that a later version wrote. */
+export const decodeAll = (lines: ReadonlyArray<string>): ReadonlyArray<Note> => {
+  if (lines.length === 0) return []
+  const decode = SchemaParser.decodeUnknownResult(Schema.fromJsonString(schema()))
+  return lines.flatMap((line) => Result.getOrUndefined(decode(line)) ?? [])
+}

@@ -1,0 +1,53 @@
+/** What a journal adds up to, for `wjson log` and the report. */
+import type { Note } from "./Note.ts"
+import * as Outcomes from "./Outcomes.ts"
+
+export interface Run {
+  readonly host: string
+  readonly time: number
+}
+
+export type Tally = Readonly<Record<Outcomes.Outcome, number>>
+
+/** Counts alone: it names no file, so it can go on a page that is shared. */
+export interface Totals {
+  /** The time of the oldest note that is kept. */
+  readonly since: number | undefined
+  readonly turns: { readonly judged: number; readonly interrupted: number }
+  /** Denies and missing partners. */
+  readonly findings: Tally
+  readonly leads: Tally
+  readonly failedOpen: number
+}
+
+export interface Summary {
+  readonly totals: Totals
+  /** Oldest first. */
+  readonly entries: ReadonlyArray<Outcomes.Entry>
+  readonly oftenLeft: ReadonlyArray<Outcomes.OftenLeft>
+  readonly lastFailure: (Run & { readonly cause: string }) | undefined
+}
+
+const tally = (entries: ReadonlyArray<Outcomes.Entry>): Tally => {
+  const counts = { edited: 0, waived: 0, left: 0, open: 0 }
+  for (const { outcome } of entries) counts[outcome]++
+  return counts
+}
+
+export const of = (notes: ReadonlyArray<Note>): Summary => {
+  const entries = Outcomes.entries(notes)
+  const turns = notes.filter((note) => note.kind === "judged")
+  const failures = notes.filter((note) => note.kind === "failed")
+  return {
+    totals: {
+      since: notes[0]?.time,
+      turns: { judged: turns.length, interrupted: turns.filter(({ interrupted }) => interrupted).length },
+      findings: tally(entries.filter(({ level }) => level !== "lead")),
+      leads: tally(entries.filter(({ level }) => level === "lead")),
+      failedOpen: failures.length,
+    },
+    entries,
+    oftenLeft: Outcomes.oftenLeft(entries),
+    lastFailure: failures.at(-1),
+  }
+}

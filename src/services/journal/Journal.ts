@@ -1,0 +1,162 @@
+/**
+ * This user's record of what the hook told a model in each repository, and what came of it. Paths given to it are
+ * absolute, and a `folder` is any folder of a checkout. Only `read` can fail: to the hook, a journal that cannot be
+ * used is an empty one.
+ */
+import * as Path from "node:path"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Level, Settled, Source } from "../../domain/journal/Note.ts"
+import * as Outcomes from "../../domain/journal/Outcomes.ts"
+import * as Summary from "../../domain/journal/Summary.ts"
+import * as Key from "../../domain/Key.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import { Disk, type DiskError } from "../system/Disk.ts"
+import type { Settings } from "../system/Settings.ts"
+import * as Owner from "./Owner.ts"
+import * as Store from "./Store.ts"
+
+/** More than any message names. */
+const MOST_PAIRS_TOLD = 100
+
+export interface Told extends Outcomes.Pair {
+  readonly level: Level
+  readonly source: Source
+}
+
+export interface Reading extends Summary.Summary {
+  /** The folder that the paths are named from. */
+  readonly checkout: string
+  /** Where the journal's files are. */
+  readonly keptIn: string
+  readonly lastRuns: ReadonlyArray<Summary.Run>
+}
+
+const orLog =
+  <B>(fallback: B) =>
+  <A, R>(work: Effect.Effect<A, { readonly message: string }, R>): Effect.Effect<A | B, never, R> =>
+    Effect.catch(work, (error) => Effect.as(Effect.logDebug("The journal is skipped.", error.message), fallback))
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const store = yield* Store.make
+
+  /** One for each repository. */
+  const journalsOf = Effect.fnUntraced(function* (folders: ReadonlyArray<string>) {
+    const owners = yield* Effect.forEach(folders, (folder) => Owner.of(disk, folder))
+    return new Set(owners.flatMap((owner) => owner?.journal ?? []))
+  })
+
+  /** Groups pairs by the checkout of their file, and names them from its top. */
+  const byCheckout = Effect.fnUntraced(function* <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) {
+    const owned = new Map<string, Owner.Owner & { pairs: Array<Outcomes.Pair & { given: A }> }>()
+    for (const [folder, group] of MultiMap.groupBy(pairs, ({ file }) => Path.dirname(file))) {
+      const owner = yield* Owner.of(disk, folder)
+      if (owner === undefined) continue
+      const named = (path: string): string => Key.relativeTo(owner.checkout, path)
+      const found = owned.get(owner.checkout) ?? { ...owner, pairs: [] }
+      for (const given of group) found.pairs.push({ given, file: named(given.file), partner: named(given.partner) })
+      owned.set(owner.checkout, found)
+    }
+    return owned.values()
+  })
+
+  return Journal.of({
+    ran: Effect.fnUntraced(function* (folder, host) {
+      const time = yield* Clock.currentTimeMillis
+      for (const journal of yield* journalsOf([folder])) yield* store.appendRun(journal, { host, time })
+    }, orLog(undefined)),
+
+    failedOpen: Effect.fnUntraced(function* (folder, host, cause) {
+      const time = yield* Clock.currentTimeMillis
+      for (const journal of yield* journalsOf([folder])) {
+        yield* store.append(journal, { kind: "failed", time, host, cause })
+      }
+    }, orLog(undefined)),
+
+    told: Effect.fnUntraced(function* (session, told) {
+      const time = yield* Clock.currentTimeMillis
+      for (const { journal, checkout, pairs: named } of yield* byCheckout(told.slice(0, MOST_PAIRS_TOLD))) {
+        const pairs = named.map(({ given: { level, source }, ...pair }) => ({ ...pair, level, source }))
+        yield* store.append(journal, { kind: "told", time, session, checkout, pairs })
+      }
+    }, orLog(undefined)),
+
+    judged: Effect.fnUntraced(function* (folders, { interrupted }) {
+      const time = yield* Clock.currentTimeMillis
+      const journals = yield* journalsOf(folders)
+      for (const journal of journals) yield* store.append(journal, { kind: "judged", time, interrupted })
+      if (journals.size > 0) yield* store.prune
+    }, orLog(undefined)),
+
+    settle: Effect.fnUntraced(function* (session, folders, judge) {
+      for (const journal of yield* journalsOf(folders)) {
+        const open = Outcomes.entries(yield* store.notes(journal, [session]))
+          .filter((entry) => entry.session === session && entry.outcome === "open")
+          .map(({ checkout, file, partner }) => ({
+            named: { file, partner },
+            pair: { file: Key.resolve(checkout, file), partner: Key.resolve(checkout, partner) },
+          }))
+        if (open.length === 0) continue
+        const outcomeOf = yield* judge(open.map(({ pair }) => pair))
+        const pairs = open.map(({ named, pair }) => ({ ...named, outcome: outcomeOf(pair) }))
+        yield* store.append(journal, { kind: "settled", time: yield* Clock.currentTimeMillis, session, pairs })
+      }
+    }, orLog(undefined)),
+
+    oftenLeft: Effect.fnUntraced(function* <A extends Outcomes.Pair>(asked: ReadonlyArray<A>) {
+      const found: Array<A> = []
+      for (const { journal, pairs } of yield* byCheckout(asked)) {
+        const notes = yield* store.notes(journal, [...new Set(pairs.map(({ partner }) => partner))])
+        const left = new Set(Outcomes.oftenLeft(Outcomes.entries(notes)).map(Outcomes.idOf))
+        for (const pair of pairs) if (left.has(Outcomes.idOf(pair))) found.push(pair.given)
+      }
+      return found
+    }, orLog([])),
+
+    lastRuns: Effect.fnUntraced(function* (folder) {
+      const owner = yield* Owner.of(disk, folder)
+      return owner === undefined ? [] : yield* store.lastRuns(owner.journal)
+    }, orLog([])),
+
+    read: Effect.fn("Journal.read")(function* (folder) {
+      const owner = yield* Owner.of(disk, folder)
+      if (owner === undefined) return undefined
+      const { checkout, journal } = owner
+      const summary = Summary.of(yield* store.notes(journal))
+      return { ...summary, checkout, keptIn: store.pathOf(journal), lastRuns: yield* store.lastRuns(journal) }
+    }),
+  })
+})
+
+export class Journal extends Context.Service<
+  Journal,
+  {
+    /** Notes that a host's hook fired. */
+    readonly ran: (folder: string, host: string) => Effect.Effect<void>
+    /** `cause` is a kind of failure, such as an error's tag: never a message, which may quote a file. */
+    readonly failedOpen: (folder: string, host: string, cause: string) => Effect.Effect<void>
+    /** Notes findings and leads that reached a model. They stay open until they are settled. */
+    readonly told: (session: string, told: ReadonlyArray<Told>) => Effect.Effect<void>
+    /** Counts one turn in each of these repositories. Call it once for a turn, however often that is continued. */
+    readonly judged: (folders: ReadonlyArray<string>, turn: { readonly interrupted: boolean }) => Effect.Effect<void>
+    /** Closes a session's open entries in these repositories. `judge` runs only if there are any; if it fails, they stay open. */
+    readonly settle: <R>(
+      session: string,
+      folders: ReadonlyArray<string>,
+      judge: (
+        open: ReadonlyArray<Outcomes.Pair>,
+      ) => Effect.Effect<(pair: Outcomes.Pair) => Settled, { readonly message: string }, R>,
+    ) => Effect.Effect<void, never, R>
+    /** Those of these mined pairs that were left so many times in a row that they should stop interrupting. */
+    readonly oftenLeft: <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) => Effect.Effect<ReadonlyArray<A>>
+    /** When each host's hook last fired in this repository, newest first. */
+    readonly lastRuns: (folder: string) => Effect.Effect<ReadonlyArray<Summary.Run>>
+    /** Everything that is kept. Undefined outside a repository. */
+    readonly read: (folder: string) => Effect.Effect<Reading | undefined, DiskError>
+  }
+>()("workspacejson-codex/services/Journal") {
+  static readonly layerNoDeps: Layer.Layer<Journal, never, Disk | Settings> = Layer.effect(Journal, make)
+}

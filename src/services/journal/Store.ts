@@ -1,0 +1,102 @@
+/**
+ * The journals' files: a folder for each repository, and in it a file for each day. A day's file is only appended to,
+ * in single writes, and later deleted whole, so concurrent hooks need no lock and lose nothing.
+ */
+import * as Path from "node:path"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Note from "../../domain/journal/Note.ts"
+import type { Run } from "../../domain/journal/Summary.ts"
+import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Settings } from "../system/Settings.ts"
+
+const DAY_MILLIS = 24 * 60 * 60 * 1000
+export const KEPT_DAYS = 90
+const MOST_JOURNALS = 200
+const MOST_JOURNAL_BYTES = 4 * 1024 * 1024
+const MOST_DAY_BYTES = 512 * 1024
+const MOST_RUN_BYTES = 16 * 1024
+
+const NOTES = ".jsonl"
+const RUNS = ".ran"
+
+export const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const settings = yield* Settings
+
+  const pathOf = (...names: ReadonlyArray<string>): string => Path.join(settings.stateFolder(), "journal", ...names)
+
+  const sizeOf = (path: string): Effect.Effect<number> => Effect.map(disk.lstat(path), (entry) => entry?.size ?? 0)
+
+  const namesIn = (folder: string): Effect.Effect<ReadonlyArray<string>, DiskError> =>
+    Effect.map(orAbsent(disk.list(folder)), (names = []) => names.toSorted())
+
+  /** Damage spoils only the lines that it touches. */
+  const linesOf = (path: string): Effect.Effect<ReadonlyArray<string>> =>
+    disk.readBytes(path, MOST_JOURNAL_BYTES).pipe(
+      Effect.map((bytes) => new TextDecoder().decode(bytes).split("\n").filter(Boolean)),
+      Effect.catch((error) => Effect.as(Effect.logDebug("Part of the journal is skipped.", error.message), [])),
+    )
+
+  const append = Effect.fnUntraced(function* (journal: string, note: Note.Note) {
+    const file = pathOf(journal, new Date(note.time).toISOString().slice(0, 10) + NOTES)
+    if ((yield* sizeOf(file)) < MOST_DAY_BYTES) yield* disk.append(file, Note.encode(note))
+    else yield* Effect.logDebug("The journal is full for today.")
+  })
+
+  /** Oldest first. Decodes only the lines that hold one of `mentions`, if it is given, since decoding is the cost. */
+  const notes = Effect.fnUntraced(function* (journal: string, mentions?: ReadonlyArray<string>) {
+    const days = (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(NOTES))
+    const lines = (yield* Effect.forEach(days, (day) => linesOf(pathOf(journal, day)))).flat()
+    const wanted = mentions?.map((text) => JSON.stringify(text))
+    return Note.decodeAll(lines.filter((line) => wanted?.some((text) => line.includes(text)) ?? true))
+  })
+
+  /** Runs far outnumber notes and only the last one matters, so each host's go in a small file that starts over. */
+  const appendRun = Effect.fnUntraced(function* (journal: string, { host, time }: Run) {
+    const file = pathOf(journal, host + RUNS)
+    if ((yield* sizeOf(file)) < MOST_RUN_BYTES) yield* disk.append(file, `\n${time}`)
+    else yield* disk.write(file, `\n${time}`, { durable: false })
+  })
+
+  /** One for each host, newest first. */
+  const lastRuns = Effect.fnUntraced(function* (journal: string) {
+    const runs: Array<Run> = []
+    for (const name of (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(RUNS))) {
+      const last = (yield* linesOf(pathOf(journal, name))).findLast((line) => /^\d{1,14}$/.test(line))
+      if (last !== undefined) runs.push({ host: Path.basename(name, RUNS), time: Number(last) })
+    }
+    return runs.toSorted((left, right) => right.time - left.time)
+  })
+
+  const newestFirst = Effect.fnUntraced(function* (folder: string) {
+    const found = yield* Effect.forEach(yield* namesIn(folder), (name) => {
+      const path = Path.join(folder, name)
+      return Effect.map(disk.lstat(path), (entry) => (entry === undefined ? [] : [{ path, ...entry }]))
+    })
+    return found.flat().toSorted((left, right) => right.modified - left.modified)
+  })
+
+  /**
+   * Deletes what is past the limits, at most once a day. Replacing the marker also renews the folder's own time, by
+   * which version 0.1.0 decides what to delete from the state folder.
+   */
+  const prune = Effect.gen(function* () {
+    const now = yield* Clock.currentTimeMillis
+    const marker = pathOf("pruned")
+    if (Math.abs(now - ((yield* disk.lstat(marker))?.modified ?? 0)) < DAY_MILLIS) return
+    yield* disk.write(marker, "", { durable: false })
+    const journals = (yield* newestFirst(pathOf())).filter(({ kind }) => kind === "folder")
+    for (const [rank, journal] of journals.entries()) {
+      let bytes = 0
+      for (const { path, size, modified } of yield* newestFirst(journal.path)) {
+        bytes += size
+        const isOld = now - modified > KEPT_DAYS * DAY_MILLIS
+        if (isOld || bytes > MOST_JOURNAL_BYTES || rank >= MOST_JOURNALS) yield* disk.remove(path)
+      }
+      yield* disk.removeIfEmpty(journal.path)
+    }
+  })
+
+  return { pathOf, append, notes, appendRun, lastRuns, prune }
+})
