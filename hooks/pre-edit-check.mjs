@@ -1,14 +1,16 @@
 #!/usr/bin/env node
-const Module = process.getBuiltinModule("node:module")
+// An import costs more than the first form, which an old Node lacks. The entry file then names that Node as the cause.
+const Module = process.getBuiltinModule?.("node:module") ?? (await import("node:module"))
 const args = process.argv.slice(2)
-const bundle = args.some((arg) => arg.startsWith("--paths")) ? "paths" : "hook"
+const entry = `dist/${args.some((arg) => arg.startsWith("--paths")) ? "paths" : "hook"}.cjs`
 
 try {
-  // Codex gives a plugin this folder, which its sandbox cannot write. Node's default is the temporary folder, which it can.
-  if (process.env.PLUGIN_DATA) Module.enableCompileCache?.(process.env.PLUGIN_DATA)
-  Module.createRequire(import.meta.url)(`../dist/${bundle}.cjs`).main(args)
-} catch {
-  // The one failure that the bundle cannot handle is its own absence.
-  const notice = `Workspace intelligence unavailable: dist/${bundle}.cjs is missing or damaged, so nothing was checked. Reinstall wjson, or run npm run build in its checkout.`
+  Module.createRequire(import.meta.url)(`../${entry}`).main(args)
+} catch (error) {
+  // The entry file reports every failure but its own.
+  const isDamage = error.code === "MODULE_NOT_FOUND" || error instanceof SyntaxError || error instanceof TypeError
+  const notice = isDamage
+    ? `Workspace intelligence unavailable: ${entry} is missing or damaged, so nothing was checked. Reinstall wjson, or run npm run build in its checkout.`
+    : `Workspace intelligence unavailable: ${entry} could not start, so nothing was checked. ${error}`
   console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: notice } }))
 }

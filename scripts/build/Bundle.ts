@@ -7,13 +7,12 @@ export interface Recipe {
   /** From src/programs. */
   readonly entry: string
   readonly platform?: "node" | "browser"
-  readonly plugins?: Array<Plugin>
+  /** The oldest Node that can parse it. */
+  readonly node?: string
   readonly alias?: Readonly<Record<string, string>>
   /** Runs before anything else in the bundle. */
   readonly intro?: string
 }
-
-const DEFERRED = Path.join(ROOT, "src/programs/hook/Deferred.ts")
 
 /** The bundler would copy `node:fs` and `node:path` behind getters, for the sake of a default export that is never used. */
 const plainBuiltins: Plugin = {
@@ -23,7 +22,6 @@ const plainBuiltins: Plugin = {
 
 export const HOOK: Recipe = {
   entry: "hook/main.ts",
-  alias: { "jsonc-parser": DEFERRED, "effect/Glob": DEFERRED },
   // The hook never prints a stack, and Effect formats one as it loads unless they are off.
   intro: "Error.stackTraceLimit = 0;",
 }
@@ -35,17 +33,17 @@ export const SERVER: Recipe = { entry: "server/main.ts", alias: { ajv: NO_VALIDA
 export const bundle = async ({
   entry,
   platform = "node",
-  plugins = [],
+  node = "20.19",
   alias,
   intro,
 }: Recipe): Promise<OutputChunk> => {
   const build = await rolldown({
     input: Path.join(ROOT, "src/programs", entry),
     platform,
-    plugins: [plainBuiltins, ...plugins],
+    plugins: [plainBuiltins],
     // The default entry of jsonc-parser bundles, and then fails at run time.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...alias } },
-    transform: { target: platform === "node" ? "node20.19" : "es2022" },
+    transform: { target: platform === "node" ? `node${node}` : "es2022" },
     treeshake: { propertyReadSideEffects: false, unknownGlobalSideEffects: false },
   })
   const format = platform === "node" ? "cjs" : "iife"

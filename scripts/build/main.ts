@@ -5,22 +5,20 @@ import * as Path from "node:path"
 import type { OutputChunk } from "rolldown"
 import * as Runtime from "../../src/domain/install/Runtime.ts"
 import { bundle, HOOK, type Recipe, ROOT, SERVER } from "./Bundle.ts"
-import { eagerFunctions, LIST } from "./EagerFunctions.ts"
+import { asBundle, asEntryFile } from "./Forms.ts"
 
 const dist = Path.join(ROOT, "dist")
 
+/** By entry file. */
 const PROGRAMS: Readonly<Record<string, Recipe>> = {
-  [Runtime.CLI]: { entry: "bin.ts" },
   [Runtime.COMMANDS]: { entry: "cli/main.ts" },
   [Runtime.SERVER]: SERVER,
-  [Runtime.HOOK]: { ...HOOK, plugins: [eagerFunctions(Fs.readFileSync(LIST, "utf8").split(/\s+/))] },
-  [Runtime.LIBRARIES]: { entry: "hook/libraries.ts" },
-  "paths.cjs": { entry: "hook/paths.ts" },
+  [Runtime.HOOK]: HOOK,
+  [Runtime.PATHS]: { entry: "hook/paths.ts" },
 }
 
-/** One wide character would make Node keep, and V8 scan, the whole source at two bytes a character. */
-const asAscii = (code: string): string =>
-  code.replace(/[\u0080-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`)
+/** An entry file must load on a Node that is too old for the rest, to say so. */
+const entryFile = async (entry: string): Promise<string> => asEntryFile((await bundle({ entry, node: "14.18" })).code)
 
 const licences = (chunks: ReadonlyArray<OutputChunk>): string => {
   const bundled = chunks.flatMap(({ modules }) => Object.keys(modules))
@@ -56,8 +54,12 @@ const programs = await Promise.all(
   Object.entries(PROGRAMS).map(async ([name, recipe]) => [name, await bundle(recipe)] as const),
 )
 
+const launcher = await entryFile("launch/entry.ts")
+
 const outputs = new Map([
-  ...programs.map(([name, { code }]) => [name, asAscii(code)] as const),
+  ...programs.map(([name, { code }]) => [Runtime.bundleOf(name), asBundle(code)] as const),
+  ...programs.map(([name]) => [name, launcher] as const),
+  [Runtime.CLI, await entryFile("bin.ts")],
   [Runtime.REPORT_PAGE, reportPage(pageScript)],
   [Runtime.LICENCES, licences([...programs.map(([, chunk]) => chunk), pageScript])],
 ])

@@ -1,20 +1,44 @@
-/** The self-contained bundles, which always sit side by side. */
+/** The files of the built product, which always sit side by side, and the folder that a team's copy of them makes. */
 
 export const CLI = "wjson.cjs"
 export const HOOK = "hook.cjs"
 export const SERVER = "server.cjs"
 export const COMMANDS = "commands.cjs"
-export const LIBRARIES = "libraries.cjs"
+/** The `--paths` modes of hooks/pre-edit-check.mjs. */
+export const PATHS = "paths.cjs"
 export const LICENCES = "LICENSES.txt"
-
-/** What `install` copies. The report page stays in the package. */
-export const FILES: ReadonlyArray<string> = [LICENCES, COMMANDS, SERVER, LIBRARIES, HOOK, CLI]
 export const REPORT_PAGE = "report.html"
+
+/** The file that holds the code which an entry file starts. */
+export const bundleOf = (entry: string): string => entry.replace(/\.cjs$/, ".bundle")
+
+/** What `install` copies, each bundle before its entry file. The report page stays in the package. */
+export const FILES: ReadonlyArray<string> = [
+  LICENCES,
+  ...[COMMANDS, SERVER, HOOK].flatMap((entry) => [bundleOf(entry), entry]),
+  CLI,
+]
+
+/** What earlier releases copied, and an upgrade or an uninstall removes. */
+export const RETIRED: ReadonlyArray<string> = ["libraries.cjs"]
 
 /** Where the copy lives, from the top of a checkout. */
 export const FOLDER = ".codex/wjson"
 
+/** In the copy, where the released hook command has Node 22 keep its own compile cache of the entry files. */
 export const CACHE = "cache"
+
+/** The small files that `install` writes beside the copy, so that the repository's tools leave it alone. */
+export const COMPANIONS: Readonly<Record<string, string>> = {
+  // Ends Node's search for a package.json here, whatever state the project's own is in. No formatter changes `{}`.
+  "package.json": "{}\n",
+  // A project that ignores *.txt or *.cjs would otherwise commit half a runtime.
+  ".gitignore": `!*\n${CACHE}/\n`,
+  // Keeps line ends as they are, and has GitHub fold the files in a review.
+  ".gitattributes": "* -text linguist-generated\n",
+  // Keeps the copy out of the project's own npm package.
+  ".npmignore": "*\n",
+}
 
 export const SERVER_NAME = "workspacejson"
 /** The unlisted MCP tool that serves the pre-edit check in a resident install. */

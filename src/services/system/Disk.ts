@@ -7,6 +7,7 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
+import type * as Scope from "effect/Scope"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 
@@ -65,9 +66,21 @@ const tryStat = (stat: typeof Fs.statSync, path: string): Fs.Stats | undefined =
   }
 }
 
+/** Without O_NONBLOCK, opening a FIFO waits for a writer. */
+const openToRead = (path: string): number => Fs.openSync(path, Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
+
+/** Gives fewer bytes than `length` at the end of the file. */
+export type ReadAt = (offset: number, length: number) => Uint8Array
+
+const readerOf =
+  (descriptor: number): ReadAt =>
+  (offset, length) => {
+    const bytes = new Uint8Array(length)
+    return bytes.subarray(0, Fs.readSync(descriptor, bytes, 0, length, offset))
+  }
+
 const readRegularFile = (path: string, limit: number): Buffer => {
-  // Without O_NONBLOCK, opening a FIFO waits for a writer.
-  const descriptor = Fs.openSync(path, Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
+  const descriptor = openToRead(path)
   try {
     const stats = Fs.fstatSync(descriptor)
     if (!stats.isFile()) throw new Error("it is not a regular file")
@@ -105,7 +118,7 @@ const makeFolder = (folder: string): void => {
   Fs.mkdirSync(folder, { recursive: true })
 }
 
-const replaceFile = (path: string, content: string, durable: boolean): void => {
+const replaceFile = (path: string, content: string | Uint8Array, durable: boolean): void => {
   const isLink = Fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
   const target = isLink ? Fs.realpathSync(path) : path
   const mode = writableMode(target)
@@ -130,12 +143,14 @@ export class Disk extends Context.Service<
     readonly realPath: (path: string) => Effect.Effect<string, DiskError>
     readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
     readonly readBytes: (path: string, limit: number) => Effect.Effect<Uint8Array, DiskError>
+    /** For reading parts of a large file, until the scope closes. */
+    readonly open: (path: string) => Effect.Effect<ReadAt, DiskError, Scope.Scope>
     /** Keeps a BOM, so that writing the text back gives the same bytes. */
     readonly readText: (path: string, limit?: number) => Effect.Effect<string, DiskError>
     /** All or nothing. Writes through a link, keeps the mode, and creates missing folders. */
     readonly write: (
       path: string,
-      content: string,
+      content: string | Uint8Array,
       options?: { readonly durable: boolean },
     ) => Effect.Effect<void, DiskError>
     readonly checkWritable: (path: string) => Effect.Effect<void, DiskError>
@@ -159,6 +174,11 @@ export class Disk extends Context.Service<
     realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
     list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
     readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),
+    open: (path) =>
+      Effect.acquireRelease(
+        attempt("read", path, () => openToRead(path)),
+        (descriptor) => Effect.sync(() => Fs.closeSync(descriptor)),
+      ).pipe(Effect.map(readerOf)),
     readText: (path, limit = Limits.artifactBytes) => attempt("read", path, () => readUtf8(path, limit)),
     write: (path, content, options) =>
       attempt("write", path, () => {

@@ -73,6 +73,18 @@ export const start = <E>(
     stop,
   )
 
+const LOWEST_PRIORITY = 19
+
+/** Starts a program at low priority, and lets it outlive this process. */
+export const detach = ({ program, args, cwd, env }: Launch): Effect.Effect<void> =>
+  Effect.try(() => {
+    const child = childProcess().spawn(program, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
+    // A failure to start shows as a missing id, below.
+    child.on("error", () => {}).unref()
+    if (child.pid === undefined) throw new Error("it could not be started")
+    process.getBuiltinModule("node:os").setPriority(child.pid, LOWEST_PRIORITY)
+  }).pipe(Effect.catch(({ cause }) => Effect.logDebug(`Starting ${program} in the background: ${cause}`)))
+
 export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
   start(launch, notStarted).pipe(
     Effect.flatMap((child) =>

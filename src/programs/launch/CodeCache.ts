@@ -1,0 +1,114 @@
+/**
+ * Keeps what V8 compiled in earlier runs of a bundle, since parsing it again is most of a short run's cost.
+ *
+ * V8 trusts a cache: it runs old code for a source of the same length, and a damaged one kills the process. So a file
+ * holds the source that it was made from and V8's data twice, and is used only if both comparisons hold. Comparing
+ * bytes costs less than loading Node's checksums. This runs before any bundle, so it uses no Effect and cannot log.
+ */
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
+import { dirname, isAbsolute, join, sep } from "node:path"
+import { Script } from "node:vm"
+
+/** Enough for the hook and the server of a few versions, on a few Nodes. */
+export const MOST_FILES = 12
+
+/**
+ * The user's cache folder. The hook runs what it finds there outside the agent's sandbox, which may write to the
+ * temporary and the current folder. So XDG_CACHE_HOME is passed over if it lies in one of them and the home does not.
+ */
+export const folderFor = (env: NodeJS.ProcessEnv, cwd: string): string => {
+  const home = env.HOME || process.getBuiltinModule("node:os").homedir()
+  const chosen = env.XDG_CACHE_HOME ?? ""
+  const exposes = (open: string | undefined): boolean => {
+    const holds = (path: string): boolean => join(path, sep).startsWith(join(open ?? "", sep))
+    return Boolean(open) && holds(chosen) && !holds(home)
+  }
+  const isUsable = isAbsolute(chosen) && !["/tmp", env.TMPDIR, env.TEMP, cwd].some(exposes)
+  return join(isUsable ? chosen : join(home, ".cache"), "wjson", "code")
+}
+
+interface Stored {
+  /** The kinds of run whose functions the data holds. */
+  readonly kinds: ReadonlyArray<string>
+  readonly data: Buffer
+}
+
+/** Any failure here costs only time. */
+const attempt = <A>(work: () => A): A | undefined => {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
+
+/** A file is a line of kinds, the source, and the data twice. */
+const read = (file: string, source: Buffer): Stored | undefined => {
+  const bytes = readFileSync(file)
+  const start = bytes.indexOf(10) + 1
+  const copies = bytes.subarray(start + source.length)
+  const data = copies.subarray(0, copies.length >> 1)
+  const isWhole =
+    source.equals(bytes.subarray(start, start + source.length)) && data.equals(copies.subarray(data.length))
+  return isWhole && data.length > 0 ? { kinds: bytes.toString("utf8", 0, start - 1).split("\t"), data } : undefined
+}
+
+/** Keeps the newest files. That also bounds what killed processes leave. */
+const prune = (folder: string): void => {
+  const newestFirst = readdirSync(folder)
+    .map((name) => ({ path: join(folder, name), written: statSync(join(folder, name)).mtimeMs }))
+    .sort((left, right) => right.written - left.written)
+  for (const { path } of newestFirst.slice(MOST_FILES)) rmSync(path, { force: true })
+}
+
+const write = (file: string, source: Buffer, kinds: ReadonlyArray<string>, script: Script): void => {
+  const scratch = `${file}.${process.pid}.tmp`
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  // Opened first, so that a folder that cannot be written costs no serialising.
+  const descriptor = openSync(scratch, "wx", 0o600)
+  try {
+    const data = script.createCachedData()
+    writeFileSync(descriptor, Buffer.concat([Buffer.from(`${kinds.join("\t")}\n`), source, data, data]))
+    closeSync(descriptor)
+    renameSync(scratch, file)
+  } finally {
+    rmSync(scratch, { force: true })
+  }
+  prune(dirname(file))
+}
+
+export interface Compiled {
+  readonly script: Script
+  /**
+   * Stores all that has been compiled so far, unless a run of this kind is in the cache already. V8 compiles a function
+   * when it is first called, so a cache taken after a prompt lacks what an edit runs; taken again, it holds both.
+   */
+  readonly keep: (kind: string) => void
+}
+
+/** Checkouts with the same bundle share one cache. */
+export const compile = (program: string, filename: string, source: Buffer): Compiled => {
+  const name = `${program}-${source.length}-node-${process.versions.node}-${process.arch}`
+  const file = process.env.NODE_DISABLE_COMPILE_CACHE
+    ? undefined
+    : attempt(() => join(folderFor(process.env, process.cwd()), name))
+  const stored = file === undefined ? undefined : attempt(() => read(file, source))
+  const script = new Script(source.toString("latin1"), { filename, cachedData: stored?.data })
+  const kinds = stored === undefined || script.cachedDataRejected ? [] : [...stored.kinds]
+  const keep = (kind: string): void => {
+    if (file === undefined || kinds.includes(kind)) return
+    kinds.push(kind)
+    attempt(() => write(file, source, kinds, script))
+  }
+  return { script, keep }
+}
