@@ -1,20 +1,27 @@
 /**
- * The scripts that Codex runs through `node -e`. They find the installed runtime from the current folder, so they are
+ * The scripts that a host runs through `node -e`. A project's find the runtime from the current folder, so they are
  * the same bytes in every clone. They use no double quote, `$`, backtick, `%`, `!` or backslash, so bash, cmd and
- * PowerShell all pass them on unchanged.
- *
- * Only the top of a checkout is tried. A linked worktree prefers its main checkout's copy: Codex takes the hook
- * definitions from there, and a sandboxed agent may be able to write the worktree's own. A submodule falls back to
- * the checkout around it. A plain `require` would first read the project's package.json, and fail if that is broken.
- * Node 22 and later keep their own checksummed compile cache beside the runtime, where the sandbox cannot write.
+ * PowerShell all pass them on unchanged. They never fail: what they cannot start, they name in a notice.
  */
+import * as Product from "../Product.ts"
+import * as Text from "../Text.ts"
 import * as Runtime from "./Runtime.ts"
+import type { RuntimePlace, Site } from "./Site.ts"
 
 export const pathOf = (bundle: string): string => `${Runtime.FOLDER}/${bundle}`
 
-const script = (bundle: string, args: string, onFailure: string): string =>
+/** Opens every notice, and so marks a command as ours. */
+const OFF = "wjson is off"
+const LINKED = `${Product.name}/dist`
+
+/**
+ * Sets `r` to the checkout's copy of a bundle. Only the top of a checkout is tried. A linked worktree prefers its main
+ * checkout's copy, since a sandboxed agent may be able to write the worktree's own. A submodule falls back to the
+ * checkout around it.
+ */
+const findCopy = (bundle: string): string =>
   [
-    "try{let r;",
+    "let r;",
     "for(let d=process.cwd();;d=path.dirname(d)){",
     "const g=path.join(d,'.git');",
     "if(fs.existsSync(g)){",
@@ -23,14 +30,102 @@ const script = (bundle: string, args: string, onFailure: string): string =>
     `r=[m,d].map(c=>path.join(c,'${pathOf(bundle)}')).find(fs.existsSync);`,
     "if(r||t.split(path.sep).indexOf('modules')<0)break}",
     "if(d==path.dirname(d))break}",
-    "const M=process.getBuiltinModule('module');",
-    `M.enableCompileCache?.(path.join(r,'../${Runtime.CACHE}'));`,
-    `M.createRequire(r)(r).main([${args}])}`,
-    `catch{${onFailure}}`,
   ].join("")
 
-const GONE = `'wjson is off: ${Runtime.FOLDER} is missing or damaged. Restore it from git, or run wjson install.'`
+/** Sets `r` to the bundle in the nearest `node_modules`, or else beside the `wjson` on PATH. */
+const findLinked = (bundle: string): string =>
+  [
+    `const r=path.join(fs.realpathSync([...module.paths.map(d=>d+'/${LINKED}/${Runtime.CLI}'),`,
+    `...process.env.PATH.split(path.delimiter).flatMap(d=>[d+'/node_modules/${LINKED}/${Runtime.CLI}',d+'/wjson'])]`,
+    `.find(fs.existsSync)),'../${bundle}');`,
+  ].join("")
 
-export const HOOK_COMMAND: string = `node -e "${script(Runtime.HOOK, "'--deny-json'", `console.log(JSON.stringify({systemMessage:${GONE}}))`)}"`
+const FINDERS: Readonly<Record<RuntimePlace["_tag"], (bundle: string) => string>> = {
+  Copied: findCopy,
+  Linked: findLinked,
+  Personal: (bundle) => `const r=path.join(process.argv[1],'${bundle}');`,
+}
 
-export const SERVER_ARGUMENTS: ReadonlyArray<string> = ["-e", script(Runtime.SERVER, "", `console.error(${GONE})`)]
+const WHY_MISSING: Readonly<Record<RuntimePlace["_tag"], string>> = {
+  Copied: `${Runtime.FOLDER} is missing or damaged. Restore it from git, or run wjson install.`,
+  Linked: `it is not in node_modules or on PATH. Install the ${Product.name} package, as its README says.`,
+  Personal: "its runtime is missing or damaged. Run wjson setup.",
+}
+
+/** A plain `require` would first read the project's package.json, and fail if that is broken. */
+const script = (
+  { _tag }: RuntimePlace,
+  bundle: string,
+  args: ReadonlyArray<string>,
+  tell: (notice: string) => string,
+): string => {
+  const start = `process.getBuiltinModule('module').createRequire(r)(r).main([${args.map((arg) => `'${arg}'`)}])`
+  const cause = `process.getBuiltinModule?'${WHY_MISSING[_tag]}':'Node '+process.version+' is too old for it.'`
+  return `try{${FINDERS[_tag](bundle)}${start}}catch{${tell(`'${OFF}: '+(${cause})`)}}`
+}
+
+const toUser = (notice: string): string => `console.log(JSON.stringify({systemMessage:${notice}}))`
+
+/** A teammate without the package is told once a session: creating the marker file fails from the second time on. */
+const toUserOnce = (notice: string): string =>
+  [
+    "try{fs.writeFileSync(os.tmpdir()+'/wjson-told-'+encodeURIComponent(path.basename(process.cwd())+",
+    "Object.entries(JSON.parse(fs.readFileSync(0))).find(e=>/^(session|conversation)_?id/i.test(e[0]))),'',{flag:'wx'});",
+    `${toUser(notice)}}catch{}`,
+  ].join("")
+
+const operands = (runtime: RuntimePlace): ReadonlyArray<string> => (runtime._tag === "Personal" ? [runtime.folder] : [])
+
+/** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
+export const hookCommand = ({ scope, runtime }: Pick<Site, "scope" | "runtime">, args: ReadonlyArray<string>): string =>
+  [
+    "node -e",
+    `"${script(runtime, Runtime.HOOK, scope === "user" ? [...args, "--user"] : args, runtime._tag === "Linked" ? toUserOnce : toUser)}"`,
+    ...operands(runtime).map(Text.shellWord),
+  ].join(" ")
+
+/** The program and arguments that start the MCP server. At user scope it adds `--user`. */
+export const server = (
+  { scope, runtime }: Pick<Site, "scope" | "runtime">,
+  args: ReadonlyArray<string> = [],
+): { readonly command: string; readonly args: ReadonlyArray<string> } => ({
+  command: "node",
+  args: [
+    "-e",
+    script(
+      runtime,
+      Runtime.SERVER,
+      scope === "user" ? [...args, "--user"] : args,
+      (notice) => `console.error(${notice})`,
+    ),
+    ...operands(runtime),
+  ],
+})
+
+/** Whether a handler's or a server's settings hold one of these scripts, or name the copied runtime. */
+export const isIn = (settings: unknown): boolean =>
+  [OFF, pathOf(Runtime.HOOK), pathOf(Runtime.SERVER)].some((mark) =>
+    Object.values(settings ?? {}).some((value) => String(value).includes(mark)),
+  )
+
+/** Where the configured scripts look for the runtime, if they are a project's. */
+export const placeIn = (settings: unknown): RuntimePlace => ({
+  _tag: Object.values(settings ?? {}).some((value) => String(value).includes(LINKED)) ? "Linked" : "Copied",
+})
+
+const firstScript = (bundle: string, args: string, tell: (notice: string) => string): string =>
+  [
+    `try{${findCopy(bundle)}`,
+    "const M=process.getBuiltinModule('module');",
+    "M.enableCompileCache?.(path.join(r,'../cache'));",
+    `M.createRequire(r)(r).main([${args}])}`,
+    `catch{${tell(`'${OFF}: ${WHY_MISSING.Copied}'`)}}`,
+  ].join("")
+
+/** The hook command of version 0.1.0. Users have approved these bytes, so an upgrade keeps them. */
+export const HOOK_COMMAND: string = `node -e "${firstScript(Runtime.HOOK, "'--deny-json'", toUser)}"`
+
+export const SERVER_ARGUMENTS: ReadonlyArray<string> = [
+  "-e",
+  firstScript(Runtime.SERVER, "", (notice) => `console.error(${notice})`),
+]

@@ -1,4 +1,4 @@
-/** Runs the real things that `doctor` asks about: a hook command, an MCP server, and Codex. */
+/** Runs the real things that `doctor` asks about: a hook command, an MCP server, and a host's program. */
 import { createInterface } from "node:readline"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -12,7 +12,9 @@ import * as Text from "../../domain/Text.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 
-const PATIENCE_MILLIS = 20_000
+const PATIENCE_MILLIS = 30_000
+const NO_ANSWER = `no answer in ${PATIENCE_MILLIS / 1000} s`
+const MOST_OUTPUT = 4 * 1024 * 1024
 
 export class ProbeFailed extends Data.TaggedError("ProbeFailed")<{
   readonly program: string
@@ -22,6 +24,19 @@ export class ProbeFailed extends Data.TaggedError("ProbeFailed")<{
   override get message(): string {
     return `${this.program} ${this.isMissing ? "is not on PATH" : `failed: ${Text.excerpt(this.detail.trim().replace(/\.$/, ""), 300)}`}`
   }
+}
+
+const failureOf = (program: string, cause: unknown): ProbeFailed =>
+  new ProbeFailed({
+    program,
+    isMissing: Predicate.hasProperty(cause, "code") && cause.code === "ENOENT",
+    detail: String(cause),
+  })
+
+export interface Ran {
+  readonly code: number | null
+  readonly stdout: string
+  readonly stderr: string
 }
 
 /** A process that answers lines with lines. */
@@ -37,12 +52,7 @@ const make = Effect.gen(function* () {
   const settings = yield* Settings
 
   const open = Effect.fn("Prober.open")(function* ({ program, args, cwd, env }: Subprocess.Launch) {
-    const failure = (cause: unknown): ProbeFailed =>
-      new ProbeFailed({
-        program,
-        isMissing: Predicate.hasProperty(cause, "code") && cause.code === "ENOENT",
-        detail: String(cause),
-      })
+    const failure = (cause: unknown): ProbeFailed => failureOf(program, cause)
     const child = yield* Subprocess.start({ program, args, cwd, env: { ...settings.env, ...env } }, failure)
     const reader = createInterface({ input: child.stdout })
     const lines = reader[Symbol.asyncIterator]()
@@ -66,7 +76,7 @@ const make = Effect.gen(function* () {
       }).pipe(
         Effect.timeoutOrElse({
           duration: PATIENCE_MILLIS,
-          orElse: () => Effect.fail(failure(`no answer in ${PATIENCE_MILLIS / 1000} s`)),
+          orElse: () => Effect.fail(failure(NO_ANSWER)),
         }),
       )
 
@@ -87,7 +97,21 @@ const make = Effect.gen(function* () {
     return { send, expect, request }
   })
 
-  return Prober.of({ open })
+  const run = Effect.fn("Prober.run")(function* (launch: Subprocess.Launch, input = "") {
+    const chunks: Array<Buffer> = []
+    const ending = yield* Subprocess.run({
+      ...launch,
+      env: { ...settings.env, ...launch.env },
+      input,
+      onOutput: (chunk) => chunks.push(chunk),
+      millis: PATIENCE_MILLIS,
+      bytes: MOST_OUTPUT,
+    })
+    if (ending._tag === "Exited") return { ...ending, stdout: Buffer.concat(chunks).toString() }
+    return yield* failureOf(launch.program, ending._tag === "NotStarted" ? ending.cause : NO_ANSWER)
+  })
+
+  return Prober.of({ open, run })
 })
 
 export class Prober extends Context.Service<
@@ -95,6 +119,8 @@ export class Prober extends Context.Service<
   {
     /** `env` adds to our own environment. */
     readonly open: (launch: Subprocess.Launch) => Effect.Effect<Dialogue, ProbeFailed, Scope.Scope>
+    /** Runs a program to its end. Any exit code is an answer. */
+    readonly run: (launch: Subprocess.Launch, input?: string) => Effect.Effect<Ran, ProbeFailed>
   }
 >()("workspacejson-codex/services/Prober") {
   static readonly layerNoDeps: Layer.Layer<Prober, never, Settings> = Layer.effect(Prober, make)

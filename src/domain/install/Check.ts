@@ -1,0 +1,20 @@
+/** One thing that `doctor` or `install` looked at. */
+
+export type Check =
+  | { readonly name: string; readonly status: "ok"; readonly detail: string }
+  | {
+      readonly name: string
+      readonly status: "note" | "unknown" | "fail"
+      readonly detail: string
+      readonly remedy: string
+    }
+
+const withRemedy =
+  (status: "note" | "unknown" | "fail") =>
+  (name: string, detail: string, remedy: string): Check => ({ name, status, detail, remedy })
+
+export const ok = (name: string, detail: string): Check => ({ name, status: "ok", detail })
+export const note = withRemedy("note")
+/** What could not be found out. It fails no command. */
+export const unknown = withRemedy("unknown")
+export const fail = withRemedy("fail")

@@ -1,0 +1,49 @@
+/** How a host describes its config to the installer, which does the editing, the receipt and the undoing. */
+import type { DataPath, Table } from "../config/Values.ts"
+import type { Wish } from "./Site.ts"
+
+export interface Hook {
+  readonly event: string
+  readonly matcher?: string
+  /** Ours is known again by its command, which must come from `Bootstrap`, or by its `tool`. */
+  readonly handler: Table
+}
+
+export interface Entries {
+  /** At most one for each event. It is updated where it stands, or added last; any other of ours is removed. */
+  readonly hooks?: ReadonlyArray<Hook>
+  /** Our MCP server's keys. They are always refreshed, undefined removes one, and every other key is the user's. */
+  readonly server?: Table
+  /** Set when absent, and removed with the install if they still hold our value. */
+  readonly defaults?: ReadonlyArray<{ readonly path: DataPath; readonly value: unknown }>
+  /** Merged into the user's lists. An item that we added earlier to one of these, and that is not here, is withdrawn. */
+  readonly lists?: ReadonlyArray<{ readonly path: DataPath; readonly items: ReadonlyArray<string> }>
+}
+
+/** Another tool whose entries an install takes over. */
+export interface Predecessor {
+  readonly ownsHandler: (handler: Table) => boolean
+  readonly ownsServer: (server: unknown) => boolean
+  /** Matches each whole comment line that it wrote. */
+  readonly comments: RegExp
+}
+
+export interface ConfigFile {
+  /** Absolute. It is TOML if it ends in `.toml`, and otherwise JSON, with or without comments. */
+  readonly file: string
+  /** Whether `hooks.<event>` lists `{ matcher, hooks: [handler] }` groups (the default), or handlers with their matcher. */
+  readonly hookLayout?: "grouped" | "flat"
+  /** The table that holds MCP servers by name. The default is `mcpServers`. */
+  readonly serversKey?: string
+  /** Whether a hand-written server under our name is replaced until uninstall. Otherwise it is left alone. */
+  readonly adoptsServer?: boolean
+  readonly predecessor?: Predecessor
+  /** `found` gives the present data of any of this host's config files. */
+  readonly entries: (wish: Wish, found: (file: string) => Table) => Entries
+}
+
+/** A file that holds just this data, such as a plugin's manifest. */
+export const holding = (file: string, data: Table): ConfigFile => ({
+  file,
+  entries: () => ({ defaults: Object.entries(data).map(([key, value]) => ({ path: [key], value })) }),
+})

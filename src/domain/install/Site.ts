@@ -1,0 +1,30 @@
+/** Where an install goes, and what it is asked to do there. */
+
+/** Where the configured commands find the bundles. */
+export type RuntimePlace =
+  /** In the checkout, committed with it. */
+  | { readonly _tag: "Copied" }
+  /** In `node_modules` or on PATH. */
+  | { readonly _tag: "Linked" }
+  /** In a folder of this user's, outside every repository. */
+  | { readonly _tag: "Personal"; readonly folder: string }
+
+export interface Site {
+  readonly scope: "project" | "user"
+  /** The top of the checkout, or the user's home. */
+  readonly root: string
+  readonly runtime: RuntimePlace
+  /** The user's home and environment, which say where a host keeps its user-level files. */
+  readonly home: string
+  readonly env: Readonly<Record<string, string | undefined>>
+}
+
+/** Whether an edit is checked by a process of its own, or by the MCP server that is already running. */
+export type HookMode = "process" | "resident"
+
+export interface Wish {
+  /** Undefined wires the MCP server alone. */
+  readonly hook: HookMode | undefined
+  /** A folder of linked worktrees for the host's sandbox to open. Undefined leaves any earlier grant as it is. */
+  readonly worktreeRoot?: string | undefined
+}
