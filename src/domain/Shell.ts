@@ -1,0 +1,20 @@
+/** Quotes the words of a command that is shown to a reader, so that it runs as it is pasted into their shell. */
+import * as Path from "node:path"
+import * as Text from "./Text.ts"
+
+/** PowerShell reads curly quotes as straight ones. Bash reads a backslash before another, or before the closing quote. */
+const SPECIAL_IN_DOUBLE_QUOTES = /[$`"\u201c-\u201e]|\\(\\|$)/
+
+const powerShellEscape = (unit: string): string => `$([char]0x${unit.charCodeAt(0).toString(16)})`
+
+/**
+ * On Windows the reader may have PowerShell, cmd or Git Bash, and nothing says which. All three read double quotes
+ * alike. A word that is special there is quoted for PowerShell, the default of Windows Terminal and of most agents.
+ */
+export const windowsWord = (text: string): string => {
+  if (/^[\w+=:./-]+$/.test(text)) return text
+  if (Text.visible(text) !== text) return `"${text.replace(/[^\w ./-]/g, powerShellEscape)}"`
+  return SPECIAL_IN_DOUBLE_QUOTES.test(text) ? `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'` : `"${text}"`
+}
+
+export const word: (text: string) => string = Path.sep === "\\" ? windowsWord : Text.shellWord
