@@ -81,3 +81,7 @@ export class Output extends Context.Service<
 export const print = (lines: Lines): Effect.Effect<void, never, Output> => Output.use(({ result }) => result(lines))
 export const printAside = (lines: Lines): Effect.Effect<void, never, Output> => Output.use(({ aside }) => aside(lines))
 export const data = (text: string): Line => ({ text, verbatim: true })
+
+/** A blank line, a heading and its lines; nothing if there are no lines. */
+export const section = (heading: string, lines: Lines): Lines =>
+  lines.length === 0 ? [] : ["", { text: heading, tone: "strong" }, ...lines]
