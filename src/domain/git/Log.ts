@@ -4,6 +4,8 @@ export interface FileChange {
   readonly status: "added" | "modified" | "deleted" | "renamed"
   readonly path: string
   readonly from?: string
+  /** Tells apart files that had the same name, and joins the names of one file. See mining/Identity.ts. */
+  readonly file?: number
 }
 
 export interface Commit {
@@ -11,9 +13,15 @@ export interface Commit {
   readonly seconds: number
   readonly subject: string
   readonly changes: ReadonlyArray<FileChange>
+  /** A bot wrote it, or the repository lists it in .git-blame-ignore-revs. */
+  readonly isMechanical?: boolean
 }
 
-export const FORMAT: ReadonlyArray<string> = ["-z", "--name-status", "--format=%H %ct %s"]
+export const FORMAT: ReadonlyArray<string> = ["-z", "--name-status", "--format=%H %ct %an <%ae>%n%s"]
+
+/** Matches `Name <address>`. A person can be called Jenkins or Talbot, so a bot's name must match as a whole word. */
+const BOT =
+  /\[bot\]|[ _-]bot <|<bot@|^(bot|ci|jenkins|dependabot|renovate(bot)?|greenkeeper|github.actions?|scala steward)\b[^ ]* </i
 
 const STATUSES: Readonly<Record<string, FileChange["status"]>> = { A: "added", C: "added", D: "deleted", R: "renamed" }
 
@@ -22,7 +30,7 @@ export interface Parser {
   readonly end: () => void
 }
 
-/** Position decides what a field is, so no file name or subject can pass for anything else. */
+/** Emits each commit once it is complete. Position decides what a field is, so no name can pass for anything else. */
 export const parser = (emit: (commit: Commit) => void): Parser => {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true })
   let unfinished = ""
@@ -37,7 +45,9 @@ export const parser = (emit: (commit: Commit) => void): Parser => {
       else {
         if (commit !== undefined) emit(commit)
         const [id = "", seconds = ""] = word.split(" ", 2)
-        commit = { id, seconds: Number(seconds), subject: word.slice(id.length + seconds.length + 2), changes: [] }
+        const authorEnd = word.indexOf("\n")
+        const isMechanical = BOT.test(word.slice(id.length + seconds.length + 2, authorEnd))
+        commit = { id, seconds: Number(seconds), subject: word.slice(authorEnd + 1), changes: [], isMechanical }
       }
     } else if (from === undefined && (letter === "R" || letter === "C")) from = field
     else {

@@ -1,17 +1,32 @@
 /** Paths that mining neither learns from nor speaks about. */
-import * as Glob from "effect/Glob"
+import ignore from "ignore"
 import * as Location from "../artifact/Location.ts"
+import { once } from "../Lazy.ts"
 
-/** Our own files change with whatever commit happens to refresh them. */
-const isOwn = (path: string): boolean => path.startsWith(".codex/") || Location.isStandardName(path)
+/** The agents' config and our runtime. Like the artifact, they change with whatever commit happens to refresh them. */
+const AGENT_CONFIG =
+  /(^|\/)(\.(codex|claude|gemini|copilot|cursor)\/|\.github\/(hooks\/|copilot\/|wjson\/|mcp\.json$)|\.mcp\.json$)/
 
-/** As in .gitignore, a pattern with no inner slash matches at any depth, and a folder takes its contents with it. */
+const MOST_ALTERNATIVES = 1_000
+
+/** Spells out `*.{md,txt}`, which .gitignore lacks and our patterns allow. */
+const withoutBraces = (pattern: string): ReadonlyArray<string> => {
+  const [group, choices = ""] = /\{([^{},]*,[^{}]*)\}/.exec(pattern) ?? []
+  const alternatives = pattern.split("{").reduce((product, part) => product * part.split(",").length, 1)
+  if (group === undefined || alternatives > MOST_ALTERNATIVES) return [pattern]
+  return choices.split(",").flatMap((choice) => withoutBraces(pattern.replace(group, () => choice)))
+}
+
+/** A name such as app/[id]/page.ts, read as a pattern, would not match itself. */
+const literally = (pattern: string): string => pattern.replace(/^#|[[\]]/g, "\\$&")
+
+/** Reads the patterns as the lines of a .gitignore: the last that matches decides, and `!` takes a path back in. */
 export const matcher = (patterns: ReadonlyArray<string>): ((path: string) => boolean) => {
-  const globs = patterns.flatMap((pattern) => {
-    const bare = pattern.replace(/\/$/, "")
-    const anchored = bare.includes("/") ? bare.replace(/^\//, "") : `**/${bare}`
-    return [anchored, `${anchored}/**`].map((each) => Glob.make(each, { dot: true }))
-  })
-  // A name such as app/[id]/page.ts is also a pattern that does not match itself.
-  return (path) => isOwn(path) || patterns.includes(path) || globs.some(Glob.match(path))
+  const listed = once(() =>
+    ignore({ ignorecase: false, allowRelativePaths: true }).add(
+      patterns.flatMap((pattern) => [...new Set([...withoutBraces(pattern), literally(pattern)])]),
+    ),
+  )
+  return (path) =>
+    AGENT_CONFIG.test(path) || Location.isStandardName(path) || (patterns.length > 0 && listed().ignores(path))
 }

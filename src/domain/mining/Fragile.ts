@@ -4,7 +4,8 @@ import { type Commit, dateOf } from "../git/Log.ts"
 import * as Text from "../Text.ts"
 import { citeCommit } from "../verdict/Proof.ts"
 import { isProductCode } from "./FileKind.ts"
-import { isBulk, type Line, type Visit } from "./Lineage.ts"
+import { isBulk, type TrackedFile, type Visit } from "./Lineage.ts"
+import { isRepair, isRoutine, purposeOf } from "./Purpose.ts"
 
 const RECENT_COMMITS = 1_000
 const MOST_SHARE = 0.02
@@ -18,43 +19,37 @@ export interface FragileFile {
   readonly evidence: ReadonlyArray<Evidence>
 }
 
-export const repairIn = (subject: string): "revert" | "fix" | undefined => {
-  if (/^(\[[^\]]*\] *)?revert\b/i.test(subject)) return "revert"
-  const isHousekeeping = /^(docs?|chore|ci|style|tests?|build)\b|^fixup!|\b(typos?|spelling|lint(ing)?|readme)\b/i.test(
-    subject,
-  )
-  return !isHousekeeping && /\b((bug|hot)?fix(e[sd])?|regression)\b/i.test(subject) ? "fix" : undefined
-}
+/** By the subject alone. `purposeOf` also knows the author and the files. */
+export const repairIn = (subject: string): boolean => isRepair({ id: "", seconds: 0, subject, changes: [] })
 
-/** The artifact is shared widely, so it names nobody. */
+/** Blanks addresses and @mentions, since the artifact is shared widely. */
 const anonymous = (subject: string): string => Text.cap(subject, 120).replace(/\S*@\S+/g, "…")
 
-const cite = (path: string, line: Line, { commit, index }: Visit): Evidence =>
+const cite = (path: string, file: TrackedFile, { commit, members }: Visit): Evidence =>
   citeCommit(
     `${commit.id.slice(0, 7)} (${dateOf(commit)}): ${anonymous(commit.subject)}`,
     commit.id,
-    index >= line.renamedAt ? path : undefined,
+    commit.changes[members.indexOf(file)]?.path === path ? path : undefined,
   )
 
 /** Product code with two reverts, or three repairs at twice the repository's rate. One revert says only "busy". */
 export const find = (
   commits: ReadonlyArray<Commit>,
-  files: ReadonlyMap<string, Line>,
+  files: ReadonlyMap<string, TrackedFile>,
   fileCount: number,
 ): ReadonlyArray<FragileFile> => {
   const first = commits.length - RECENT_COMMITS
-  const recent = commits.slice(-RECENT_COMMITS).filter((commit) => !isBulk(commit))
-  const repairs = new Map(recent.map((commit) => [commit, repairIn(commit.subject)]))
-  const usualRate = [...repairs.values()].filter(Boolean).length / recent.length
-  const found = [...files].flatMap(([path, line]) => {
-    const visits = line.past.filter(({ index }) => index >= first).reverse()
+  const recent = commits.slice(-RECENT_COMMITS).filter((commit) => !isBulk(commit) && !isRoutine(commit))
+  const usualRate = recent.filter(isRepair).length / recent.length
+  const found = [...files].flatMap(([path, file]) => {
+    const visits = file.past.filter(({ index, commit }) => index >= first && !isRoutine(commit)).reverse()
     const [reverts = [], fixes = []] = ["revert", "fix"].map((kind) =>
-      visits.filter(({ commit }) => repairs.get(commit) === kind),
+      visits.filter(({ commit }) => purposeOf(commit) === kind),
     )
     const repaired = [...reverts, ...fixes]
     const standsOut = reverts.length >= 2 || (repaired.length >= 3 && repaired.length / visits.length >= 2 * usualRate)
     if (!standsOut || !isProductCode(path)) return []
-    const evidence = repaired.slice(0, MOST_CITED).map((visit) => cite(path, line, visit))
+    const evidence = repaired.slice(0, MOST_CITED).map((visit) => cite(path, file, visit))
     return [{ path, changes: visits.length, fixes: fixes.length, reverts: reverts.length, evidence }]
   })
   return found

@@ -1,5 +1,6 @@
 /** Follows files through a history, oldest commit first, and gives the Model as of any point in it. */
 import type { Commit, FileChange } from "../git/Log.ts"
+import * as MultiMap from "../MultiMap.ts"
 import * as FileKind from "./FileKind.ts"
 import {
   BULK_CHANGES,
@@ -12,28 +13,28 @@ import {
 } from "./Model.ts"
 
 /** One file under all its names. */
-export interface Line {
+export interface TrackedFile {
   /** Undefined once deleted. */
   path: string | undefined
-  /** The commit that gave it this name, or -1. */
-  renamedAt: number
   /** Oldest first, without bulk commits. */
   readonly past: Array<Visit>
 }
 
+/** A commit, as part of a file's past. */
 export interface Visit {
   readonly index: number
   readonly commit: Commit
-  readonly members: ReadonlyArray<Line>
+  /** The file of each of the commit's changes, in their order. */
+  readonly members: ReadonlyArray<TrackedFile>
 }
 
 export interface Lineage {
   /** Takes in the commits before this index. */
   readonly advance: (end: number) => void
-  /** Flattened branches can leave a file alive that a merge deleted; the real tree has the last word. */
+  /** Drops the files that are not among `paths`, such as those that a merge commit deleted. */
   readonly keepOnly: (paths: ReadonlySet<string>) => void
-  readonly files: ReadonlyMap<string, Line>
-  /** Good until the next advance. */
+  readonly files: ReadonlyMap<string, TrackedFile>
+  /** The model as it stands, valid until the next advance. */
   readonly model: () => Model & { readonly shapes: ReadonlyMap<number, ReadonlyArray<number>> }
 }
 
@@ -41,31 +42,38 @@ const SHAPE_HALF_LIFE = 500
 
 export const isBulk = ({ changes }: Commit): boolean => changes.length > BULK_CHANGES
 
-export const newest = ({ past }: Line): ReadonlyArray<Visit> => past.slice(-COMMITS_PER_FILE).reverse()
+export const newest = ({ past }: TrackedFile): ReadonlyArray<Visit> => past.slice(-COMMITS_PER_FILE).reverse()
 
 export const make = (commits: ReadonlyArray<Commit>): Lineage => {
   const describe = FileKind.describer()
-  const files = new Map<string, Line>()
-  const renamed = new Map<string, Line>()
+  const files = new Map<string, TrackedFile>()
+  const identified = new Map<number, TrackedFile>()
+  /** Files on different branches can have one name. The latest has it in `files`, and the others wait here. */
+  const holders = new Map<string, Array<TrackedFile>>()
   const tallies = new Map<number, Array<number>>()
   let next = 0
 
-  const follow = ({ status, path, from }: FileChange, index: number): Line => {
-    // A branch that began before a rename goes on editing the old name.
-    const moved = status === "modified" && !files.has(path) ? renamed.get(path) : undefined
-    if (moved?.path !== undefined) return moved
-    const line = files.get(from ?? path) ?? { path, renamedAt: -1, past: [] }
-    if (from !== undefined) {
-      const overwritten = files.get(path)
-      if (overwritten !== undefined) overwritten.path = undefined
-      files.delete(from)
-      renamed.set(from, line)
-      line.renamedAt = index
+  const rename = (file: TrackedFile, path: string | undefined): void => {
+    if (file.path !== undefined) {
+      const others = holders.get(file.path)?.filter((other) => other !== file) ?? []
+      holders.set(file.path, others)
+      const latest = others.at(-1)
+      if (latest === undefined) files.delete(file.path)
+      else files.set(file.path, latest)
     }
-    line.path = status === "deleted" ? undefined : path
-    if (line.path === undefined) files.delete(path)
-    else files.set(path, line)
-    return line
+    file.path = path
+    if (path === undefined) return
+    MultiMap.add(holders, path, file)
+    files.set(path, file)
+  }
+
+  const follow = ({ status, path, from, file: id }: FileChange): TrackedFile => {
+    const known = id === undefined ? files.get(from ?? path) : identified.get(id)
+    const file = known ?? { path: undefined, past: [] }
+    if (id !== undefined) identified.set(id, file)
+    // An edit names nothing anew: a branch that began before a rename goes on editing the old name.
+    if (status !== "modified" || known === undefined) rename(file, status === "deleted" ? undefined : path)
+    return file
   }
 
   const tally = (kinds: ReadonlyArray<FileKind.Kind>, outcome: FileKind.Kind | "whole", amount: number): void => {
@@ -97,7 +105,7 @@ export const make = (commits: ReadonlyArray<Commit>): Lineage => {
       )
     for (const commit of commits.slice(next, end)) {
       const index = next++
-      const members = commit.changes.map((change) => follow(change, index))
+      const members = commit.changes.map(follow)
       if (isBulk(commit)) continue
       const visit = { index, commit, members }
       for (const { past } of members) if (past.at(-1) !== visit) past.push(visit)
@@ -105,12 +113,12 @@ export const make = (commits: ReadonlyArray<Commit>): Lineage => {
     }
   }
 
-  const summarise = (path: string, line: Line): FileHistory | undefined => {
-    const visits = newest(line)
+  const summarise = (path: string, file: TrackedFile): FileHistory | undefined => {
+    const visits = newest(file)
     const joined = new Map<string, Array<number>>()
     visits.forEach(({ members }, age) => {
       for (const other of members) {
-        if (other === line || other.path === undefined) continue
+        if (other === file || other.path === undefined || files.get(other.path) !== other) continue
         const ages = joined.get(other.path)
         if (ages === undefined) joined.set(other.path, [age])
         else if (ages.at(-1) !== age) ages.push(age)
@@ -127,11 +135,7 @@ export const make = (commits: ReadonlyArray<Commit>): Lineage => {
     advance,
     files,
     keepOnly: (paths) => {
-      for (const [path, line] of files) {
-        if (paths.has(path)) continue
-        line.path = undefined
-        files.delete(path)
-      }
+      for (const [path, named] of holders) for (const file of paths.has(path) ? [] : named) rename(file, undefined)
     },
     model: () => {
       const summaries = new Map<string, FileHistory | undefined>()
@@ -140,8 +144,8 @@ export const make = (commits: ReadonlyArray<Commit>): Lineage => {
         shapes,
         shapeCounts: (shape) => shapes.get(shape),
         historyOf: (path) => {
-          const line = files.get(path)
-          if (line !== undefined && !summaries.has(path)) summaries.set(path, summarise(path, line))
+          const file = files.get(path)
+          if (file !== undefined && !summaries.has(path)) summaries.set(path, summarise(path, file))
           return summaries.get(path)
         },
       }

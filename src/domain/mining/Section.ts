@@ -68,7 +68,7 @@ const print = ({ mined, basis, seconds, tree, excluded, frameworks }: Section, u
     ["by", json({ name: Product.name, version: Product.version })],
     ["basisRevision", json(basis)],
     ["frameworkManifest", list(frameworks)],
-    ["coChange", list(mined.pairs)],
+    ["coChange", list(byName(mined.pairs.map((pair) => [pair.files.join("\0"), pair])).map(([, pair]) => pair))],
     [
       "fragility",
       list(

@@ -6,12 +6,18 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Log from "../../domain/git/Log.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Ancestry from "../../domain/mining/Ancestry.ts"
 import * as Exclusions from "../../domain/mining/Exclusions.ts"
+import * as Identity from "../../domain/mining/Identity.ts"
 import { BULK_CHANGES } from "../../domain/mining/Model.ts"
+import * as Purpose from "../../domain/mining/Purpose.ts"
 import * as Text from "../../domain/Text.ts"
-import { Git, type GitError } from "../git/Git.ts"
+import { Git, type GitError, orNo } from "../git/Git.ts"
 
 const WINDOW_COMMITS = 10_000
+/** The window with its merges, which can outnumber the other commits. */
+const GRAPH_COMMITS = 4 * WINDOW_COMMITS
+const MOST_IMPORTS = 20
 const MOST_MILLIS = 15 * 60_000
 const MOST_BYTES = 2 ** 31
 
@@ -46,7 +52,20 @@ const LOG = [
   "--no-notes",
   "--no-color",
   "--encoding=UTF-8",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--ignore-submodules=all",
   "-l1000",
+]
+
+const isWhole = ({ root, checkout }: Scope): boolean => root === checkout
+
+const relativeToRoot = (scope: Scope): string => (isWhole(scope) ? "--no-relative" : "--relative")
+
+const revisions = (scope: Scope, most: number): ReadonlyArray<string> => [
+  `--max-count=${most}`,
+  scope.commit,
+  ...(isWhole(scope) ? ["--"] : ["--full-history", "--", "."]),
 ]
 
 const make = Effect.gen(function* () {
@@ -59,7 +78,7 @@ const make = Effect.gen(function* () {
   ) {
     const isExcluded = Exclusions.matcher(scope.exclude)
     const names = new Map<string, string | undefined>()
-    // One copy of each name: a slice would keep the whole chunk that it came from alive.
+    // Keeps one copy of each name, since a slice would keep the whole chunk that it came from alive.
     const kept = (path: string): string | undefined => {
       if (!names.has(path))
         names.set(structuredClone(path), isExcluded(path) || !Key.isKey(path) ? undefined : structuredClone(path))
@@ -81,16 +100,7 @@ const make = Effect.gen(function* () {
       if (changes.length > 0)
         commits.push({ ...commit, changes: changes.sort((left, right) => Text.byCodeUnit(left.path, right.path)) })
     })
-    const within = scope.root === scope.checkout ? ["--no-relative", "--"] : ["--relative", "--full-history", "--", "."]
-    const args = [
-      ...LOG,
-      ...Log.FORMAT,
-      renames,
-      `--max-count=${WINDOW_COMMITS}`,
-      "--ignore-submodules=all",
-      scope.commit,
-      ...within,
-    ]
+    const args = [...LOG, ...Log.FORMAT, renames, relativeToRoot(scope), ...revisions(scope, WINDOW_COMMITS)]
     const feed = (chunk: Buffer): void => {
       parser.feed(chunk)
       onProgress(commits.length)
@@ -117,6 +127,35 @@ const make = Effect.gen(function* () {
     return { tree, notes: unspellable.length > 0 ? [note] : [] }
   })
 
+  const readGraph = (scope: Scope): Effect.Effect<string, GitError> =>
+    git.run(scope.root, ["rev-list", "--topo-order", "--parents", ...revisions(scope, GRAPH_COMMITS)], {
+      millis: MOST_MILLIS,
+    })
+
+  const readIgnoreRevs = ({ checkout, commit }: Scope): Effect.Effect<string | undefined, GitError> =>
+    orNo(git.run(checkout, ["cat-file", "blob", `${commit}:.git-blame-ignore-revs`]))
+
+  /** Gives each change its file, leaving out the changes of an imported history to names that its merge moved. */
+  const identify = Effect.fn("History.identify")(function* (
+    scope: Scope,
+    commits: ReadonlyArray<Log.Commit>,
+    graph: string,
+    tree: ReadonlySet<string>,
+  ) {
+    const { reach, imports } = Ancestry.of(commits, graph)
+    let own = commits
+    for (const { tip, merge, holds } of imports.slice(-MOST_IMPORTS)) {
+      const args = ["diff-tree", "-r", "-z", "--no-renames", relativeToRoot(scope), tip, merge]
+      const moved = Ancestry.movedByMerge(yield* git.run(scope.root, args))
+      own = own.map((commit, index) =>
+        holds(reach[index] ?? 0n)
+          ? { ...commit, changes: commit.changes.filter(({ path }) => !moved.has(path)) }
+          : commit,
+      )
+    }
+    return Identity.identify(own, reach, tree).filter(({ changes }) => changes.length > 0)
+  })
+
   const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
 
   const read = Effect.fn("History.read")(
@@ -130,8 +169,14 @@ const make = Effect.gen(function* () {
         Effect.map((commits) => ({ commits, notes: [] })),
         Effect.catchIf(isRefusal, () => exactOnly),
       )
-      const [{ commits, notes }, files] = yield* Effect.all([log, readTree(scope)], { concurrency: 2 })
-      return { commits, tree: files.tree, notes: [...notes, ...files.notes] }
+      const [{ commits, notes }, files, graph, ignoreRevs = ""] = yield* Effect.all(
+        [log, readTree(scope), readGraph(scope), readIgnoreRevs(scope)],
+        { concurrency: 2 },
+      )
+      const isListed = Purpose.listedIn(ignoreRevs)
+      const marked = commits.map((commit) => (isListed(commit.id) ? { ...commit, isMechanical: true } : commit))
+      const identified = yield* identify(scope, marked, graph, files.tree)
+      return { commits: identified, tree: files.tree, notes: [...notes, ...files.notes] }
     },
     Effect.catchIf(isRefusal, (cause) => new HistoryIncomplete({ cause })),
   )
