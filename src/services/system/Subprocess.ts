@@ -1,9 +1,11 @@
 /** Starts a program with no shell, and leaves nothing of it running afterwards. */
 import type * as ChildProcess from "node:child_process"
+import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
+import * as Executable from "./Executable.ts"
 
 export interface Launch {
   readonly program: string
@@ -30,22 +32,41 @@ export type Runner = (job: Job) => Effect.Effect<Ending>
 
 const MOST_STDERR = 2_000
 
-const hasGroups = process.platform !== "win32"
+const isWindows = process.platform === "win32"
 
 /** Loaded on first use: most hook runs start no process. */
 const childProcess = (): typeof ChildProcess => process.getBuiltinModule("node:child_process")
 
-const spawnOptions = ({ cwd, env }: Launch): ChildProcess.SpawnOptionsWithoutStdio => ({
+const canRun = (file: string): boolean =>
+  Fs.existsSync(file) &&
+  Result.try(() => {
+    Fs.accessSync(file, Fs.constants.X_OK)
+    return Fs.statSync(file).isFile()
+  }).pipe(Result.getOrElse(() => false))
+
+/** What `spawn` takes. Throws if there is no such program. */
+const spawning = ({
+  program,
+  args,
   cwd,
   env,
-  detached: hasGroups,
-  windowsHide: true,
-})
+}: Launch): [string, ReadonlyArray<string>, ChildProcess.SpawnOptionsWithoutStdio] => {
+  const invocation = Executable.invocation(program, args, { isWindows, env, canRun })
+  const options = isWindows
+    ? // The variable keeps the program's own children, such as the `node` of a batch file, off the current folder too.
+      { env: { ...env, NoDefaultCurrentDirectoryInExePath: "1" }, windowsVerbatimArguments: invocation.isVerbatim }
+    : { env, detached: true }
+  return [invocation.file, invocation.args, { cwd, windowsHide: true, ...options }]
+}
 
 const notStarted = (cause: unknown): Ending => ({ _tag: "NotStarted", cause })
 
-/** The whole group, since a wrapper script would otherwise leave its own children behind. */
-const kill = (pid: number): void => void Result.try(() => process.kill(hasGroups ? -pid : pid, "SIGKILL"))
+/** Ends a process and its children, which a wrapper script would otherwise leave behind. */
+const kill = (pid: number): void => {
+  const taskkill = (): unknown =>
+    childProcess().spawnSync(Executable.windowsProgram(process.env, "taskkill.exe"), ["/t", "/f", "/pid", `${pid}`])
+  Result.try(isWindows ? taskkill : () => process.kill(-pid, "SIGKILL"))
+}
 
 const stop = (child: ChildProcess.ChildProcessWithoutNullStreams): Effect.Effect<void> =>
   Effect.sync(() => {
@@ -55,7 +76,7 @@ const stop = (child: ChildProcess.ChildProcessWithoutNullStreams): Effect.Effect
     kill(child.pid)
   })
 
-/** A program that cannot be found shows as an `error` event on the child. */
+/** A program that is not on PATH is refused. Any other failure to start shows as an `error` event on the child. */
 export const start = <E>(
   launch: Launch,
   onRefused: (cause: unknown) => E,
@@ -63,7 +84,7 @@ export const start = <E>(
   Effect.acquireRelease(
     Effect.try({
       try: () => {
-        const child = childProcess().spawn(launch.program, launch.args, spawnOptions(launch))
+        const child = childProcess().spawn(...spawning(launch))
         // A child may exit without reading its input; its exit code tells the rest.
         child.stdin.on("error", () => {})
         return child
@@ -76,14 +97,15 @@ export const start = <E>(
 const LOWEST_PRIORITY = 19
 
 /** Starts a program at low priority, and lets it outlive this process. */
-export const detach = ({ program, args, cwd, env }: Launch): Effect.Effect<void> =>
+export const detach = (launch: Launch): Effect.Effect<void> =>
   Effect.try(() => {
-    const child = childProcess().spawn(program, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
+    const [file, args, options] = spawning(launch)
+    const child = childProcess().spawn(file, args, { ...options, detached: true, stdio: "ignore" })
     // A failure to start shows as a missing id, below.
     child.on("error", () => {}).unref()
     if (child.pid === undefined) throw new Error("it could not be started")
     process.getBuiltinModule("node:os").setPriority(child.pid, LOWEST_PRIORITY)
-  }).pipe(Effect.catch(({ cause }) => Effect.logDebug(`Starting ${program} in the background: ${cause}`)))
+  }).pipe(Effect.catch(({ cause }) => Effect.logDebug(`Starting ${launch.program} in the background: ${cause}`)))
 
 export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
   start(launch, notStarted).pipe(
@@ -125,11 +147,13 @@ export const runBlocking =
       try: (): Ending => {
         const millis = Math.max(1, Math.min(job.millis, Math.round(lifeMillis - process.uptime() * 1000)))
         const limits = { input, timeout: millis, maxBuffer: bytes, killSignal: "SIGKILL" } as const
-        const ran = childProcess().spawnSync(job.program, job.args, { ...spawnOptions(job), ...limits })
+        const [file, args, options] = spawning(job)
+        const ran = childProcess().spawnSync(file, args, { ...options, ...limits })
         const code = Predicate.hasProperty(ran.error, "code") ? ran.error.code : undefined
         if (!ran.pid) return notStarted(ran.error)
         if (code === "ETIMEDOUT" || code === "ENOBUFS") {
-          kill(ran.pid)
+          // On Windows the id is free again by now, and may be another's.
+          if (!isWindows) kill(ran.pid)
           return code === "ENOBUFS" ? { _tag: "Flooded", bytes } : { _tag: "TimedOut", millis }
         }
         onOutput(ran.stdout)
