@@ -70,6 +70,12 @@ describe("when git", () => {
       )
   })
 
+  it("is also a file of the checkout, and PATH has a relative entry, that file is not run", () => {
+    const repo = guardedRepo(RULES, { git: "#!/bin/sh\ntouch ../ran\n" })
+    Fs.chmodSync(repo.path("git"), 0o755)
+    expect([editWith(repo, { PATH: `.::${repo.env.PATH}` }).kind, repo.has("../ran")]).toEqual(["deny", false])
+  })
+
   it("holds its index lock, nothing changes", () => {
     const repo = guardedRepo().write({ ".git/index.lock": "" })
     const talk = conversation(repo)
@@ -161,6 +167,21 @@ it("an artifact that keeps being replaced is always read as one version or the o
   child.kill()
   await done
   expect(totals).toEqual(new Set([1, 2]))
+})
+
+describe("a rename that is refused because the file is in use, as on Windows", () => {
+  const recordWith = (refusals) => {
+    const repo = guardedRepo().write({
+      "../busy.cjs": `const fs = require("fs"), { renameSync } = fs
+        let left = ${refusals}
+        fs.renameSync = (...args) => { if (left-- > 0) throw Object.assign(new Error("in use"), { code: "EPERM" }); renameSync(...args) }`,
+    })
+    const { code } = repo.wjson(["record", C, "--reason", "r"], { env: { NODE_OPTIONS: "--require ../busy.cjs" } })
+    return [code, repo.git("status", "--porcelain")]
+  }
+
+  it("is tried again", () => expect(recordWith(3)).toEqual([0, `M ${ARTIFACT}`]))
+  it("fails in the end, with nothing changed", () => expect(recordWith(Infinity)).toEqual([1, ""]))
 })
 
 describe("killed half-way through each write in turn", () => {

@@ -10,12 +10,13 @@ import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
+import { makeFolder, replaceFile, type WriteOptions, writableMode } from "./AtomicWrite.ts"
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
-  EROFS: "the file system is read-only (in Codex's sandbox, ask for approval to run outside it)",
+  EROFS: "the file system is read-only (in an agent's sandbox, ask for approval to run outside it)",
   ENOSPC: "the disk is full",
   ENOTDIR: "a file stands where a folder should be",
 }
@@ -34,6 +35,7 @@ export class DiskError extends Data.TaggedError("DiskError")<{
 export interface Entry {
   readonly kind: "file" | "folder" | "link" | "other"
   readonly size: number
+  readonly inode: number
   readonly modified: number
   /** Changes whenever the content may have, even if the modification time was put back. */
   readonly stamp: string
@@ -53,6 +55,7 @@ const describe = (stats: Fs.Stats | undefined): Entry | undefined =>
   stats && {
     kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "other",
     size: stats.size,
+    inode: stats.ino,
     modified: stats.mtimeMs,
     stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
   }
@@ -103,34 +106,7 @@ const readUtf8 = (path: string, limit: number): string => {
 export const scratchName = (path: string, kind: "tmp" | "lock"): string =>
   `${path}.wjson-${process.pid}-${Math.random().toString(36).slice(2, 10)}.${kind}`
 
-/** A rename would replace a read-only file regardless, and so overrule the user. */
-const writableMode = (path: string): number | undefined => {
-  const mode = Fs.statSync(path, { throwIfNoEntry: false })?.mode
-  if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
-  return mode
-}
-
-/** Node's recursive mkdir reports a read-only file system as a missing folder. */
-const makeFolder = (folder: string): void => {
-  if (Fs.existsSync(folder)) return
-  if (Path.dirname(folder) !== folder) makeFolder(Path.dirname(folder))
-  Fs.accessSync(Path.dirname(folder), Fs.constants.W_OK)
-  Fs.mkdirSync(folder, { recursive: true })
-}
-
-const replaceFile = (path: string, content: string | Uint8Array, durable: boolean): void => {
-  const isLink = Fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-  const target = isLink ? Fs.realpathSync(path) : path
-  const mode = writableMode(target)
-  const scratch = scratchName(target, "tmp")
-  try {
-    Fs.writeFileSync(scratch, content, { flag: "wx", flush: durable, mode: mode ?? 0o666 })
-    if (mode !== undefined) Fs.chmodSync(scratch, mode)
-    Fs.renameSync(scratch, target)
-  } finally {
-    Fs.rmSync(scratch, { force: true })
-  }
-}
+const scratchBeside = (target: string): string => scratchName(target, "tmp")
 
 export class Disk extends Context.Service<
   Disk,
@@ -151,10 +127,12 @@ export class Disk extends Context.Service<
     readonly write: (
       path: string,
       content: string | Uint8Array,
-      options?: { readonly durable: boolean },
+      options?: WriteOptions,
     ) => Effect.Effect<void, DiskError>
     readonly checkWritable: (path: string) => Effect.Effect<void, DiskError>
     readonly append: (path: string, content: string) => Effect.Effect<void, DiskError>
+    /** Sets the modification time of an existing file or folder to now. */
+    readonly touch: (path: string) => Effect.Effect<void, DiskError>
     readonly remove: (path: string) => Effect.Effect<void, DiskError>
     readonly removeIfEmpty: (folder: string) => Effect.Effect<void>
   }
@@ -181,17 +159,15 @@ export class Disk extends Context.Service<
       ).pipe(Effect.map(readerOf)),
     readText: (path, limit = Limits.artifactBytes) => attempt("read", path, () => readUtf8(path, limit)),
     write: (path, content, options) =>
-      attempt("write", path, () => {
-        makeFolder(Path.dirname(path))
-        replaceFile(path, content, options?.durable ?? true)
-      }),
+      attempt("write", path, () => replaceFile(path, { ...options, content, scratchBeside })),
     checkWritable: (path) => attempt("write", path, () => void writableMode(path)),
     append: (path, content) =>
       attempt("write", path, () => {
         makeFolder(Path.dirname(path))
         Fs.appendFileSync(path, content)
       }),
-    remove: (path) => attempt("write", path, () => Fs.rmSync(path, { recursive: true, force: true })),
+    touch: (path) => attempt("write", path, () => Fs.utimesSync(path, new Date(), new Date())),
+    remove: (path) => attempt("write", path, () => Fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })),
     removeIfEmpty: (folder) => Effect.ignore(attempt("write", folder, () => Fs.rmdirSync(folder))),
   }
 

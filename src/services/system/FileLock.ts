@@ -1,21 +1,37 @@
 /**
  * One writer at a time, across processes. Each contender announces itself in a file of its own and proceeds only if
  * it sees no other, so a dead holder's file can be deleted without racing a live one.
+ *
+ * Deleting a live holder's file would lose its write. So a file's age is read off the file system's own clock, and a
+ * process id is believed only where it was given: another machine, container or sandbox numbers its processes apart.
  */
 import * as Path from "node:path"
-import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
+import * as Hash from "effect/Hash"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import * as Random from "effect/Random"
+import * as Scope from "effect/Scope"
 import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError, scratchName } from "./Disk.ts"
 
-const PATIENCE_MILLIS = 30_000
-/** Far longer than any write, and a bound on the harm that a reused process id can do. */
-const ABANDONED_MILLIS = 120_000
+interface Terms {
+  readonly suffix: "lock" | "job"
+  /** With a pause of about 40 ms between them. */
+  readonly attempts: number
+}
+
+const FOR_WRITE: Terms = { suffix: "lock", attempts: 700 }
+/** A few attempts, so that two who start together do not both give up. */
+const FOR_JOB: Terms = { suffix: "job", attempts: 6 }
+
+/** Far longer than the work takes, and a bound on the harm that a reused or foreign process id can do. */
+const abandonedMillis = (suffix: string): number => (suffix === "job" ? 3_600_000 : 120_000)
+
+/** A scratch name, whose random part may end in `_` and the owner's process space. */
+const OWNED = /\.wjson-(\d+)-[^\W_]*(?:_(\w+))?\.(lock|job|tmp)$/
 
 export class LockBusy extends Data.TaggedError("LockBusy")<{ readonly holder: string }> {
   override get message(): string {
@@ -29,58 +45,98 @@ const isRunning = (pid: number): Effect.Effect<boolean> =>
     catch: (cause) => Predicate.hasProperty(cause, "code") && cause.code === "EPERM",
   }).pipe(Effect.catch(Effect.succeed))
 
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+
+  /** Names the set of processes that this one can see: its machine, and on Linux its namespace. */
+  const ownSpace = yield* Effect.cached(
+    Effect.map(disk.stat("/proc/self/ns/pid"), (namespace) => {
+      const machine = process.getBuiltinModule("node:os").hostname()
+      return (Hash.string(`${machine} ${namespace?.inode}`) >>> 0).toString(36)
+    }),
+  )
+
+  const release = (file: string): Effect.Effect<void> =>
+    Effect.catch(disk.remove(file), ({ message }) => Effect.logDebug(message))
+
+  /** Deletes the abandoned files beside `own`, which is new and so tells the time, and lists the others. */
+  const sweepBeside = Effect.fn("FileLock.sweepBeside")(function* (own: string) {
+    const [folder, space, now] = [Path.dirname(own), yield* ownSpace, (yield* disk.lstat(own))?.modified ?? 0]
+    const found = (yield* disk.list(folder)).flatMap((name) => {
+      const [, pid, from = space, suffix = ""] = OWNED.exec(name) ?? []
+      const path = Path.join(folder, name)
+      return pid === undefined || path === own ? [] : [{ path, pid, suffix, isForeign: from !== space }]
+    })
+    const foreignPids = new Set(found.flatMap(({ pid, isForeign }) => (isForeign ? [pid] : [])))
+    const live: Array<string> = []
+    for (const { path, pid, suffix } of found) {
+      const entry = yield* disk.lstat(path)
+      if (entry === undefined) continue
+      const isRecent = now - entry.modified < abandonedMillis(suffix)
+      if (isRecent && (foreignPids.has(pid) || (yield* isRunning(Number(pid))))) live.push(path)
+      else yield* disk.remove(path)
+    }
+    return live
+  })
+
+  const sweep = Effect.fn("FileLock.sweep")(function* (folder: string) {
+    if (!(yield* disk.list(folder)).some((name) => OWNED.test(name))) return []
+    const own = scratchName(Path.join(folder, "clock"), "tmp")
+    return yield* disk.append(own, "").pipe(Effect.andThen(sweepBeside(own)), Effect.ensuring(release(own)))
+  })
+
+  const acquire = Effect.fn("FileLock.acquire")(function* (target: string, own: string, { suffix, attempts }: Terms) {
+    for (let attempt = 1; ; attempt++) {
+      yield* disk.append(own, "")
+      const others = yield* sweepBeside(own)
+      const holder = others.find((other) => other.startsWith(`${target}.`) && other.endsWith(`.${suffix}`))
+      if (holder === undefined) return
+      yield* disk.remove(own)
+      if (attempt === attempts) return yield* new LockBusy({ holder })
+      yield* Effect.sleep(yield* Random.nextIntBetween(5, 80))
+    }
+  })
+
+  /** Holds the lock until the scope closes. It lies beside the file itself, however many links lead there. */
+  const hold = Effect.fn("FileLock.hold")(function* (path: string, terms: Terms) {
+    const isFile = (yield* disk.stat(path))?.kind === "file"
+    const target = isFile ? yield* disk.realPath(path) : Path.normalize(path)
+    const own = scratchName(target, "lock").replace(/\.lock$/, `_${yield* ownSpace}.${terms.suffix}`)
+    yield* Effect.addFinalizer(() => release(own))
+    yield* acquire(target, own, terms)
+  })
+
+  return FileLock.of({
+    sweep,
+    withLock: (path, work) =>
+      Effect.scopedWith((scope) => Effect.andThen(Scope.provide(hold(path, FOR_WRITE), scope), work)),
+    ifFree: (path, work) =>
+      Effect.scopedWith((scope) =>
+        Scope.provide(hold(path, FOR_JOB), scope).pipe(
+          Effect.as(true),
+          Effect.catchTag("LockBusy", () => Effect.succeed(false)),
+          Effect.flatMap((isHeld) => (isHeld ? work : Effect.undefined)),
+        ),
+      ),
+  })
+})
+
 export class FileLock extends Context.Service<
   FileLock,
   {
+    /** Waits about 30 s for the lock. */
     readonly withLock: <A, E, R>(
       path: string,
       work: Effect.Effect<A, E, R>,
     ) => Effect.Effect<A, E | DiskError | LockBusy, R>
+    /** For a job of up to an hour. Gives undefined, without waiting, if another process is at it. */
+    readonly ifFree: <A, E, R>(
+      path: string,
+      work: Effect.Effect<A, E, R>,
+    ) => Effect.Effect<A | undefined, E | DiskError, R>
     /** Deletes what killed processes left in a folder, and lists what live ones own there. */
     readonly sweep: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
   }
 >()("workspacejson-codex/services/FileLock") {
-  static readonly layerNoDeps: Layer.Layer<FileLock, never, Disk> = Layer.effect(
-    FileLock,
-    Effect.gen(function* () {
-      const disk = yield* Disk
-
-      const sweep = Effect.fn("FileLock.sweep")(function* (folder: string) {
-        const live: Array<string> = []
-        for (const name of yield* disk.list(folder)) {
-          const owner = /\.wjson-(\d+)-\w*\.(lock|tmp)$/.exec(name)?.[1]
-          const path = Path.join(folder, name)
-          const entry = owner === undefined ? undefined : yield* disk.lstat(path)
-          if (entry === undefined) continue
-          const isRecent = (yield* Clock.currentTimeMillis) - entry.modified < ABANDONED_MILLIS
-          if (isRecent && (yield* isRunning(Number(owner)))) live.push(path)
-          else yield* disk.remove(path)
-        }
-        return live
-      })
-
-      const acquire = Effect.fn("FileLock.acquire")(function* (path: string, own: string) {
-        const deadline = (yield* Clock.currentTimeMillis) + PATIENCE_MILLIS
-        while (true) {
-          yield* disk.append(own, "")
-          const holder = (yield* sweep(Path.dirname(own))).find(
-            (other) => other !== own && other.startsWith(`${path}.`) && other.endsWith(".lock"),
-          )
-          if (holder === undefined) return
-          yield* disk.remove(own)
-          if ((yield* Clock.currentTimeMillis) > deadline) return yield* new LockBusy({ holder })
-          yield* Effect.sleep(yield* Random.nextIntBetween(5, 80))
-        }
-      })
-
-      return FileLock.of({
-        sweep,
-        withLock: (path, work) =>
-          Effect.suspend(() => {
-            const own = scratchName(path, "lock")
-            return acquire(path, own).pipe(Effect.andThen(work), Effect.ensuring(Effect.ignore(disk.remove(own))))
-          }),
-      })
-    }),
-  )
+  static readonly layerNoDeps: Layer.Layer<FileLock, never, Disk> = Layer.effect(FileLock, make)
 }
