@@ -9,6 +9,7 @@ permissions:
   contents: read
 
 jobs:
+  # Every suite, since .ci/run lists them all.
   checks:
     runs-on: ubuntu-latest
     # Debian has the Chromium that the tests use. Namespaces and Codex's sandbox need the privileges.
@@ -23,3 +24,20 @@ jobs:
       - run: bash .ci/run
       - if: github.event_name == 'pull_request'
         run: node dist/wjson.cjs check --base "origin/$GITHUB_BASE_REF" --format github
+
+  # Neither system has been tested yet. Most suites need Linux, so these run the path that a new user takes.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci
+      - run: npm run typecheck
+      - run: npm test -- portable Executable
