@@ -17,7 +17,7 @@ const newFolder = () => {
   const git = process.env.PATH.split(Path.delimiter).find((each) =>
     Fs.existsSync(Path.join(each, isWindows ? "git.exe" : "git")),
   )
-  const PATH = [Path.dirname(HOST_NODE), git].join(Path.delimiter)
+  const PATH = [Path.dirname(HOST_NODE), git, "/bin"].join(Path.delimiter)
   Object.assign(folder.env, { PATH, USERPROFILE: folder.env.HOME })
   return folder
 }

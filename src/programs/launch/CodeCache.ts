@@ -6,9 +6,9 @@
  * bytes costs less than loading Node's checksums. This runs before any bundle, so it uses no Effect and cannot log.
  */
 import {
-  closeSync,
+  accessSync,
+  constants,
   mkdirSync,
-  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -72,19 +72,18 @@ const prune = (folder: string): void => {
 }
 
 const write = (file: string, source: Buffer, kinds: ReadonlyArray<string>, script: Script): void => {
-  const scratch = `${file}.${process.pid}.tmp`
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  // Opened first, so that a folder that cannot be written costs no serialising.
-  const descriptor = openSync(scratch, "wx", 0o600)
+  const [folder, scratch] = [dirname(file), `${file}.${process.pid}.tmp`]
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  // Asked first, so that a folder that cannot be written costs no serialising.
+  accessSync(folder, constants.W_OK)
+  const data = script.createCachedData()
   try {
-    const data = script.createCachedData()
-    writeFileSync(descriptor, Buffer.concat([Buffer.from(`${kinds.join("\t")}\n`), source, data, data]))
-    closeSync(descriptor)
+    writeFileSync(scratch, Buffer.concat([Buffer.from(`${kinds.join("\t")}\n`), source, data, data]), { flag: "wx" })
     renameSync(scratch, file)
   } finally {
     rmSync(scratch, { force: true })
+    prune(folder)
   }
-  prune(dirname(file))
 }
 
 export interface Compiled {
