@@ -2,24 +2,28 @@
 import * as Layer from "effect/Layer"
 import { Git } from "./git/Git.ts"
 import { Repository } from "./git/Repository.ts"
+import { Ranker } from "./ranker/Ranker.ts"
 import { Assessor } from "./rules/Assessor.ts"
 import type { EvidenceVerifier } from "./rules/EvidenceVerifier.ts"
 import { RootLocator } from "./rules/RootLocator.ts"
-import { Rulebook } from "./rules/Rulebook.ts"
 import { WorkspaceLoader } from "./rules/WorkspaceLoader.ts"
 import { Disk } from "./system/Disk.ts"
+import * as Log from "./system/Log.ts"
 import { Settings } from "./system/Settings.ts"
 import type { Runner } from "./system/Subprocess.ts"
 
 export type System = Settings | Disk | Git
-export type Judging = Assessor | Rulebook | RootLocator | WorkspaceLoader | Repository
+export type Judging = Assessor | Ranker | RootLocator | WorkspaceLoader | Repository
 
 export const layerNoDeps: Layer.Layer<Judging, never, System | EvidenceVerifier> = Assessor.layerNoDeps.pipe(
-  Layer.provideMerge(Rulebook.layerNoDeps),
+  Layer.provideMerge(Ranker.layerNoDeps),
   Layer.provideMerge(RootLocator.layerNoDeps),
   Layer.provideMerge(WorkspaceLoader.layerNoDeps),
   Layer.provideMerge(Repository.layerNoDeps),
 )
 
 export const system = (runner: Runner, settings?: Partial<Settings["Service"]>): Layer.Layer<System> =>
-  Git.layerNoDeps(runner).pipe(Layer.provideMerge(Settings.layer(settings)), Layer.provideMerge(Disk.layer))
+  Layer.merge(Git.layerNoDeps(runner), Log.layerNoDeps).pipe(
+    Layer.provideMerge(Settings.layer(settings)),
+    Layer.provideMerge(Disk.layer),
+  )

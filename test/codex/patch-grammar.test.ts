@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { expect, it } from "vitest"
-import * as ApplyPatch from "../../src/domain/patch/ApplyPatch.ts"
 import { emptyRepo } from "../support/fixtures.ts"
+import { changedBy } from "../support/patches.ts"
 import { forSeeds, rounds } from "../support/random.ts"
 import { CODEX_FOLDER, codexFor } from "./harness.ts"
 
@@ -93,9 +93,7 @@ it("fuzz: for patches that Codex accepts, we name exactly the files that it chan
     const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
       (path) => before.get(path) !== after.get(path),
     )
-    expect(new Set(ApplyPatch.parse(patch)?.paths.map((name) => tree.path(name))), JSON.stringify(patch)).toEqual(
-      new Set(changed),
-    )
+    expect(new Set(changedBy(patch)?.map((name) => tree.path(name))), JSON.stringify(patch)).toEqual(new Set(changed))
   })
   expect(accepted).toBeGreaterThan(rounds(300))
 })

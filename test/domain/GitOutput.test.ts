@@ -1,10 +1,10 @@
 import * as Fs from "node:fs"
 import { expect, it } from "vitest"
-import * as Edits from "../../src/domain/git/Edits.ts"
+import * as PathList from "../../src/domain/change/PathList.ts"
 import * as Log from "../../src/domain/git/Log.ts"
+import * as Patches from "../../src/domain/git/Patches.ts"
 import * as Porcelain from "../../src/domain/git/Porcelain.ts"
 import * as Reflog from "../../src/domain/git/Reflog.ts"
-import * as PathList from "../../src/domain/patch/PathList.ts"
 import { shellWord } from "../../src/domain/Text.ts"
 import { emptyRepo } from "../support/fixtures.ts"
 import { forSeeds } from "../support/random.ts"
@@ -55,7 +55,7 @@ it("fuzz: any file name comes back whole from real git, however its output is ch
     expect(commits.map(({ subject }) => subject)).toEqual(["M", "clear"])
     expect([commits[0].id, Log.pathsOf(commits[0]).toSorted()]).toEqual([id, names])
     expect(PathList.parse(repo.run("git", ["diff", "--name-status", "HEAD~"]).stdout).toSorted()).toEqual(names)
-    const edits = Edits.parse(repo.run("git", ["diff-tree", "HEAD~", "HEAD", ...Edits.OPTIONS]).stdout)
+    const edits = Patches.parse(repo.run("git", ["diff-tree", "HEAD~", "HEAD", ...Patches.OPTIONS]).stdout)
     expect(edits.map(({ name }) => name).toSorted()).toEqual(names)
     expect(repo.run("bash", ["-c", `printf '%s\\0' ${names.map(shellWord).join(" ")}`]).stdout).toBe(
       `${names.join("\0")}\0`,
@@ -69,9 +69,10 @@ it("fuzz: noise in place of git's output makes no parser throw", () => {
     const parser = Log.parser(() => {})
     expect(() => [
       Porcelain.status(noise),
-      Porcelain.earlierBlobs(noise),
+      Porcelain.blobChanges(noise),
       Reflog.parse(noise),
-      Edits.parse(`diff --git ${noise}`),
+      Porcelain.batch(Buffer.from(noise)),
+      Patches.parse(`diff --git ${noise}`),
       PathList.parse(noise),
       parser.feed(Buffer.from(noise)),
       parser.end(),

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest"
-import * as ApplyPatch from "../../src/domain/patch/ApplyPatch.ts"
-import * as PathList from "../../src/domain/patch/PathList.ts"
-import * as UnifiedDiff from "../../src/domain/patch/UnifiedDiff.ts"
+import * as PathList from "../../src/domain/change/PathList.ts"
+import * as UnifiedDiff from "../../src/domain/change/UnifiedDiff.ts"
+import * as ApplyPatch from "../../src/hosts/codex/ApplyPatch.ts"
+import { changedBy } from "../support/patches.ts"
 
 const envelope = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n")
 
@@ -34,7 +35,7 @@ describe("Codex's patch format", () => {
     ],
     ["a path without its tabs", envelope("*** Delete File: a\tb"), ["ab"]],
     ["a heredoc wrapper", `<<'EOF'\n${envelope("*** Delete File: a")}\nEOF`, ["a"]],
-  ])("names %s", (_, patch, paths) => expect(ApplyPatch.parse(patch).paths).toEqual(paths))
+  ])("names %s", (_, patch, paths) => expect(changedBy(patch)).toEqual(paths))
 
   it("does not take other text for a patch", () => expect(ApplyPatch.parse("*** Delete File: a")).toBeUndefined())
 })

@@ -19,7 +19,7 @@ import {
   started,
 } from "../support/fixtures.ts"
 
-const STATE = "../home/.local/state/wjson"
+const STATE = "../home/.local/state/wjson/conversations"
 
 const LINES = "1\n2\n3\n4\n5\n6\n"
 

@@ -3,7 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { missingPartners, severity } from "../../src/domain/verdict/Verdict.ts"
+import { protocol as codex } from "../../src/hosts/codex/Protocol.ts"
 import * as Respond from "../../src/programs/hook/Respond.ts"
+import * as Listed from "../../src/services/change/Listed.ts"
 import * as Judging from "../../src/services/Judging.ts"
 import { Assessor } from "../../src/services/rules/Assessor.ts"
 import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
@@ -17,24 +19,22 @@ const TRIPLE = { claim: "reverted", command: "git log --oneline", output: "Rever
 const diskWith = (manual) =>
   memoryDisk({ ...Object.fromEntries(FILES.map((name) => [name, ""])), [ARTIFACT]: JSON.stringify(artifact(manual)) })
 
-const judge = (manual, names, change = {}) =>
+const judge = (manual, names, { verify = false } = {}) =>
   Effect.gen(function* () {
-    const book = yield* (yield* Rulebook).open(ROOT)
-    const verdict = yield* (yield* Assessor).assess(book, {
-      paths: names.map((name) => `${ROOT}/${name}`),
-      stage: "whole",
-      ...change,
-    })
+    const assessor = yield* Assessor
+    const assessed = yield* assessor.assess(yield* Listed.change(names.map((name) => `${ROOT}/${name}`)))
+    const verdict = verify ? yield* assessor.verified(assessed) : assessed
     const files = verdict.findings.map((each) => [
       each.key,
       { action: each.action, tier: each.fragility?.tier, missing: missingPartners(each).toSorted() },
     ])
     return { action: verdict.action, files: Object.fromEntries(files) }
   }).pipe(
+    Rulebook.from(ROOT),
     Effect.provide(
       Judging.layerNoDeps.pipe(
         Layer.provide(GitVerifier.layerNoDeps),
-        Layer.provide(
+        Layer.provideMerge(
           fakeSystem(
             diskWith(manual),
             scriptedGit(() => TRIPLE.output),
@@ -156,9 +156,12 @@ describe("for any rules and any change", () => {
         const git = scriptedGit((args) => (args[0] === "status" ? "" : TRIPLE.output))
         const disk = diskWith({ ...manual, fragileFiles: FILES.map((path) => ({ path, evidence: [TRIPLE] })) })
         const layer = Layer.provideMerge(Respond.layerNoDeps, fakeSystem(disk, git, { WJSON_VERIFY: "1" }))
-        const reply = yield* Effect.provide(Respond.respond(editEvent(ROOT, patchOf(...change)), "project"), layer)
+        const { reply } = yield* Effect.provide(
+          Respond.respond(codex, editEvent(ROOT, patchOf(...change)), "project"),
+          layer,
+        )
         assert.include(reply.text, "OBSERVED")
-        assert.isTrue(git.calls.every(([subcommand]) => subcommand === "status"))
+        assert.isTrue(git.calls.every(([subcommand]) => subcommand !== "log"))
       }),
     options,
   )
@@ -174,7 +177,7 @@ describe("for any rules and any change", () => {
           { tool_input: input, cwd: text, session_id: text },
           editEvent(ROOT, patchOf(text)),
         ]) {
-          const reply = yield* Effect.provide(Respond.respond(each, "project"), layer)
+          const { reply } = yield* Effect.provide(Respond.respond(codex, each, "project"), layer)
           assert.notStrictEqual(reply._tag, "Deny")
           assert.notInclude(reply.text ?? "", "internal error")
         }

@@ -3,11 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as TestClock from "effect/testing/TestClock"
+import { protocol as codex } from "../../src/hosts/codex/Protocol.ts"
 import * as Respond from "../../src/programs/hook/Respond.ts"
 import { Assessor } from "../../src/services/rules/Assessor.ts"
 import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
 import * as GitVerifier from "../../src/services/rules/GitVerifier.ts"
-import { Rulebook } from "../../src/services/rules/Rulebook.ts"
+import { WorkspaceLoader } from "../../src/services/rules/WorkspaceLoader.ts"
 import { DiskError } from "../../src/services/system/Disk.ts"
 import { A, ARTIFACT, artifact, B, editEvent, patchOf, RULES } from "../support/fixtures.ts"
 import { fakeSystem, memoryDisk, ROOT, scriptedGit } from "../support/layers.ts"
@@ -19,9 +20,11 @@ const unreadable = (path) =>
 
 const reply = ({ disk: ownDisk = disk, git = scriptedGit(), override = Layer.empty }) =>
   Effect.gen(function* () {
-    const fiber = yield* Effect.forkChild(Respond.respond(editEvent(ROOT, patchOf(A), { session_id: "s" }), "project"))
+    const fiber = yield* Effect.forkChild(
+      Respond.respond(codex, editEvent(ROOT, patchOf(A), { session_id: "s" }), "project"),
+    )
     yield* TestClock.adjust("9 seconds")
-    return yield* Fiber.join(fiber)
+    return (yield* Fiber.join(fiber)).reply
   }).pipe(Effect.provide(override), Effect.provide(Layer.provideMerge(Respond.layerNoDeps, fakeSystem(ownDisk, git))))
 
 it.effect("with no fault, and a disk that takes no state, the edit is denied", () =>
@@ -38,7 +41,7 @@ it.effect.each([
   },
   { name: "git has a defect", git: scriptedGit(crash), cause: "boom" },
   { name: "git never answers", git: scriptedGit(() => Effect.never), cause: "more than 7 s" },
-  { name: "the rulebook has a defect", override: Layer.succeed(Rulebook, { open: crash }), cause: "boom" },
+  { name: "the loader has a defect", override: Layer.succeed(WorkspaceLoader, { load: crash }), cause: "boom" },
   {
     name: "the Assessor never answers",
     override: Layer.succeed(Assessor, { assess: () => Effect.never }),

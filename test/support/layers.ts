@@ -27,7 +27,8 @@ export const memoryDisk = (files) => {
     areFiles: (paths) => Effect.succeed(paths.map((path) => contents.has(path))),
     realPath: Effect.succeed,
     list: refuse("read", "ENOENT"),
-    readBytes: refuse("read", "ENOENT"),
+    readBytes: (path) =>
+      contents.has(path) ? Effect.succeed(Buffer.from(contents.get(path))) : refuse("read", "ENOENT")(path),
     readText: (path) => (contents.has(path) ? Effect.succeed(contents.get(path)) : refuse("read", "ENOENT")(path)),
     checkWritable: write,
     write,
@@ -47,7 +48,10 @@ export const scriptedGit = (answer = () => "") => {
       if (typeof result === "string") return Effect.succeed(result)
       return Effect.isEffect(result) ? result : Effect.fail(new GitError({ subcommand: args[0], cwd, reason: result }))
     })
-  return { calls, run, stream: (cwd, args) => Effect.asVoid(run(cwd, args)) }
+  // Every file is empty at HEAD, as it is on the test's disk.
+  const stream = (cwd, args, onChunk, { input = "" } = {}) =>
+    Effect.map(run(cwd, args), () => onChunk(Buffer.from(input.replace(/.*\n/g, `${"0".repeat(40)} blob 0\n\n`))))
+  return { calls, run, stream }
 }
 
 export const fakeSystem = (disk, git, env = {}) =>

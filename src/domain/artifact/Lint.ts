@@ -7,7 +7,6 @@ import * as Entries from "./Entries.ts"
 import * as JsonEdit from "./JsonEdit.ts"
 import * as JsonText from "./JsonText.ts"
 import { type Problem, warning } from "./Problem.ts"
-import * as RepeatedKeys from "./RepeatedKeys.ts"
 import { isInForce, type Workspace } from "./Workspace.ts"
 
 export interface LocatedProblem extends Problem, JsonText.Position {
@@ -78,13 +77,7 @@ export const lint = (
     members.set(node, byName)
     return byName.get(name)
   }
-  return [
-    ...workspace.problems(),
-    ...others,
-    ...RepeatedKeys.under(tree),
-    ...departuresFromStandard(text, tree),
-    ...recordedRules(tree, now),
-  ]
+  return [...workspace.problems(), ...others, ...departuresFromStandard(text, tree), ...recordedRules(tree, now)]
     .map((problem) => {
       const nearest = problem.at.reduce<Node>((node, name) => step(node, name) ?? node, tree)
       return { ...problem, pointer: pointerTo(problem.at), ...positionOf(nearest.offset) }

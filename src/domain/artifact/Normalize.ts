@@ -4,7 +4,6 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { once } from "../Lazy.ts"
 import * as Text from "../Text.ts"
-import * as Abridged from "./Abridged.ts"
 import * as Catalogue from "./Catalogue.ts"
 import * as Fields from "./Fields.ts"
 import * as Imported from "./Imported.ts"
@@ -13,6 +12,7 @@ import * as Location from "./Location.ts"
 import * as Manual from "./Manual.ts"
 import * as Mined from "./Mined.ts"
 import { error, type Problem } from "./Problem.ts"
+import * as RepeatedKeys from "./RepeatedKeys.ts"
 import type { Workspace } from "./Workspace.ts"
 
 export class ArtifactMalformed extends Data.TaggedError("ArtifactMalformed")<{
@@ -54,7 +54,7 @@ const versionFlaw = (version: string | undefined, mirror: string | undefined): s
     : `specVersion ${version} contradicts the root's version ${Text.quote(mirror, 20)}`
 }
 
-const normalize = ({ root, wholeIndex }: Abridged.Abridged): Workspace => {
+const normalize = (root: Fields.Members, text: string): Workspace => {
   const problems = Manual.SECTIONS.filter((name) => name in root).map((name) =>
     error([name], "is not read at the root", 'Move it into "manual".'),
   )
@@ -70,7 +70,7 @@ const normalize = ({ root, wholeIndex }: Abridged.Abridged): Workspace => {
   const recorded = Manual.read(root.manual)
   const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
   const indexProblems: Array<Problem> = []
-  const index = once(() => Catalogue.readIndex(flaw === undefined ? wholeIndex() : undefined, indexProblems))
+  const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
   return {
     version: version ?? null,
     basis: Predicate.isString(basisRevision) && Imported.isCommitId(basisRevision) ? basisRevision : undefined,
@@ -81,14 +81,18 @@ const normalize = ({ root, wholeIndex }: Abridged.Abridged): Workspace => {
     frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
     problems: once(() => {
       index()
-      return [...problems, ...recorded.all().problems, ...mined.problems(), ...indexProblems]
+      return [
+        ...problems,
+        ...recorded.all().problems,
+        ...mined.problems(),
+        ...indexProblems,
+        ...RepeatedKeys.within(text),
+      ]
     }),
   }
 }
 
 export const parse = (file: string, text: string): Result.Result<Workspace, ArtifactMalformed | ArtifactForeign> => {
-  const abridged = Abridged.read(text)
-  if (abridged !== undefined) return Result.succeed(normalize(abridged))
   const parsed = JsonText.toValue(text)
   if (Result.isFailure(parsed)) {
     const isSomeoneElses =
@@ -98,6 +102,6 @@ export const parse = (file: string, text: string): Result.Result<Workspace, Arti
     )
   }
   return Predicate.isObject(parsed.success) && hasOurShape(parsed.success)
-    ? Result.succeed(normalize(Abridged.whole(parsed.success)))
+    ? Result.succeed(normalize(parsed.success, text))
     : Result.fail(new ArtifactForeign({ file }))
 }

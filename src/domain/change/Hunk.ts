@@ -15,8 +15,8 @@ export const CONTEXT_LINES = 3
 
 const marked =
   (mark: string) =>
-  ({ lines }: Hunk): ReadonlyArray<string> =>
+  ({ lines }: Pick<Hunk, "lines">): ReadonlyArray<string> =>
     lines.flatMap((line) => (line[0] === mark ? [line.slice(1)] : []))
 
-export const added: (hunk: Hunk) => ReadonlyArray<string> = marked("+")
-export const removed: (hunk: Hunk) => ReadonlyArray<string> = marked("-")
+export const added: (hunk: Pick<Hunk, "lines">) => ReadonlyArray<string> = marked("+")
+export const removed: (hunk: Pick<Hunk, "lines">) => ReadonlyArray<string> = marked("-")

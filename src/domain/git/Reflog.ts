@@ -1,4 +1,4 @@
-/** HEAD's reflog tells commits made here from commits that arrived by checkout, pull, merge or rebase. */
+/** HEAD's reflog: where HEAD has been, and which commits were made in this checkout. */
 import { fields } from "./Porcelain.ts"
 
 export interface Entry {
@@ -7,14 +7,17 @@ export interface Entry {
   readonly action: string
 }
 
-/** A stretch of work on one branch. Undefined stands for "before the first commit". */
-export interface Stretch {
-  readonly commits: ReadonlyArray<{ readonly from: string | undefined; readonly to: string }>
-  /** Where HEAD was when it left for another branch, if it did. */
-  readonly leftAt: string | undefined
-}
-
-export const ARGUMENTS: ReadonlyArray<string> = ["log", "-g", "-z", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]
+/** Only the newest entries are read: far more than one conversation adds. */
+export const ARGUMENTS: ReadonlyArray<string> = [
+  "log",
+  "-g",
+  "-500",
+  "-z",
+  "--date=unix",
+  "--format=%H %gd %gs",
+  "HEAD",
+  "--",
+]
 
 /** Oldest first. */
 export const parse = (output: string): ReadonlyArray<Entry> =>
@@ -28,18 +31,9 @@ export const parse = (output: string): ReadonlyArray<Entry> =>
 export const headAt = (entries: ReadonlyArray<Entry>, millis: number): string | undefined =>
   entries.findLast(({ seconds }) => seconds * 1000 <= millis)?.commit
 
-/** The commits made since HEAD was at `start`, split wherever HEAD switched away from them. */
-export const ownWork = (start: string | undefined, entries: ReadonlyArray<Entry>): ReadonlyArray<Stretch> => {
-  const stretches: Array<Stretch> = []
-  let commits: Array<Stretch["commits"][number]> = []
-  let head = start
-  for (const { commit, action } of entries) {
-    if (/^(commit( \((amend|initial)\))?|revert):/.test(action)) commits.push({ from: head, to: commit })
-    else if (action.startsWith("checkout:") && commit !== head && commits.length > 0) {
-      stretches.push({ commits, leftAt: head })
-      commits = []
-    }
-    head = commit
-  }
-  return commits.length > 0 ? [...stretches, { commits, leftAt: undefined }] : stretches
-}
+const MAKES_A_COMMIT =
+  /^(commit|revert|cherry-pick|am)\b|^[^:]*\((pick|continue|squash|fixup|reword|edit|merge)\):|: Merge made/
+
+/** Whether the entry's commit was made by this step, and not merely checked out, pulled or reset to. */
+export const madeItsCommit = ({ action }: Entry): boolean =>
+  MAKES_A_COMMIT.test(action) && !/: fast-forward$/i.test(action)

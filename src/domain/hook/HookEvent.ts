@@ -4,6 +4,8 @@ import type { ProposedEdit } from "../change/ProposedEdit.ts"
 
 /** Who is working, and where. */
 export interface Sender {
+  /** Which host sent the event, for the journal. */
+  readonly host?: string
   /** Names the conversation. A subagent gives its parent's. */
   readonly session?: string | undefined
   /** When the conversation began, in milliseconds, if its name tells. */
@@ -12,6 +14,8 @@ export interface Sender {
   readonly agent?: string | undefined
   /** Names the turn, on a host that does. */
   readonly turn?: string | undefined
+  /** When that turn began, in milliseconds, if its name tells. */
+  readonly turnBegan?: number | undefined
   /** Names this very event, so that only one of two installs answers it. */
   readonly id?: string | undefined
   /** What the event's paths are relative to. */
@@ -24,6 +28,8 @@ export interface TurnStarted extends Sender {
   readonly _tag: "TurnStarted"
   /** Some hosts send our own continuation back as a prompt, which must not start a turn. */
   readonly prompt?: string | undefined
+  /** The host raised it by itself, perhaps in mid-turn, so it starts a turn only if none is under way. */
+  readonly isAutomatic?: boolean
 }
 
 export interface BeforeEdit extends Sender {
@@ -33,6 +39,8 @@ export interface BeforeEdit extends Sender {
   readonly tool: "batch" | "one file"
   /** The host drops advice that is given now, so it is kept for `AfterEdit`. */
   readonly defersAdvice?: boolean
+  /** The host asks about every edit of a message before it applies any, so one that we let through is not on disk yet. */
+  readonly landsLater?: boolean
 }
 
 export interface AfterEdit extends Sender {
@@ -42,8 +50,8 @@ export interface AfterEdit extends Sender {
 /** The end of a turn or, with `agent`, of a subagent's work. */
 export interface TurnEnding extends Sender {
   readonly _tag: "TurnEnding"
-  /** Some hook, perhaps not ours, has already continued this turn. */
-  readonly wasContinued: boolean
+  /** Unused: we count our own continuations. */
+  readonly wasContinued?: boolean
   /** Subagents are still at work, so the change is not whole and the turn is not over. */
   readonly hasBackgroundWork?: boolean
 }
@@ -52,6 +60,8 @@ export interface TurnEnding extends Sender {
 export interface ContextReset extends Sender {
   readonly _tag: "ContextReset"
   readonly cause: "started" | "compacted" | "forked"
+  /** The conversation that it forked from, if the host says. */
+  readonly parent?: string | undefined
 }
 
 export interface Ignored extends Sender {

@@ -37,6 +37,12 @@ export const Assessment = Schema.Struct({
 })
 export type Assessment = typeof Assessment.Type
 
+export const Lead = Schema.Struct({ path: Schema.String, why: Schema.String })
+export type Lead = typeof Lead.Type
+
+export const leads = (verdict: Verdict, base: string): ReadonlyArray<Lead> =>
+  verdict.leads.map(({ rules, partner, why }) => ({ path: Wording.pathOf(base, rules, partner), why }))
+
 export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "recorded" ? "recorded" : "mined")
 
 const ofFinding = (finding: Finding, base: string): Assessment => {

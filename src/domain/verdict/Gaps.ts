@@ -2,24 +2,29 @@
 import { type Group, isInForce, type Waiver, type Workspace } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
 import * as MultiMap from "../MultiMap.ts"
-import type { Gap } from "./Verdict.ts"
+import type { Gap, Suggestion } from "./Verdict.ts"
 
 export type GapsByFile = ReadonlyMap<Key, ReadonlyArray<Gap>>
 
-export const expected = ({ recorded, mined }: Workspace, touched: ReadonlyArray<Key>): GapsByFile => {
+/** The recorded partners of each touched file, and then the mined ones that no recorded rule names already. */
+export const expected = (
+  { recorded, mined }: Workspace,
+  touched: ReadonlyArray<Key>,
+  suggested: ReadonlyArray<Pick<Suggestion, "file" | "partner" | "why">>,
+): GapsByFile => {
   const shared = new Map<Group, Gap>()
   const gapOf = (group: Group): Gap => {
     const gap = shared.get(group) ?? { origin: "recorded", partners: group.files, strength: group.strength }
     shared.set(group, gap)
     return gap
   }
-  const predicted = MultiMap.groupBy(mined.predict(touched), ({ file }) => file)
+  const predicted = MultiMap.groupBy(suggested, ({ file }) => file)
   const gaps = new Map<Key, ReadonlyArray<Gap>>()
   touched.forEach((key) => {
     const own = recorded.groups(key).map(gapOf)
-    predicted.get(key)?.forEach(({ partner, counts }) => {
+    predicted.get(key)?.forEach(({ partner, why }) => {
       if (!own.some(({ partners }) => partners.includes(partner)))
-        own.push({ origin: mined.origin, partners: [partner], counts })
+        own.push({ origin: mined.origin, partners: [partner], counts: why })
     })
     if (own.length > 0) gaps.set(key, own)
   })

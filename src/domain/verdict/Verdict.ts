@@ -53,9 +53,28 @@ export interface Finding extends Touched {
   readonly waivers: ReadonlyArray<Waiver>
 }
 
+/** A file that a change may have left out, by the ranker's reading of the diff and the history. */
+export interface Suggestion {
+  /** The touched file that it follows from. */
+  readonly file: Key
+  readonly partner: Key
+  /** A fact that can be checked at a glance. Repository text in it is already printable. */
+  readonly why: string
+  /** Worth telling the model unasked, with an edit. */
+  readonly isStrong: boolean
+  readonly isGenerated: boolean
+}
+
+/** A further file worth a look. It never changes an action. */
+export interface Lead extends Suggestion {
+  readonly rules: Rules
+}
+
 export interface Verdict {
   readonly action: Action
   readonly findings: ReadonlyArray<Finding>
+  /** At most three, best first. */
+  readonly leads: ReadonlyArray<Lead>
   /** Touched paths that no artifact covers. */
   readonly uncovered: ReadonlyArray<string>
   /** Recorded partners that were skipped because no such file exists. */

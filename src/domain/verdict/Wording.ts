@@ -2,7 +2,14 @@
 import type { Origin, Partner, Waiver } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
-import { type CheckedEvidence, type Finding, missingPartners, type Rules, type TieredFragility } from "./Verdict.ts"
+import {
+  type CheckedEvidence,
+  type Finding,
+  type Lead,
+  missingPartners,
+  type Rules,
+  type TieredFragility,
+} from "./Verdict.ts"
 
 /** Where the reader stands. */
 export interface Viewpoint {
@@ -75,6 +82,12 @@ export const missing = (finding: Finding, base: string): ReadonlyArray<string> =
 
 export const waived = ({ waivers, rules }: Finding, base: string): ReadonlyArray<string> =>
   waivers.slice(0, PARTNERS_SHOWN).map((each) => waiver(pathOf(base, rules, each.partner), each))
+
+/** A lead's file and its fact. The name is left out where the fact opens with it. */
+export const lead = ({ rules, partner, why }: Lead, base: string): string => {
+  const name = Text.fileName(pathOf(base, rules, partner))
+  return why.startsWith(name) ? why : `${name}: ${why}`
+}
 
 /** One line that stands alone. */
 export const message = (finding: Finding, base: string): string => {

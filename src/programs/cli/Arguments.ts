@@ -10,7 +10,7 @@ import { GitError } from "../../services/git/Git.ts"
 import type { Repository } from "../../services/git/Repository.ts"
 import * as Sparse from "../../services/git/Sparse.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
-import { type Book, type Pinned, type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
+import { type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
 import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import { Settings } from "../../services/system/Settings.ts"
@@ -29,8 +29,8 @@ export const text = (name: string, placeholder: string, description: string): Fl
     ),
   )
 
-export const openBook = (pinned?: Pinned): Effect.Effect<Book, never, Rulebook | Settings> =>
-  Settings.use(({ cwd }) => Rulebook.use((rulebook) => rulebook.open(cwd, pinned)))
+/** Stands in until the last callers have moved to the service. */
+export const openBook = () => Settings.use(({ cwd }) => Rulebook.from(cwd)(Rulebook.useSync((rulebook) => rulebook)))
 
 export const checkoutOf = ({ checkout, folder }: Place): Effect.Effect<string, GitError> =>
   checkout === undefined
@@ -39,30 +39,34 @@ export const checkoutOf = ({ checkout, folder }: Place): Effect.Effect<string, G
 
 /** The checkout that we stand in, whatever WORKSPACE_JSON_ROOT says. */
 export const currentCheckout: Effect.Effect<string, GitError, Rulebook | Settings> = Effect.gen(function* () {
-  return yield* checkoutOf(yield* (yield* openBook()).place((yield* Settings).cwd))
+  const { place } = yield* Rulebook
+  const { cwd } = yield* Settings
+  return yield* checkoutOf(yield* place(cwd))
 })
 
 /** A typed path, against the current folder. The file need not exist, since a change may add or delete it. */
 export const file = Effect.fn("Arguments.file")(function* (
-  book: Book,
   typed: string,
-): Effect.fn.Return<Resolved, Refusal, Disk | Settings> {
+): Effect.fn.Return<Resolved, Refusal, Disk | Rulebook | Settings> {
+  const rulebook = yield* Rulebook
   const disk = yield* Disk
   const { cwd } = yield* Settings
   const literal = Path.resolve(cwd, typed)
-  const resolved = yield* book.resolve((yield* disk.lstat(literal)) ? literal : Path.resolve(cwd, Key.asMeant(typed)))
+  const resolved = yield* rulebook.resolve(
+    (yield* disk.lstat(literal)) ? literal : Path.resolve(cwd, Key.asMeant(typed)),
+  )
   if ((yield* disk.lstat(resolved.path))?.kind !== "folder") return resolved
   return yield* new Refusal({ message: `${Text.fileName(typed)} is a folder. Name the files in it.` })
 })
 
-export const keyIn = Effect.fn("Arguments.keyIn")(function* (book: Book, root: string, typed: string) {
-  const key = Key.fromHost(root, (yield* file(book, typed)).path)
+export const keyIn = Effect.fn("Arguments.keyIn")(function* (root: string, typed: string) {
+  const key = Key.fromHost(root, (yield* file(typed)).path)
   return key ?? (yield* new Refusal({ message: `${Text.fileName(typed)} is not a file under ${Text.fileName(root)}.` }))
 })
 
 /** For a rule about a file, where a typing slip would make a rule that never fires. */
-export const existingKeyIn = Effect.fn("Arguments.existingKeyIn")(function* (book: Book, root: string, typed: string) {
-  const key = yield* keyIn(book, root, typed)
+export const existingKeyIn = Effect.fn("Arguments.existingKeyIn")(function* (root: string, typed: string) {
+  const key = yield* keyIn(root, typed)
   if ((yield* (yield* Disk).lstat(Key.toHost(root, key))) || (yield* Sparse.leftOut(root)).has(key)) return key
   return yield* new Refusal({
     message: `${Text.fileName(typed)} does not exist. Paths are relative to the current folder.`,
@@ -85,18 +89,20 @@ export const requireCheckedOut = Effect.fn("Arguments.requireCheckedOut")(functi
 
 /** The artifact that a write at this place goes to, whether or not it exists yet. */
 export const targetAt = (
-  book: Book,
   place: Place,
 ): Effect.Effect<
   Pick<Rules, "file" | "root"> & { readonly rules?: Rules },
   ArtifactBroken | Refusal,
-  Disk | Repository
+  Disk | Repository | Rulebook
 > =>
   Effect.gen(function* () {
+    const rulebook = yield* Rulebook
     const explicit = place.candidates.find(({ isExplicit }) => isExplicit)
-    const rules = yield* explicit ? Effect.orElseSucceed(book.rulesAt(place), () => undefined) : book.rulesAt(place)
+    const rules = yield* explicit
+      ? Effect.orElseSucceed(rulebook.rulesAt(place), () => undefined)
+      : rulebook.rulesAt(place)
     if (rules !== undefined) return { file: rules.file, root: rules.root, rules }
-    const root = place.checkout ?? book.start.folder
+    const root = place.checkout ?? rulebook.start.folder
     if (explicit === undefined) yield* requireCheckedOut(root, Location.CANONICAL)
     return explicit ?? { file: Key.toHost(root, Location.CANONICAL), root }
   })

@@ -10,6 +10,7 @@ import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import * as Backtester from "../../services/mining/Backtester.ts"
 import { History, type Past, type Scope } from "../../services/mining/History.ts"
+import { Rulebook } from "../../services/rules/Rulebook.ts"
 import * as Arguments from "./Arguments.ts"
 import { Output } from "./Output.ts"
 
@@ -46,9 +47,9 @@ export const read = Effect.fn("Mining.read")(function* (scope: Scope) {
 
 /** The history up to HEAD of the artifact in view. */
 export const readHere = Effect.gen(function* () {
-  const book = yield* Arguments.openBook()
-  const checkout = yield* Arguments.checkoutOf(book.start)
-  const target = yield* Arguments.targetAt(book, book.start)
+  const rulebook = yield* Rulebook
+  const checkout = yield* Arguments.checkoutOf(rulebook.start)
+  const target = yield* Arguments.targetAt(rulebook.start)
   const commit = yield* (yield* Repository).resolve(checkout, "HEAD")
   if (commit === undefined)
     return yield* new NoHistory({ message: "The repository has no commits yet, so there is nothing to mine." })

@@ -5,6 +5,7 @@ import { doctor } from "./commands/Doctor.ts"
 import { explain } from "./commands/Explain.ts"
 import { init } from "./commands/Init.ts"
 import { install } from "./commands/Install.ts"
+import { log } from "./commands/Log.ts"
 import { mine } from "./commands/Mine.ts"
 import { record } from "./commands/Record.ts"
 import { report } from "./commands/Report.ts"
@@ -15,7 +16,7 @@ import { waive } from "./commands/Waive.ts"
 
 export const wjson = Command.make("wjson").pipe(
   Command.withDescription(
-    "Gives Codex this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
+    "Gives coding agents this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
   ),
   Command.withSubcommands([
     init,
@@ -27,6 +28,7 @@ export const wjson = Command.make("wjson").pipe(
     mine,
     backtest,
     report,
+    log,
     install,
     uninstall,
     doctor,

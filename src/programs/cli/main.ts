@@ -9,13 +9,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
-import { Coverage } from "../../services/conversation/Coverage.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
 import { History } from "../../services/mining/History.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
+import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import { Refusal } from "./Failure.ts"
@@ -25,14 +25,14 @@ import { wjson } from "./Wjson.ts"
 
 const services = Layer.mergeAll(
   ArtifactWriter.layerNoDeps,
-  Coverage.layerNoDeps,
+  Rulebook.layerNoDeps,
   History.layerNoDeps,
   Installer.layerNoDeps,
   Prober.layerNoDeps,
 ).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
-  Layer.provideMerge(Judging.system(Subprocess.run)),
+  Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: true })),
 )
 
 const terminal = Layer.mergeAll(

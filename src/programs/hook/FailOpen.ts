@@ -1,38 +1,64 @@
 /** The hook's outer edge. Whatever goes wrong, the edit or the turn goes on, with a short notice. */
 import * as Effect from "effect/Effect"
-import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
-import type { EventUnusable } from "../../domain/codex/Event.ts"
-import * as Reply from "../../domain/codex/Reply.ts"
+import type { EventUnusable, HookEvent } from "../../domain/hook/HookEvent.ts"
+import * as Reply from "../../domain/hook/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
+import type { Protocol } from "../../hosts/Protocol.ts"
+import * as Protocols from "../../hosts/Protocols.ts"
 import type { GitError } from "../../services/git/Git.ts"
 import type { TooManyPaths } from "../../services/rules/Assessor.ts"
-import type { ArtifactAbsent, ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
+import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import type { DiskError } from "../../services/system/Disk.ts"
+import * as Log from "../../services/system/Log.ts"
+
+/** A reply, and the same in the form that its host reads. */
+export interface Answer {
+  readonly event: HookEvent | undefined
+  readonly reply: Reply.Reply
+  readonly json: string | undefined
+}
+
+export const answer = (reply: Reply.Reply, protocol: Protocol = Protocols.DEFAULT, event?: HookEvent): Answer => ({
+  event,
+  reply,
+  json: protocol.encode(event, reply),
+})
+
+/** For a failure that comes before it is known which host asked, or about what. */
+export const unavailable = (cause: string): Answer => answer(Reply.unavailable(undefined, cause))
 
 /** A new kind of failure does not compile until it is listed here and handled below. */
-export type HookError =
-  ArtifactAbsent | ArtifactForeign | ArtifactBroken | DiskError | EventUnusable | GitError | TooManyPaths
+export type HookError = ArtifactBroken | DiskError | EventUnusable | GitError | TooManyPaths
 
-export const failOpen = <R>(
+export interface Failure {
+  readonly _tag: HookError["_tag"] | "Defect" | "Timeout"
+  readonly message: string
+}
+
+export const failOpen = <R, R2>(
   work: Effect.Effect<Reply.Reply, HookError, R>,
-  notice: (cause: string) => Effect.Effect<Reply.Reply>,
+  notice: (failure: Failure) => Effect.Effect<Reply.Reply, never, R2>,
   millis: number = Limits.hookMillis,
-): Effect.Effect<Reply.Reply, never, R> => {
-  const tell = ({ message }: Error): Effect.Effect<Reply.Reply> => notice(message)
-  const stayQuiet = (): Effect.Effect<Reply.Reply> => Effect.succeed(Reply.silence)
+): Effect.Effect<Reply.Reply, never, R | R2> => {
+  const tell = (failure: Failure): Effect.Effect<Reply.Reply, never, R2> =>
+    Effect.andThen(Effect.logDebug(`failed open: ${failure._tag}: ${failure.message}`), notice(failure))
   return work.pipe(
     Effect.catchTags({
-      ArtifactAbsent: stayQuiet,
-      ArtifactForeign: stayQuiet,
       ArtifactMalformed: tell,
       ArtifactUnreadable: tell,
       DiskError: tell,
       EventUnusable: tell,
-      GitError: (error) => (error.reason._tag === "NotARepository" ? stayQuiet() : tell(error)),
+      GitError: (error) =>
+        error.reason._tag === "NotARepository" ? Log.noting("the event", Reply.silence)(error) : tell(error),
       TooManyPaths: tell,
     }),
-    Effect.catchDefect((defect) => notice(`wjson hit an internal error: ${Text.quote(String(defect))}.`)),
-    Effect.timeoutOrElse({ duration: millis, orElse: () => notice(`the check took more than ${millis / 1000} s.`) }),
+    Effect.catchDefect((defect) =>
+      tell({ _tag: "Defect", message: `wjson hit an internal error: ${Text.quote(String(defect))}.` }),
+    ),
+    Effect.timeoutOrElse({
+      duration: millis,
+      orElse: () => tell({ _tag: "Timeout", message: `the check took more than ${millis / 1000} s.` }),
+    }),
   )
 }

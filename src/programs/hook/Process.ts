@@ -3,7 +3,7 @@ import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Result from "effect/Result"
-import * as Reply from "../../domain/codex/Reply.ts"
+import { type Answer, unavailable } from "./FailOpen.ts"
 
 /** Replies are far smaller than a pipe's buffer, so this neither blocks nor is cut short by the exit. */
 const print = (descriptor: 1 | 2, text: string): boolean =>
@@ -15,8 +15,7 @@ const print = (descriptor: 1 | 2, text: string): boolean =>
  */
 export type DenyStyle = "json" | "exit code"
 
-const finish = (reply: Reply.Reply, style: DenyStyle): never => {
-  const json = Reply.toJson(reply)
+const finish = ({ reply, json }: Answer, style: DenyStyle): never => {
   const isPrinted = json !== undefined && print(1, json)
   if (reply._tag !== "Deny" || (style === "json" && isPrinted)) return process.exit(0)
   print(2, reply.text)
@@ -31,8 +30,8 @@ export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
     if (eventBytes > HUGE_EVENT_BYTES) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt")
   })
 
-export const run = (program: Effect.Effect<Reply.Reply>, style: DenyStyle): void => {
-  const crashed = Reply.unavailable(undefined, "wjson hit an internal error.")
+export const run = (program: Effect.Effect<Answer>, style: DenyStyle): void => {
+  const crashed = unavailable("wjson hit an internal error.")
   process.on("uncaughtException", () => finish(crashed, style))
   const fiber = Effect.runFork(program)
   fiber.addObserver((exit) => finish(Exit.isSuccess(exit) ? exit.value : crashed, style))

@@ -2,7 +2,7 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { EventUnusable } from "../../domain/codex/Event.ts"
+import { EventUnusable } from "../../domain/hook/HookEvent.ts"
 import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 

@@ -1,10 +1,11 @@
 /** The hook bundle: one Codex event on standard input. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Reply from "../../domain/codex/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
+import * as Protocols from "../../hosts/Protocols.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
+import { unavailable } from "./FailOpen.ts"
 import * as Process from "./Process.ts"
 import * as Respond from "./Respond.ts"
 import * as Stdin from "./Stdin.ts"
@@ -17,8 +18,10 @@ export const main = (args: ReadonlyArray<string>): void =>
   Process.run(
     Stdin.event.pipe(
       Effect.tap(({ size }) => Process.tuneFor(size)),
-      Effect.flatMap(({ json }) => Respond.respond(json, args.includes("--plugin") ? "plugin" : "project")),
-      Effect.catchTag("EventUnusable", ({ message }) => Effect.succeed(Reply.unavailable(undefined, message))),
+      Effect.flatMap(({ json }) =>
+        Respond.respond(Protocols.forEvent(json), json, args.includes("--plugin") ? "plugin" : "project"),
+      ),
+      Effect.catchTag("EventUnusable", ({ message }) => Effect.succeed(unavailable(message))),
       Effect.provide(Layer.provideMerge(Respond.layerNoDeps, system)),
     ),
     args.includes("--deny-json") ? "json" : "exit code",

@@ -1,21 +1,22 @@
 /** The --paths modes of hooks/pre-edit-check.mjs, kept out of the bundle that Codex runs on every edit. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Briefing from "../../domain/codex/Briefing.ts"
-import { EventUnusable } from "../../domain/codex/Event.ts"
-import * as Reply from "../../domain/codex/Reply.ts"
+import * as PathList from "../../domain/change/PathList.ts"
+import * as Briefing from "../../domain/hook/Briefing.ts"
+import { EventUnusable } from "../../domain/hook/HookEvent.ts"
+import * as Reply from "../../domain/hook/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
-import * as PathList from "../../domain/patch/PathList.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Listed from "../../services/change/Listed.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
+import * as Viewpoint from "../../services/rules/Viewpoint.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as NamedFiles from "../NamedFiles.ts"
-import * as Viewpoint from "../Viewpoint.ts"
-import { failOpen } from "./FailOpen.ts"
+import { answer, failOpen } from "./FailOpen.ts"
 import * as Process from "./Process.ts"
 import * as Stdin from "./Stdin.ts"
 
@@ -30,30 +31,34 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   if (names.length === 0) return yield* new EventUnusable({ detail: "names no paths" })
 
   const settings = yield* Settings
-  const book = yield* (yield* Rulebook).open(settings.cwd)
-  const root = (yield* book.rulesAt(book.start))?.root ?? book.start.checkout ?? book.start.folder
-  const { action, findings } = yield* (yield* Assessor).assess(book, {
-    paths: yield* Effect.forEach(names, (name) => NamedFiles.locate(root, book.start, name)),
-    stage: "whole",
-    verify: settings.verify || args.includes("--verify"),
-  })
+  const assessor = yield* Assessor
+  const { start, rulesAt } = yield* Rulebook
+  const root = (yield* rulesAt(start))?.root ?? start.checkout ?? start.folder
+  const paths = yield* Effect.forEach(names, (name) => NamedFiles.locate(root, start, name))
+  const verdict = yield* assessor.assess(yield* Listed.change(paths))
+  const { action, findings } =
+    settings.verify || args.includes("--verify") ? yield* assessor.verified(verdict) : verdict
   if (action === "none") return Reply.silence
   const noteworthy = findings.filter((finding) => finding.action !== "none")
-  const text = Briefing.plain(noteworthy, yield* Viewpoint.of(book, settings.cwd))
+  const text = Briefing.plain(noteworthy, yield* Viewpoint.from(settings.cwd))
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 
-const layer = Judging.layerNoDeps.pipe(
+const layer = Rulebook.layerNoDeps.pipe(
+  Layer.provideMerge(Judging.layerNoDeps),
   Layer.provide(GitVerifier.layerNoDeps),
-  Layer.provideMerge(Judging.system(Subprocess.run)),
+  Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: true })),
 )
 
 export const main = (args: ReadonlyArray<string>): void =>
   Process.run(
     failOpen(
       judgePaths(args),
-      (cause) => Effect.succeed(Reply.unavailable(undefined, cause)),
+      ({ message }) => Effect.succeed(Reply.unavailable(undefined, message)),
       Limits.hookMillis + Limits.verifyMillis,
-    ).pipe(Effect.provide(layer)),
+    ).pipe(
+      Effect.map((reply) => answer(reply)),
+      Effect.provide(layer),
+    ),
     "exit code",
   )

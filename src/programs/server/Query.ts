@@ -12,7 +12,7 @@ import * as Wording from "../../domain/verdict/Wording.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
-import { type Book, Rulebook } from "../../services/rules/Rulebook.ts"
+import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { ArtifactAbsent, type LoadError } from "../../services/rules/WorkspaceLoader.ts"
 import type { Disk } from "../../services/system/Disk.ts"
 import * as NamedFiles from "../NamedFiles.ts"
@@ -38,18 +38,18 @@ export const PartnerDetail = Schema.Struct({
 })
 
 export const open = Effect.fnUntraced(function* (sessionFolder: string, given: string | undefined) {
-  const book = yield* (yield* Rulebook).open(sessionFolder)
-  const place = given === undefined ? book.start : yield* book.place(Path.resolve(sessionFolder, given))
-  const home = yield* book.rulesAt(place)
+  const rulebook = yield* Rulebook
+  const place = given === undefined ? rulebook.start : yield* rulebook.place(Path.resolve(sessionFolder, given))
+  const home = yield* rulebook.rulesAt(place)
   const base = home?.root ?? place.checkout ?? place.folder
   const locate = (name: string): Effect.Effect<string, never, Disk> => NamedFiles.locate(base, place, name)
-  return { book, place, home, base, locate }
+  return { place, home, base, locate }
 })
 
 /** In a monorepo the rules may all belong to its packages. */
-export const requireRules = (book: Book, place: Place): Effect.Effect<Rules, LoadError, Repository> =>
+export const requireRules = (place: Place): Effect.Effect<Rules, LoadError, Repository | Rulebook> =>
   Effect.catchTag(
-    book.requireRules(place),
+    Rulebook.use((rulebook) => rulebook.requireRules(place)),
     "ArtifactAbsent",
     Effect.fnUntraced(function* (absent) {
       const { checkout } = place
@@ -69,9 +69,10 @@ export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
 
 export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
-  const { book, base, locate } = yield* open(sessionFolder, input.cwd)
-  const { path, place } = yield* book.resolve(yield* locate(input.path))
-  const rules = yield* requireRules(book, place)
+  const rulebook = yield* Rulebook
+  const { base, locate } = yield* open(sessionFolder, input.cwd)
+  const { path, place } = yield* rulebook.resolve(yield* locate(input.path))
+  const rules = yield* requireRules(place)
   const key = Key.fromHost(rules.root, path)
   if (key === undefined) return yield* new ArtifactAbsent({ path })
   const partners = (yield* (yield* Assessor).livePartners(rules, key)).map(

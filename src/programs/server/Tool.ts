@@ -4,7 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../domain/Text.ts"
 import type { Judging } from "../../services/Judging.ts"
-import type { TooManyPaths } from "../../services/rules/Assessor.ts"
+import type { AssessError } from "../../services/rules/Assessor.ts"
+import { Rulebook } from "../../services/rules/Rulebook.ts"
 import type { LoadError } from "../../services/rules/WorkspaceLoader.ts"
 import type { Disk } from "../../services/system/Disk.ts"
 import type { Settings } from "../../services/system/Settings.ts"
@@ -16,7 +17,7 @@ export class BadToolInput extends Data.TaggedError("BadToolInput")<{ readonly de
   }
 }
 
-export type ToolError = BadToolInput | LoadError | TooManyPaths
+export type ToolError = BadToolInput | LoadError | AssessError
 export type ToolServices = Judging | Disk | Settings
 
 export interface Tool {
@@ -37,13 +38,16 @@ export const define = <Input, Output extends object>(tool: {
   readonly description: string
   readonly input: Schema.Codec<Input>
   readonly output: Schema.Codec<Output>
-  readonly answer: (input: Input, sessionFolder: string) => Effect.Effect<Budget.Draft<Output>, ToolError, ToolServices>
+  readonly answer: (
+    input: Input,
+    sessionFolder: string,
+  ) => Effect.Effect<Budget.Draft<Output>, ToolError, ToolServices | Rulebook>
 }): Tool => ({
   ...tool,
   call: (input, sessionFolder) =>
     Schema.decodeUnknownEffect(tool.input)(input).pipe(
       Effect.mapError(({ message }) => new BadToolInput({ detail: message.replace(/\s*\n\s*/g, " ") })),
-      Effect.flatMap((decoded) => tool.answer(decoded, sessionFolder)),
+      Effect.flatMap((decoded) => Rulebook.from(sessionFolder)(tool.answer(decoded, sessionFolder))),
       Effect.map(Budget.fit),
     ),
 })

@@ -2,10 +2,10 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Reply from "../../domain/codex/Reply.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Protocols from "../../hosts/Protocols.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Settings } from "../../services/system/Settings.ts"
@@ -35,9 +35,11 @@ const callHook = ({
   input,
   sessionFolder,
 }: Protocol.Call): Effect.Effect<Protocol.Outcome, never, Respond.HookServices> =>
-  Respond.respond({ ...input, hook_event_name: "PreToolUse", workspace_cwd: sessionFolder ?? null }, "project").pipe(
-    Effect.map((reply) => ({ text: Reply.toJson(reply) })),
-  )
+  Respond.respond(
+    Protocols.DEFAULT,
+    { ...input, hook_event_name: "PreToolUse", workspace_cwd: sessionFolder ?? null },
+    "project",
+  ).pipe(Effect.map(({ json }) => ({ text: json })))
 
 const forTools = Judging.layerNoDeps.pipe(
   Layer.provide(GitVerifier.layerNoDeps),

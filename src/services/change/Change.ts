@@ -12,11 +12,13 @@ export interface ChangedFile {
 
 export interface Change {
   readonly source: "edit" | "turn" | "working tree" | "index" | "branch" | "commit" | "paths"
+  /** The commit that it starts from, where that may not be HEAD. */
+  readonly base?: string | undefined
   /** The files whose content it changes. A new mode alone is no change. */
   readonly files: ReadonlyArray<ChangedFile>
   /** Undefined where no diff is to be had: a listed path that is unchanged, or a binary or huge file. */
   readonly hunks: (path: string) => Effect.Effect<ReadonlyArray<Hunk> | undefined>
-  /** Undefined if the file is absent on that side, or is not text. */
+  /** Any file of the checkout, changed or not. Undefined if it is absent on that side, or is not text. */
   readonly read: (path: string, side: "before" | "after") => Effect.Effect<string | undefined>
   /** Whether each of these other files exists once the change is made. */
   readonly exist: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>, GitError>

@@ -1,151 +1,203 @@
 /**
- * What one Codex conversation has seen and said, kept under the user's state folder. Every file is replaced whole or
- * only appended to, so subagents need no lock, and anything unreadable counts as not recorded.
+ * The conversation that one hook event belongs to: what it has seen and been told, kept under the user's state folder.
+ * Every file is replaced whole or only appended to, so subagents need no lock. What cannot be read counts as not recorded.
  */
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Hash from "effect/Hash"
-import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
-import { Disk, type DiskError } from "../system/Disk.ts"
+import type { Sender } from "../../domain/hook/HookEvent.ts"
+import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
+import { Baseline } from "./Baseline.ts"
 
 const KEPT_MILLIS = 14 * 24 * 60 * 60 * 1000
 const MOST_CONVERSATIONS = 200
 
-const Turn = Schema.Struct({ id: Schema.String, conversationBegan: Schema.Number })
+const Turn = Schema.Struct({
+  /** The host's name for it, if the host gives one. */
+  id: Schema.optional(Schema.String),
+  /** Our own name for it, which stays when a host renames a turn that goes on. */
+  key: Schema.String,
+  /** `waiting` is for the end of subagents that outlast the agent's own work. */
+  stage: Schema.Literals(["running", "waiting", "ended"]),
+  /** When the conversation began, as far as the host tells, and when we first heard from it. */
+  conversationBegan: Schema.Number,
+  firstSeen: Schema.Number,
+  /** When a turn with no prompt began. Its baselines are older, so the user may have edited in between. */
+  unpromptedAt: Schema.optional(Schema.Number),
+  isOff: Schema.Boolean,
+})
 export type Turn = typeof Turn.Type
 
-const Commit = Schema.optionalKey(Schema.String)
-
-/** One checkout as it stood when a turn first met it. */
-const Snapshot = Schema.Struct({
+/** The little that every edit needs to know of a checkout. The rest is in its baseline, which is read only at a turn's end. */
+const Watch = Schema.Struct({
   checkout: Schema.String,
+  /** The key of the turn that last took its baseline, or tried to. */
   turn: Schema.String,
-  conversationStart: Commit,
-  head: Commit,
-  /** Newest first. */
-  stashes: Schema.Array(Schema.String),
-  takenAt: Schema.Number,
-  reflogLength: Schema.Number,
-  /** The artifacts in view. `text` is kept only for one that git could not give back. */
-  artifacts: Schema.Array(
-    Schema.Struct({ name: Schema.String, stamp: Schema.String, text: Schema.optionalKey(Schema.String) }),
-  ),
-  /** Each file that was already changed, with a fingerprint of its content. */
-  dirty: Schema.Array(Schema.Tuple([Schema.String, Schema.String])),
-  /** How the tracked ones among them were changed. */
-  edits: Schema.Array(Schema.Struct({ name: Schema.String, print: Schema.Number })),
+  /** The commit on which the conversation began here, or null before the first commit. Absent until that is known. */
+  start: Schema.optional(Schema.NullOr(Schema.String)),
+  /** A file can differ from `start` only if it is one of these, which were changed already, or was written `since`. */
+  mayDiffer: Schema.Array(Schema.String),
+  since: Schema.Number,
+  /** The artifacts in view, with their stamps when the baseline was taken. */
+  artifacts: Schema.Array(Schema.Tuple([Schema.String, Schema.String])),
 })
-export type Snapshot = typeof Snapshot.Type
-
-export interface Memory {
-  readonly turn: Effect.Effect<Turn | undefined>
-  readonly saveTurn: (turn: Turn) => Effect.Effect<void, DiskError>
-  readonly snapshot: (checkout: string) => Effect.Effect<Snapshot | undefined>
-  readonly snapshots: Effect.Effect<ReadonlyArray<Snapshot>>
-  readonly saveSnapshot: (snapshot: Snapshot) => Effect.Effect<void, DiskError>
-  readonly wasSaid: Effect.Effect<(advice: string) => boolean>
-  readonly markSaid: (advice: ReadonlyArray<string>) => Effect.Effect<void>
-  /** With both the plugin and a project install active, the first of the two to claim an event answers it. */
-  readonly claim: (event: string, speaker: string) => Effect.Effect<boolean>
-}
+export type Watch = typeof Watch.Type
 
 const digest = (text: string): string => (Hash.string(text) >>> 0).toString(36)
 
-const make = Effect.gen(function* () {
+const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const disk = yield* Disk
   const settings = yield* Settings
+  const all = Path.join(settings.stateFolder(), "conversations")
+  const folderOf = (session: string): string =>
+    Path.join(all, `${session.replace(/[^\w-]/g, "_").slice(0, 64)}.${digest(session)}`)
+  const folder = sender.session ? folderOf(sender.session) : undefined
+  const cwd = Path.resolve(settings.cwd, sender.cwd ?? settings.searchFrom ?? ".")
 
-  const read = <A>(file: string, schema: Schema.Codec<A>): Effect.Effect<A | undefined> =>
-    disk.readText(file).pipe(
-      Effect.flatMap((text) => Effect.try((): unknown => JSON.parse(text))),
-      Effect.flatMap(SchemaParser.decodeUnknownEffect(schema)),
-      Effect.orElseSucceed(() => undefined),
-    )
-
-  const save = (file: string, value: unknown): Effect.Effect<void, DiskError> =>
-    disk.write(file, JSON.stringify(value), { durable: false })
-
-  const of = (session: string): Memory => {
-    const folder = Path.join(
-      settings.stateFolder(),
-      `${session.replace(/[^\w-]/g, "_").slice(0, 64)}.${digest(session)}`,
-    )
-    const [turnFile, log] = [Path.join(folder, "turn.json"), Path.join(folder, "said.log")]
-    const snapshotFile = (checkout: string): string => Path.join(folder, `${digest(checkout)}.snapshot`)
-    const logLines = disk.readText(log).pipe(
-      Effect.orElseSucceed(() => ""),
-      Effect.map((text) => text.split("\n")),
-    )
-    return {
-      turn: read(turnFile, Turn),
-      saveTurn: (turn) => save(turnFile, turn),
-      snapshot: (checkout) =>
-        Effect.map(read(snapshotFile(checkout), Snapshot), (found) =>
-          found?.checkout === checkout ? found : undefined,
-        ),
-      snapshots: disk.list(folder).pipe(
-        Effect.orElseSucceed((): ReadonlyArray<string> => []),
-        Effect.flatMap((names) =>
-          Effect.forEach(
-            names.filter((name) => name.endsWith(".snapshot")),
-            (name) => read(Path.join(folder, name), Snapshot),
+  const text = (name: string, from = folder): Effect.Effect<string | undefined> =>
+    from === undefined
+      ? Effect.undefined
+      : Log.orElse("the conversation's state", undefined)(orAbsent(disk.readText(Path.join(from, name))))
+  const read = <A>(name: string, schema: Schema.Codec<A>, from = folder): Effect.Effect<A | undefined> =>
+    Effect.flatMap(text(name, from), (json) =>
+      json === undefined
+        ? Effect.undefined
+        : Effect.try((): unknown => JSON.parse(json)).pipe(
+            Effect.flatMap(SchemaParser.decodeUnknownEffect(schema)),
+            Effect.catch(() => Log.noting(name, undefined)({ message: "it is damaged" })),
           ),
-        ),
-        Effect.map((found) => found.flatMap((snapshot) => snapshot ?? [])),
-      ),
-      saveSnapshot: (snapshot) => save(snapshotFile(snapshot.checkout), snapshot),
-      wasSaid: Effect.map(logLines, (lines) => {
-        const said = new Set(lines)
-        return (advice) => said.has(digest(advice))
-      }),
-      markSaid: (advice) =>
-        advice.length === 0
-          ? Effect.void
-          : Effect.ignore(disk.append(log, advice.map((each) => `${digest(each)}\n`).join(""))),
-      claim: Effect.fnUntraced(function* (event: string, speaker: string) {
-        const prefix = `${digest(event)} `
-        yield* Effect.ignore(disk.append(log, `${prefix}${speaker}\n`))
-        const first = (yield* logLines).find((line) => line.startsWith(prefix))
-        return first === undefined || first === prefix + speaker
-      }),
-    }
-  }
+    )
+  const inFolder = (
+    name: string,
+    write: (file: string) => Effect.Effect<void, DiskError>,
+  ): Effect.Effect<void, DiskError> => (folder === undefined ? Effect.void : write(Path.join(folder, name)))
+  const save = (name: string, value: unknown): Effect.Effect<void, DiskError> =>
+    inFolder(name, (file) => disk.write(file, JSON.stringify(value), { durable: false }))
+  const list = (path: string | undefined): Effect.Effect<ReadonlyArray<string>> =>
+    path === undefined
+      ? Effect.succeed([])
+      : Effect.map(Log.orElse("a listing", [])(orAbsent(disk.list(path))), (names) => names ?? [])
+  const watchesIn = Effect.fnUntraced(function* (from: string | undefined) {
+    const names = (yield* list(from)).filter((name) => name.endsWith(".watch"))
+    return (yield* Effect.forEach(names, (name) => read(name, Watch, from))).flatMap((watch) => watch ?? [])
+  })
+  const newestFirst = Effect.gen(function* () {
+    const paths = (yield* list(all)).map((name) => Path.join(all, name))
+    const entries = yield* Effect.forEach(paths, disk.lstat)
+    return paths
+      .map((path, index) => ({ path, used: entries[index]?.modified ?? 0 }))
+      .sort((left, right) => right.used - left.used)
+  })
 
-  const prune = Effect.gen(function* () {
-    const now = yield* Clock.currentTimeMillis
-    const folders = yield* Effect.forEach(yield* disk.list(settings.stateFolder()), (name) => {
-      const path = Path.join(settings.stateFolder(), name)
-      return Effect.map(disk.lstat(path), (entry) => ({ path, used: entry?.modified ?? now }))
+  const notes: Conversation["Service"]["notes"] = (topic) =>
+    Effect.map(text("notes.log"), (log = "") => {
+      const prefix = `${digest(topic)} `
+      return log.split("\n").flatMap((line) => (line.startsWith(prefix) ? line.slice(prefix.length) : []))
     })
-    const newestFirst = folders.toSorted((left, right) => right.used - left.used)
-    for (const [rank, { path, used }] of newestFirst.entries()) {
-      if (rank >= MOST_CONVERSATIONS || now - used > KEPT_MILLIS) yield* disk.remove(path)
-    }
-  }).pipe(Effect.ignore)
+  const note: Conversation["Service"]["note"] = (topic, values) =>
+    values.length === 0
+      ? Effect.void
+      : inFolder("notes.log", (file) =>
+          disk.append(file, values.map((value) => `${digest(topic)} ${value}\n`).join("")),
+        )
+  const tryNote = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
+    Log.orElse("a note", undefined)(note(topic, values))
 
-  return Conversation.of({ of, prune })
+  const listener = (who: string): Listener => ({
+    hasHeard: Effect.map(notes(who), (said) => {
+      const remembered = new Set(said.slice(said.lastIndexOf("") + 1))
+      return (advice) => remembered.has(digest(advice))
+    }),
+    hears: (advice) => tryNote(who, advice.map(digest)),
+    forgets: tryNote(who, [""]),
+  })
+
+  return Conversation.of({
+    sender,
+    cwd,
+    sessionFolder: Path.resolve(cwd, sender.sessionFolder ?? "."),
+    turn: read("turn.json", Turn),
+    saveTurn: (turn) => save("turn.json", turn),
+    watches: watchesIn(folder),
+    saveWatch: (watch) => save(`${digest(watch.checkout)}.watch`, watch),
+    watchesOf: Effect.fnUntraced(function* (session, checkout) {
+      const others = session === undefined ? (yield* newestFirst).map(({ path }) => path) : [folderOf(session)]
+      for (const other of others.filter((path) => path !== folder)) {
+        const watches = yield* watchesIn(other)
+        if (watches.some((watch) => watch.checkout === checkout)) return watches
+      }
+      return []
+    }),
+    baseline: (checkout) => read(`${digest(checkout)}.baseline`, Baseline),
+    saveBaseline: (checkout, baseline) =>
+      baseline === undefined
+        ? inFolder(`${digest(checkout)}.baseline`, disk.remove)
+        : save(`${digest(checkout)}.baseline`, baseline),
+    notes,
+    note,
+    model: listener(`said to the model ${sender.agent ?? ""}`),
+    user: listener("said to the user"),
+    isOursToAnswer: yield* Effect.cached(
+      Effect.gen(function* () {
+        if (sender.id === undefined) return true
+        yield* tryNote(`claimed ${sender.id}`, [speaker])
+        const [first = speaker] = yield* notes(`claimed ${sender.id}`)
+        if (first !== speaker) yield* Effect.logDebug(`the ${first} install answers this event`)
+        return first === speaker
+      }),
+    ),
+    prune: Effect.gen(function* () {
+      const now = yield* Clock.currentTimeMillis
+      for (const [rank, { path, used }] of (yield* newestFirst).entries())
+        if (rank >= MOST_CONVERSATIONS || now - used > KEPT_MILLIS) yield* disk.remove(path)
+    }).pipe(Log.orElse("pruning old conversations", undefined)),
+  })
 })
+
+/** Someone who is told each piece of advice once. */
+export interface Listener {
+  readonly hasHeard: Effect.Effect<(advice: string) => boolean>
+  readonly hears: (advice: ReadonlyArray<string>) => Effect.Effect<void>
+  readonly forgets: Effect.Effect<void>
+}
 
 export class Conversation extends Context.Service<
   Conversation,
-  { readonly of: (session: string) => Memory; readonly prune: Effect.Effect<void> }
+  {
+    readonly sender: Sender
+    /** What the event's paths are relative to. */
+    readonly cwd: string
+    /** Where the agent's own commands run by default. */
+    readonly sessionFolder: string
+    readonly turn: Effect.Effect<Turn | undefined>
+    readonly saveTurn: (turn: Turn) => Effect.Effect<void, DiskError>
+    readonly watches: Effect.Effect<ReadonlyArray<Watch>>
+    readonly saveWatch: (watch: Watch) => Effect.Effect<void, DiskError>
+    /** The watches of another conversation in this checkout: the one named, or else the one that was active last. */
+    readonly watchesOf: (session: string | undefined, checkout: string) => Effect.Effect<ReadonlyArray<Watch>>
+    readonly baseline: (checkout: string) => Effect.Effect<Baseline | undefined>
+    /** Undefined removes it. */
+    readonly saveBaseline: (checkout: string, baseline: Baseline | undefined) => Effect.Effect<void, DiskError>
+    /** The one-line values noted under a topic, oldest first. */
+    readonly notes: (topic: string) => Effect.Effect<ReadonlyArray<string>>
+    readonly note: (topic: string, values: ReadonlyArray<string>) => Effect.Effect<void, DiskError>
+    /** The agent or subagent that sent the event. Each has a context of its own. */
+    readonly model: Listener
+    readonly user: Listener
+    /** With two installs active, such as a project's and a plugin's, the first to ask this of an event answers it. */
+    readonly isOursToAnswer: Effect.Effect<boolean>
+    readonly prune: Effect.Effect<void>
+  }
 >()("workspacejson-codex/services/Conversation") {
-  static readonly layerNoDeps: Layer.Layer<Conversation, never, Disk | Settings> = Layer.effect(Conversation, make)
-}
-
-/** For an event that names no conversation. */
-export const noMemory: Memory = {
-  turn: Effect.succeed(undefined),
-  saveTurn: () => Effect.void,
-  snapshot: () => Effect.succeed(undefined),
-  snapshots: Effect.succeed([]),
-  saveSnapshot: () => Effect.void,
-  wasSaid: Effect.succeed(() => false),
-  markSaid: () => Effect.void,
-  claim: () => Effect.succeed(true),
+  /** Runs some work in the sender's conversation. An event that names none reads nothing and keeps nothing. */
+  static readonly with =
+    (sender: Sender, speaker: string) =>
+    <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, Exclude<R, Conversation> | Disk | Settings> =>
+      Effect.provideServiceEffect(work, Conversation, open(sender, speaker))
 }

@@ -7,6 +7,7 @@ import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
 
@@ -39,7 +40,7 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
   }
 }
 
-/** These two are no answer to the question that was asked, so `orNo` must not take them for one. */
+/** Tells a git that cannot read the repository from one that answers "no", which `orNo` must not confuse. */
 const reasonFor = (ending: Subprocess.Ending): GitFailure => {
   if (ending._tag !== "Exited") return ending
   if (/not a git repository|invalid gitfile/i.test(ending.stderr)) return { _tag: "NotARepository" }
@@ -47,7 +48,7 @@ const reasonFor = (ending: Subprocess.Ending): GitFailure => {
 }
 
 export interface GitOptions {
-  readonly millis?: number
+  readonly millis?: number | undefined
   readonly bytes?: number
   readonly input?: string
   /** The command reads working files, which makes git run the repository's filters. */
@@ -61,11 +62,38 @@ type Config = ReadonlyArray<readonly [string, string]>
 const ALWAYS: Config = [
   ["core.fsmonitor", "false"],
   ["core.hooksPath", "/dev/null"],
+  // A new mode alone is no change.
+  ["core.fileMode", "false"],
+  // A larger file is compared as a binary one, which keeps patches small.
+  ["core.bigFileThreshold", "1m"],
   ["diff.autoRefreshIndex", "false"],
+  ["diff.suppressBlankEmpty", "false"],
+  ["diff.orderFile", "/dev/null"],
+  ["color.ui", "false"],
+  ["color.diff", "false"],
+  ["color.grep", "false"],
+  ["color.status", "false"],
+  ["i18n.logOutputEncoding", "UTF-8"],
+  ["log.showRoot", "true"],
+  ["log.follow", "false"],
+  ["log.decorate", "false"],
+  ["log.abbrevCommit", "false"],
+  ["log.date", "default"],
+  ["status.showStash", "false"],
+  ["status.submoduleSummary", "false"],
   ["log.showSignature", "false"],
 ]
 const FOR_UNTRUSTED: Config = [
   ["format.pretty", "medium"],
+  ["core.abbrev", "auto"],
+  ["diff.noprefix", "false"],
+  ["diff.mnemonicPrefix", "false"],
+  ["diff.relative", "false"],
+  ["diff.context", "3"],
+  ["grep.lineNumber", "false"],
+  ["grep.column", "false"],
+  ["grep.fullName", "false"],
+  ["grep.patternType", "basic"],
   ["grep.fallbackToNoIndex", "false"],
   ["core.quotePath", "false"],
   ["diff.submodule", "short"],
@@ -73,12 +101,20 @@ const FOR_UNTRUSTED: Config = [
 ]
 const ENVIRONMENT = {
   LC_ALL: "C",
+  TZ: "UTC",
   GIT_OPTIONAL_LOCKS: "0",
   GIT_TERMINAL_PROMPT: "0",
   GIT_NO_LAZY_FETCH: "1",
   GIT_ALLOW_PROTOCOL: "",
   GIT_FLUSH: "0",
 }
+
+/**
+ * The inherited variables that git may see: those that say where it and its config are, and which folders to trust.
+ * The rest would aim it at another repository or change what a path means. Git sets such variables for its own hooks.
+ */
+const INHERITED =
+  /^(?!GIT_)|^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|PARAMETERS|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM|ATTR_NOSYSTEM|TEST_\w+)$/
 
 /** Unlike `-c`, these variables can carry a key with `=` in it. The caller's own entries stay in front. */
 const asVariables = (config: Config, first: number): Record<string, string> =>
@@ -93,6 +129,18 @@ const asVariables = (config: Config, first: number): Record<string, string> =>
 const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
   const settings = yield* Settings
 
+  /** `git commit -a` stages into a temporary index, which it names to its hooks. That holds for this checkout alone. */
+  const environmentFor = (cwd: string, config: Config): Subprocess.Launch["env"] => {
+    const { GIT_INDEX_FILE, GIT_CONFIG_COUNT } = settings.env
+    const hasOwnIndex = GIT_INDEX_FILE && settings.runsFilters && Key.isWithin(cwd, settings.cwd)
+    return {
+      ...Object.fromEntries(Object.entries(settings.env).filter(([name]) => INHERITED.test(name))),
+      ...(hasOwnIndex ? { GIT_INDEX_FILE } : {}),
+      ...ENVIRONMENT,
+      ...asVariables(config, Number(GIT_CONFIG_COUNT) || 0),
+    }
+  }
+
   const launch = (
     cwd: string,
     args: ReadonlyArray<string>,
@@ -100,9 +148,9 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     { millis = settings.gitMillis, bytes = Limits.gitOutputBytes, input = "" }: GitOptions,
     config: Config,
   ): Effect.Effect<void, GitError> => {
-    const env = { ...settings.env, ...ENVIRONMENT, ...asVariables(config, Number(settings.env.GIT_CONFIG_COUNT) || 0) }
+    const env = environmentFor(cwd, config)
     const job = { program: "git", args: ["--no-pager", ...args], cwd, env, input, onOutput, millis, bytes }
-    return Effect.flatMap(runner(job), (ending) => {
+    return Effect.flatMap(Log.timed(`git ${args[0]}`)(runner(job)), (ending) => {
       if (ending._tag === "Exited" && ending.code === 0) return Effect.void
       return Effect.fail(new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) }))
     })
@@ -122,11 +170,13 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     })
 
   /**
-   * We run outside Codex's sandbox, and an agent can write the configuration of any repository but the one that the
-   * session started in. So only that one's filters, such as Git LFS, are left on.
+   * Switches off the filters, such as Git LFS, that git would run on working files. A hook runs outside the agent's
+   * sandbox, in repositories that the user has merely cloned, and an agent can write a repository's configuration.
+   * So filters stay on only for a command that a person typed, in the checkout where they typed it.
    */
   const configFor = Effect.fnUntraced(function* (cwd: string, options: GitOptions): Effect.fn.Return<Config, GitError> {
-    if (!options.untrusted && (!options.readsFiles || Key.isWithin(cwd, settings.cwd))) return ALWAYS
+    const mayFilter = settings.runsFilters && Key.isWithin(cwd, settings.cwd)
+    if (!options.untrusted && (!options.readsFiles || mayFilter)) return ALWAYS
     const names = Porcelain.fields(yield* collect(cwd, ["config", "--list", "--name-only", "-z"], options, ALWAYS))
     const filters = names.filter((name) => /^filter\..*\.(clean|smudge|process|required)$/s.test(name))
     return [...ALWAYS, ...(options.untrusted ? FOR_UNTRUSTED : []), ...filters.map((name) => [name, ""] as const)]
@@ -148,7 +198,7 @@ export class Git extends Context.Service<
       cwd: string,
       args: ReadonlyArray<string>,
       onChunk: (chunk: Buffer) => void,
-      options?: Pick<GitOptions, "millis" | "bytes">,
+      options?: Pick<GitOptions, "millis" | "bytes" | "input">,
     ) => Effect.Effect<void, GitError>
   }
 >()("workspacejson-codex/services/Git") {

@@ -3,31 +3,39 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Location from "../../domain/artifact/Location.ts"
-import * as Edits from "../../domain/git/Edits.ts"
+import * as FileStatus from "../../domain/change/Status.ts"
+import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
-import * as Limits from "../../domain/Limits.ts"
 import type { Freshness } from "../../domain/verdict/Freshness.ts"
 import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import { Git, type GitError, orNo } from "./Git.ts"
 
 /** A commit id, or undefined for "before the first commit". */
 export type Commit = string | undefined
 
+/** These two stand in for a commit as one side of a comparison. No ref can have such a name. */
+export const INDEX = "the index"
+export const WORKING_TREE = "the working tree"
+
+const CONVERSIONS = ["filter", "ident", "working-tree-encoding"]
+
 export interface Difference {
-  readonly head: Commit
-  readonly names: ReadonlySet<string>
+  readonly files: ReadonlyMap<string, FileStatus.Status>
   /** Ignored files and folders, of which git cannot say whether they changed. */
   readonly ignored: ReadonlySet<string>
 }
 
 /** Beyond this, naming the paths is slower than looking at the whole tree. */
 const MOST_PATHSPECS = 100
-const MOST_PATCH_BYTES = 8 * 1024 * 1024
+/** A commit's files never change, so a resident server keeps this many bytes of them. */
+const MOST_KEPT_BYTES = 4 * 1024 * 1024
+export const MOST_PATCH_BYTES = 8 * 1024 * 1024
 
-const pathspecs = (only: ReadonlyArray<string> | undefined): ReadonlyArray<string> =>
-  only === undefined || only.length > MOST_PATHSPECS ? [] : ["--", ...only.map((name) => `:(literal)${name}`)]
+export const pathspecs = (only: ReadonlyArray<string> | undefined): ReadonlyArray<string> =>
+  only === undefined || only.length > MOST_PATHSPECS ? ["--"] : ["--", ...only.map((name) => `:(literal)${name}`)]
 
 const STATUS = [
   "status",
@@ -49,32 +57,41 @@ const make = Effect.gen(function* () {
   const treeOf = (checkout: string, commit: Commit): Effect.Effect<string, GitError> =>
     commit === undefined ? line(checkout, ["hash-object", "-t", "tree", "--stdin"]) : Effect.succeed(commit)
 
-  const blobsChanged = Effect.fnUntraced(function* (
-    checkout: string,
-    from: Commit,
-    to: Commit,
-    only?: ReadonlyArray<string>,
-  ) {
-    if (from === to) return new Map<string, string>()
-    const trees = [yield* treeOf(checkout, from), yield* treeOf(checkout, to)]
-    return Porcelain.earlierBlobs(
-      yield* git.run(checkout, ["diff-tree", "-r", "--raw", "--no-renames", "-z", ...trees, ...pathspecs(only)]),
-    )
+  const between: Repository["Service"]["between"] = Effect.fnUntraced(function* (checkout, from, to) {
+    if (from === to) return new Map()
+    const before = yield* treeOf(checkout, from)
+    const sides =
+      to === INDEX
+        ? ["diff-index", "--cached", "--ita-invisible-in-index", before]
+        : ["diff-tree", "-r", before, yield* treeOf(checkout, to)]
+    return Porcelain.blobChanges(yield* git.run(checkout, [...sides, "--raw", "--no-renames", "-z", "--"]))
   })
 
-  /** Files that were changed more than once, and have ended up with the content that they started with. */
-  const restored = Effect.fnUntraced(function* (checkout: string, startingBlobs: ReadonlyMap<string, string>) {
-    const same: Array<string> = []
-    const present: Array<string> = []
-    for (const [name, blob] of startingBlobs) {
-      const entry = yield* disk.lstat(Key.toHost(checkout, name))
-      if (entry === undefined && Porcelain.isNoBlob(blob)) same.push(name)
-      else if (entry?.kind === "file" && !/^"|[\r\n]/.test(name)) present.push(name)
-    }
-    if (present.length === 0) return same
-    const input = `${present.join("\n")}\n`
-    const blobs = (yield* git.run(checkout, ["hash-object", "--stdin-paths"], { input, readsFiles: true })).split("\n")
-    return [...same, ...present.filter((name, index) => blobs[index] === startingBlobs.get(name))]
+  /** Which of these working files hold the given content, as git would store them. */
+  const holding = Effect.fnUntraced(function* (checkout: string, blobs: ReadonlyMap<string, string>) {
+    const names = yield* Effect.filter(blobs.keys(), (name) =>
+      Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) => entry?.kind === "file" && !/^"|[\r\n]/.test(name)),
+    )
+    if (names.length === 0) return []
+    const input = `${names.join("\n")}\n`
+    const actual = (yield* git.run(checkout, ["hash-object", "--stdin-paths"], { input, readsFiles: true })).split("\n")
+    return names.filter((name, index) => actual[index] === blobs.get(name))
+  })
+
+  const kept = { answers: new Map<string, Buffer>(), bytes: 0 }
+
+  const filesAt: Repository["Service"]["filesAt"] = Effect.fnUntraced(function* (checkout, commit, names) {
+    const requests = names.map((name) => (/[\r\n]/.test(name) ? "" : `${commit === INDEX ? ":0" : commit}:${name}`))
+    const input = `${requests.join("\n")}\n`
+    const known = kept.answers.get(input)
+    if (known !== undefined) return Porcelain.batch(known)
+    const chunks: Array<Buffer> = []
+    yield* git.stream(checkout, ["cat-file", "--batch", "--follow-symlinks"], (chunk) => chunks.push(chunk), { input })
+    const output = Buffer.concat(chunks)
+    kept.bytes += input.length + output.length
+    if (kept.bytes > MOST_KEPT_BYTES) Object.assign(kept, { answers: new Map(), bytes: 0 })
+    else if (/^[0-9a-f]{40,}$/.test(commit)) kept.answers.set(input, output)
+    return Porcelain.batch(output)
   })
 
   const status = (checkout: string, only?: ReadonlyArray<string>): Effect.Effect<Porcelain.Status, GitError> =>
@@ -84,70 +101,79 @@ const make = Effect.gen(function* () {
       })
       .pipe(Effect.map(Porcelain.status))
 
-  const differenceFrom = Effect.fnUntraced(function* (
-    checkout: string,
-    base: Commit,
-    { head, entries, ignored }: Porcelain.Status,
-    only?: ReadonlyArray<string>,
-  ): Effect.fn.Return<Difference, GitError> {
-    const committed = yield* blobsChanged(checkout, base, head, only)
-    const changedTwice = new Map(
-      entries.flatMap(({ name, headBlob }) => {
-        const blob = committed.get(name) ?? headBlob
-        return blob === undefined ? [] : [[name, blob] as const]
-      }),
-    )
-    const names = new Set([...committed.keys(), ...entries.map(({ name }) => name)])
-    for (const name of yield* restored(checkout, changedTwice)) names.delete(name)
-    return { head, names, ignored: new Set(ignored) }
+  const differenceFrom: Repository["Service"]["differenceFrom"] = Effect.fnUntraced(function* (
+    checkout,
+    base,
+    { head, entries, ignored },
+  ) {
+    const committed = yield* between(checkout, base, head)
+    const files = new Map([...committed].map(([name, blobs]) => [name, Porcelain.statusOf(blobs)]))
+    const perhapsRestored = new Map<string, string>()
+    for (const { name, headBlob, isPresent, changedTwice } of entries) {
+      const { before } = committed.get(name) ?? { before: headBlob }
+      if (before === undefined && !isPresent) files.delete(name)
+      else files.set(name, FileStatus.of(before !== undefined, isPresent))
+      if (before !== undefined && (changedTwice || committed.has(name))) perhapsRestored.set(name, before)
+    }
+    for (const name of yield* holding(checkout, perhapsRestored)) files.delete(name)
+    return { files, ignored: new Set(ignored) }
   })
 
-  /** Patches that are too large, or whose blobs are missing, count as unknown. */
-  const editsOf = (
-    checkout: string,
-    command: ReadonlyArray<string>,
-    only: ReadonlyArray<string>,
-  ): Effect.Effect<ReadonlyArray<Edits.Edit>, GitError> =>
-    git
-      .run(checkout, [...command, ...Edits.OPTIONS, ...pathspecs(only)], { readsFiles: true, bytes: MOST_PATCH_BYTES })
-      .pipe(
-        orNo,
-        Effect.map((patches) => Edits.parse(patches ?? "")),
-        Effect.catch((error) => (error.reason._tag === "Flooded" ? Effect.succeed([]) : Effect.fail(error))),
-      )
+  const patches: Repository["Service"]["patches"] = Effect.fnUntraced(
+    function* (checkout, from, to, only) {
+      const before = yield* treeOf(checkout, from)
+      const isCommit = to !== INDEX && to !== WORKING_TREE
+      const sides = isCommit ? ["diff-tree", before, to] : ["diff-index", ...(to === INDEX ? ["--cached"] : []), before]
+      const options = { readsFiles: to === WORKING_TREE, bytes: MOST_PATCH_BYTES }
+      return Patches.parse(yield* git.run(checkout, [...sides, ...Patches.OPTIONS, ...pathspecs(only)], options))
+    },
+    Log.orElse("a diff", undefined),
+  )
+
+  const withAttribute = (checkout: string, names: ReadonlyArray<string>, attributes: ReadonlyArray<string>) =>
+    Effect.map(
+      git.run(checkout, ["check-attr", "-z", "--stdin", ...attributes], { input: `${names.join("\0")}\0` }),
+      (output) => {
+        const records = output.split("\0")
+        return new Set(records.filter((_, at) => at % 3 === 0 && !/^(unspecified|unset|)$/.test(records[at + 2] ?? "")))
+      },
+    )
+
+  const merelyTouched: Repository["Service"]["merelyTouched"] = Effect.fnUntraced(function* (checkout, names) {
+    const filtered = names.length === 0 ? new Set<string>() : yield* withAttribute(checkout, names, ["filter"])
+    if (filtered.size === 0) return []
+    const listing = yield* git.run(checkout, ["ls-files", "-z", "--debug", ...pathspecs([...filtered])])
+    const sizes = new Map(
+      Array.from(listing.matchAll(/([^\0]*)\0[^\0]*? {2}size: (\d+).*\n/g), ([, name, size]) => [name, Number(size)]),
+    )
+    return yield* Effect.filter(filtered, (name) =>
+      Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) => entry?.size === sizes.get(name)),
+    )
+  })
 
   return Repository.of({
-    edits: Effect.fnUntraced(function* (checkout, from, to, only) {
-      if (only.length === 0) return []
-      const tree = yield* treeOf(checkout, from)
-      return yield* editsOf(checkout, to === "working tree" ? ["diff-index", tree] : ["diff-tree", tree, to], only)
-    }),
-    stashedEdits: (checkout, stashes, only) =>
-      stashes.length === 0
-        ? Effect.succeed([])
-        : editsOf(checkout, ["log", "--no-walk", "--first-parent", "--format=", ...stashes], only),
+    merelyTouched,
+    isSet: (checkout, key) =>
+      Effect.map(orNo(line(checkout, ["config", "--type=bool", "--get", key])), (value) => value === "true"),
     status,
     differenceFrom,
-    between: (checkout, from, to) => Effect.map(blobsChanged(checkout, from, to), (blobs) => [...blobs.keys()]),
+    between,
+    patches,
+    filesAt,
     resolve: (checkout, revision) =>
       orNo(line(checkout, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`])),
-    fileAt: (checkout, commit, name) =>
-      git
-        .run(checkout, ["cat-file", "--batch=%(objecttype)", "--follow-symlinks"], {
-          input: `${commit}:${name}\n`,
-          bytes: Limits.artifactBytes,
-        })
-        .pipe(Effect.map((output) => (output.startsWith("blob\n") ? output.slice("blob\n".length, -1) : undefined))),
+    fileAt: (checkout, commit, name) => Effect.map(filesAt(checkout, commit, [name]), ([bytes]) => bytes?.toString()),
+    ignoredAmong: (checkout, names) =>
+      orNo(
+        git.run(checkout, ["check-ignore", "-z", "--stdin"], { input: names.map((name) => `./${name}\0`).join("") }),
+      ).pipe(Effect.map((output) => Porcelain.fields(output ?? "").map((name) => name.slice("./".length)))),
+    convertedAmong: (checkout, names) => withAttribute(checkout, names, CONVERSIONS),
     names: (checkout, [subcommand = "", ...rest]) =>
       Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields),
     artifacts: (checkout) =>
       Effect.map(git.run(checkout, ["ls-files", "-z", "--", ...Location.PATHSPECS]), Porcelain.fields),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
-    stashes: (checkout) =>
-      Effect.map(orNo(git.run(checkout, ["log", "-g", "-z", "-100", "--format=%H", "refs/stash", "--"])), (output) =>
-        Porcelain.fields(output ?? ""),
-      ),
     reflog: (checkout) => Effect.map(orNo(git.run(checkout, Reflog.ARGUMENTS)), (output) => Reflog.parse(output ?? "")),
     freshness: (checkout, basis) =>
       orNo(line(checkout, ["rev-list", "--left-right", "--count", `${basis}...HEAD`, "--"])).pipe(
@@ -170,21 +196,45 @@ export class Repository extends Context.Service<
       checkout: string,
       base: Commit,
       status: Porcelain.Status,
-      only?: ReadonlyArray<string>,
     ) => Effect.Effect<Difference, GitError>
-    readonly between: (checkout: string, from: Commit, to: Commit) => Effect.Effect<ReadonlyArray<string>, GitError>
-    /** `to` is a commit id, or "working tree". */
-    readonly edits: (
+    /** The files whose content differs between a commit and another, or INDEX. */
+    readonly between: (
+      checkout: string,
+      from: Commit,
+      to: Commit,
+    ) => Effect.Effect<ReadonlyMap<string, Porcelain.BlobChange>, GitError>
+    /** `to` is a commit, INDEX or WORKING_TREE. Undefined if they are too large, or a blob is missing from this clone. */
+    readonly patches: (
       checkout: string,
       from: Commit,
       to: string,
       only: ReadonlyArray<string>,
-    ) => Effect.Effect<ReadonlyArray<Edits.Edit>, GitError>
-    readonly stashedEdits: (
+    ) => Effect.Effect<ReadonlyArray<Patches.FilePatch> | undefined>
+    /** The bytes of each named file in a commit or in INDEX, where it has one. */
+    readonly filesAt: (
       checkout: string,
-      stashes: ReadonlyArray<string>,
-      only: ReadonlyArray<string>,
-    ) => Effect.Effect<ReadonlyArray<Edits.Edit>, GitError>
+      commit: string,
+      names: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<Buffer | undefined>, GitError>
+    readonly ignoredAmong: (
+      checkout: string,
+      names: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** The files that git rewrites on their way into a commit, beyond their line endings. */
+    readonly convertedAmong: (
+      checkout: string,
+      names: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlySet<string>, GitError>
+    /**
+     * Of these files that git calls edited, those that it may call so only because their filter is off. They have been
+     * written to, but have the size that the index remembers.
+     */
+    readonly merelyTouched: (
+      checkout: string,
+      names: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** Whether git's config has this key set to true. */
+    readonly isSet: (checkout: string, key: string) => Effect.Effect<boolean, GitError>
     readonly resolve: (checkout: string, revision: string) => Effect.Effect<string | undefined, GitError>
     readonly fileAt: (checkout: string, commit: string, name: string) => Effect.Effect<string | undefined, GitError>
     /** What any git command that lists file names prints. */
@@ -192,8 +242,6 @@ export class Repository extends Context.Service<
     /** The tracked artifacts, at any depth. */
     readonly artifacts: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     readonly isShallow: (checkout: string) => Effect.Effect<boolean, GitError>
-    /** Newest first. */
-    readonly stashes: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** Empty where reflogs are switched off. */
     readonly reflog: (checkout: string) => Effect.Effect<ReadonlyArray<Reflog.Entry>, GitError>
     readonly freshness: (checkout: string, basis: string) => Effect.Effect<Freshness>

@@ -12,7 +12,8 @@ import { isBulk } from "../../domain/mining/Lineage.ts"
 import { mine } from "../../domain/mining/Mine.ts"
 import * as Section from "../../domain/mining/Section.ts"
 import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
-import { Assessor, type Owners } from "../rules/Assessor.ts"
+import { Assessor } from "../rules/Assessor.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
 import type { Past } from "./History.ts"
 
 export interface Outcome extends Backtest.Score {
@@ -45,10 +46,14 @@ const rulesFrom = (
 }
 
 /** One artifact for every path, whatever is on disk today. */
-const bookOf = (rules: Rules): Owners => {
+const rulebookOf = (rules: Rules): Rulebook["Service"] => {
+  const start = { folder: rules.root, checkout: rules.root, candidates: [] }
   return {
-    place: (folder) => Effect.succeed({ folder, checkout: rules.root, candidates: [] }),
+    start,
+    place: (folder) => Effect.succeed({ ...start, folder }),
+    resolve: (path) => Effect.succeed({ path, place: start }),
     rulesAt: () => Effect.succeed(rules),
+    requireRules: () => Effect.succeed(rules),
   }
 }
 
@@ -74,16 +79,21 @@ export const run = Effect.fn("Backtester.run")(function* (
   const block = blockSize(commits.length)
   for (let start = first; start < commits.length; start += block) {
     onProgress(start - first, commits.length - first)
-    const book = bookOf(rulesFrom(root, commits.slice(0, start), tree, budgetPercent))
-    for (const [age, commit] of commits.slice(start, start + block).entries()) {
+    const rulebook = rulebookOf(rulesFrom(root, commits.slice(0, start), tree, budgetPercent))
+    for (const commit of commits.slice(start, start + block)) {
       for (const question of isBulk(commit) ? [] : Backtest.questionsFor(commit)) {
         const verdict = yield* Effect.orDie(
-          assessor.assess(book, {
-            paths: question.paths.map((path) => Key.toHost(root, path)),
-            stage: "whole",
-            exist: (paths) => Effect.succeed(paths.map((path) => tree.has(Key.relativeTo(root, path)))),
-            age: { _tag: "Behind", commits: age },
-          }),
+          assessor
+            .assess({
+              source: "commit",
+              files: question.paths.map((path) => ({ path: Key.toHost(root, path), status: "modified" })),
+              hunks: () => Effect.undefined,
+              read: () => Effect.undefined,
+              exist: (paths) => Effect.succeed(paths.map((path) => tree.has(Key.relativeTo(root, path)))),
+              covered: () => Effect.succeed(new Set()),
+              earlier: Effect.succeed([]),
+            })
+            .pipe(Effect.provideService(Rulebook, rulebook)),
         )
         const named = namedIn(verdict)
         answers.push({ ...question, commit, named, isCautioned: named.length === 0 && verdict.action === "warn" })

@@ -1,11 +1,10 @@
 /** The one judge, for the hook, the MCP tools and the command line. */
-import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { type Fragility, fragilityOf, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
+import { type Fragility, fragilityOf, isInForce, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
@@ -13,11 +12,24 @@ import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
+import {
+  type Finding,
+  type Lead,
+  missingPartners,
+  type Rules,
+  type Suggestion,
+  type TieredFragility,
+  type Touched,
+  type Verdict,
+} from "../../domain/verdict/Verdict.ts"
+import { type Change, isWhole, pathsOf } from "../change/Change.ts"
+import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
+import { Ranker } from "../ranker/Ranker.ts"
 import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
-import type { Book } from "./Rulebook.ts"
+import { placesOf, Rulebook } from "./Rulebook.ts"
 import type { ArtifactBroken } from "./WorkspaceLoader.ts"
 
 export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly paths: number }> {
@@ -26,128 +38,141 @@ export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly pa
   }
 }
 
-export type Owners = Pick<Book, "place" | "rulesAt">
+export type AssessError = ArtifactBroken | GitError | TooManyPaths
 
-export interface Change<E = never> {
-  /** Absolute and normalised. */
-  readonly paths: ReadonlyArray<string>
-  /** A half-made change always looks incomplete, so mined rules bind only a whole one. */
-  readonly stage: "editing" | "whole"
-  readonly verify?: boolean
-  /** Which of these absolute paths need no edit in this change. Asked only when some partner is otherwise missing. */
-  readonly covered?: (partners: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, E>
-  /** Whether each partner still exists, where the working tree is not what is being judged. */
-  readonly exist?: (partners: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>>
-  /** Look up the age of mined evidence even when no deny depends on it. */
-  readonly reportsAge?: boolean
-  /** That age, where it is not today's HEAD that is being judged. */
-  readonly age?: Freshness.Freshness
-}
+const MOST_LEADS = 3
+
+/** Sorts the touched paths by the artifact that owns each. */
+const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
+  const rulebook = yield* Rulebook
+  const owners = new Map<string, Rules | undefined>()
+  for (const [folder, place] of yield* placesOf([...paths])) owners.set(folder, yield* rulebook.rulesAt(place))
+  const touched = new Map<Rules, Array<Touched>>()
+  const uncovered: Array<string> = []
+  for (const path of paths) {
+    const rules = owners.get(Key.folderOf(path))
+    const key = rules && Key.fromHost(rules.root, path)
+    if (rules && key) MultiMap.add(touched, rules, { path, key, rules })
+    else uncovered.push(path)
+  }
+  return { touched, uncovered }
+})
+
+/** Narrows the expected partners to those that exist and that the change neither touches nor covers. */
+const openGaps = Effect.fnUntraced(function* (
+  { root, workspace }: Rules,
+  expected: Gaps.GapsByFile,
+  change: Change,
+  touched: ReadonlySet<string>,
+) {
+  const toPath = (key: Key.Key): string => Key.toHost(root, key)
+  const untouched = Gaps.partnersIn(expected).filter((key) => !touched.has(toPath(key)))
+  const exist = yield* change.exist(untouched.map(toPath))
+  const alive = untouched.filter((_, index) => exist[index])
+  const covered = alive.length === 0 ? new Set() : yield* change.covered(alive.map(toPath))
+  const dead = untouched.filter((key, index) => !exist[index] && workspace.recorded.groups(key).length > 0)
+  return {
+    gaps: Gaps.keep(expected, new Set(alive.filter((key) => !covered.has(toPath(key))))),
+    dead: dead.map(toPath),
+  }
+})
+
+/** The suggestions that name a file which exists, is not waived, and is not called missing already. */
+const openLeads = Effect.fnUntraced(function* (
+  rules: Rules,
+  suggested: ReadonlyArray<Suggestion>,
+  findings: ReadonlyArray<Finding>,
+  change: Change,
+): Effect.fn.Return<ReadonlyArray<Lead>, GitError> {
+  if (suggested.length === 0) return []
+  const now = yield* Clock.currentTimeMillis
+  const named = new Set(findings.flatMap(missingPartners))
+  const isWaived = ({ file, partner }: Suggestion): boolean =>
+    rules.workspace.recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
+  const exist = yield* change.exist(suggested.map(({ partner }) => Key.toHost(rules.root, partner)))
+  return suggested
+    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isWaived(suggestion))
+    .map((suggestion) => ({ ...suggestion, rules }))
+})
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
-  const verifier = yield* EvidenceVerifier
+  const ranker = yield* Ranker
   const repository = yield* Repository
+  const verifier = yield* EvidenceVerifier
 
   const freshnessOf = ({ checkout, workspace: { basis } }: Rules): Effect.Effect<Freshness.Freshness | undefined> =>
-    checkout === undefined || basis === undefined ? Effect.succeed(undefined) : repository.freshness(checkout, basis)
+    checkout === undefined || basis === undefined ? Effect.undefined : repository.freshness(checkout, basis)
 
-  const verified = (verify: Verify, root: string, key: Key.Key, stated: Fragility): Effect.Effect<TieredFragility> =>
-    Effect.map(verify(root, key, stated.evidence), (evidence) => Decision.withTier({ ...stated, evidence }))
+  /** The age of the mined evidence. The hook asks git for it only if a deny depends on it; a replay mines its own. */
+  const ageFor = (
+    rules: Rules,
+    change: Change,
+    cases: ReadonlyArray<Decision.Case>,
+  ): Effect.Effect<Freshness.Freshness | undefined> => {
+    if (change.source === "commit") return Effect.succeed({ _tag: "Behind", commits: 0 })
+    const matters = change.source === "turn" ? cases.some(Decision.dependsOnMinedRules) : isWhole(change)
+    return matters ? freshnessOf(rules) : Effect.undefined
+  }
 
-  /** Each distinct real path, in the order given, with the rules that own it. Only a new folder needs looking up. */
-  const locate = Effect.fnUntraced(function* (book: Owners, paths: ReadonlyArray<string>) {
-    const folders = new Map<string, { readonly real: string; readonly rules: Rules | undefined }>()
-    const owners = new Map<string, Rules | undefined>()
-    for (const path of paths) {
-      const given = Key.folderOf(path)
-      let folder = folders.get(given)
-      if (folder === undefined) {
-        const place = yield* book.place(Path.resolve(given))
-        folder = { real: Key.toHost(place.folder, ""), rules: yield* book.rulesAt(place) }
-        folders.set(given, folder)
-      }
-      owners.set(folder.real === given ? path : folder.real + path.slice(given.length), folder.rules)
-    }
-    return owners
-  })
+  /** Our own mined findings come from the ranker. Another producer's pairs are taken as they stand. */
+  const suggestionsFor = (rules: Rules, change: Change, keys: ReadonlyArray<Key.Key>) =>
+    rules.workspace.mined.origin === "mined"
+      ? Log.timed("ranking")(ranker.rank(rules, change, keys))
+      : Effect.succeed({
+          missing: rules.workspace.mined.predict(keys).map((pair) => ({ ...pair, why: pair.counts })),
+          leads: [],
+        })
 
-  const openGaps = Effect.fnUntraced(function* <E>(
-    { root, workspace }: Rules,
-    keys: ReadonlyArray<Key.Key>,
-    isTouched: (path: string) => boolean,
-    { exist = disk.areFiles, covered }: Change<E>,
-  ) {
-    const expected = Gaps.expected(workspace, keys)
-    const untouched = Gaps.partnersIn(expected).filter((key) => !isTouched(Key.toHost(root, key)))
-    const answers = yield* exist(untouched.map((key) => Key.toHost(root, key)))
-    const absent = untouched.filter((_, index) => answers[index])
-    const settled =
-      absent.length > 0 && covered ? yield* covered(absent.map((key) => Key.toHost(root, key))) : undefined
-    const missing = settled?.size ? absent.filter((key) => !settled.has(Key.toHost(root, key))) : absent
-    const alive = new Set(absent)
-    const dead = untouched.filter((key) => !alive.has(key) && workspace.recorded.groups(key).length > 0)
-    return {
-      gaps: Gaps.keep(expected, missing === absent ? alive : new Set(missing)),
-      dead: dead.map((key) => Key.toHost(root, key)),
-    }
-  })
-
-  const assess = Effect.fnUntraced(function* <E>(
-    book: Owners,
-    change: Change<E>,
-  ): Effect.fn.Return<Verdict, E | ArtifactBroken | TooManyPaths> {
-    if (change.paths.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: change.paths.length })
-    const owners = yield* locate(book, change.paths)
-    const touched = new Map<Rules, Array<Touched>>()
-    const uncovered: Array<string> = []
-    owners.forEach((rules, path) => {
-      const key = rules && Key.fromHost(rules.root, path)
-      if (rules && key) MultiMap.add(touched, rules, { path, key, rules })
-      else uncovered.push(path)
-    })
-
+  const assess = Effect.fnUntraced(function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook> {
+    const paths = new Set(pathsOf(change))
+    if (paths.size > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: paths.size })
+    const { touched, uncovered } = yield* byOwner(paths)
     const now = yield* Clock.currentTimeMillis
-    const verify = change.verify ? yield* verifier.begin : undefined
-    const isWhole = change.stage === "whole"
     const freshness = new Map<Rules, Freshness.Freshness>()
-    const judged: Array<ReadonlyArray<Finding>> = []
-    const deadPartners: Array<ReadonlyArray<string>> = []
+    const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
     for (const [rules, files] of touched) {
-      const { gaps, dead } = yield* openGaps(
-        rules,
-        files.map(({ key }) => key),
-        (path) => owners.has(path),
-        change,
-      )
-      deadPartners.push(dead)
-      const stated = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], now))
-      const cases = verify
-        ? yield* Effect.forEach(stated, (each) =>
-            each.fragility
-              ? Effect.map(verified(verify, rules.root, each.key, each.fragility), (fragility) => ({
-                  ...each,
-                  fragility,
-                }))
-              : Effect.succeed(each),
-          )
-        : stated
-      const needsAge = change.reportsAge || (isWhole && cases.some(Decision.dependsOnMinedRules))
-      const age = change.age ?? (needsAge ? yield* freshnessOf(rules) : undefined)
+      const keys = files.map(({ key }) => key)
+      const { missing, leads } = yield* suggestionsFor(rules, change, keys)
+      const { gaps, dead } = yield* openGaps(rules, Gaps.expected(rules.workspace, keys, missing), change, paths)
+      const cases = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], now))
+      const age = yield* ageFor(rules, change, cases)
       if (age !== undefined) freshness.set(rules, age)
-      const minedRulesBind = isWhole && age !== undefined && Freshness.mayDeny(age)
-      judged.push(cases.map((each) => Decision.decide(each, minedRulesBind)))
+      const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
+      const findings = cases.map((each) => Decision.decide(each, minedRulesBind))
+      parts.push({ findings, leads: yield* openLeads(rules, leads, findings, change), deadPartners: dead })
     }
-    const findings = judged.flat()
-    return { action: Decision.worst(findings), findings, uncovered, deadPartners: deadPartners.flat(), freshness }
-  })
+    const findings = parts.flatMap((part) => part.findings)
+    return {
+      action: Decision.worst(findings),
+      findings,
+      leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
+      uncovered,
+      deadPartners: parts.flatMap((part) => part.deadPartners),
+      freshness,
+    }
+  }, Log.timed("assessing"))
+
+  const recheck = (verify: Verify, root: string, key: Key.Key, stated: Fragility): Effect.Effect<TieredFragility> =>
+    Effect.map(verify(root, key, stated.evidence), (evidence) => Decision.withTier({ ...stated, evidence }))
 
   return Assessor.of({
     assess,
     freshnessOf,
+    verified: Effect.fnUntraced(function* (verdict) {
+      const verify = yield* verifier.begin
+      const findings: Array<Finding> = []
+      for (const finding of verdict.findings) {
+        const { fragility, rules, key } = finding
+        findings.push(
+          fragility ? { ...finding, fragility: yield* recheck(verify, rules.root, key, fragility) } : finding,
+        )
+      }
+      return { ...verdict, findings }
+    }),
     fragility: Effect.fnUntraced(function* ({ root, workspace }, key, verify) {
       const stated = fragilityOf(workspace, key)
-      return stated && (verify ? yield* verified(yield* verifier.begin, root, key, stated) : Decision.withTier(stated))
+      return stated && (verify ? yield* recheck(yield* verifier.begin, root, key, stated) : Decision.withTier(stated))
     }),
     livePartners: ({ root, workspace }, key) => {
       const partners = partnersOf(workspace, key)
@@ -162,10 +187,9 @@ export class Assessor extends Context.Service<
   Assessor,
   {
     /** One finding for each distinct path that an artifact covers: by artifact, then in the order given. */
-    readonly assess: <E = never>(
-      book: Owners,
-      change: Change<E>,
-    ) => Effect.Effect<Verdict, E | ArtifactBroken | TooManyPaths>
+    readonly assess: (change: Change) => Effect.Effect<Verdict, AssessError, Rulebook>
+    /** Re-runs the evidence of each fragile file. That can raise a tier, and never changes an action. */
+    readonly verified: (verdict: Verdict) => Effect.Effect<Verdict>
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>
     /** A file's partners, less those that no longer exist. */
     readonly livePartners: (rules: Rules, key: Key.Key) => Effect.Effect<ReadonlyArray<Partner>>
@@ -173,8 +197,6 @@ export class Assessor extends Context.Service<
     readonly freshnessOf: (rules: Rules) => Effect.Effect<Freshness.Freshness | undefined>
   }
 >()("workspacejson-codex/services/Assessor") {
-  static readonly layerNoDeps: Layer.Layer<Assessor, never, Disk | EvidenceVerifier | Repository> = Layer.effect(
-    Assessor,
-    make,
-  )
+  static readonly layerNoDeps: Layer.Layer<Assessor, never, Disk | EvidenceVerifier | Ranker | Repository> =
+    Layer.effect(Assessor, make)
 }

@@ -9,6 +9,7 @@ import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
+import { Settings } from "../system/Settings.ts"
 import { type Candidate, type Place, RootLocator, type Walker } from "./RootLocator.ts"
 import {
   ArtifactAbsent,
@@ -30,80 +31,105 @@ export interface Resolved {
   readonly place: Place
 }
 
-/** The rules as they stand for one request. */
-export interface Book extends Walker {
-  readonly resolve: (path: string) => Effect.Effect<Resolved>
-  readonly rulesAt: (place: Place) => Effect.Effect<Rules | undefined, ArtifactBroken>
-  /** The same, with the reason why there are none. */
-  readonly requireRules: (place: Place) => Effect.Effect<Rules, LoadError>
-}
-
-const make = Effect.gen(function* () {
+const open = Effect.fnUntraced(function* (
+  cwd: string,
+  pinned: Pinned = new Map(),
+): Effect.fn.Return<Rulebook["Service"], never, RootLocator | WorkspaceLoader> {
   const locator = yield* RootLocator
   const loader = yield* WorkspaceLoader
+  const walker = yield* locator.walker(cwd, [...pinned.keys()])
+  const loaded = new Map<string, Result.Result<Rules, LoadError>>()
 
-  const open = Effect.fnUntraced(function* (cwd: string, pinned: Pinned = new Map()): Effect.fn.Return<Book> {
-    const walker = yield* locator.walker(cwd, [...pinned.keys()])
-    const loaded = new Map<string, Result.Result<Rules, LoadError>>()
-
-    const load = Effect.fnUntraced(function* ({ file, root }: Candidate, checkout: string | undefined) {
-      const earlier = pinned.get(file)
-      const workspace = earlier ? Result.succeed(earlier) : yield* Effect.result(loader.load(file))
-      const rules = Result.map(workspace, (workspace): Rules => ({ file, root, checkout, workspace }))
-      loaded.set(file, rules)
-      return rules
-    })
-
-    const search = Effect.fnUntraced(function* (
-      place: Place,
-    ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
-      const isNew = ({ file }: Candidate): number => Number(pinned.get(file) === null)
-      let foreign: ArtifactForeign | undefined
-      for (const candidate of place.candidates.toSorted((left, right) => isNew(left) - isNew(right))) {
-        const { file, isExplicit } = candidate
-        const rules = loaded.get(file) ?? (yield* load(candidate, place.checkout))
-        if (Result.isSuccess(rules)) return rules.success
-        const error = rules.failure
-        if (error._tag === "ArtifactMalformed") return yield* error
-        if (error._tag === "ArtifactUnreadable") {
-          if (isExplicit || Location.isStandardName(file)) return yield* error
-        } else if (isExplicit) {
-          const flaw = error._tag === "ArtifactAbsent" ? "does not exist" : "is not a workspace.json artifact"
-          return yield* new ArtifactUnreadable({ file, detail: `WORKSPACE_JSON_PATH names it, but it ${flaw}` })
-        } else if (error._tag === "ArtifactForeign") foreign ??= error
-      }
-      return foreign
-    })
-
-    return {
-      ...walker,
-      resolve: (path) =>
-        Effect.map(walker.place(Path.dirname(path)), (place) => ({
-          path: Key.toHost(place.folder, Path.basename(path)),
-          place,
-        })),
-      rulesAt: (place) =>
-        Effect.map(search(place), (found) => (found !== undefined && "workspace" in found ? found : undefined)),
-      requireRules: (place) =>
-        Effect.flatMap(
-          search(place),
-          (found): Effect.Effect<Rules, LoadError> =>
-            found !== undefined && "workspace" in found
-              ? Effect.succeed(found)
-              : Effect.fail(found ?? new ArtifactAbsent({ path: place.folder })),
-        ),
-    }
+  const load = Effect.fnUntraced(function* ({ file, root }: Candidate, checkout: string | undefined) {
+    const earlier = pinned.get(file)
+    const workspace = earlier ? Result.succeed(earlier) : yield* Effect.result(loader.load(file))
+    const rules = Result.map(workspace, (workspace): Rules => ({ file, root, checkout, workspace }))
+    loaded.set(file, rules)
+    return rules
   })
 
-  return Rulebook.of({ open })
+  const search = Effect.fnUntraced(function* (
+    place: Place,
+  ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
+    const isNew = ({ file }: Candidate): number => Number(pinned.get(file) === null)
+    let foreign: ArtifactForeign | undefined
+    for (const candidate of place.candidates.toSorted((left, right) => isNew(left) - isNew(right))) {
+      const { file, isExplicit } = candidate
+      const rules = loaded.get(file) ?? (yield* load(candidate, place.checkout))
+      if (Result.isSuccess(rules)) return rules.success
+      const error = rules.failure
+      if (error._tag === "ArtifactMalformed") return yield* error
+      if (error._tag === "ArtifactUnreadable") {
+        if (isExplicit || Location.isStandardName(file)) return yield* error
+      } else if (isExplicit) {
+        const flaw = error._tag === "ArtifactAbsent" ? "does not exist" : "is not a workspace.json artifact"
+        return yield* new ArtifactUnreadable({ file, detail: `WORKSPACE_JSON_PATH names it, but it ${flaw}` })
+      } else if (error._tag === "ArtifactForeign") foreign ??= error
+    }
+    return foreign
+  })
+
+  return {
+    ...walker,
+    resolve: (path) =>
+      Effect.map(walker.place(Path.dirname(path)), (place) => ({
+        path: Key.toHost(place.folder, Path.basename(path)),
+        place,
+      })),
+    rulesAt: (place) =>
+      Effect.map(search(place), (found) => (found !== undefined && "workspace" in found ? found : undefined)),
+    requireRules: (place) =>
+      Effect.flatMap(
+        search(place),
+        (found): Effect.Effect<Rules, LoadError> =>
+          found !== undefined && "workspace" in found
+            ? Effect.succeed(found)
+            : Effect.fail(found ?? new ArtifactAbsent({ path: place.folder })),
+      ),
+  }
 })
 
+/** The rules as they stand for one request. It remembers what it has read, so each request opens its own. */
 export class Rulebook extends Context.Service<
   Rulebook,
-  { readonly open: (cwd: string, pinned?: Pinned) => Effect.Effect<Book> }
+  Walker & {
+    readonly resolve: (path: string) => Effect.Effect<Resolved>
+    readonly rulesAt: (place: Place) => Effect.Effect<Rules | undefined, ArtifactBroken>
+    /** The same, failing with the reason why there are none. */
+    readonly requireRules: (place: Place) => Effect.Effect<Rules, LoadError>
+  }
 >()("workspacejson-codex/services/Rulebook") {
-  static readonly layerNoDeps: Layer.Layer<Rulebook, never, RootLocator | WorkspaceLoader> = Layer.effect(
+  /** Runs some work with the rules as they are seen now from this folder. */
+  static readonly from =
+    (cwd: string, pinned?: Pinned) =>
+    <A, E, R>(
+      work: Effect.Effect<A, E, R>,
+    ): Effect.Effect<A, E, Exclude<R, Rulebook> | RootLocator | WorkspaceLoader> =>
+      Effect.provideServiceEffect(work, Rulebook, open(cwd, pinned))
+
+  /** For a command, which is one request from the current folder. */
+  static readonly layerNoDeps: Layer.Layer<Rulebook, never, RootLocator | WorkspaceLoader | Settings> = Layer.effect(
     Rulebook,
-    make,
+    Settings.use(({ cwd }) => open(cwd)),
   )
 }
+
+/** The place of each distinct folder among these paths, by `Key.folderOf`. A change has far fewer folders than files. */
+export const placesOf = Effect.fnUntraced(function* (
+  paths: ReadonlyArray<string>,
+): Effect.fn.Return<ReadonlyMap<string, Place>, never, Rulebook> {
+  const rulebook = yield* Rulebook
+  const places = new Map<string, Place>()
+  for (const folder of new Set(paths.map(Key.folderOf))) places.set(folder, yield* rulebook.place(Path.resolve(folder)))
+  return places
+})
+
+/** Stands in until the last callers have moved to the service. */
+export type Book = Rulebook["Service"]
+
+/** Gives a function from each of these paths to the same file with its linked folders resolved. */
+export const realPaths = (paths: ReadonlyArray<string>): Effect.Effect<(path: string) => string, never, Rulebook> =>
+  Effect.map(placesOf(paths), (places) => (path) => {
+    const folder = Key.folderOf(path)
+    return Key.toHost(places.get(folder)?.folder ?? folder, path.slice(folder.length))
+  })

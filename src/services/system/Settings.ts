@@ -1,8 +1,12 @@
 /** What the process was started with. Only this file reads the environment. */
+import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
 import * as Limits from "../../domain/Limits.ts"
+
+/** In the data folder. `wjson setup` keeps its receipt there. */
+export const SETUP_FILE = "setup.json"
 
 export class Settings extends Context.Service<
   Settings,
@@ -16,8 +20,18 @@ export class Settings extends Context.Service<
     readonly searchFrom: string | undefined
     readonly verify: boolean
     readonly denyAll: boolean
+    /** `WJSON_OFF=1`: no hook says anything. */
+    readonly isOff: boolean
+    readonly logsDebug: boolean
     readonly gitMillis: number
+    /** A person typed this command, so git may run their checkout's filters, as their own `git status` would. */
+    readonly runsFilters: boolean
+    readonly home: () => string
     readonly stateFolder: () => string
+    readonly cacheFolder: () => string
+    readonly dataFolder: () => string
+    /** Whether `wjson setup` has asked for every repository of this user to be guarded. */
+    readonly isSetUp: () => boolean
     readonly codexHome: () => string
   }
 >()("workspacejson-codex/services/Settings") {
@@ -25,10 +39,9 @@ export class Settings extends Context.Service<
     Layer.sync(Settings, () => {
       const env = overrides.env ?? process.env
       const home = (): string => env.HOME || process.getBuiltinModule("node:os").homedir()
-      const stateHome = (): string =>
-        env.XDG_STATE_HOME && Path.isAbsolute(env.XDG_STATE_HOME)
-          ? env.XDG_STATE_HOME
-          : Path.join(home(), ".local", "state")
+      const ourFolderIn = (chosen: string | undefined, usual: string): string =>
+        Path.join(chosen && Path.isAbsolute(chosen) ? chosen : Path.join(home(), usual), "wjson")
+      const dataFolder = (): string => ourFolderIn(env.XDG_DATA_HOME, ".local/share")
       return {
         cwd: process.cwd(),
         runtimeFolder: import.meta.dirname,
@@ -37,8 +50,15 @@ export class Settings extends Context.Service<
         searchFrom: env.WORKSPACE_JSON_ROOT || undefined,
         verify: env.WJSON_VERIFY === "1",
         denyAll: env.WJSON_DENY_ALL === "1",
+        isOff: env.WJSON_OFF === "1",
+        logsDebug: env.WJSON_LOG === "debug",
         gitMillis: Limits.gitMillis,
-        stateFolder: () => Path.join(stateHome(), "wjson"),
+        runsFilters: false,
+        home,
+        stateFolder: () => ourFolderIn(env.XDG_STATE_HOME, ".local/state"),
+        dataFolder,
+        cacheFolder: () => ourFolderIn(env.XDG_CACHE_HOME, ".cache"),
+        isSetUp: () => Fs.existsSync(Path.join(dataFolder(), SETUP_FILE)),
         codexHome: () => Path.resolve(env.CODEX_HOME || Path.join(home(), ".codex")),
         ...overrides,
       }

@@ -39,6 +39,9 @@ const findingLines = (finding: Finding, view: Wording.Viewpoint): Lines => {
 
 const text = (judgement: Judgement): Lines => [
   ...noteworthy(judgement).flatMap((finding) => findingLines(finding, judgement.view)),
+  ...judgement.verdict.leads.map(
+    (lead): Line => ({ label: "LEAD:", tone: "quiet", text: Wording.lead(lead, judgement.view.base) }),
+  ),
   ...forReviewer(judgement).map(({ text }): Line => ({ label: "REVIEW:", tone: "caution", text })),
   ...judgement.notes.map((note): Line => ({ text: note, tone: "quiet" })),
   { text: summary(judgement), tone: "strong" },
@@ -52,6 +55,7 @@ const json = ({ verdict, view, workspaceVersion, notes, ruleChanges }: Judgement
       Text.printableJson({
         action: verdict.action,
         assessments,
+        leads: Assessment.leads(verdict, view.base),
         count: total,
         total,
         workspaceVersion,

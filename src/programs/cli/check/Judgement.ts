@@ -1,8 +1,16 @@
 /** What `check` found, ready for any format. */
+
+import type { Waiver } from "../../../domain/artifact/Workspace.ts"
 import * as Text from "../../../domain/Text.ts"
 import { type Finding, type Verdict, worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import type { RuleChanges } from "./Subject.ts"
+
+/** What a branch did to one artifact, for whoever reviews it. */
+export interface RuleChanges {
+  readonly artifact: string
+  readonly weakened: ReadonlyArray<string>
+  readonly waivers: ReadonlyArray<Waiver>
+}
 
 export interface Judgement {
   readonly verdict: Verdict

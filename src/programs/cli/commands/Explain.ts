@@ -11,6 +11,7 @@ import type { Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Repository } from "../../../services/git/Repository.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Mining from "../Mining.ts"
@@ -70,13 +71,13 @@ export const explain = Command.make(
   },
   Effect.fn("explain")(function* ({ file, verify }) {
     const assessor = yield* Assessor
-    const book = yield* Arguments.openBook()
-    const rules = yield* book.requireRules((yield* Arguments.file(book, file)).place)
-    const key = yield* Arguments.keyIn(book, rules.root, file)
+    const rulebook = yield* Rulebook
+    const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
+    const key = yield* Arguments.keyIn(rules.root, file)
     const fragility = yield* assessor.fragility(rules, key, verify || (yield* Settings).verify)
     const partners = yield* assessor.livePartners(rules, key)
     if (fragility === undefined && partners.length === 0) {
-      yield* Arguments.existingKeyIn(book, rules.root, file)
+      yield* Arguments.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`])
     }
     const { visits, gaps } = yield* (partners.length === 0 ? Effect.succeed([]) : visitsOf(rules, key)).pipe(

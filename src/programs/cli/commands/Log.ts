@@ -9,8 +9,8 @@ import * as Shell from "../../../domain/Shell.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Journal, type Reading } from "../../../services/journal/Journal.ts"
+import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import * as Viewpoint from "../../Viewpoint.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 import { data, type Line, type Lines, print, section, type Tone } from "../Output.ts"
@@ -111,7 +111,7 @@ export const log = Command.make(
     if (reading === undefined) {
       return yield* new Refusal({ message: "This folder is not in a repository, and each repository has its own log." })
     }
-    const view = yield* Viewpoint.of(yield* Arguments.openBook(), cwd)
+    const view = yield* Viewpoint.from(cwd)
     const offers = reading.oftenLeft.map((pair) => offerFor(pair, reading.checkout, view))
     const now = yield* Clock.currentTimeMillis
     yield* print(json ? [data(Text.printableJson(toJson(reading, offers)))] : toLines(reading, offers, now))

@@ -17,6 +17,7 @@ import { Repository } from "../../../services/git/Repository.ts"
 import type { Scope } from "../../../services/mining/History.ts"
 import { ArtifactWriter } from "../../../services/rules/ArtifactWriter.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
@@ -115,8 +116,8 @@ const whyDue = ({ mined: { run }, recorded }: Workspace, age: Freshness.Freshnes
 }
 
 const checkFreshness = Effect.gen(function* () {
-  const book = yield* Arguments.openBook()
-  const rules = yield* book.requireRules(book.start)
+  const rulebook = yield* Rulebook
+  const rules = yield* rulebook.requireRules(rulebook.start)
   const age = yield* (yield* Assessor).freshnessOf(rules)
   if (age === undefined) return yield* new Refusal({ message: "Nothing has been mined yet. Run wjson mine." })
   const due = whyDue(rules.workspace, age)

@@ -53,13 +53,10 @@ export const record = Command.make(
     notes: Arguments.text("note", "text", "Evidence in words; may be repeated").pipe(Flag.atLeast(0)),
   },
   Effect.fn("record")(function* ({ file, reason, commits, notes, ...typed }) {
-    const book = yield* Arguments.openBook()
-    const target = yield* Arguments.targetAt(book, (yield* Arguments.file(book, file)).place)
-    const key = yield* Arguments.existingKeyIn(book, target.root, file)
+    const target = yield* Arguments.targetAt((yield* Arguments.file(file)).place)
+    const key = yield* Arguments.existingKeyIn(target.root, file)
     const partners = [
-      ...new Set(
-        yield* Effect.forEach(typed.partners, (partner) => Arguments.existingKeyIn(book, target.root, partner)),
-      ),
+      ...new Set(yield* Effect.forEach(typed.partners, (partner) => Arguments.existingKeyIn(target.root, partner))),
     ]
     if (partners.includes(key)) return yield* new Refusal({ message: "A file cannot be its own partner." })
     const cited = yield* Effect.forEach(new Set(commits), (revision) => cite(target.root, key, revision))

@@ -9,6 +9,7 @@ import { DATA_ID } from "../../../domain/report/Report.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Disk, orAbsent } from "../../../services/system/Disk.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -45,8 +46,8 @@ export const report = Command.make(
       return yield* new Refusal({ message: "--out names a folder. Give the page's file name too." })
     const file = Path.resolve(cwd, out)
     yield* refuseOverwriting(file)
-    const book = yield* Arguments.openBook()
-    const rules = yield* book.requireRules(book.start)
+    const rulebook = yield* Rulebook
+    const rules = yield* rulebook.requireRules(rulebook.start)
     const { workspace, root } = rules
     const past = yield* Mining.readHere.pipe(
       Effect.map(({ past }) => past),

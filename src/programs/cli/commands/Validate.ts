@@ -10,10 +10,9 @@ import * as Text from "../../../domain/Text.ts"
 import { Repository } from "../../../services/git/Repository.ts"
 import * as DeadPaths from "../../../services/rules/DeadPaths.ts"
 import type { Candidate } from "../../../services/rules/RootLocator.ts"
-import type { Book } from "../../../services/rules/Rulebook.ts"
+import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { WorkspaceLoader } from "../../../services/rules/WorkspaceLoader.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import * as Arguments from "../Arguments.ts"
 import { Unsuccessful } from "../Failure.ts"
 import { type Line, print } from "../Output.ts"
 
@@ -50,7 +49,9 @@ const report = Effect.fn("validate.report")(function* ({ file, root }: Candidate
   return errors === 0
 })
 
-const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({ start: { checkout, candidates } }: Book) {
+const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({
+  start: { checkout, candidates },
+}: Rulebook["Service"]) {
   if (checkout === undefined || candidates[0]?.isExplicit) return []
   const listing = [
     "ls-files",
@@ -69,10 +70,10 @@ const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({ sta
 
 export const validate = Command.make("validate", {}, () =>
   Effect.gen(function* () {
-    const book = yield* Arguments.openBook()
-    const all = yield* othersInCheckout(book)
-    const hasNested = all.some(({ root }) => root !== book.start.checkout)
-    const home = yield* hasNested ? book.rulesAt(book.start) : book.requireRules(book.start)
+    const rulebook = yield* Rulebook
+    const all = yield* othersInCheckout(rulebook)
+    const hasNested = all.some(({ root }) => root !== rulebook.start.checkout)
+    const home = yield* hasNested ? rulebook.rulesAt(rulebook.start) : rulebook.requireRules(rulebook.start)
     const results = home === undefined ? [] : [yield* report(home, "")]
     for (const other of all.filter(({ file }) => file !== home?.file)) {
       const note =

@@ -8,6 +8,7 @@ import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { ArtifactWriter } from "../../../services/rules/ArtifactWriter.ts"
+import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
@@ -36,12 +37,10 @@ export const waive = Command.make(
       return yield* new Refusal({
         message: `Replace ${reason} with the reason why the partner needs no edit: reviewers will read it.`,
       })
-    const book = yield* Arguments.openBook()
-    const rules = yield* book.requireRules((yield* Arguments.file(book, file)).place)
-    const path = yield* Arguments.keyIn(book, rules.root, file)
-    const keys = new Set(
-      yield* Effect.forEach(partners, (partner) => Arguments.existingKeyIn(book, rules.root, partner)),
-    )
+    const rulebook = yield* Rulebook
+    const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
+    const path = yield* Arguments.keyIn(rules.root, file)
+    const keys = new Set(yield* Effect.forEach(partners, (partner) => Arguments.existingKeyIn(rules.root, partner)))
     if (keys.has(path)) return yield* new Refusal({ message: "A file cannot be its own partner." })
     const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
     const waivers = [...keys].map((partner) => ({ path, partner, reason, expires }))

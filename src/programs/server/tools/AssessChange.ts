@@ -4,10 +4,11 @@ import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import { worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
+import * as Listed from "../../../services/change/Listed.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as NamedFiles from "../../NamedFiles.ts"
-import * as Viewpoint from "../../Viewpoint.ts"
 import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
@@ -56,23 +57,24 @@ export const assessChange: Tool.Tool = Tool.define({
   output: Schema.Struct({
     action: Assessment.Action,
     assessments: Schema.Array(Counted),
+    leads: Schema.Array(Assessment.Lead).annotate({
+      description: "Up to three further files worth a look, best first",
+    }),
     count: Schema.Int,
     total: Schema.Int,
     workspaceVersion: Schema.NullOr(Schema.String),
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { book, place, home, base, locate } = yield* Query.open(sessionFolder, input.cwd)
+    const { place, home, base, locate } = yield* Query.open(sessionFolder, input.cwd)
     const paths = yield* Effect.forEach(input.paths, locate)
-    const verdict = yield* (yield* Assessor).assess(book, {
-      paths,
-      stage: "whole",
-      verify: (yield* Settings).verify,
-      reportsAge: true,
-    })
-    const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(book, place))
+    const assessor = yield* Assessor
+    const { verify } = yield* Settings
+    const assessed = yield* assessor.assess(yield* Listed.change(paths))
+    const verdict = verify ? yield* assessor.verified(assessed) : assessed
+    const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(place))
     const denied = verdict.findings.find(({ action }) => action === "deny")
-    const view = yield* Viewpoint.of(book, sessionFolder)
+    const view = yield* Viewpoint.from(sessionFolder)
     const notes = [
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
       ...(yield* NamedFiles.doubts(verdict, base)),
@@ -89,6 +91,7 @@ export const assessChange: Tool.Tool = Tool.define({
         structured: {
           action: verdict.action,
           assessments,
+          leads: Assessment.leads(verdict, base),
           count: assessments.length,
           total: inOrder.length,
           workspaceVersion: Query.versionOf(rules),
@@ -99,6 +102,7 @@ export const assessChange: Tool.Tool = Tool.define({
           ...assessments.map(({ action, path, message }) =>
             action === "none" ? `${Text.fileName(path)}: ${message}` : message,
           ),
+          ...verdict.leads.map((lead) => `Lead: ${Wording.lead(lead, base)}`),
           ...notes,
         ].join("\n"),
       }

@@ -44,8 +44,8 @@ export const fragileFiles: Tool.Tool = Tool.define({
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { book, place } = yield* Query.open(sessionFolder, input.cwd)
-    const rules = yield* Query.requireRules(book, place)
+    const { place } = yield* Query.open(sessionFolder, input.cwd)
+    const rules = yield* Query.requireRules(place)
     const all = Workspace.fragileFiles(rules.workspace)
     const asked = all.slice(0, input.limit ?? DEFAULT_LIMIT)
     const notes = yield* Query.notesOn(rules)

@@ -1,5 +1,5 @@
 /** The files that a unified diff changes. Hunks are skipped by their line counts, so content never reads as a header. */
-import { unquote } from "./GitQuoting.ts"
+import { unquote } from "../git/Quoting.ts"
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/
 const MOVED = /^(?:rename from|rename to|copy to) (.+)$/s

@@ -1,5 +1,5 @@
 /** A list of paths as git prints it or a person saves it. */
-import { unquote } from "./GitQuoting.ts"
+import { unquote } from "../git/Quoting.ts"
 
 const STATUS = /^([ADMTUXB]|[RCM]\d{1,3})$/
 

@@ -1,0 +1,47 @@
+/** The hunks between two texts, laid out as git lays them out, for a change that git cannot see yet. */
+import { diffArrays } from "diff"
+import { CONTEXT_LINES, type Hunk } from "./Hunk.ts"
+
+/** A diff costs time in proportion to its length. Past this, the whole differing stretch counts as rewritten. */
+const MOST_EDITED_LINES = 1_000
+
+export const linesOf = (text: string): ReadonlyArray<string> =>
+  text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/)
+
+const mark = (sign: string, lines: ReadonlyArray<string>): ReadonlyArray<string> => lines.map((line) => sign + line)
+
+/** Every line of both sides, marked as kept, removed or added. */
+const align = (before: ReadonlyArray<string>, after: ReadonlyArray<string>): ReadonlyArray<string> =>
+  diffArrays([...before], [...after], { maxEditLength: MOST_EDITED_LINES })?.flatMap(({ added, removed, value }) =>
+    mark(added ? "+" : removed ? "-" : " ", value),
+  ) ?? [...mark("-", before), ...mark("+", after)]
+
+export const between = (beforeText: string, afterText: string): ReadonlyArray<Hunk> => {
+  const [before, after] = [linesOf(beforeText), linesOf(afterText)]
+  const shortest = Math.min(before.length, after.length)
+  let [sameAtStart, sameAtEnd] = [0, 0]
+  while (sameAtStart < shortest && before[sameAtStart] === after[sameAtStart]) sameAtStart++
+  while (sameAtStart + sameAtEnd < shortest && before.at(-1 - sameAtEnd) === after.at(-1 - sameAtEnd)) sameAtEnd++
+  const skipped = Math.max(0, sameAtStart - CONTEXT_LINES)
+  const lines = [
+    ...mark(" ", before.slice(skipped, sameAtStart)),
+    ...align(before.slice(sameAtStart, before.length - sameAtEnd), after.slice(sameAtStart, after.length - sameAtEnd)),
+    ...mark(" ", before.slice(before.length - sameAtEnd).slice(0, CONTEXT_LINES)),
+  ]
+
+  const hunks: Array<Hunk & { readonly lines: Array<string> }> = []
+  let [beforeStart, afterStart, isOpen] = [skipped + 1, skipped + 1, false]
+  lines.forEach((line, index) => {
+    const around = lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1)
+    const isNearChange = around.some((near) => near[0] !== " ")
+    if (isNearChange && !isOpen) {
+      const heading = before.findLast((above, at) => at < beforeStart - 1 && /^[A-Za-z_$]/.test(above)) ?? ""
+      hunks.push({ beforeStart, afterStart, heading: heading.slice(0, 80).trimEnd(), lines: [] })
+    }
+    isOpen = isNearChange
+    if (isOpen) hunks.at(-1)?.lines.push(line)
+    if (line[0] !== "+") beforeStart++
+    if (line[0] !== "-") afterStart++
+  })
+  return hunks
+}

@@ -1,0 +1,6 @@
+/** What a change does to one file. */
+
+export type Status = "added" | "modified" | "deleted"
+
+export const of = (existedBefore: boolean, existsAfter: boolean): Status =>
+  existedBefore ? (existsAfter ? "modified" : "deleted") : "added"

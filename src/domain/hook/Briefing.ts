@@ -1,0 +1,151 @@
+/** Fits findings into one message for the model, worst first. */
+import * as Key from "../Key.ts"
+import * as Text from "../Text.ts"
+import { type Finding, type Lead, worstFirst } from "../verdict/Verdict.ts"
+import * as Wording from "../verdict/Wording.ts"
+import type { BeforeEdit } from "./HookEvent.ts"
+
+/** Hosts shorten context past about 10,000 bytes. */
+const MOST_BYTES = 7_000
+const MOST_LEAD_BYTES = 600
+const MOST_WAIVER_OFFERS = 3
+
+export interface Briefing {
+  /** Empty if there is nothing new to say. */
+  readonly text: string
+  /** The findings and leads that the text holds. */
+  readonly findings: ReadonlyArray<Finding>
+  readonly leads: ReadonlyArray<Lead>
+  /** Names each piece of advice in it, so that it is said only once. */
+  readonly advice: ReadonlyArray<string>
+}
+
+/** Advice is the same piece while it is about the same file, the same partners and the same waivers. */
+const adviceId = (moment: string, { path, action, gaps, waivers }: Finding): string =>
+  [
+    moment,
+    path,
+    action,
+    waivers.length,
+    ...gaps.map(({ partners }) => `${partners.length}:${partners.slice(0, 20)}`),
+  ].join("\0")
+
+type HasHeard = (advice: string) => boolean
+
+/** A deny is repeated every time. Advice is looked up only until the message is full, since a patch may be huge. */
+const select = (
+  moment: string,
+  findings: ReadonlyArray<Finding>,
+  base: string,
+  hasHeard: HasHeard,
+): { readonly shown: ReadonlyArray<Finding>; readonly text: string } => {
+  const shown: Array<Finding> = []
+  const messages: Array<string> = []
+  let room = MOST_BYTES
+  for (const [index, finding] of worstFirst(findings).entries()) {
+    if (finding.action !== "deny" && hasHeard(adviceId(moment, finding))) continue
+    const message = Text.cap(Wording.message(finding, base), MOST_BYTES / 3)
+    room -= Buffer.byteLength(message)
+    if (room < 0 && shown.length > 0) {
+      messages.push(
+        `Findings on ${Text.count(findings.length - index, "more file")} are left out; wjson check lists them all.`,
+      )
+      break
+    }
+    shown.push(finding)
+    messages.push(message)
+  }
+  return { shown, text: messages.join(" | ") }
+}
+
+const compose = (
+  moment: string,
+  findings: ReadonlyArray<Finding>,
+  view: Wording.Viewpoint,
+  hasHeard: HasHeard,
+  request: string,
+): Briefing => {
+  const { shown, text } = select(moment, findings, view.base, hasHeard)
+  const offers = shown
+    .filter(({ action }) => action === "deny")
+    .slice(0, MOST_WAIVER_OFFERS)
+    .map((finding) => Wording.waiverOffer(finding, view))
+  const closing = [request, ...(text.includes('"') ? [Wording.QUOTES_ARE_DATA] : [])].join(" ").trim()
+  return {
+    text: text === "" ? "" : [text, closing, ...offers].filter(Boolean).join("\n"),
+    findings: shown,
+    leads: [],
+    advice: shown.filter(({ action }) => action !== "deny").map((finding) => adviceId(moment, finding)),
+  }
+}
+
+const AFTER_A_DENY: Readonly<Record<BeforeEdit["tool"], string>> = {
+  batch: "Nothing was applied. Put the missing partners in this patch, or edit them first. Do not make a token edit.",
+  "one file":
+    "Nothing was applied. Edit the missing partners first, then make this edit again. Do not make a token edit.",
+}
+
+const leadId = ({ rules, partner }: Lead): string => `lead\0${rules.root}\0${partner}`
+
+/** As many new leads as fit in one short note. Each is whole: half a fact cannot be checked. */
+const leadNote = (leads: ReadonlyArray<Lead>, base: string): Pick<Briefing, "text" | "leads"> => {
+  const text = ["LEAD: this edit may also affect:", ...leads.map((lead) => `- ${Wording.lead(lead, base)}`)].join("\n")
+  if (leads.length === 0) return { text: "", leads }
+  return Buffer.byteLength(text) <= MOST_LEAD_BYTES ? { text, leads } : leadNote(leads.slice(0, -1), base)
+}
+
+export interface AboutAnEdit {
+  readonly findings: ReadonlyArray<Finding>
+  readonly leads: ReadonlyArray<Lead>
+  /** Whole sentences, each said once. */
+  readonly notes: ReadonlyArray<string>
+}
+
+export const beforeEdit = (
+  { findings, leads, notes }: AboutAnEdit,
+  tool: BeforeEdit["tool"],
+  view: Wording.Viewpoint,
+  hasHeard: HasHeard,
+): Briefing => {
+  const isDenied = findings.some(({ action }) => action === "deny")
+  const main = compose("edit", findings, view, hasHeard, isDenied ? AFTER_A_DENY[tool] : "")
+  // A deny is about one thing. The leads come when the edit is made again.
+  const lead = leadNote(isDenied ? [] : leads.filter((each) => !hasHeard(leadId(each))), view.base)
+  const newNotes = notes.filter((note) => !hasHeard(note))
+  return {
+    text: [main.text, ...newNotes, lead.text].filter(Boolean).join("\n"),
+    findings: main.findings,
+    leads: lead.leads,
+    advice: [...main.advice, ...newNotes, ...lead.leads.map(leadId)],
+  }
+}
+
+const FINISH_OR_EXPLAIN =
+  "Update each missing partner that this change really affects, or tell the user why it needs no change. Never make a token edit to satisfy this check."
+
+/** Ends every continuation. A host may keep only the last message as the turn's result. */
+const ANSWER_AGAIN = "Then give your final answer for the whole task again: your next message replaces the last one."
+
+/** Whether a prompt is our own continuation coming back, as it does on some hosts. */
+export const isContinuation = (prompt: string): boolean => prompt.includes(ANSWER_AGAIN)
+
+export const endOfTurn = (
+  findings: ReadonlyArray<Finding>,
+  notes: ReadonlyArray<string>,
+  view: Wording.Viewpoint,
+  hasHeard: HasHeard,
+): Briefing => {
+  const main = compose("stop", findings, view, hasHeard, FINISH_OR_EXPLAIN)
+  const parts = [...notes, ...(main.text ? ["This turn's change leaves partners behind.", main.text] : [])]
+  return { ...main, text: parts.length === 0 ? "" : [...parts, ANSWER_AGAIN].join("\n") }
+}
+
+/** For a caller that only lists paths. */
+export const plain = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): string =>
+  compose("", findings, view, () => false, "").text
+
+export const weakened = (file: string, losses: ReadonlyArray<string>, base: string): string =>
+  `This turn weakened the rules in ${Text.fileName(Key.relativeTo(base, file))}: ${Text.cap(Text.listSome(losses, 8, String, "; "), 1_500)}. It is judged by the rules that it began with. Tell the user about this change to the rules.`
+
+export const editsArtifact = (file: string, base: string): string =>
+  `NOTE: this edit changes ${Text.fileName(Key.relativeTo(base, file))}, which holds the rules that judge it. If it weakens them, the turn is still judged by the earlier rules, and the user should be told.`

@@ -1,0 +1,119 @@
+/** Codex's hook events and replies. It drops a reply with any field that it does not know. */
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as SchemaParser from "effect/SchemaParser"
+import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
+import * as UnifiedDiff from "../../domain/change/UnifiedDiff.ts"
+import { type ContextReset, EventUnusable, type HookEvent, type Sender } from "../../domain/hook/HookEvent.ts"
+import type { Protocol } from "../Protocol.ts"
+import * as ApplyPatch from "./ApplyPatch.ts"
+
+const optionalText = Schema.optionalKey(Schema.NullOr(Schema.String))
+
+/** Only the fields that we use. */
+const Event = Schema.Struct({
+  hook_event_name: optionalText,
+  session_id: optionalText,
+  turn_id: optionalText,
+  agent_id: optionalText,
+  /** What patch paths are relative to. It follows `workdir` and `cd`. */
+  cwd: optionalText,
+  /** The session's folder, where that differs from `cwd`. */
+  workspace_cwd: optionalText,
+  source: optionalText,
+  tool_name: optionalText,
+  tool_use_id: optionalText,
+  tool_input: Schema.optionalKey(Schema.Unknown),
+})
+type Event = typeof Event.Type
+
+/** Undefined if the input holds nothing that reads as a patch. */
+const editsIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined => {
+  const given = Predicate.isObject(input) ? (input.command ?? input.patch ?? input.input) : input
+  for (const text of [given].flat().filter(Predicate.isString)) {
+    const edits = ApplyPatch.parse(text)
+    if (edits !== undefined) return edits
+    const diffed = UnifiedDiff.changedPaths(text)
+    if (diffed.length > 0) return diffed.map((path) => ({ _tag: "Unspecified", path }))
+  }
+  return undefined
+}
+
+/** Session and turn ids are version 7 UUIDs, which begin with the time in milliseconds. */
+const timeIn = (id: string): number | undefined => {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
+  return high === undefined ? undefined : Number.parseInt(`${high}${low}`, 16)
+}
+
+const senderOf = (event: Event): Sender => {
+  const id = event.tool_use_id ?? event.turn_id
+  return {
+    host: "codex",
+    session: event.session_id ?? undefined,
+    began: timeIn(event.session_id ?? ""),
+    agent: event.agent_id ?? undefined,
+    turn: event.turn_id ?? undefined,
+    turnBegan: timeIn(event.turn_id ?? ""),
+    id: id ? `${event.hook_event_name ?? "PreToolUse"} ${id}` : undefined,
+    cwd: event.cwd ?? undefined,
+    sessionFolder: event.workspace_cwd ?? undefined,
+  }
+}
+
+const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
+
+const translate = (event: Event): Result.Result<HookEvent, EventUnusable> => {
+  const sender = senderOf(event)
+  switch (event.hook_event_name ?? "PreToolUse") {
+    case "PreToolUse": {
+      // Shell commands are not read: a heredoc patch raises its own event, and the end of the turn catches the rest.
+      if ((event.tool_name ?? "apply_patch") !== "apply_patch")
+        return Result.succeed({ ...sender, _tag: "Ignored", why: `${event.tool_name} is not the patch tool` })
+      const edits = editsIn(event.tool_input)
+      return edits === undefined
+        ? Result.fail(new EventUnusable({ detail: "holds no patch", sender }))
+        : Result.succeed({ ...sender, _tag: "BeforeEdit", edits, tool: "batch" })
+    }
+    case "SessionStart":
+      return Result.succeed({ ...sender, _tag: "ContextReset", cause: RESETS[event.source ?? ""] ?? "started" })
+    case "UserPromptSubmit":
+    case "SubagentStart":
+      return Result.succeed({ ...sender, _tag: "TurnStarted" })
+    case "Stop":
+    case "SubagentStop":
+      return Result.succeed({ ...sender, _tag: "TurnEnding" })
+    default:
+      return Result.succeed({ ...sender, _tag: "Ignored", why: `${event.hook_event_name} is not an event of ours` })
+  }
+}
+
+const beforeEdit = (fields: Readonly<Record<string, string>>): string =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } })
+
+export const protocol: Protocol = {
+  decode: (raw) =>
+    SchemaParser.decodeUnknownResult(Event)(raw).pipe(
+      Result.mapError(() => new EventUnusable({ detail: "is not a Codex event" })),
+      Result.flatMap(translate),
+    ),
+  encode: (_event, reply) => {
+    switch (reply._tag) {
+      case "Silence":
+        return undefined
+      case "Advice":
+        return beforeEdit({ additionalContext: reply.text })
+      case "Deny":
+        // In code mode a script can catch the denial and hide its reason; the context still arrives.
+        return beforeEdit({
+          permissionDecision: "deny",
+          permissionDecisionReason: reply.text,
+          additionalContext: reply.text,
+        })
+      case "Continue":
+        return JSON.stringify({ decision: "block", reason: reply.text })
+      case "Notice":
+        return JSON.stringify({ systemMessage: reply.text })
+    }
+  },
+}

@@ -1,0 +1,28 @@
+/** What lies between two commits, as a Change: a branch, or one past commit. */
+import * as Effect from "effect/Effect"
+import type { GitError } from "../git/Git.ts"
+import { type Commit, Repository } from "../git/Repository.ts"
+import { Disk } from "../system/Disk.ts"
+import { type Change, pathsOf } from "./Change.ts"
+import * as Comparison from "./Comparison.ts"
+import * as Coverage from "./Coverage.ts"
+
+export const change = Effect.fn("Committed.change")(function* (
+  source: "branch" | "commit",
+  checkout: string,
+  from: Commit,
+  to: string,
+): Effect.fn.Return<Change, GitError, Coverage.Needs> {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const statuses = Comparison.statusesOf(yield* repository.between(checkout, from, to))
+  const comparison = yield* Comparison.of(checkout, from, to, statuses)
+  return {
+    source,
+    base: from,
+    ...comparison,
+    exist: yield* Comparison.existIn(disk, checkout, repository.names(checkout, ["ls-tree", "-r", "--name-only", to])),
+    covered: yield* Coverage.from(pathsOf(comparison), () => Effect.succeed([])),
+    earlier: Effect.succeed([]),
+  }
+})

@@ -1,0 +1,95 @@
+/** Which partners need no edit in a change, because the same work has changed them already or git cannot tell. */
+import * as Effect from "effect/Effect"
+import * as Porcelain from "../../domain/git/Porcelain.ts"
+import * as Key from "../../domain/Key.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import type { GitError } from "../git/Git.ts"
+import { type Commit, Repository } from "../git/Repository.ts"
+import { placesOf, type Rulebook } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import type { Change } from "./Change.ts"
+
+export type Needs = Disk | Repository | Rulebook
+
+/** Picks, from some files of one checkout, those that need no edit. */
+export type Picker<R = never> = (
+  checkout: string,
+  names: ReadonlyArray<string>,
+) => Effect.Effect<ReadonlyArray<string>, GitError, Needs | R>
+
+const MOST_BYTES_COMPARED = 16 * 1024 * 1024
+
+const withoutCarriageReturns = (bytes: Uint8Array): string =>
+  Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
+
+/** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
+export const ignored: Picker = (checkout, names) => Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
+
+/**
+ * The working files that differ from a commit, or that it lacks because they are new or ignored. It compares content
+ * itself, so a new mode is no change, and an edit counts even where git is told to overlook the file.
+ */
+export const unlike = Effect.fnUntraced(function* (
+  checkout: string,
+  commit: Commit,
+  names: ReadonlyArray<string>,
+): Effect.fn.Return<ReadonlyArray<string>, GitError, Disk | Repository> {
+  if (commit === undefined) return names
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const stored = yield* repository.filesAt(checkout, commit, names)
+  const differing: Array<string> = []
+  for (const [index, name] of names.entries()) {
+    const before = stored[index]
+    const read = disk.readBytes(Key.toHost(checkout, name), MOST_BYTES_COMPARED)
+    const now = yield* Log.orElse("a partner's content", undefined)(read)
+    if (!before || !now || !(before.equals(now) || withoutCarriageReturns(before) === withoutCarriageReturns(now)))
+      differing.push(name)
+  }
+  if (differing.length === 0) return []
+  // A file that git converts never equals what is stored for it, so only git can tell.
+  const converted = yield* repository.convertedAmong(checkout, differing)
+  if (converted.size === 0) return differing
+  const { files } = yield* repository.differenceFrom(
+    checkout,
+    commit,
+    yield* repository.status(checkout, [...converted]),
+  )
+  return differing.filter((name) => files.has(name) || !converted.has(name))
+})
+
+/** A partner that is a link is edited through the file that it leads to. */
+const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<ReadonlyArray<string>, never, Disk> {
+  const disk = yield* Disk
+  const real = yield* Log.orElse("a partner's real path", path)(disk.realPath(path))
+  return real === path ? [path] : [path, real]
+})
+
+/** Makes a change's `covered` from the paths that it is known to have changed, and a way to ask about the rest. */
+export const from = <R = never>(
+  changed: ReadonlyArray<string>,
+  pick: Picker<R>,
+): Effect.Effect<Change["covered"], never, Needs | R> =>
+  Effect.map(Effect.context<Needs | R>(), (services) =>
+    Effect.fnUntraced(function* (partners: ReadonlyArray<string>) {
+      // Git names a submodule and not the files in it, so a submodule that has moved covers them all.
+      const known = new Set(changed)
+      const aliases = yield* Effect.forEach(partners, namesFor)
+      const open = aliases.flatMap((paths) =>
+        paths.some((path) => Porcelain.covers(known, path)) ? [] : paths.slice(-1),
+      )
+      const places = yield* placesOf(open)
+      const picked = new Set<string>()
+      for (const [checkout, paths] of MultiMap.groupBy(open, (path) => places.get(Key.folderOf(path))?.checkout)) {
+        if (checkout === undefined) continue
+        const names = yield* pick(
+          checkout,
+          paths.map((path) => Key.relativeTo(checkout, path)),
+        ).pipe(Effect.catchIf(({ reason }) => reason._tag === "NotARepository", Log.noting("a checkout", [])))
+        for (const name of names) picked.add(Key.toHost(checkout, name))
+      }
+      const isCovered = (path: string): boolean => picked.has(path) || Porcelain.covers(known, path)
+      return new Set(partners.filter((_, index) => aliases[index]?.some(isCovered)))
+    }, Effect.provideContext(services)),
+  )

@@ -1,0 +1,44 @@
+/** A list of paths, as a Change. The list is the whole change; the working tree gives the hunks of those that have some. */
+import * as Effect from "effect/Effect"
+import * as Key from "../../domain/Key.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import { placesOf, realPaths } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import type { Change } from "./Change.ts"
+import * as Comparison from "./Comparison.ts"
+import * as Coverage from "./Coverage.ts"
+import * as WorkingTree from "./WorkingTree.ts"
+
+/** A list can be judged without git, so a git that fails costs only the hunks and the knowledge of what is ignored. */
+export const change = Effect.fn("Listed.change")(function* (
+  listed: ReadonlyArray<string>,
+): Effect.fn.Return<Change, never, Coverage.Needs> {
+  const disk = yield* Disk
+  const paths = [...new Set(listed.map(yield* realPaths(listed)))]
+  const places = yield* placesOf(paths)
+  const parts: Array<readonly [string, Comparison.Comparison]> = []
+  for (const [checkout, own] of MultiMap.groupBy(paths, (path) => places.get(Key.folderOf(path))?.checkout)) {
+    if (checkout === undefined) continue
+    const names = own.map((path) => Key.relativeTo(checkout, path))
+    const part = yield* Log.orElse("the diff of the listed paths", undefined)(WorkingTree.compare(checkout, names))
+    if (part !== undefined) parts.push([checkout, part])
+  }
+  const { files, hunks, read } = Comparison.join(parts)
+  const statuses = new Map(files.map(({ path, status }) => [path, status]))
+  const areThere = yield* disk.areFiles(paths)
+  return {
+    source: "paths",
+    files: paths.map((path, index) => ({
+      path,
+      status: statuses.get(path) ?? (areThere[index] ? "modified" : "added"),
+    })),
+    hunks,
+    read,
+    exist: disk.areFiles,
+    covered: yield* Coverage.from(paths, (checkout, names) =>
+      Log.orElse("which partners git ignores", [])(Coverage.ignored(checkout, names)),
+    ),
+    earlier: Effect.succeed([]),
+  }
+})

@@ -1,0 +1,75 @@
+/** An edit that has not landed yet, as a Change. */
+import * as Effect from "effect/Effect"
+import * as Diff from "../../domain/change/Diff.ts"
+import { applyTo, mayChangeAnything, type ProposedEdit } from "../../domain/change/ProposedEdit.ts"
+import * as Key from "../../domain/Key.ts"
+import type { GitError } from "../git/Git.ts"
+import { type Commit, Repository } from "../git/Repository.ts"
+import { Rulebook, realPaths } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import { type Change, type ChangedFile, pathsOf } from "./Change.ts"
+import { textAt } from "./Comparison.ts"
+import * as Coverage from "./Coverage.ts"
+
+/** The commit from which the work that this edit belongs to began, in one checkout. */
+export type StartOf = (checkout: string) => Effect.Effect<Commit, GitError>
+
+const destinationOf = (edit: ProposedEdit): string => (edit._tag === "Patch" ? edit.movesTo : undefined) ?? edit.path
+
+export const change = Effect.fnUntraced(function* (
+  cwd: string,
+  proposed: ReadonlyArray<ProposedEdit>,
+  startOf: StartOf,
+): Effect.fn.Return<Change, never, Coverage.Needs> {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const rulebook = yield* Rulebook
+  const given = proposed
+    .filter(mayChangeAnything)
+    .map((edit) => ({ edit, from: Key.resolve(cwd, edit.path), to: Key.resolve(cwd, destinationOf(edit)) }))
+  const real = yield* realPaths(given.flatMap(({ from, to }) => (from === to ? from : [from, to])))
+
+  const edits = new Map<string, ChangedFile & { readonly edit: ProposedEdit }>()
+  for (const { edit, from, to } of given) {
+    const path = real(to)
+    if (from !== to) edits.set(path, { path, status: "renamed", from: real(from), edit })
+    else if (edit._tag === "Delete") edits.set(path, { path, status: "deleted", edit })
+    else if (edit._tag === "Patch") edits.set(path, { path, status: "modified", edit })
+    else if ((yield* disk.lstat(path)) === undefined) edits.set(path, { path, status: "added", edit })
+    else if (edit._tag !== "Write" || edit.content !== (yield* textAt(disk, path)))
+      edits.set(path, { path, status: "modified", edit })
+  }
+  const files = [...edits.values()]
+
+  const read: Change["read"] = (path, side) => {
+    const file = edits.get(path)
+    const before = file?.status === "added" ? Effect.undefined : textAt(disk, file?.from ?? path)
+    return side === "before" || file === undefined ? before : Effect.map(before, (text) => applyTo(text, file.edit))
+  }
+
+  const hunks: Change["hunks"] = Effect.fnUntraced(function* (path) {
+    const file = edits.get(path)
+    if (file === undefined || file.edit._tag === "Unspecified") return undefined
+    const before = yield* read(path, "before")
+    return Diff.between(before ?? "", applyTo(before, file.edit) ?? "")
+  })
+
+  const earlier: Change["earlier"] = Effect.gen(function* () {
+    const changed: Array<string> = []
+    const places = yield* Effect.forEach(files, ({ path }) => rulebook.resolve(path))
+    for (const checkout of new Set(places.flatMap(({ place }) => place.checkout ?? []))) {
+      const since = yield* repository.differenceFrom(
+        checkout,
+        yield* startOf(checkout),
+        yield* repository.status(checkout),
+      )
+      for (const name of since.files.keys()) changed.push(Key.toHost(checkout, name))
+    }
+    return changed
+  })
+
+  const covered = yield* Coverage.from(pathsOf({ files }), (checkout, names) =>
+    Effect.flatMap(startOf(checkout), (start) => Coverage.unlike(checkout, start, names)),
+  )
+  return { source: "edit", files, hunks, read, exist: disk.areFiles, covered, earlier }
+})

@@ -1,0 +1,32 @@
+/** The uncommitted changes of a checkout, as a Change. */
+import * as Effect from "effect/Effect"
+import type { GitError } from "../git/Git.ts"
+import { Repository, WORKING_TREE } from "../git/Repository.ts"
+import { Disk } from "../system/Disk.ts"
+import { type Change, pathsOf } from "./Change.ts"
+import * as Comparison from "./Comparison.ts"
+import * as Coverage from "./Coverage.ts"
+
+export const compare = Effect.fnUntraced(function* (
+  checkout: string,
+  only?: ReadonlyArray<string>,
+): Effect.fn.Return<Comparison.Comparison, GitError, Disk | Repository> {
+  const repository = yield* Repository
+  const status = yield* repository.status(checkout, only)
+  const { files } = yield* repository.differenceFrom(checkout, status.head, status)
+  return yield* Comparison.of(checkout, status.head, WORKING_TREE, files)
+})
+
+export const change = Effect.fn("WorkingTree.change")(function* (
+  checkout: string,
+): Effect.fn.Return<Change, GitError, Coverage.Needs> {
+  const disk = yield* Disk
+  const comparison = yield* compare(checkout)
+  return {
+    source: "working tree",
+    ...comparison,
+    exist: disk.areFiles,
+    covered: yield* Coverage.from(pathsOf(comparison), (holder, names) => Coverage.unlike(holder, "HEAD", names)),
+    earlier: Effect.succeed([]),
+  }
+})

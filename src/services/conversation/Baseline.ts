@@ -1,0 +1,148 @@
+/** How a checkout stood before the agent touched it: all that is needed to recognise other people's work later. */
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Porcelain from "../../domain/git/Porcelain.ts"
+import type * as Reflog from "../../domain/git/Reflog.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Limits from "../../domain/Limits.ts"
+import { changedLines } from "../../domain/turn/Attribution.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import * as Graph from "../git/Graph.ts"
+import { Repository, WORKING_TREE } from "../git/Repository.ts"
+import { TooManyPaths } from "../rules/Assessor.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+
+const Ids = Schema.Array(Schema.String)
+const optionalText = Schema.optional(Schema.String)
+
+export const Baseline = Schema.Struct({
+  head: optionalText,
+  /** Every commit that a ref or the reflog named, so whatever these reach is not the turn's work. */
+  tips: Ids,
+  stashes: Ids,
+  beingApplied: Ids,
+  /** The newest reflog entry. While that is still there, no later one has been expired. */
+  lastMove: optionalText,
+  /** The user's uncommitted work. What is not known of a file, because it is too large or in conflict, is left out. */
+  dirty: Schema.Array(
+    Schema.Struct({
+      name: Schema.String,
+      fingerprint: optionalText,
+      isNew: Schema.Boolean,
+      lines: Schema.optional(Schema.Array(Schema.Number)),
+    }),
+  ),
+  /** The text of each artifact that git could not give back, because it is changed, untracked or ignored. */
+  artifacts: Schema.Array(Schema.Struct({ name: Schema.String, text: Schema.String })),
+})
+export type Baseline = typeof Baseline.Type
+
+/** What git says of a checkout at one moment. */
+export interface Observation {
+  readonly checkout: string
+  readonly status: Porcelain.Status
+  readonly refs: ReadonlyArray<Graph.Ref>
+  readonly reflog: ReadonlyArray<Reflog.Entry>
+  readonly stashes: ReadonlyArray<string>
+  readonly beingApplied: ReadonlyArray<string>
+}
+
+export const observe = Effect.fnUntraced(function* (
+  checkout: string,
+): Effect.fn.Return<Observation, GitError | TooManyPaths, Git | Repository> {
+  const repository = yield* Repository
+  const status = yield* repository.status(checkout)
+  if (status.entries.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: status.entries.length })
+  const refs = yield* Graph.refs(checkout)
+  const stashes = refs.some(({ name }) => name === "refs/stash") ? yield* Graph.stashes(checkout) : []
+  const reflog = yield* repository.reflog(checkout)
+  return { checkout, status, refs, reflog, stashes, beingApplied: yield* Graph.beingApplied(checkout) }
+})
+
+export const moveName = ({ commit, seconds, action }: Reflog.Entry): string => `${commit} ${seconds} ${action}`
+
+export const MOST_BYTES_OF_A_FILE = 4 * 1024 * 1024
+const MOST_BYTES_OF_ALL = 32 * 1024 * 1024
+
+/** Names a file's content, whatever its line endings. */
+export const fingerprintOf = (bytes: Uint8Array): string =>
+  process
+    .getBuiltinModule("node:crypto")
+    .createHash("sha1")
+    .update(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1")
+    .digest("base64url")
+    .slice(0, 12)
+
+/** Takes the smallest files first, until the allowance is spent, so that a folder of large ones costs little. */
+const fingerprints = Effect.fnUntraced(function* (checkout: string, names: ReadonlyArray<string>) {
+  const disk = yield* Disk
+  const entries = yield* Effect.forEach(names, (name) => disk.lstat(Key.toHost(checkout, name)))
+  const files = names.flatMap((name, index) =>
+    entries[index]?.kind === "file" ? { name, size: entries[index].size } : [],
+  )
+  const found = new Map<string, string>()
+  let allowance = MOST_BYTES_OF_ALL
+  for (const { name, size } of files.sort((left, right) => left.size - right.size)) {
+    allowance -= size
+    if (allowance < 0 || size > MOST_BYTES_OF_A_FILE) break
+    const bytes = yield* Log.orElse("a changed file", undefined)(disk.readBytes(Key.toHost(checkout, name), size))
+    if (bytes !== undefined) found.set(name, fingerprintOf(bytes))
+  }
+  return found
+})
+
+/** `inView` names the artifacts that judge the session, which git may ignore and so not list. */
+export const take = Effect.fnUntraced(function* (
+  { checkout, status: { head, entries, ignored }, refs, reflog, stashes, beingApplied }: Observation,
+  inView: ReadonlyArray<string>,
+): Effect.fn.Return<Baseline, never, Disk | Repository> {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const settled = entries.filter(({ isConflicted }) => !isConflicted)
+  const tracked = settled.flatMap(({ name, headBlob }) => (headBlob === undefined ? [] : name))
+  const patches = tracked.length === 0 ? [] : yield* repository.patches(checkout, head, WORKING_TREE, tracked)
+  const lines = new Map(
+    patches === undefined ? [] : tracked.map((name): [string, ReadonlyArray<number> | undefined] => [name, []]),
+  )
+  for (const { name, hunks } of patches ?? []) if (lines.has(name)) lines.set(name, hunks && changedLines(hunks))
+  const prints = yield* fingerprints(
+    checkout,
+    settled.map(({ name }) => name),
+  )
+
+  const ignoredNames = new Set(ignored)
+  const unstored = new Set([
+    ...entries.map(({ name }) => name).filter(Location.isPossibleName),
+    ...inView.filter((name) => Porcelain.covers(ignoredNames, name)),
+  ])
+  const lastMove = reflog.at(-1)
+  return {
+    head,
+    tips: [
+      ...new Set([
+        ...(head ? [head] : []),
+        ...refs.map(({ id }) => id),
+        ...reflog.map(({ commit }) => commit),
+        ...stashes,
+        ...beingApplied,
+      ]),
+    ],
+    stashes,
+    beingApplied,
+    lastMove: lastMove && moveName(lastMove),
+    dirty: entries.map(({ name, headBlob }) => ({
+      name,
+      fingerprint: prints.get(name),
+      isNew: headBlob === undefined,
+      lines: lines.get(name),
+    })),
+    artifacts: yield* Effect.forEach(unstored, (name) =>
+      disk.readText(Key.toHost(checkout, name)).pipe(
+        Log.orElse("an artifact", ""),
+        Effect.map((text) => ({ name, text })),
+      ),
+    ),
+  }
+})

@@ -1,0 +1,168 @@
+/** Asks git for what `Attribution` needs, and so finds the files of one checkout that the agent itself has changed. */
+import * as Effect from "effect/Effect"
+import * as Diff from "../../domain/change/Diff.ts"
+import type { Status } from "../../domain/change/Status.ts"
+import * as Reflog from "../../domain/git/Reflog.ts"
+import * as Key from "../../domain/Key.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import * as Attribution from "../../domain/turn/Attribution.ts"
+import * as Work from "../../domain/turn/Work.ts"
+import { statusesOf, textAt } from "../change/Comparison.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import * as Graph from "../git/Graph.ts"
+import { Repository, WORKING_TREE } from "../git/Repository.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { type Baseline, fingerprintOf, MOST_BYTES_OF_A_FILE, moveName, type Observation } from "./Baseline.ts"
+
+export interface OwnLine extends Work.LineOfWork {
+  /** Every file that differs from the line's base. */
+  readonly differing: ReadonlyMap<string, Status>
+  /** Those of them that the agent changed. */
+  readonly own: ReadonlyArray<string>
+}
+
+type Needs = Disk | Git | Repository
+
+/** Looking through every branch is optional, and must leave time for the verdict in a repository with thousands. */
+const OTHER_BRANCHES_MILLIS = 1_500
+
+const isBranch = ({ name }: Graph.Ref): boolean => name.startsWith("refs/heads/")
+const idsOf = (things: ReadonlyArray<{ readonly id: string }>): ReadonlyArray<string> => things.map(({ id }) => id)
+
+/**
+ * The commits that the turn made and has kept. The reflog says which new commits were made here. Where it is off or has
+ * been expired, a new commit under HEAD was made here unless it could have come from a remote or another worktree.
+ */
+const ownCommits = Effect.fnUntraced(function* (before: Baseline, { checkout, status, refs, reflog }: Observation) {
+  const known = new Set(before.tips)
+  const head = status.head === undefined ? [] : [status.head]
+  const from = [...head, ...idsOf(refs.filter(isBranch))].filter((id) => !known.has(id))
+  const fresh = yield* Graph.commits(checkout, { from, notFrom: before.tips })
+  const madeHere = new Set(reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit))
+  if (fresh.length > 0 && !reflog.some((entry) => moveName(entry) === before.lastMove)) {
+    const elsewhere = refs.filter(
+      ({ name, worktree }) => name.startsWith("refs/remotes/") || (worktree && worktree !== checkout),
+    )
+    const notFrom = [...before.tips, ...idsOf(elsewhere), "FETCH_HEAD"]
+    for (const id of idsOf(yield* Graph.commits(checkout, { from: head, notFrom }))) madeHere.add(id)
+  }
+  return fresh.filter(({ id }) => madeHere.has(id))
+})
+
+/** Other people's edits to these files that `base` lacks: those that the turn took in, the user's, and all the rest. */
+const foreignPatches = Effect.fnUntraced(function* (
+  before: Baseline,
+  now: Observation,
+  own: ReadonlyArray<Graph.GraphCommit>,
+  { base, tip = now.status.head }: Work.LineOfWork,
+  names: ReadonlyArray<string>,
+) {
+  const since = (from: ReadonlyArray<string | undefined>, millis?: number) =>
+    Graph.patches(now.checkout, { from: from.flatMap((id) => id ?? []), notFrom: base ? [base] : [] }, names, millis)
+  const merged = own.flatMap(({ parents }) => parents.slice(1))
+  const takenIn = yield* since([...merged, ...now.beingApplied.filter((id) => !before.beingApplied.includes(id))])
+  const users = yield* since([before.head, ...before.stashes])
+  const everyones = [...before.tips, ...idsOf(now.refs.filter(({ name }) => name !== "refs/stash")), "FETCH_HEAD"]
+  const others = yield* Log.orElse("other branches", [])(since(everyones, OTHER_BRANCHES_MILLIS))
+
+  const madeHere = new Set([tip, ...idsOf(own), ...now.reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit)])
+  const [wasThere, replayed] = [new Set(before.tips), new Set(own.map(({ origin }) => origin))]
+  const patches = new Map<string, Array<Attribution.ForeignPatch>>()
+  for (const commit of [...takenIn, ...users, ...others]) {
+    if (madeHere.has(commit.id) && !wasThere.has(commit.id)) continue
+    const wasTakenIn = takenIn.includes(commit) || replayed.has(commit.origin)
+    for (const { name, hunks, ...blobs } of commit.patches)
+      MultiMap.add(patches, name, { ...blobs, wasTakenIn, lines: hunks && Attribution.changedLines(hunks) })
+  }
+  return patches
+})
+
+/** Each file's difference from the line's base. Git makes no patch for a file that it does not track. */
+const differences = Effect.fnUntraced(function* (
+  checkout: string,
+  { base, tip }: Work.LineOfWork,
+  files: ReadonlyMap<string, Status>,
+  names: ReadonlyArray<string>,
+) {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const found = new Map<string, Attribution.Patch>()
+  const patches = names.length === 0 ? [] : yield* repository.patches(checkout, base, tip ?? WORKING_TREE, names)
+  for (const { name, hunks, ...blobs } of patches ?? [])
+    found.set(name, { ...blobs, lines: hunks && Attribution.changedLines(hunks) })
+  for (const name of names.filter((each) => !found.has(each) && tip === undefined && files.get(each) === "added")) {
+    const text = yield* textAt(disk, Key.toHost(checkout, name))
+    if (text !== undefined) found.set(name, { lines: Attribution.changedLines(Diff.between("", text)) })
+  }
+  return found
+})
+
+const fingerprintIn = Effect.fnUntraced(
+  function* (checkout: string, { tip }: Work.LineOfWork, name: string) {
+    const disk = yield* Disk
+    const repository = yield* Repository
+    const [bytes] =
+      tip === undefined
+        ? [yield* disk.readBytes(Key.toHost(checkout, name), MOST_BYTES_OF_A_FILE)]
+        : yield* repository.filesAt(checkout, tip, [name])
+    return bytes && fingerprintOf(bytes)
+  },
+  Log.orElse("a file's content", undefined),
+)
+
+const ownFiles = Effect.fnUntraced(function* (
+  before: Baseline,
+  now: Observation,
+  own: ReadonlyArray<Graph.GraphCommit>,
+  line: Work.LineOfWork,
+  files: ReadonlyMap<string, Status>,
+) {
+  const repository = yield* Repository
+  const { checkout, status } = now
+  const dirty = new Map(before.dirty.map((file) => [file.name, file]))
+  const unstored = line.tip === undefined ? status.entries : []
+  const unclear = new Set([
+    ...unstored.flatMap(({ name, isConflicted }) => (isConflicted ? name : [])),
+    ...(yield* repository.merelyTouched(
+      checkout,
+      unstored.flatMap(({ name, isUnstagedEdit }) => (isUnstagedEdit ? name : [])),
+    )),
+  ])
+  const names = yield* Effect.filter(files.keys(), (name) => {
+    const { fingerprint, lines } = dirty.get(name) ?? {}
+    if (unclear.has(name)) return Effect.succeed(false)
+    if (fingerprint === undefined) return Effect.succeed(!dirty.has(name) || lines !== undefined)
+    return Effect.map(fingerprintIn(checkout, line, name), (print) => print !== fingerprint)
+  })
+  if (names.length === 0) return []
+
+  const foreign = yield* foreignPatches(before, now, own, line, names)
+  // A new file of the user's has no lines on record: it is theirs while its content is the same, as was checked above.
+  for (const { name, isNew, lines } of before.dirty) if (!isNew) MultiMap.add(foreign, name, { lines })
+  const changed = yield* differences(
+    checkout,
+    line,
+    files,
+    names.filter((name) => foreign.has(name)),
+  )
+  return names.filter((name) => Attribution.isAgents(changed.get(name) ?? {}, foreign.get(name) ?? []))
+})
+
+/** The working tree's line of work comes first. */
+export const since = Effect.fnUntraced(function* (
+  before: Baseline,
+  now: Observation,
+): Effect.fn.Return<ReadonlyArray<OwnLine>, GitError, Needs> {
+  const repository = yield* Repository
+  const commits = yield* ownCommits(before, now)
+  const lines: Array<OwnLine> = []
+  for (const line of Work.linesOf(now.status.head, commits)) {
+    const differing =
+      line.tip === undefined
+        ? (yield* repository.differenceFrom(now.checkout, line.base, now.status)).files
+        : statusesOf(yield* repository.between(now.checkout, line.base, line.tip))
+    lines.push({ ...line, differing, own: yield* ownFiles(before, now, commits, line, differing) })
+  }
+  return lines
+})

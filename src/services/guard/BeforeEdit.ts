@@ -1,0 +1,121 @@
+/** Before an edit: denies it, or says what the model has not heard yet. */
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Briefing from "../../domain/hook/Briefing.ts"
+import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
+import * as Reply from "../../domain/hook/Reply.ts"
+import * as Key from "../../domain/Key.ts"
+import type { Lead } from "../../domain/verdict/Verdict.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
+import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
+import * as Turns from "../conversation/Turns.ts"
+import { placesOf } from "../rules/Rulebook.ts"
+import * as Viewpoint from "../rules/Viewpoint.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import * as JudgeEdit from "./JudgeEdit.ts"
+import * as Record from "./Record.ts"
+import { isSwitchedOff, maySpeak, silence } from "./Silence.ts"
+
+const MOST_ARTIFACT_NOTES = 3
+const DEFERRED = "advice kept for after the edit"
+
+/** Takes a baseline of each checkout that the turn reaches for the first time, such as another worktree or a submodule. */
+const watchNewCheckouts = Effect.fnUntraced(
+  function* (change: Change, running: Turn | undefined, watches: ReadonlyArray<Watch>) {
+    const { sender } = yield* Conversation
+    if (sender.session === undefined || running?.isOff) return
+    const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
+    let turn = running
+    for (const { checkout, candidates, folder } of (yield* placesOf(pathsOf(change))).values()) {
+      if (checkout === undefined || candidates.length === 0 || watched.has(checkout)) continue
+      watched.add(checkout)
+      turn ??= yield* Turns.begin(undefined, "running", yield* isSwitchedOff)
+      yield* Turns.watch(turn, folder)
+    }
+  },
+  Log.orElse("a baseline of another checkout", undefined),
+)
+
+/** The strong leads whose file the conversation has not written to. That needs no look at git. */
+const worthTelling = (
+  leads: ReadonlyArray<Lead>,
+  turn: Turn | undefined,
+): Effect.Effect<ReadonlyArray<Lead>, never, Disk> =>
+  Disk.use((disk) =>
+    Effect.filter(
+      leads.filter(({ isStrong }) => isStrong),
+      ({ rules, partner }) =>
+        Effect.map(
+          disk.stat(Key.toHost(rules.root, partner)),
+          (entry) => !turn || (entry?.modified ?? 0) < turn.firstSeen,
+        ),
+    ),
+  )
+
+const replyTo = Effect.fnUntraced(function* (
+  event: BeforeEdit,
+  verdict: JudgeEdit.EditVerdict,
+  turn: Turn | undefined,
+) {
+  const conversation = yield* Conversation
+  const findings = verdict.findings.filter(({ action }) => action !== "none")
+  const leads = yield* worthTelling(verdict.leads, turn)
+  const artifacts = verdict.findings.filter(
+    ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
+  )
+  if (findings.length + leads.length + artifacts.length + verdict.caveats.length === 0)
+    return yield* silence(`no rule or lead concerns its ${verdict.change.files.length} files`)
+  if (!(yield* maySpeak)) return Reply.silence
+
+  const view = yield* Viewpoint.from(conversation.sessionFolder)
+  const notes = [
+    ...verdict.caveats,
+    ...artifacts.slice(0, MOST_ARTIFACT_NOTES).map(({ path }) => Briefing.editsArtifact(path, view.base)),
+  ]
+  const briefing = Briefing.beforeEdit({ findings, leads, notes }, event.tool, view, yield* conversation.model.hasHeard)
+  if (briefing.text === "") return yield* silence("the model has heard all of it")
+  yield* conversation.model.hears(briefing.advice)
+  yield* Record.told(briefing)
+  return {
+    _tag: findings.some(({ action }) => action === "deny") ? "Deny" : "Advice",
+    text: briefing.text,
+  } satisfies Reply.Reply
+})
+
+export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
+  const conversation = yield* Conversation
+  const turn = yield* Turns.current
+  if (turn?.isOff) return yield* silence("wjson.off is set")
+  const watches = yield* conversation.watches
+  const verdict = yield* JudgeEdit.judge(event, turn, watches)
+  const reply: Reply.Reply = yield* replyTo(event, verdict, turn)
+  if (reply._tag === "Deny") return reply
+
+  // All that follows is optional, so it comes after the decision and cannot cost a deny.
+  yield* watchNewCheckouts(verdict.change, turn, watches)
+  const note = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
+    Log.orElse(
+      "a note",
+      undefined,
+    )(
+      conversation.note(
+        topic,
+        values.map((value) => encodeURIComponent(Buffer.from(value).toString())),
+      ),
+    )
+  if (event.landsLater) yield* note(JudgeEdit.letThroughIn(turn), pathsOf(verdict.change))
+  if (!event.defersAdvice || reply._tag !== "Advice") return reply
+  yield* note(DEFERRED, [reply.text])
+  return yield* silence("the advice is kept for after the edit")
+})
+
+/** Gives the advice that was kept since the last time. An empty note marks what has been given. */
+export const afterEdit = Effect.gen(function* () {
+  const conversation = yield* Conversation
+  const kept = yield* conversation.notes(DEFERRED)
+  const due = kept.slice(kept.lastIndexOf("") + 1)
+  if (due.length === 0 || !(yield* conversation.isOursToAnswer)) return yield* silence("no advice was kept")
+  yield* conversation.note(DEFERRED, [""])
+  return { _tag: "Advice", text: due.map(decodeURIComponent).join("\n") } satisfies Reply.Reply
+})

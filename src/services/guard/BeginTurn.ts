@@ -1,0 +1,85 @@
+/** At a prompt, or when a context begins: notes how the checkout stands before the agent touches it. */
+import * as Effect from "effect/Effect"
+import * as Briefing from "../../domain/hook/Briefing.ts"
+import type { ContextReset, TurnStarted } from "../../domain/hook/HookEvent.ts"
+import * as Reply from "../../domain/hook/Reply.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
+import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import * as Turns from "../conversation/Turns.ts"
+import { Repository } from "../git/Repository.ts"
+import * as Problems from "../rules/Problems.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import * as Viewpoint from "../rules/Viewpoint.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { isSwitchedOff, silence } from "./Silence.ts"
+
+/** Whether any rules could judge a change in this checkout. In a monorepo they may all belong to its packages. */
+const isGuarded = Effect.gen(function* () {
+  const repository = yield* Repository
+  const { start } = yield* Rulebook
+  if (start.candidates.length > 0) return true
+  if (start.checkout === undefined) return false
+  return (yield* Log.orElse("artifacts below", [])(repository.artifacts(start.checkout))).length > 0
+})
+
+/** Tells the user, once, of rules that cannot be read or that name no file. They would otherwise just never fire. */
+const unusableRules = Effect.gen(function* () {
+  const { user, sessionFolder } = yield* Conversation
+  const disk = yield* Disk
+  const rulebook = yield* Rulebook
+  const rules = yield* rulebook.rulesAt(rulebook.start)
+  if (rules === undefined) return Reply.silence
+  const hasHeard = yield* user.hasHeard
+  const version = `${rules.file} ${(yield* disk.stat(rules.file))?.stamp}`
+  if (hasHeard(version)) return Reply.silence
+  const errors = yield* Problems.errorsIn(rules)
+  const text = `wjson: ${Wording.unusableEntries(errors, Wording.command(yield* Viewpoint.from(sessionFolder), "validate"))}`
+  yield* user.hears([version, text])
+  return errors === 0 || hasHeard(text) ? Reply.silence : ({ _tag: "Notice", text } satisfies Reply.Reply)
+})
+
+/** Begins a turn and takes its baseline. False if there is nothing to guard here. */
+const start = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"]) {
+  const rulebook = yield* Rulebook
+  if (!(yield* isGuarded)) return false
+  const turn = yield* Turns.begin(previous, stage, yield* isSwitchedOff)
+  if (!turn.isOff) yield* Log.timed("the baseline")(Turns.watch(turn, rulebook.start.folder))
+  return !turn.isOff
+})
+
+export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
+  const conversation = yield* Conversation
+  const previous = yield* conversation.turn
+  if (event.agent) return yield* silence("a subagent works inside its parent's turn")
+  if (previous !== undefined) {
+    if (event.turn !== undefined && event.turn === previous.id) return yield* silence("the prompt came in mid-turn")
+    if (previous.stage === "running" && Briefing.isContinuation(event.prompt ?? ""))
+      return yield* silence("the prompt is our own continuation")
+    if (previous.stage === "waiting" || (previous.stage === "running" && event.isAutomatic)) {
+      yield* conversation.saveTurn({ ...previous, id: event.turn, stage: "running" })
+      return yield* silence("the last turn goes on")
+    }
+  }
+  if (!(yield* conversation.isOursToAnswer)) return Reply.silence
+  return (yield* start(previous, "running")) ? yield* unusableRules : yield* silence("nothing is guarded here")
+})
+
+export const contextReset = Effect.fnUntraced(function* (event: ContextReset) {
+  const conversation = yield* Conversation
+  const rulebook = yield* Rulebook
+  const { checkout } = rulebook.start
+  const previous = yield* conversation.turn
+  if (event.cause === "compacted") {
+    yield* conversation.model.forgets
+    return yield* silence("earlier advice has left the context, so it may be given again")
+  }
+  // A fork goes on with its parent's work, so a partner that was changed before the fork still counts.
+  if (event.cause === "forked" && checkout !== undefined) {
+    for (const watch of yield* conversation.watchesOf(event.parent, checkout))
+      yield* conversation.saveWatch({ ...watch, turn: "" })
+  }
+  // A turn that raises no prompt, such as a goal's, is compared with this baseline. Some hosts send the prompt first.
+  if (previous === undefined || previous.stage === "ended") yield* start(previous, "ended")
+  return yield* silence("the context has begun")
+})

@@ -1,0 +1,67 @@
+/** What the hook says to each event, on every host. */
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { EventUnusable, HookEvent } from "../../domain/hook/HookEvent.ts"
+import * as Reply from "../../domain/hook/Reply.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import { Journal } from "../journal/Journal.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import { Settings } from "../system/Settings.ts"
+import { afterEdit, beforeEdit } from "./BeforeEdit.ts"
+import { contextReset, turnStarted } from "./BeginTurn.ts"
+import { turnEnding } from "./EndTurn.ts"
+import { silence } from "./Silence.ts"
+
+const WIRING_TEST: Reply.Reply = {
+  _tag: "Deny",
+  text: "BLOCK: WJSON_DENY_ALL=1 is set, so wjson denies every edit to show that its hook is live. Unset it to go on.",
+}
+
+const dispatch = Effect.fnUntraced(function* (event: HookEvent) {
+  switch (event._tag) {
+    case "TurnStarted":
+      return yield* turnStarted(event)
+    case "BeforeEdit":
+      return yield* beforeEdit(event)
+    case "AfterEdit":
+      return yield* afterEdit
+    case "TurnEnding":
+      return yield* turnEnding(event)
+    case "ContextReset":
+      return yield* contextReset(event)
+    case "Ignored":
+      return yield* silence(event.why)
+  }
+})
+
+export const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookEvent, EventUnusable>) {
+  const { sessionFolder, sender } = yield* Conversation
+  const journal = yield* Journal
+  const { denyAll, isOff } = yield* Settings
+  if (isOff) return yield* silence("WJSON_OFF=1 is set")
+  if (denyAll && (Result.isFailure(decoded) || decoded.success._tag === "BeforeEdit")) return WIRING_TEST
+  const event = yield* Effect.fromResult(decoded)
+  if (event._tag !== "Ignored") yield* journal.ran(sessionFolder, sender.host ?? "")
+  const reply: Reply.Reply = yield* Rulebook.from(sessionFolder)(dispatch(event))
+  return reply
+})
+
+/** The notice that something could not be checked. Each cause is told once in a conversation. */
+export const reportFailure = Effect.fnUntraced(function* (
+  event: HookEvent | undefined,
+  failure: { readonly _tag: string; readonly message: string },
+): Effect.fn.Return<Reply.Reply, never, Conversation | Journal> {
+  const conversation = yield* Conversation
+  const journal = yield* Journal
+  // The defect that is being reported may strike the journal too.
+  yield* Effect.catchDefect(
+    journal.failedOpen(conversation.sessionFolder, conversation.sender.host ?? "", failure._tag),
+    Effect.logDebug,
+  )
+  const reply = Reply.unavailable(event, failure.message)
+  const listener = reply._tag === "Notice" ? conversation.user : conversation.model
+  const hasHeard = yield* listener.hasHeard
+  if (!(yield* conversation.isOursToAnswer) || hasHeard(failure.message)) return Reply.silence
+  yield* listener.hears([failure.message])
+  return reply
+})

@@ -1,0 +1,121 @@
+/** Judges a proposed edit together with what the conversation has already changed. */
+import * as Effect from "effect/Effect"
+import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
+import * as Key from "../../domain/Key.ts"
+import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
+import type { Change } from "../change/Change.ts"
+import * as Proposed from "../change/Proposed.ts"
+import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
+import * as Turns from "../conversation/Turns.ts"
+import type { Repository } from "../git/Repository.ts"
+import { Assessor } from "../rules/Assessor.ts"
+import * as Pinning from "../rules/Pinning.ts"
+import { type Pinned, Rulebook } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import * as Exemptions from "./Exemptions.ts"
+
+export interface EditVerdict {
+  readonly change: Change
+  readonly findings: ReadonlyArray<Finding>
+  readonly leads: ReadonlyArray<Lead>
+  /** What could not be checked. */
+  readonly caveats: ReadonlyArray<string>
+}
+
+const isDenied = ({ action }: Finding): boolean => action === "deny"
+const asAdvice = (finding: Finding): Finding => (isDenied(finding) ? { ...finding, action: "warn" } : finding)
+
+export const letThroughIn = (turn: Turn | undefined): string => `let through ${turn?.key}`
+
+/** The edit as a Change. On a host that applies edits later, those that we let through count as made. */
+const changeFor = Effect.fnUntraced(function* (
+  event: BeforeEdit,
+  turn: Turn | undefined,
+  watches: ReadonlyArray<Watch>,
+) {
+  const conversation = yield* Conversation
+  const services = yield* Effect.context<Conversation | Repository>()
+  const change = yield* Proposed.change(conversation.cwd, event.edits, (checkout) =>
+    Effect.provideContext(Turns.startIn(watches, checkout), services),
+  )
+  if (!event.landsLater) return change
+  const pending = (yield* conversation.notes(letThroughIn(turn))).map(decodeURIComponent)
+  return {
+    ...change,
+    covered: (paths) =>
+      Effect.map(
+        change.covered(paths),
+        (covered) => new Set([...covered, ...paths.filter((path) => pending.includes(path))]),
+      ),
+    earlier: Effect.map(change.earlier, (paths) => [...paths, ...pending]),
+  } satisfies Change
+})
+
+/** The rules that the turn began with, for each artifact that it has weakened. Git is asked only once one is written to. */
+const pinnedRules = Effect.fnUntraced(
+  function* (turn: Turn | undefined, watches: ReadonlyArray<Watch>) {
+    const disk = yield* Disk
+    const written = yield* Effect.filter(watches, ({ checkout, artifacts, turn: key }) =>
+      Effect.map(
+        Effect.forEach(artifacts, ([name]) => disk.stat(Key.toHost(checkout, name))),
+        (entries) => key === turn?.key && artifacts.some(([, stamp], index) => stamp !== (entries[index]?.stamp ?? "")),
+      ),
+    )
+    if (turn === undefined || written.length === 0) return undefined
+    const { pinned } = yield* Pinning.review((yield* Turns.changeIn(turn, written)).change)
+    return pinned.size === 0 ? undefined : pinned
+  },
+  Log.orElse("whether the turn has weakened its rules", undefined),
+)
+
+const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, watches: ReadonlyArray<Watch>) {
+  const assessor = yield* Assessor
+  const { findings, leads, caveats } = yield* assessor.assess(change).pipe(
+    Effect.map((verdict) => ({ ...verdict, caveats: [] })),
+    // Without git, a partner may well have been changed already, so nothing is denied.
+    Effect.catchTag("GitError", ({ message }) =>
+      Effect.map(
+        assessor.assess({ ...change, covered: () => Effect.succeed(new Set()), earlier: Effect.succeed([]) }),
+        (verdict) => ({
+          ...verdict,
+          findings: verdict.findings.map(asAdvice),
+          caveats: [
+            `Workspace intelligence unavailable in part: ${message} Earlier edits are unknown, so nothing is denied.`,
+          ],
+        }),
+      ),
+    ),
+  )
+  const repairs = new Set(yield* Exemptions.repairs(change, findings.filter(isDenied), watches))
+  const standing = findings.filter((finding) => !repairs.has(finding))
+  const deadlocked = new Set(
+    event.tool === "one file" ? yield* Exemptions.deadlocked(change, standing.filter(isDenied)) : [],
+  )
+  if (repairs.size + deadlocked.size > 0)
+    yield* Effect.logDebug(`not denied: ${repairs.size} repairs, and ${deadlocked.size} files that would deadlock`)
+  return {
+    change,
+    leads,
+    caveats,
+    findings: standing.map((finding) => (deadlocked.has(finding) ? asAdvice(finding) : finding)),
+  }
+})
+
+/** The rules as they stand come first, so that a deny by them never waits for the slower question of weakened ones. */
+export const judge = Effect.fnUntraced(function* (
+  event: BeforeEdit,
+  turn: Turn | undefined,
+  watches: ReadonlyArray<Watch>,
+) {
+  const { sessionFolder } = yield* Conversation
+  const change = yield* changeFor(event, turn, watches)
+  const judged = judgeBy(event, change, watches)
+  const current = yield* Effect.result(judged)
+  const isSettled = current._tag === "Success" && current.success.findings.some(isDenied)
+  const pinned: Pinned | undefined = isSettled ? undefined : yield* pinnedRules(turn, watches)
+  const verdict: EditVerdict = yield* pinned === undefined
+    ? Effect.fromResult(current)
+    : Rulebook.from(sessionFolder, pinned)(judged)
+  return verdict
+})

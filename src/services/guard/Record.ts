@@ -1,0 +1,80 @@
+/** What the hook writes into the journal, and the one thing that it reads back. None of it can fail. */
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { isInForce } from "../../domain/artifact/Workspace.ts"
+import type { Briefing } from "../../domain/hook/Briefing.ts"
+import * as Key from "../../domain/Key.ts"
+import type { Finding } from "../../domain/verdict/Verdict.ts"
+import type { Change } from "../change/Change.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import { Journal } from "../journal/Journal.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+
+/** A message names no more of one file's partners than this. */
+const MOST_PARTNERS = 12
+
+const pairsIn = ({ path, rules, gaps, action }: Finding) =>
+  gaps
+    .flatMap(({ partners, origin }) => partners.slice(0, MOST_PARTNERS).map((partner) => ({ partner, origin })))
+    .slice(0, MOST_PARTNERS)
+    .map(({ partner, origin }) => ({
+      file: path,
+      partner: Key.toHost(rules.root, partner),
+      level: action === "deny" ? ("deny" as const) : ("warn" as const),
+      source: origin === "recorded" ? ("recorded" as const) : ("mined" as const),
+    }))
+
+export const told = Effect.fnUntraced(function* ({ findings, leads }: Briefing) {
+  const { sender } = yield* Conversation
+  const journal = yield* Journal
+  yield* journal.told(sender.session ?? "", [
+    ...findings.flatMap(pairsIn),
+    ...leads.map(({ rules, file, partner }) => ({
+      file: Key.toHost(rules.root, file),
+      partner: Key.toHost(rules.root, partner),
+      level: "lead" as const,
+      source: "mined" as const,
+    })),
+  ])
+})
+
+export const judged = (folders: ReadonlyArray<string>, interrupted: boolean): Effect.Effect<void, never, Journal> =>
+  Journal.use((journal) => journal.judged(folders, { interrupted }))
+
+/** Drops the mined pairs that this user has left several times in a row. Recorded rules are never softened. */
+export const withoutOftenLeft = Effect.fnUntraced(function* (findings: ReadonlyArray<Finding>) {
+  const journal = yield* Journal
+  const tired = yield* journal.oftenLeft(findings.flatMap(pairsIn).filter(({ source }) => source === "mined"))
+  if (tired.length === 0) return findings
+  yield* Effect.logDebug(`ignored: ${tired.length} mined pairs that were often left`)
+  return findings.flatMap((finding) => {
+    const isTired = (key: Key.Key): boolean =>
+      tired.some(({ file, partner }) => file === finding.path && partner === Key.toHost(finding.rules.root, key))
+    const gaps = finding.gaps.filter(({ origin, partners }) => origin === "recorded" || !partners.every(isTired))
+    return gaps.length === 0 ? [] : [{ ...finding, gaps }]
+  })
+})
+
+/** Notes what came of everything that the model was told in this turn. */
+export const settle = Effect.fnUntraced(function* (folders: ReadonlyArray<string>, change: Change) {
+  const { sender } = yield* Conversation
+  const journal = yield* Journal
+  const rulebook = yield* Rulebook
+  yield* journal.settle(
+    sender.session ?? "",
+    folders,
+    Effect.fnUntraced(function* (open) {
+      const now = yield* Clock.currentTimeMillis
+      const edited = yield* change.covered(open.map(({ partner }) => partner))
+      const waived = new Set<string>()
+      for (const { file } of open) {
+        const rules = yield* rulebook.rulesAt((yield* rulebook.resolve(file)).place)
+        const key = rules && Key.fromHost(rules.root, file)
+        for (const waiver of rules && key ? rules.workspace.recorded.waivers(key) : [])
+          if (rules && isInForce(waiver, now)) waived.add(`${file}\0${Key.toHost(rules.root, waiver.partner)}`)
+      }
+      return ({ file, partner }) =>
+        edited.has(partner) ? "edited" : waived.has(`${file}\0${partner}`) ? "waived" : "left"
+    }),
+  )
+})
