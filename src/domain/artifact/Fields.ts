@@ -9,6 +9,7 @@ export type Members = Readonly<Record<string, unknown>>
 
 export const text: FieldReader<string> = field(Schema.String, "a string")
 export const number: FieldReader<number> = field(Schema.Finite, "a number")
+export const flag: FieldReader<boolean> = field(Schema.Boolean, "true or false")
 
 // Neither looks inside: members are decoded one by one, and only when needed.
 export const list: FieldReader<ReadonlyArray<unknown>> = field(

@@ -129,6 +129,7 @@ export const read = (raw: unknown): Recorded => {
     ? mapSection(manual.coChangePatterns, structural)
     : listSection(manual, "coChangePatterns", GROUP, structural)
   const globs = listSection(manual, "excludeFromMining", { paths: ownPath, read: Fields.text }, structural)
+  const wantsMined = Fields.flag(manual.minedFindings, ["manual", "minedFindings"], structural) === true
 
   const all = once((): RecordedInventory => {
     const problems = [...structural, ...misspeltSections(manual)]
@@ -152,6 +153,7 @@ export const read = (raw: unknown): Recorded => {
     groups: groups.naming,
     exclude: once(() => globs.all([]).map(({ value }) => Key.asMeant(value))),
     waivers: (key) => waivers.naming(key).filter(({ path }) => path === key),
+    wantsMined,
     all,
   }
 }

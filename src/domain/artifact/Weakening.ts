@@ -71,6 +71,7 @@ export const between = (
     ...new Set(before.groups.flatMap(({ files }) => lostLink(files.map(nameNow), later, members) ?? [])),
     ...exclusions,
     ...minedLost,
+    ...(earlier.recorded.wantsMined && !later.recorded.wantsMined ? ["mined findings were switched off"] : []),
   ]
 }
 

@@ -47,6 +47,8 @@ export interface Recorded {
   readonly waivers: (key: Key) => ReadonlyArray<Waiver>
   /** Globs for the paths that mining leaves out. */
   readonly exclude: () => ReadonlyArray<string>
+  /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
+  readonly wantsMined: boolean
   readonly all: () => RecordedInventory
 }
 

@@ -30,31 +30,41 @@ const make = Effect.gen(function* () {
   const locks = yield* FileLock
   const loader = yield* WorkspaceLoader
 
-  const rewrite = Effect.fn("ArtifactWriter.rewrite")(function* (file: string, edits: ReadonlyArray<JsonEdit.Edit>) {
-    const before = yield* Effect.catchTag(loader.readText(file), "ArtifactAbsent", () => Effect.succeed(undefined))
+  const rewrite = Effect.fn("ArtifactWriter.rewrite")(function* (
+    file: string,
+    edits: ReadonlyArray<JsonEdit.Edit>,
+    repair: JsonEdit.Edit = Result.succeed,
+  ) {
+    const apply = (edited: JsonEdit.Edited): Effect.Effect<string, ArtifactUneditable> =>
+      Effect.mapError(Effect.fromResult(edited), (detail) => new ArtifactUneditable({ file, detail }))
+    const found = yield* Effect.catchTag(loader.readText(file), "ArtifactAbsent", () => Effect.succeed(undefined))
+    const before = found === undefined ? undefined : yield* apply(repair(found))
     if (before !== undefined) yield* Effect.fromResult(Normalize.parse(file, before))
     const now = new Date(yield* Clock.currentTimeMillis).toISOString()
-    const edited = JsonEdit.inTurn(before ?? Amend.BLANK, [...edits, Amend.complete(now)])
-    if (Result.isFailure(edited)) return yield* new ArtifactUneditable({ file, detail: edited.failure })
-    if (edited.success === before) return false
-    if (Buffer.byteLength(edited.success) > Limits.artifactBytes) {
+    const edited = yield* apply(JsonEdit.inTurn(before ?? Amend.BLANK, [...edits, Amend.complete(now)]))
+    if (edited === found) return false
+    if (Buffer.byteLength(edited) > Limits.artifactBytes) {
       return yield* new ArtifactUneditable({
         file,
         detail: `it would pass the limit of ${Limits.inMebibytes(Limits.artifactBytes)}`,
       })
     }
-    yield* disk.write(file, edited.success)
+    yield* disk.write(file, edited)
     return true
   })
 
-  return ArtifactWriter.of({ amend: (file, edits) => locks.withLock(file, rewrite(file, edits)) })
+  return ArtifactWriter.of({ amend: (file, edits, repair) => locks.withLock(file, rewrite(file, edits, repair)) })
 })
 
 export class ArtifactWriter extends Context.Service<
   ArtifactWriter,
   {
-    /** Creates the artifact if there is none. True if anything changed. */
-    readonly amend: (file: string, edits: ReadonlyArray<JsonEdit.Edit>) => Effect.Effect<boolean, WriteError>
+    /** Creates the artifact if there is none. True if anything changed. `repair` runs before the text must parse. */
+    readonly amend: (
+      file: string,
+      edits: ReadonlyArray<JsonEdit.Edit>,
+      repair?: JsonEdit.Edit,
+    ) => Effect.Effect<boolean, WriteError>
   }
 >()("workspacejson-codex/services/ArtifactWriter") {
   static readonly layerNoDeps: Layer.Layer<ArtifactWriter, never, Disk | FileLock | WorkspaceLoader> = Layer.effect(
