@@ -12,5 +12,7 @@ try {
   const notice = isDamage
     ? `Workspace intelligence unavailable: ${entry} is missing or damaged, so nothing was checked. Reinstall wjson, or run npm run build in its checkout.`
     : `Workspace intelligence unavailable: ${entry} could not start, so nothing was checked. ${error}`
-  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: notice } }))
+  // A plugin runs this for every event and host, and all of them take a systemMessage.
+  const forEdit = { hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: notice } }
+  console.log(JSON.stringify(args.includes("--plugin") ? { systemMessage: notice } : forEdit))
 }

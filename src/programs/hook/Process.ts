@@ -2,7 +2,9 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Hash from "effect/Hash"
 import * as Result from "effect/Result"
+import * as RunKind from "../launch/RunKind.ts"
 import { type Answer, unavailable } from "./FailOpen.ts"
 
 /** Replies are far smaller than a pipe's buffer, so this neither blocks nor is cut short by the exit. */
@@ -15,8 +17,19 @@ const print = (descriptor: 1 | 2, text: string): boolean =>
  */
 export type DenyStyle = "json" | "exit code"
 
-const finish = ({ reply, json }: Answer, style: DenyStyle): never => {
+const DAY_MILLIS = 86_400_000
+
+/** Which functions run also depends on a checkout's rules and history, which change, so its folder and the day count. */
+const kindOf = ({ event, reply }: Answer): string =>
+  [event?.host, event?._tag, reply._tag, Hash.string(event?.cwd ?? ""), Math.floor(Date.now() / DAY_MILLIS)].join(" ")
+
+/** V8 rejects a code cache that was taken under other flags. */
+let hasOwnFlags = false
+
+const finish = (answer: Answer, style: DenyStyle): never => {
+  const { reply, json } = answer
   const isPrinted = json !== undefined && print(1, json)
+  if (!hasOwnFlags) RunKind.announce(kindOf(answer))
   if (reply._tag !== "Deny" || (style === "json" && isPrinted)) return process.exit(0)
   print(2, reply.text)
   return process.exit(2)
@@ -27,7 +40,8 @@ const HUGE_EVENT_BYTES = 100_000
 /** A huge patch wakes V8's optimising compiler, whose threads cost so short a process more than they save it. */
 export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
   Effect.sync(() => {
-    if (eventBytes > HUGE_EVENT_BYTES) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt")
+    hasOwnFlags = eventBytes > HUGE_EVENT_BYTES
+    if (hasOwnFlags) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt")
   })
 
 export const run = (program: Effect.Effect<Answer>, style: DenyStyle): void => {

@@ -21,6 +21,7 @@ import { Script } from "node:vm"
 
 /** Enough for the hook and the server of a few versions, on a few Nodes. */
 export const MOST_FILES = 12
+const MOST_KINDS = 100
 
 /**
  * The user's cache folder. The hook runs what it finds there outside the agent's sandbox, which may write to the
@@ -107,7 +108,7 @@ export const compile = (program: string, filename: string, source: Buffer): Comp
   const keep = (kind: string): void => {
     if (file === undefined || kinds.includes(kind)) return
     kinds.push(kind)
-    attempt(() => write(file, source, kinds, script))
+    attempt(() => write(file, source, kinds.slice(-MOST_KINDS), script))
   }
   return { script, keep }
 }

@@ -4,7 +4,7 @@ import type { EventEmitter } from "node:events"
 const EVENT = "wjson:ran"
 const channel: EventEmitter = process
 
-/** Runs of one kind call much the same functions. A kind is one of a few fixed phrases, never the user's text. */
+/** Runs of one kind call much the same functions. A kind is stored, so it holds no text of the user's. */
 export const announce = (kind: string): void => void channel.emit(EVENT, kind)
 
 export const listen = (onRun: (kind: string) => void): void => void channel.on(EVENT, onRun)

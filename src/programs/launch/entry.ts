@@ -20,9 +20,10 @@ const compile = (source: Buffer): Script => {
   // Commands keep no cache: `--help` and `--dry-run` promise to write nothing.
   if (entry === Runtime.COMMANDS) return new Script(source.toString("latin1"), { filename: file })
   const { script, keep } = CodeCache.compile(basename(entry, ".cjs"), file, source)
-  RunKind.listen(keep)
-  if (entry === Runtime.SERVER) setTimeout(keep, SERVER_STARTED_MILLIS, "start").unref()
-  process.on("exit", () => keep("start"))
+  if (entry === Runtime.SERVER) {
+    setTimeout(keep, SERVER_STARTED_MILLIS, "start").unref()
+    process.on("exit", () => keep("start"))
+  } else RunKind.listen(keep)
   return script
 }
 

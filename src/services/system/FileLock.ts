@@ -16,6 +16,7 @@ import * as Random from "effect/Random"
 import * as Scope from "effect/Scope"
 import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError, scratchName } from "./Disk.ts"
+import * as Log from "./Log.ts"
 
 interface Terms {
   readonly suffix: "lock" | "job"
@@ -56,8 +57,7 @@ const make = Effect.gen(function* () {
     }),
   )
 
-  const release = (file: string): Effect.Effect<void> =>
-    Effect.catch(disk.remove(file), ({ message }) => Effect.logDebug(message))
+  const release = (file: string): Effect.Effect<void> => Log.orElse("a lock file", undefined)(disk.remove(file))
 
   /** Deletes the abandoned files beside `own`, which is new and so tells the time, and lists the others. */
   const sweepBeside = Effect.fn("FileLock.sweepBeside")(function* (own: string) {

@@ -105,7 +105,7 @@ export const detach = (launch: Launch): Effect.Effect<void> =>
     child.on("error", () => {}).unref()
     if (child.pid === undefined) throw new Error("it could not be started")
     process.getBuiltinModule("node:os").setPriority(child.pid, LOWEST_PRIORITY)
-  }).pipe(Effect.catch(({ cause }) => Effect.logDebug(`Starting ${launch.program} in the background: ${cause}`)))
+  }).pipe(Effect.catch(({ cause }) => Effect.logDebug(`ignored: ${launch.program} in the background: ${cause}`)))
 
 export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
   start(launch, notStarted).pipe(
