@@ -14,6 +14,7 @@ import * as Summary from "../../domain/journal/Summary.ts"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import type { Settings } from "../system/Settings.ts"
 import * as Owner from "./Owner.ts"
 import * as Store from "./Store.ts"
@@ -34,10 +35,8 @@ export interface Reading extends Summary.Summary {
   readonly lastRuns: ReadonlyArray<Summary.Run>
 }
 
-const orLog =
-  <B>(fallback: B) =>
-  <A, R>(work: Effect.Effect<A, { readonly message: string }, R>): Effect.Effect<A | B, never, R> =>
-    Effect.catch(work, (error) => Effect.as(Effect.logDebug("The journal is skipped.", error.message), fallback))
+const orSkip = Log.orElse("a journal that cannot be written", undefined)
+const orNone = Log.orElse("a journal that cannot be read", [])
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
@@ -67,14 +66,14 @@ const make = Effect.gen(function* () {
     ran: Effect.fnUntraced(function* (folder, host) {
       const time = yield* Clock.currentTimeMillis
       for (const journal of yield* journalsOf([folder])) yield* store.appendRun(journal, { host, time })
-    }, orLog(undefined)),
+    }, orSkip),
 
     failedOpen: Effect.fnUntraced(function* (folder, host, cause) {
       const time = yield* Clock.currentTimeMillis
       for (const journal of yield* journalsOf([folder])) {
         yield* store.append(journal, { kind: "failed", time, host, cause })
       }
-    }, orLog(undefined)),
+    }, orSkip),
 
     told: Effect.fnUntraced(function* (session, told) {
       const time = yield* Clock.currentTimeMillis
@@ -82,14 +81,14 @@ const make = Effect.gen(function* () {
         const pairs = named.map(({ given: { level, source }, ...pair }) => ({ ...pair, level, source }))
         yield* store.append(journal, { kind: "told", time, session, checkout, pairs })
       }
-    }, orLog(undefined)),
+    }, orSkip),
 
     judged: Effect.fnUntraced(function* (folders, { interrupted }) {
       const time = yield* Clock.currentTimeMillis
       const journals = yield* journalsOf(folders)
       for (const journal of journals) yield* store.append(journal, { kind: "judged", time, interrupted })
       if (journals.size > 0) yield* store.prune
-    }, orLog(undefined)),
+    }, orSkip),
 
     settle: Effect.fnUntraced(function* (session, folders, judge) {
       for (const journal of yield* journalsOf(folders)) {
@@ -104,7 +103,7 @@ const make = Effect.gen(function* () {
         const pairs = open.map(({ named, pair }) => ({ ...named, outcome: outcomeOf(pair) }))
         yield* store.append(journal, { kind: "settled", time: yield* Clock.currentTimeMillis, session, pairs })
       }
-    }, orLog(undefined)),
+    }, orSkip),
 
     oftenLeft: Effect.fnUntraced(function* <A extends Outcomes.Pair>(asked: ReadonlyArray<A>) {
       const found: Array<A> = []
@@ -114,12 +113,12 @@ const make = Effect.gen(function* () {
         for (const pair of pairs) if (left.has(Outcomes.idOf(pair))) found.push(pair.given)
       }
       return found
-    }, orLog([])),
+    }, orNone),
 
     lastRuns: Effect.fnUntraced(function* (folder) {
       const owner = yield* Owner.of(disk, folder)
       return owner === undefined ? [] : yield* store.lastRuns(owner.journal)
-    }, orLog([])),
+    }, orNone),
 
     read: Effect.fn("Journal.read")(function* (folder) {
       const owner = yield* Owner.of(disk, folder)

@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import * as Note from "../../domain/journal/Note.ts"
 import type { Run } from "../../domain/journal/Summary.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 
 const DAY_MILLIS = 24 * 60 * 60 * 1000
@@ -35,7 +36,7 @@ export const make = Effect.gen(function* () {
   const linesOf = (path: string): Effect.Effect<ReadonlyArray<string>> =>
     disk.readBytes(path, MOST_JOURNAL_BYTES).pipe(
       Effect.map((bytes) => new TextDecoder().decode(bytes).split("\n").filter(Boolean)),
-      Effect.catch((error) => Effect.as(Effect.logDebug("Part of the journal is skipped.", error.message), [])),
+      Log.orElse("a file of the journal", []),
     )
 
   const append = Effect.fnUntraced(function* (journal: string, note: Note.Note) {
@@ -64,7 +65,7 @@ export const make = Effect.gen(function* () {
     const runs: Array<Run> = []
     for (const name of (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(RUNS))) {
       const last = (yield* linesOf(pathOf(journal, name))).findLast((line) => /^\d{1,14}$/.test(line))
-      if (last !== undefined) runs.push({ host: Path.basename(name, RUNS), time: Number(last) })
+      if (last !== undefined) runs.push({ host: name.slice(0, -RUNS.length), time: Number(last) })
     }
     return runs.toSorted((left, right) => right.time - left.time)
   })
