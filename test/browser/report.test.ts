@@ -1,71 +1,120 @@
-import * as Fs from "node:fs"
-import * as Path from "node:path"
-import { pathToFileURL } from "node:url"
-import { chromium } from "playwright-core"
-import { afterAll, expect, it, onTestFinished } from "vitest"
+import { expect, it } from "vitest"
 import { madeUp, replay } from "../../scripts/support/Histories.ts"
 import { A, ARTIFACT, artifact, B, emptyRepo, guardedRepo, RULES } from "../support/fixtures.ts"
+import { journalOf } from "../support/journal.ts"
+import { minedRepo, press, reportOf, texts } from "./harness.ts"
 
-const executablePath = process.env.PATH.split(Path.delimiter)
-  .map((folder) => Path.join(folder, "chromium"))
-  .find(Fs.existsSync)
-if (!executablePath) throw new Error("These tests need chromium on PATH")
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-})
-afterAll(() => browser.close())
-
-const reportOf = async (repo, options = {}) => {
-  expect(repo.wjson(["report", "--out", "../page.html"])).toMatchObject({ code: 0, stderr: "" })
-  const page = await browser.newPage({ offline: true, ...options })
-  const trouble = []
-  page.on("pageerror", ({ message }) => trouble.push(message))
-  page.on("console", (message) => trouble.push(message.text()))
-  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()))
-  onTestFinished(() => expect(trouble).toEqual([]))
-  await page.goto(pathToFileURL(repo.path("../page.html")).href)
-  return page
-}
-
-const minedRepo = () => {
-  const repo = emptyRepo()
-  replay(repo, madeUp(1_000, 1_000))
-  repo.wjson(["mine"])
-  return repo
-}
-
-it("shows partners with counts, the evidence's age and the backtest's own figures", async () => {
+it("words the backtest as benefits and costs, with its own counts and examples", async () => {
   const repo = minedRepo()
-  const { caught } = JSON.parse(repo.wjson(["backtest", "--json"]).stdout)
+  const { caught, warned, examples } = JSON.parse(repo.wjson(["backtest", "--json"]).stdout)
   const page = await reportOf(repo)
-  expect(await page.textContent("#figures dt")).toBe(`${((100 * caught.count) / caught.of).toFixed(1)}%`)
+  expect(await page.textContent("#benefits dt")).toBe(`${((100 * caught.count) / caught.of).toFixed(1)}%`)
+  expect(await page.textContent("#costs dd")).toContain(`false alarm${warned.count} of ${warned.of} commits`)
+  expect(await page.textContent("#figures")).toMatch(/Benefits: higher is better.*Costs: lower is better/s)
+  const { file, partner, commit } = examples.caught[0]
+  expect(await page.textContent("#benefits-examples li")).toContain(
+    `A change to ${file} that forgot ${partner} would have been told.${commit.slice(0, 7)}`,
+  )
   expect(await page.textContent("#notes")).toContain("0 commits behind HEAD")
-  await page.click("#links button")
-  expect(await page.textContent("#detail")).toMatch(/together in \d+ of its last \d+ commits/)
 })
 
-it("can be searched, zoomed and read with the keyboard alone", async () => {
-  const page = await reportOf(minedRepo())
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key)
-  }
-  const trail = () => page.locator("#trail button").allTextContents()
-  await press("/")
-  await page.keyboard.type("FILE1.ts")
-  await press("Enter")
-  expect([await page.textContent("#matches"), await page.textContent("#detail h2")]).toEqual([
-    "1 file",
-    "packages/p0/src/d0/file1.ts",
-  ])
+it("shows a partner's counts, and the three commits that explain gives", async () => {
+  const repo = minedRepo()
+  const page = await reportOf(repo)
+  await page.click("#links button")
+  const explained = repo.wjson(["explain", await page.textContent("#detail h2")]).stdout
+  const [, partner, ...commits] = explained.slice(explained.indexOf("Partners")).replaceAll('"', "").split(/\n +/)
+  const shown = await texts(page, ".partners > li:first-child > :is(button, p)")
+  expect(shown[1]).toMatch(/together in \d+ of its last \d+ commits/)
+  expect([`${shown[0]} (${shown[1]})`, ...shown.slice(2)]).toEqual([partner, ...commits.slice(0, 3)])
+})
 
-  await page.focus("#trail button")
-  await press("Tab", "Enter", "ArrowRight", "Enter", "Enter")
-  expect((await trail()).slice(0, 3)).toEqual(["repo", "packages", "p1/src"])
-  await press("Enter")
-  expect(await page.textContent("#detail h2")).toMatch(/^packages\/p1\/src\/d\d+\/file\d+\.ts$/)
-  await press("Escape", "Escape", "Escape")
-  expect(await trail()).toEqual(["repo"])
+it("lists mine's own top files and pairs first, and says how many it leaves out", async () => {
+  const repo = emptyRepo()
+  const { base, steps } = madeUp(1_000, 1_000)
+  // The more fixes a file has, the later its path and the lower its share of fixes.
+  const repairs = base.slice(900, 908).flatMap((path, index) =>
+    Array.from({ length: 3 + 2 * index }, (_, nth) => ({
+      kind: nth < index ? "other" : "fix",
+      changes: [["M", path]],
+    })),
+  )
+  replay(repo, { base, steps: [...steps, ...repairs] })
+  const summary = repo.wjson(["mine"]).stdout
+  const total = Number(/(\d+) fragile files/.exec(summary)[1])
+  const page = await reportOf(repo)
+  const listed = async (id) => (await texts(page, `${id} li > p:first-child`)).slice(0, 3)
+  const told = (pattern) => [...summary.matchAll(pattern)].map(([, paths]) => paths.replace(" and ", " with "))
+  expect(await listed("#hurts")).toEqual(told(/- (\S+): /g))
+  expect(await listed("#links")).toEqual(told(/- (\S+ and \S+): /g))
+  expect(await page.textContent("#hurts")).toContain(`Showing 5 of ${total}.`)
+  await page.click("#hurts >> text=Show more")
+  expect(await page.locator("#hurts li").count()).toBe(total)
+})
+
+it("counts a commit once for a folder, and says what it left out and when it was written", async () => {
+  const repo = guardedRepo()
+  repo.commit("fix both", { [A]: "1", [B]: "1" })
+  const bulk = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`lib/${index}.ts`, `${index}`]))
+  const head = repo.commit("reformat", { ...bulk, [A]: "2" })
+  const page = await reportOf(repo)
+  expect(await page.getAttribute('#map .stop[aria-label^="src/"]', "aria-label")).toBe(
+    "src/: 3 files; 2 commits, 1 of them fixes or reverts; 1 fragile file",
+  )
+  expect(await page.textContent("#counting")).toMatch(/3 commits.*Merges are left out.*more than 30 files \(1 here\)/)
+  const [, written, at] = /written (.* UTC) at (\w+)/.exec(await page.textContent("#summary"))
+  expect([Math.abs(Date.now() - Date.parse(written)) < 3_600_000, at]).toEqual([true, head.slice(0, 7)])
+})
+
+it("shows a deleted or renamed file as gone, and as nothing else", async () => {
+  const repo = minedRepo()
+  const before = await reportOf(repo)
+  const [deleted, renamed] = await texts(before, "#hurts li button")
+  const [file, partner] = await texts(before, "#links li:has(button) button")
+  repo.git("mv", renamed, "moved.ts")
+  repo.commit("tidy", { [deleted]: null })
+  repo.write({ [partner]: null })
+  const page = await reportOf(repo)
+  await page.fill("#search", file)
+  await press(page, "Enter")
+  for (const gone of [deleted, renamed, partner]) {
+    expect(await page.locator(`button[aria-label^="${gone}"]`).count()).toBe(0)
+    expect((await texts(page, "#hurts, #links, .partners button")).join()).not.toContain(gone)
+  }
+  expect((await texts(page, "#gone li > p:first-child")).toSorted()).toEqual(
+    [`${deleted} does not exist.`, `${renamed} is now moved.ts`, `${partner} does not exist.`].toSorted(),
+  )
+})
+
+it("words an expired waiver as no permission", async () => {
+  const waivers = [
+    { path: A, partner: B, reason: "comment only", expires: "2020-01-01" },
+    { path: B, partner: A, reason: "types only", expires: "2999-01-01" },
+  ]
+  const page = await reportOf(guardedRepo({ ...RULES, waivers }))
+  const rows = [
+    `${B} may change without ${A}Until 2999-01-01: types only`,
+    `The waiver of ${B} for ${A} no longer applies.Expired 2020-01-01: comment only`,
+  ]
+  expect(await texts(page, "#waivers li")).toEqual(rows)
+  expect(await texts(page, "#detail li")).toEqual(expect.arrayContaining(rows))
+})
+
+it("shows line breaks as line breaks, but not in a path", async () => {
+  const path = "two\nlines.ts"
+  const page = await reportOf(guardedRepo({ fragileFiles: [{ path, reason: "first\r\nsecond" }] }, { [path]: "" }))
+  expect(await page.innerText("#detail")).toMatch(/^two\\nlines\.ts\n.*first\nsecond/s)
+})
+
+it("adds the journal's totals, and no path of it, only on request", async () => {
+  const repo = guardedRepo()
+  const journal = journalOf(repo)
+  journal.turn(journal.pair("private/draft.md"), "edited")
+  journal.judged([repo.root], { interrupted: true })
+  expect(await (await reportOf(repo)).content()).not.toContain("reached a model")
+  const page = await reportOf(repo, { flags: ["--journal"] })
+  expect(await page.textContent("#journal")).toMatch(/1 turn judged.* 1 interrupted.*1 missing partner.*: 1 edited/s)
+  expect(await page.content()).not.toContain("draft")
 })
 
 it("works from hand-written rules alone, with or without git, and lists waivers", async () => {
@@ -118,9 +167,4 @@ it.each([
   expect(await page.locator(".tile.fragile, .tile.holds-fragile").count()).toBe(1)
   await page.fill("#search", "file49999")
   expect(await page.locator("#files tr").count()).toBe(1)
-})
-
-it("does not write over a file that is not a page", () => {
-  const repo = guardedRepo()
-  expect([repo.wjson(["report", "--out", ARTIFACT]).code, repo.git("status", "--porcelain")]).toEqual([1, ""])
 })

@@ -1,39 +1,58 @@
 /** Everything about the chosen file. */
-import type { ReportFile, ReportWaiver } from "../../domain/report/Report.ts"
-import * as Text from "../../domain/Text.ts"
-import { aside, type Choose, emptied, fileButton } from "./Elements.ts"
-import { waiverTerms } from "./Overview.ts"
+import { describeCounts } from "../../domain/report/FolderTree.ts"
+import type { Item, Report, ReportFile } from "../../domain/report/Report.ts"
+import { aside, emptied, type Files, type Part, writeFile, writeGroup, writePath } from "./Elements.ts"
 
-export const drawDetail = (file: ReportFile, waivers: ReadonlyArray<ReportWaiver>, choose: Choose): void => {
-  const { path, commits, repairs, fragility, partners = [], morePartners } = file
-  const panel = emptied("detail")
-  panel.append("h2").attr("tabindex", -1).text(path)
-  if (commits > 0) aside(panel, `${Text.count(commits, "commit")}, ${repairs} of them fixes or reverts`)
-
+const drawFragility = (panel: Part, { fragility }: ReportFile): void => {
   panel.append("h3").text("Fragility")
-  if (fragility === undefined) aside(panel, "Not listed as fragile.")
-  else {
-    panel.append("p").append("span").attr("class", "badge").text(`${fragility.source}, tier ${fragility.tier}`)
-    panel.append("p").text(fragility.reason)
-    if (fragility.evidence.length > 0) panel.append("h3").text("Evidence")
-    const records = panel.append("ul").selectAll("li").data(fragility.evidence).join("li")
-    records.append("p").text(({ claim }) => claim)
-    records
-      .append("code")
-      .attr("class", "quiet")
-      .text(({ command }) => command)
+  if (fragility === undefined) {
+    aside(panel, "Not listed as fragile.")
+    return
   }
-
-  panel.append("h3").text("Partners")
+  panel.append("p").append("span").attr("class", "badge").text(`${fragility.source}, tier ${fragility.tier}`)
+  panel.append("p").attr("dir", "auto").text(fragility.reason)
+  if (fragility.evidence.length > 0) panel.append("h3").text("Evidence")
   const list = panel.append("ul")
-  for (const partner of partners) {
-    const item = list.append("li")
-    fileButton(item, partner.path, choose)
-    if (partner.share !== undefined) item.append("meter").attr("value", partner.share).attr("aria-hidden", true)
-    aside(item, partner.basis)
-    for (const waiver of waivers)
-      if (waiver.path === path && waiver.partner === partner.path) aside(item, `Waiver. ${waiverTerms(waiver)}`)
+  for (const { claim, command } of fragility.evidence) {
+    const row = list.append("li")
+    row.append("p").attr("dir", "auto").text(claim)
+    if (command !== "") row.append("code").attr("class", "quiet").text(command)
+  }
+}
+
+const drawPartners = (panel: Part, { partners = [], morePartners }: ReportFile, report: Report, files: Files): void => {
+  panel.append("h3").text("Partners")
+  const list = panel.append("ul").attr("class", "partners")
+  for (const { path, share, basis, commits } of partners) {
+    const row = list.append("li")
+    writeFile(row, path, files)
+    if (share !== undefined) row.append("meter").attr("value", share).attr("aria-hidden", true)
+    aside(row, basis)
+    for (const { id, date, subject } of commits.flatMap((index) => report.commits[index] ?? [])) {
+      const line = row.append("p").attr("class", "commit")
+      line.append("code").attr("class", "quiet").text(`${id} ${date} `)
+      line.append("bdi").text(subject)
+    }
   }
   if (morePartners !== undefined) aside(panel, `And about ${morePartners} more in the same groups.`)
-  if (partners.length === 0) aside(panel, "None is recorded or mined.")
+  if (partners.length === 0) aside(panel, "No file is recorded or mined as its partner.")
+}
+
+/** `file` is undefined if the address names one that this report lacks. */
+export const drawDetail = (path: string, file: ReportFile | undefined, report: Report, files: Files): void => {
+  const naming = (items: ReadonlyArray<Item>): ReadonlyArray<Item> =>
+    items.filter(({ says }) => says.some((piece) => typeof piece !== "string" && piece.path === path))
+  const panel = emptied("detail").property("scrollTop", 0)
+  writePath(panel.append("h2").attr("tabindex", -1), path)
+  if (file === undefined) {
+    aside(panel, "This report has no such file.")
+    writeGroup(panel, "Gone", naming(report.gone), files)
+    return
+  }
+  if (file.commits > 0) aside(panel, `${describeCounts(file)}, without merges and bulk commits`)
+  drawFragility(panel, file)
+  writeGroup(panel, "Rules", file.rules?.flatMap((index) => report.rules[index] ?? []) ?? [], files)
+  writeGroup(panel, "Waivers", naming(report.waivers), files)
+  drawPartners(panel, file, report, files)
+  writeGroup(panel, "Dismissed", naming(report.dismissals), files)
 }

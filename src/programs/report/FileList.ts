@@ -1,14 +1,19 @@
 /** The searchable list. Only a page of rows is ever in the document. */
 import { select } from "d3-selection"
 import type { ReportFile } from "../../domain/report/Report.ts"
+import { searcher } from "../../domain/report/Search.ts"
 import * as Text from "../../domain/Text.ts"
-import { type Choose, emptied, fileButton } from "./Elements.ts"
+import { emptied, type Files, writeFile } from "./Elements.ts"
+import * as Place from "./Place.ts"
 
 const PAGE = 20
 
-export const drawList = (files: ReadonlyArray<ReportFile>, choose: Choose): void => {
-  const search = select<HTMLInputElement, unknown>("#search")
-  let matches = files
+/** Returns a function that shows the matches for a search. */
+export const drawList = (all: ReadonlyArray<ReportFile>, files: Files): ((search: string) => void) => {
+  const box = select<HTMLInputElement, unknown>("#search")
+  const find = searcher(all)
+  let searched: string | undefined
+  let matches = all
   let shown = PAGE
 
   const draw = (): void => {
@@ -16,22 +21,32 @@ export const drawList = (files: ReadonlyArray<ReportFile>, choose: Choose): void
     for (const { path, commits, repairs, fragility, partners = [], morePartners = 0 } of matches.slice(0, shown)) {
       const row = body.append("tr")
       const name = row.append("td")
-      fileButton(name, path, choose)
+      writeFile(name, path, files)
       if (fragility) name.append("span").attr("class", "badge").text("fragile")
-      for (const amount of [commits, repairs, partners.length + morePartners]) row.append("td").text(amount)
+      const amounts = { Commits: commits, Fixes: repairs, Partners: partners.length + morePartners }
+      for (const [column, amount] of Object.entries(amounts)) {
+        row.append("td").attr("data-column", column).text(Text.number(amount))
+      }
     }
     select("#matches").text(Text.count(matches.length, "file"))
     select("#more").property("hidden", matches.length <= shown)
   }
 
-  search.on("input", () => {
-    const words = (search.node()?.value ?? "").toLowerCase().split(/\s+/)
-    matches = files.filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)))
+  const search = (typed: string): void => {
+    if (typed === searched) return
+    searched = typed
+    box.property("value", typed)
+    matches = find(typed)
     shown = PAGE
     draw()
+  }
+
+  box.on("input", () => {
+    search(box.property("value"))
+    Place.amend({ search: searched })
   })
-  search.on("keydown", ({ key }: KeyboardEvent) => {
-    if (key === "Enter" && matches[0]) choose(matches[0].path)
+  box.on("keydown", ({ key, isComposing }: KeyboardEvent) => {
+    if (key === "Enter" && !isComposing && matches[0]) files.choose(matches[0].path)
   })
   select("#more").on("click", () => {
     const firstNew = shown
@@ -40,9 +55,9 @@ export const drawList = (files: ReadonlyArray<ReportFile>, choose: Choose): void
     document.querySelectorAll<HTMLElement>("#files button")[firstNew]?.focus()
   })
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search.node()) return
+    if (event.key !== "/" || event.target === box.node()) return
     event.preventDefault()
-    search.node()?.focus()
+    box.node()?.focus()
   })
-  draw()
+  return search
 }

@@ -1,64 +1,66 @@
-/** The three answers at the top of the page, and the waivers. */
-import type { Report, ReportWaiver } from "../../domain/report/Report.ts"
-import * as Text from "../../domain/Text.ts"
-import { aside, type Choose, emptied, fileButton } from "./Elements.ts"
+/** The parts of the page that never change: the three answers at the top, and the sections below the map. */
+import { select } from "d3-selection"
+import type { Figure, Report, ReportBacktest } from "../../domain/report/Report.ts"
+import { aside, emptied, type Files, linkButton, type Part, writeGroup, writeList } from "./Elements.ts"
 
-const MOST_SHOWN = 5
-const LONGEST_PATH = 52
+const writeParagraphs = (id: string, texts: ReadonlyArray<string>): void => {
+  emptied(id).selectAll("p").data(texts).join("p").text(String)
+}
 
-const lastTwo = (path: string): string => path.split("/").slice(-2).join("/")
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1)
-const shortened = (path: string): string => (path.length > LONGEST_PATH ? `…/${lastTwo(path)}` : path)
+const writeFigures = (parent: Part, figures: ReadonlyArray<Figure>): void => {
+  const table = parent.append("dl")
+  for (const { value, label, counts } of figures) {
+    table.append("dt").text(value)
+    table.append("dd").text(label).call(aside, counts)
+  }
+}
 
-export const waiverTerms = ({ isInForce, expires, reason }: ReportWaiver): string =>
-  `${isInForce ? "Until" : "Expired"} ${expires}: ${reason}`
+const drawBacktest = ({ method, benefits, costs }: ReportBacktest, files: Files): void => {
+  const brief = emptied("verdict")
+  emptied("method").text(method)
+  const sides = [
+    { id: "benefits", word: "Benefit", ...benefits },
+    { id: "costs", word: "Cost", ...costs },
+  ]
+  for (const { id, word, figures, examples } of sides) {
+    brief.append("h3").text(word)
+    writeFigures(brief, figures.slice(0, 1))
+    writeFigures(emptied(id), figures)
+    writeGroup(emptied(`${id}-examples`), "For example", examples, files)
+  }
+  linkButton(brief.append("p"), () => {
+    document.getElementById("backtest")?.scrollIntoView()
+    document.getElementById("backtest-title")?.focus()
+  }).text("All figures, with examples")
+}
 
-export const drawOverview = (
-  { name, summary, files, links, figures, notes, waivers }: Report,
-  choose: Choose,
-): void => {
+export const drawOverview = (report: Report, files: Files): void => {
+  const { name, fragile, backtest, journal } = report
   document.title = `${name}: wjson report`
   emptied("name").text(name)
-  emptied("summary").text(summary)
+  emptied("summary").selectAll("span").data(report.summary).join("span").attr("class", "fact").text(String)
+  writeParagraphs("notes", report.notes)
+  writeParagraphs("counting", report.counting)
+  writeParagraphs("journal-lines", journal)
 
   const hurts = emptied("hurts")
-  const fragile = files.filter(({ fragility }) => fragility)
-  for (const { path, fragility } of fragile.slice(0, MOST_SHOWN)) {
-    const item = hurts.append("li")
-    fileButton(item, path, choose, shortened(path))
-    aside(item, `${fragility?.source}: ${Text.cap(fragility?.reason || "no reason given", 120)}`)
+  writeGroup(hurts, "Mined from history", fragile.mined, files)
+  writeGroup(hurts, "Recorded by the team", fragile.recorded, files)
+  if (fragile.mined.length + fragile.recorded.length === 0) {
+    aside(hurts, "No file is listed as fragile. That is an absence of evidence.")
   }
-  if (fragile.length === 0) aside(hurts.append("li"), "No file is listed as fragile. That is an absence of evidence.")
 
   const together = emptied("links")
-  for (const { file, partner, basis } of links) {
-    const item = together.append("li")
-    fileButton(item, file, choose, lastTwo(file))
-    item.append("span").attr("class", "quiet").text(" with ")
-    fileButton(
-      item,
-      partner,
-      choose,
-      folderOf(file) === folderOf(partner) ? partner.slice(folderOf(file).length) : lastTwo(partner),
-    )
-    aside(item, basis)
-  }
-  if (links.length === 0) aside(together.append("li"), "No partners are recorded or mined.")
+  writeGroup(together, "Mined from history", report.links, files)
+  writeGroup(together, "Recorded by the team", report.rules, files)
+  if (report.links.length + report.rules.length === 0) aside(together, "No partners are recorded or mined.")
 
-  const table = emptied("figures")
-  for (const { value, label } of figures) {
-    table.append("dt").text(value)
-    table.append("dd").text(label)
+  for (const id of ["waivers", "dismissals", "gone"] as const) {
+    if (report[id].length === 0) aside(emptied(id), "None.")
+    else writeList(emptied(id), report[id], files)
   }
-  emptied("notes").selectAll("p").data(notes).join("p").text(String)
 
-  const excused = emptied("waivers")
-  for (const waiver of waivers) {
-    const item = excused.append("li")
-    fileButton(item, waiver.path, choose)
-    item.append("span").text(" may change without ")
-    fileButton(item, waiver.partner, choose)
-    aside(item, waiverTerms(waiver))
-  }
-  if (waivers.length === 0) aside(excused.append("li"), "None.")
+  if (backtest === undefined) select("#backtest").remove()
+  else drawBacktest(backtest, files)
+  if (journal.length === 0) select("#journal").remove()
 }

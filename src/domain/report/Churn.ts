@@ -1,0 +1,97 @@
+/** What the history says of each file and folder. */
+import { type Commit, dateOf } from "../git/Log.ts"
+import * as Lineage from "../mining/Lineage.ts"
+import { BULK_CHANGES } from "../mining/Model.ts"
+import { isRepair } from "../mining/Purpose.ts"
+import * as Text from "../Text.ts"
+import type { Counts, Report, ReportCommit } from "./Report.ts"
+
+const COMMITS_SHOWN = 3
+
+export interface Churn {
+  readonly lineage: Lineage.Lineage
+  readonly ofFile: (path: string) => Counts
+  /** For every folder above these files: the commits that changed any of them. */
+  readonly ofFolders: (paths: Iterable<string>) => Report["folders"]
+  /** The newest commits that changed both files, as places in `cited`. */
+  readonly cite: (path: string, partner: string) => ReadonlyArray<number>
+  readonly cited: () => ReadonlyArray<ReportCommit>
+  /** The name that the file which was once at this path has now. */
+  readonly renamedTo: (path: string) => string | undefined
+}
+
+const countsOf = (commits: ReadonlyArray<Commit>): Counts => ({
+  commits: commits.length,
+  repairs: commits.filter(isRepair).length,
+})
+
+const foldersAbove = (path: string): ReadonlyArray<string> => [
+  "",
+  ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
+]
+
+/** Without e-mail addresses, since the page gets shared. */
+export const subjectOf = ({ subject }: Pick<Commit, "subject">): string =>
+  Text.excerpt(subject, 120).replace(/[\w.+-]+@[a-z][\w-]*\.[\w.-]+/gi, "…")
+
+export const of = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): Churn => {
+  const lineage = Lineage.make(commits)
+  lineage.advance(commits.length)
+  lineage.keepOnly(tree)
+  const visitsTo = (path: string): ReadonlyArray<Lineage.Visit> => lineage.files.get(path)?.past ?? []
+  const cited = new Map<Commit, number>()
+  const renames = commits.flatMap(({ changes }) => changes.filter(({ from }) => from !== undefined))
+
+  return {
+    lineage,
+    ofFile: (path) => countsOf(visitsTo(path).map(({ commit }) => commit)),
+    ofFolders: (paths) => {
+      const touching = new Map<string, Set<Commit>>()
+      for (const path of paths) {
+        for (const folder of foldersAbove(path)) {
+          const found = touching.get(folder) ?? new Set()
+          for (const { commit } of visitsTo(path)) found.add(commit)
+          touching.set(folder, found)
+        }
+      }
+      return [...touching].map(([folder, found]) => [folder, countsOf([...found])])
+    },
+    cite: (path, partner) => {
+      const other = lineage.files.get(partner)
+      const shared = visitsTo(path).filter(({ members }) => other !== undefined && members.includes(other))
+      return shared
+        .slice(-COMMITS_SHOWN)
+        .reverse()
+        .map(({ commit }) => {
+          const place = cited.get(commit) ?? cited.size
+          cited.set(commit, place)
+          return place
+        })
+    },
+    cited: () =>
+      [...cited.keys()].map((commit) => ({
+        id: commit.id.slice(0, 7),
+        date: dateOf(commit),
+        subject: subjectOf(commit),
+      })),
+    renamedTo: (path) => {
+      const last = renames.reduce((name, change) => (change.from === name ? change.path : name), path)
+      return last !== path && tree.has(last) ? last : undefined
+    },
+  }
+}
+
+/** Says what the counts take in, so that a reader who compares them with `git log` knows why they differ. */
+export const explain = (commits: ReadonlyArray<Commit>, exclude: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const [first, last] = [commits[0], commits.at(-1)]
+  if (first === undefined || last === undefined) return ["No history was read, so every count is 0."]
+  const bulk = commits.filter(Lineage.isBulk).length
+  const patterns =
+    exclude.length === 0 ? "" : `, and whatever matches ${Text.listSome(exclude, 10, (pattern) => Text.quote(pattern))}`
+  return [
+    `The page is drawn from ${Text.count(commits.length, "commit")}, from ${dateOf(first)} to ${dateOf(last)}. Merges are left out, and so is anything older than the newest 10,000 commits.`,
+    `A file's count leaves out bulk commits, which changed more than ${BULK_CHANGES} files (${Text.number(bulk)} here), and takes in commits under its earlier names.`,
+    "A folder counts each commit once, if it changed a file that is in that folder today. A fix or revert is told by the commit's subject.",
+    `Not shown: deleted files, submodules, the artifact, the agents' own config${patterns}.`,
+  ]
+}

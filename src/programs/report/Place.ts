@@ -1,0 +1,27 @@
+/** Where the reader is. It lives in the address, so that Back, a reload and a copied link all keep it. */
+
+export interface Place {
+  /** The chosen file, or "". */
+  readonly file: string
+  /** The folder that the map is zoomed to, or "". */
+  readonly folder: string
+  readonly search: string
+}
+
+export const current = (): Place => {
+  const fields = new URLSearchParams(location.hash.slice(1))
+  return { file: fields.get("file") ?? "", folder: fields.get("folder") ?? "", search: fields.get("search") ?? "" }
+}
+
+const addressWith = (change: Partial<Place>): string => {
+  const fields = Object.entries({ ...current(), ...change }).filter(([, value]) => value !== "")
+  return `#${String(new URLSearchParams(fields)).replaceAll("%2F", "/")}`
+}
+
+/** Adds a step that Back undoes, unless it changes nothing. */
+export const goTo = (change: Partial<Place>): void => {
+  if (addressWith(change) !== addressWith({})) history.pushState(null, "", addressWith(change))
+}
+
+/** Changes the address without adding a step, as for each letter typed. */
+export const amend = (change: Partial<Place>): void => history.replaceState(null, "", addressWith(change))
