@@ -1,0 +1,109 @@
+/**
+ * What is worked out from a repository and kept in the user's cache folder, shared between its worktrees. It starts no
+ * git and never fails: an entry that is damaged or cannot be reached is absent, and is built again.
+ */
+import * as Path from "node:path"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import * as Hash from "../../domain/Hash.ts"
+import { Disk, type DiskError, orAbsent, type ReadAt } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { Settings } from "../system/Settings.ts"
+import * as Pruning from "./Pruning.ts"
+
+const MOST_ENTRY_BYTES = 512 * 1024 * 1024
+const MOST_LINK_BYTES = 8 * 1024
+const CHECKSUM_BYTES = 4
+
+/** Counts the length in, since the checksum of no bytes is zero, which is also what a crash leaves in a file. */
+const checksumOf = (bytes: Uint8Array): number => process.getBuiltinModule("node:zlib").crc32(bytes, bytes.length + 1)
+
+/** The bytes before the checksum, if it is right. They start at a multiple of 4, so that they can be viewed as words. */
+const verified = (stored: Uint8Array): Buffer | undefined => {
+  const { buffer, byteOffset, length } = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored)
+  if (length < CHECKSUM_BYTES) return undefined
+  const whole = Buffer.from(buffer, byteOffset, length)
+  const payload = whole.subarray(0, -CHECKSUM_BYTES)
+  return whole.readUInt32LE(payload.length) === checksumOf(payload) ? payload : undefined
+}
+
+const orLogged = <A, R>(work: Effect.Effect<A, DiskError, R>): Effect.Effect<A | undefined, never, R> =>
+  work.pipe(Log.orElse("the cache", undefined))
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const settings = yield* Settings
+
+  const top = (): string => Path.join(settings.cacheFolder(), "repositories")
+
+  /** The path that one of git's one-line files names, as in a linked worktree. */
+  const linkIn = (file: string): Effect.Effect<string | undefined, DiskError> =>
+    Effect.map(
+      orAbsent(disk.readText(file, MOST_LINK_BYTES)),
+      (text) => text && Path.resolve(Path.dirname(file), text.replace(/^gitdir: /, "").trimEnd()),
+    )
+
+  const commonGitFolder = Effect.fnUntraced(function* (checkout: string) {
+    const dotGit = Path.join(checkout, ".git")
+    const own = (yield* disk.stat(dotGit))?.kind === "file" ? yield* linkIn(dotGit) : undefined
+    return yield* disk.realPath(own ? ((yield* linkIn(Path.join(own, "commondir"))) ?? own) : dotGit)
+  })
+
+  const folderFor = (checkout: string): Effect.Effect<string> =>
+    Effect.map(orLogged(commonGitFolder(checkout)), (common) => Path.join(top(), Hash.toName(common ?? checkout)))
+
+  const fileFor: RepositoryCache["Service"]["fileFor"] = (checkout, kind, id) =>
+    Effect.map(folderFor(checkout), (folder) => Path.join(folder, `${kind}.${id}`))
+
+  return RepositoryCache.of({
+    fileFor,
+    read: Effect.fnUntraced(function* (checkout, kind, id) {
+      const file = yield* fileFor(checkout, kind, id)
+      const stored = yield* orLogged(orAbsent(disk.readBytes(file, MOST_ENTRY_BYTES)))
+      if (stored === undefined) return undefined
+      const payload = verified(stored)
+      yield* payload === undefined ? Effect.logDebug(`Cache: ${file} is damaged.`) : orLogged(disk.touch(file))
+      return payload
+    }),
+    open: (checkout, kind, id) => Effect.flatMap(fileFor(checkout, kind, id), (file) => orLogged(disk.open(file))),
+    write: Effect.fnUntraced(function* (checkout, kind, id, bytes) {
+      const file = yield* fileFor(checkout, kind, id)
+      const stored = Buffer.concat([bytes], bytes.length + CHECKSUM_BYTES)
+      stored.writeUInt32LE(checksumOf(bytes), bytes.length)
+      const isWritten = yield* orLogged(Effect.as(disk.write(file, stored, { durable: false }), true))
+      if (isWritten) yield* orLogged(Effect.provideService(Pruning.prune(top(), file), Disk, disk))
+      return isWritten ?? false
+    }),
+    ids: Effect.fnUntraced(function* (checkout, kind) {
+      const files = yield* Effect.provideService(Pruning.filesIn([yield* folderFor(checkout)]), Disk, disk)
+      return files.flatMap(({ path }) => {
+        const [ownKind, id = "", scratchSuffix] = Path.basename(path).split(".")
+        return ownKind === kind && scratchSuffix === undefined ? id : []
+      })
+    }),
+  })
+})
+
+/** A `kind` and an `id` are letters, digits, `_` and `-`. Put the format's version in one of them. */
+export class RepositoryCache extends Context.Service<
+  RepositoryCache,
+  {
+    /** Undefined if the entry is absent or damaged. Reading it counts as a use. */
+    readonly read: (checkout: string, kind: string, id: string) => Effect.Effect<Buffer | undefined>
+    /** Reads parts of an entry, unchecked. Its four-byte checksum follows the payload. */
+    readonly open: (checkout: string, kind: string, id: string) => Effect.Effect<ReadAt | undefined, never, Scope.Scope>
+    /** All or nothing, and false if the cache cannot be written. Prunes the cache. */
+    readonly write: (checkout: string, kind: string, id: string, bytes: Uint8Array) => Effect.Effect<boolean>
+    /** The most recently used first. */
+    readonly ids: (checkout: string, kind: string) => Effect.Effect<ReadonlyArray<string>>
+    /** Where an entry is kept, whether or not it exists. */
+    readonly fileFor: (checkout: string, kind: string, id: string) => Effect.Effect<string>
+  }
+>()("workspacejson-codex/services/RepositoryCache") {
+  static readonly layerNoDeps: Layer.Layer<RepositoryCache, never, Disk | Settings> = Layer.effect(
+    RepositoryCache,
+    make,
+  )
+}
