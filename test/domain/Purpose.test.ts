@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
+import * as Exclusions from "../../src/domain/artifact/Exclusions.ts"
 import * as Log from "../../src/domain/git/Log.ts"
-import * as Exclusions from "../../src/domain/mining/Exclusions.ts"
 import { listedIn, purposeOf } from "../../src/domain/mining/Purpose.ts"
 
 const commit = (subject, ...paths) => ({ subject, changes: paths.map((path) => ({ status: "modified", path })) })

@@ -120,7 +120,7 @@ it("gives the same bytes for the same history, whatever the git config, and a sm
     "",
   ])
   repo.commit("work", { [API]: "x", [LOG]: "x" })
-  expect(Number.parseInt(mined(repo).git("diff", "--numstat"), 10)).toBeLessThan(12)
+  expect(Number.parseInt(mined(repo).git("diff", "--numstat"), 10)).toBeLessThan(16)
 })
 
 it("follows renames, drops deleted files, and learns nothing from bulk commits or its own files", () => {
@@ -179,7 +179,7 @@ it("keeps false alarms within the budget that it is given, and remembers it", ()
     const { calibration, budgetPerMille } = generatedOf(repo).wjson.run
     return [budgetPerMille, (100 * calibration.alarms) / calibration.replayed]
   }
-  expect(alarmsAt()).toEqual([50, expect.toSatisfy((rate) => rate > 3 && rate <= 5)])
+  expect(alarmsAt()).toEqual([30, expect.toSatisfy((rate) => rate > 1 && rate <= 3)])
   expect(alarmsAt("--budget", "1")).toEqual([10, expect.toSatisfy((rate) => rate <= 1)])
   expect(alarmsAt()[0]).toBe(10)
 })

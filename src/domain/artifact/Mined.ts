@@ -1,23 +1,16 @@
-/** Reads what our own miner stored under `generated.wjson`. A file's line is decoded when a change touches it. */
+/** Reads what our own miner stored under `generated.wjson`. A file's history is decoded when a change touches it. */
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
-import * as Exclusions from "../mining/Exclusions.ts"
-import {
-  BULK_CHANGES,
-  COMMITS_PER_FILE,
-  type FileHistory,
-  fromMask,
-  LEAST_SUPPORT,
-  type Model,
-} from "../mining/Model.ts"
 import * as Scorer from "../mining/Scorer.ts"
 import * as Product from "../Product.ts"
 import * as Text from "../Text.ts"
 import * as Entries from "./Entries.ts"
+import * as Exclusions from "./Exclusions.ts"
 import * as Fields from "./Fields.ts"
-import { error, field, type Problem } from "./Problem.ts"
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, fromMask, LEAST_SUPPORT, type Model } from "./MinedModel.ts"
+import { error, field, type Problem, warning } from "./Problem.ts"
 import type { Fragility, MinedPair, MinedRules } from "./Workspace.ts"
 
 export const KEY = "wjson"
@@ -36,7 +29,7 @@ const readers = once(() => {
     calibration: Schema.optionalKey(Schema.Struct({ threshold: Count, replayed: Count, alarms: Count })),
     excluded: Schema.Array(Schema.String),
   })
-  const Line = Schema.Tuple([Counts, Schema.Record(Schema.String, Count)]).check(
+  const History = Schema.Tuple([Counts, Schema.Record(Schema.String, Count)]).check(
     Schema.makeFilter(
       ([sizes, masks]) =>
         sizes.length <= COMMITS_PER_FILE &&
@@ -47,7 +40,7 @@ const readers = once(() => {
   const expected = "what wjson mine writes"
   return {
     run: field(Run, expected),
-    line: field(Line, expected),
+    line: field(History, expected),
     shape: field(Counts, expected),
     tally: field(Schema.Tuple([Count, Count, Count]), expected),
   }
@@ -64,29 +57,21 @@ const toPair = (
   return Key.isKey(file) && Key.isKey(partner) ? [{ file, partner, together, outOf, counts }] : []
 }
 
-const readFragile = (
-  stored: Fields.Members,
-  index: unknown,
-  problems: Array<Problem>,
-): ReadonlyArray<readonly [Key.Key, Fragility]> =>
-  Object.entries(Fields.object(stored.fragile, [...AT, "fragile"], problems) ?? {}).flatMap(([name, raw]) => {
-    const at = [...AT, "fragile", name]
-    const [key, tally] = [Fields.storedKey(name, at, problems), readers().tally(raw, at, problems)]
-    if (key === undefined || tally === undefined) return []
-    const [changes, fixes, reverts] = tally
-    const indexed = Predicate.isObject(index) ? index[name] : undefined
-    const evidence = Entries.evidenceList(
-      Predicate.isObject(indexed) ? indexed.evidence : undefined,
-      ["generated", "fileIndex", name, "evidence"],
-      problems,
-    )
-    const reason = describeRepairs(changes, fixes, reverts)
-    return [
-      [key, { origin: "mined", reason, score: scoreOf(changes, fixes, reverts), evidence: evidence ?? [] }] as const,
-    ]
-  })
+/** A fragile file's recent commits, and how many of them were repairs. */
+export interface Tally {
+  readonly path: string
+  readonly changes: number
+  readonly fixes: number
+  readonly reverts: number
+}
 
-export const describeRepairs = (changes: number, fixes: number, reverts: number): string => {
+export const worstFirst = (left: Tally, right: Tally): number =>
+  right.reverts - left.reverts ||
+  right.fixes - left.fixes ||
+  left.changes - right.changes ||
+  Text.byCodeUnit(left.path, right.path)
+
+export const describeRepairs = ({ changes, fixes, reverts }: Tally): string => {
   const repairs = [
     ...(reverts > 0 ? [Text.count(reverts, "revert")] : []),
     ...(fixes > 0 ? [`${fixes} ${fixes === 1 ? "fix" : "fixes"}`] : []),
@@ -95,8 +80,40 @@ export const describeRepairs = (changes: number, fixes: number, reverts: number)
 }
 
 /** The share of repairs, shrunk so that a few commits cannot give a perfect score. */
-export const scoreOf = (changes: number, fixes: number, reverts: number): number =>
+export const scoreOf = ({ changes, fixes, reverts }: Tally): number =>
   Math.round((100 * (fixes + reverts)) / (changes + 2)) / 100
+
+/** Worst first. */
+const readFragile = (
+  stored: Fields.Members,
+  index: unknown,
+  problems: Array<Problem>,
+): ReadonlyArray<readonly [Key.Key, Fragility]> =>
+  Object.entries(Fields.object(stored.fragile, [...AT, "fragile"], problems) ?? {})
+    .flatMap(([name, raw]) => {
+      const at = [...AT, "fragile", name]
+      const [path, counts] = [Fields.storedKey(name, at, problems), readers().tally(raw, at, problems)]
+      if (path === undefined || counts === undefined) return []
+      const [changes, fixes, reverts] = counts
+      return [{ path, changes, fixes, reverts }]
+    })
+    .sort(worstFirst)
+    .map((tally) => {
+      const indexed = Predicate.isObject(index) ? index[tally.path] : undefined
+      const raw = Predicate.isObject(indexed) ? indexed.evidence : undefined
+      const evidence = Entries.evidenceList(raw, ["generated", "fileIndex", tally.path, "evidence"], problems) ?? []
+      return [tally.path, { origin: "mined", reason: describeRepairs(tally), score: scoreOf(tally), evidence }]
+    })
+
+/** The standard's own generator, under its two names. It writes `generated` anew, without our data. */
+const GENERATORS: ReadonlyArray<unknown> = ["@workspacejson/cli", "agents-audit"]
+
+const dropped = (producer: unknown): Problem =>
+  warning(
+    ["generated"],
+    `was last written by ${Text.quote(String(producer), 40)}, which drops wjson's mined data, so the findings that wjson mines are off`,
+    'Run wjson mine after that tool, or set "minedFindings": true in "manual" to keep mined data out of this file.',
+  )
 
 /** Undefined unless we wrote this section, in a version that we can read. */
 export const read = (
@@ -104,7 +121,9 @@ export const read = (
   exclude: ReadonlyArray<string>,
   structural: Array<Problem>,
 ): MinedRules | undefined => {
-  const isOurs = Predicate.isObject(generated.by) && generated.by.name === Product.name
+  const producer = Predicate.isObject(generated.by) ? generated.by.name : undefined
+  const isOurs = producer === Product.name
+  if (!isOurs && (GENERATORS.includes(producer) || KEY in generated)) structural.push(dropped(producer))
   const stored = isOurs ? Fields.object(generated[KEY], AT, structural) : undefined
   if (stored === undefined) return undefined
   if (stored.version !== VERSION) {
@@ -138,6 +157,7 @@ export const read = (
   return {
     origin: "mined",
     run,
+    model,
     fragile: once(() => new Map(readFragile(stored, generated.fileIndex, []).filter(([key]) => !isExcluded(key)))),
     pairs: (key) => {
       const { sizes = [], partners = [] } = model.historyOf(key) ?? {}

@@ -1,5 +1,6 @@
 /** An artifact as the rest of the product sees it, whatever shape it was written in. */
 import type { Key } from "../Key.ts"
+import type { Model } from "./MinedModel.ts"
 import type { Problem } from "./Problem.ts"
 
 /** `recorded` is a person's word, `mined` our own statistics, `imported` another producer's. */
@@ -79,6 +80,8 @@ export interface MinedRules {
   readonly pairedFiles: () => ReadonlyArray<Key>
   /** How our own miner ran, and what it measured. */
   readonly run?: MiningRun
+  /** The file histories that our own miner stored. */
+  readonly model?: Model
   readonly problems: () => ReadonlyArray<Problem>
 }
 

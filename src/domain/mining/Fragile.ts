@@ -1,4 +1,5 @@
 /** Files with a record of being reverted or repaired. This is evidence about the past, not a prediction. */
+import { type Tally, worstFirst } from "../artifact/Mined.ts"
 import type { Evidence } from "../artifact/Workspace.ts"
 import { type Commit, dateOf } from "../git/Log.ts"
 import * as Text from "../Text.ts"
@@ -11,11 +12,7 @@ const RECENT_COMMITS = 1_000
 const MOST_SHARE = 0.02
 const MOST_CITED = 3
 
-export interface FragileFile {
-  readonly path: string
-  readonly changes: number
-  readonly fixes: number
-  readonly reverts: number
+export interface FragileFile extends Tally {
   readonly evidence: ReadonlyArray<Evidence>
 }
 
@@ -52,13 +49,5 @@ export const find = (
     const evidence = repaired.slice(0, MOST_CITED).map((visit) => cite(path, file, visit))
     return [{ path, changes: visits.length, fixes: fixes.length, reverts: reverts.length, evidence }]
   })
-  return found
-    .sort(
-      (left, right) =>
-        right.reverts - left.reverts ||
-        right.fixes - left.fixes ||
-        left.changes - right.changes ||
-        Text.byCodeUnit(left.path, right.path),
-    )
-    .slice(0, Math.max(1, Math.floor(MOST_SHARE * fileCount)))
+  return found.sort(worstFirst).slice(0, Math.max(1, Math.floor(MOST_SHARE * fileCount)))
 }

@@ -1,16 +1,10 @@
 /** Follows files through a history, oldest commit first, and gives the Model as of any point in it. */
+
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, LEAST_SUPPORT, type Model } from "../artifact/MinedModel.ts"
 import type { Commit, FileChange } from "../git/Log.ts"
 import * as MultiMap from "../MultiMap.ts"
 import * as FileKind from "./FileKind.ts"
-import {
-  BULK_CHANGES,
-  COMMITS_PER_FILE,
-  columnOf,
-  type FileHistory,
-  LEAST_SUPPORT,
-  type Model,
-  shapeOf,
-} from "./Model.ts"
+import { columnOf, shapeOf } from "./Model.ts"
 
 /** One file under all its names. */
 export interface TrackedFile {

@@ -1,9 +1,10 @@
 /** From commits to everything that we store about them. */
+
+import type { FileHistory, ShapeCounts } from "../artifact/MinedModel.ts"
 import type { Commit } from "../git/Log.ts"
 import { type Calibration, calibrate } from "./Calibration.ts"
 import * as Fragile from "./Fragile.ts"
 import * as Lineage from "./Lineage.ts"
-import type { FileHistory, ShapeCounts } from "./Model.ts"
 import * as Pairs from "./Pairs.ts"
 import * as Scorer from "./Scorer.ts"
 

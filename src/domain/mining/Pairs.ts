@@ -1,8 +1,9 @@
 /** The pairs of files that mostly change together, by the standard's undirected counts. */
+
+import { LEAST_SUPPORT } from "../artifact/MinedModel.ts"
 import * as Text from "../Text.ts"
 import { isBookkeeping } from "./FileKind.ts"
 import type { Lineage, TrackedFile } from "./Lineage.ts"
-import { LEAST_SUPPORT } from "./Model.ts"
 import { isRoutine } from "./Purpose.ts"
 
 export interface Pair {

@@ -1,5 +1,6 @@
 /** What a commit was for, as far as its subject, its author and its files tell. */
 import type { Commit } from "../git/Log.ts"
+import { isRevert } from "./Repair.ts"
 
 /** `routine` is a dependency bump, a release, a reformat or a bot's work, whatever its subject calls it. */
 export type Purpose = "revert" | "fix" | "routine" | "other"
@@ -9,12 +10,6 @@ const anyOf = (...patterns: ReadonlyArray<RegExp>): RegExp =>
 
 /** What may stand before the verb: `[tag]`, `type(scope):`, and the `Revert "` that quotes an earlier subject. */
 const LEAD = /^(\[[^\]]*\] *|[\w./-]+(\([^)]*\))?!?: *|revert:? "?)*/i
-
-const REVERT = anyOf(
-  /^(\[[^\]]*\] *)?(revert\b|back(ed)? out\b)/,
-  /^(⏪|:rewind:)/,
-  /^(回滚|回滾|回退|撤销|撤銷)|差し戻|リバート|を(取り消|元に戻)/,
-)
 
 const FIX = anyOf(
   /\b((bug|hot)?fix(e[sd])?|regression)\b/,
@@ -60,7 +55,7 @@ const classify = ({ subject, changes, isMechanical }: Commit): Purpose => {
   const dependencyFiles = changes.filter(({ path }) => DEPENDENCY_FILE.test(path)).length
   const isBump = dependencyFiles > 0 && (dependencyFiles === changes.length || UPGRADE_VERB.test(rest))
   if (isMechanical || isBump || ROUTINE_MARK.test(opening) || ROUTINE_VERB.test(rest)) return "routine"
-  if (REVERT.test(opening)) return "revert"
+  if (isRevert(opening)) return "revert"
   return FIX.test(opening) && !NO_REPAIR.test(opening) ? "fix" : "other"
 }
 

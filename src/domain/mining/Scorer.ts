@@ -2,8 +2,10 @@
  * Which files a change seems to lack. Each past commit of a touched file votes: more when it is recent, when it covers
  * the change, and when it holds little else. docs/mining.md gives the formulas and how the weights were chosen.
  */
+
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, type Model } from "../artifact/MinedModel.ts"
 import * as FileKind from "./FileKind.ts"
-import { BULK_CHANGES, COMMITS_PER_FILE, columnOf, type FileHistory, type Model, shapeOf } from "./Model.ts"
+import { columnOf, shapeOf } from "./Model.ts"
 
 const WEIGHTS = {
   halfLife: 25,

@@ -8,9 +8,9 @@ import type { Commit } from "../../domain/git/Log.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Backtest from "../../domain/mining/Backtest.ts"
 import { blockSize } from "../../domain/mining/Calibration.ts"
+import * as Generated from "../../domain/mining/Generated.ts"
 import { isBulk } from "../../domain/mining/Lineage.ts"
 import { mine } from "../../domain/mining/Mine.ts"
-import * as Section from "../../domain/mining/Section.ts"
 import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
@@ -41,7 +41,7 @@ const rulesFrom = (
   const mined = mine(commits, tree, budgetPercent)
   const indexed = new Set(mined.fragile.map(({ path }) => path))
   const section = { mined, basis: commits.at(-1)?.id ?? "", seconds: 0, tree: indexed, excluded: [], frameworks: [] }
-  const text = Result.getOrThrow(Section.write(section)(Amend.BLANK))
+  const text = Result.getOrThrow(Generated.write(section)(Amend.BLANK))
   return { file, root, checkout: root, workspace: Result.getOrThrow(Normalize.parse(file, text)) }
 }
 

@@ -4,12 +4,12 @@ import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Exclusions from "../../domain/artifact/Exclusions.ts"
+import { BULK_CHANGES } from "../../domain/artifact/MinedModel.ts"
 import * as Log from "../../domain/git/Log.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Ancestry from "../../domain/mining/Ancestry.ts"
-import * as Exclusions from "../../domain/mining/Exclusions.ts"
 import * as Identity from "../../domain/mining/Identity.ts"
-import { BULK_CHANGES } from "../../domain/mining/Model.ts"
 import * as Purpose from "../../domain/mining/Purpose.ts"
 import * as Text from "../../domain/Text.ts"
 import { Git, type GitError, orNo } from "../git/Git.ts"
@@ -26,6 +26,9 @@ export class HistoryIncomplete extends Data.TaggedError("HistoryIncomplete")<{ r
     return `Part of the history is missing from this clone, and wjson never fetches: ${this.cause.message} Mine in a full clone (--filter=blob:none is enough), or look for damage with git fsck.`
   }
 }
+
+/** Is told how many commits have been read. */
+export type OnProgress = (commits: number) => void
 
 export interface Scope {
   /** Paths are relative to this folder, and commits elsewhere are left out. */
@@ -71,11 +74,7 @@ const revisions = (scope: Scope, most: number): ReadonlyArray<string> => [
 const make = Effect.gen(function* () {
   const git = yield* Git
 
-  const readLog = Effect.fn("History.readLog")(function* (
-    scope: Scope,
-    renames: string,
-    onProgress: (commits: number) => void,
-  ) {
+  const readLog = Effect.fn("History.readLog")(function* (scope: Scope, renames: string, onProgress: OnProgress) {
     const isExcluded = Exclusions.matcher(scope.exclude)
     const names = new Map<string, string | undefined>()
     // Keeps one copy of each name, since a slice would keep the whole chunk that it came from alive.
@@ -159,7 +158,7 @@ const make = Effect.gen(function* () {
   const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
 
   const read = Effect.fn("History.read")(
-    function* (scope: Scope, onProgress: (commits: number) => void = () => {}) {
+    function* (scope: Scope, onProgress: OnProgress = () => {}) {
       // Telling an edited rename needs old blobs, which a partial clone lacks. An exact rename does not.
       const exactOnly = Effect.map(readLog(scope, "-M100%", onProgress), (commits) => ({
         commits,
@@ -187,10 +186,7 @@ const make = Effect.gen(function* () {
 export class History extends Context.Service<
   History,
   {
-    readonly read: (
-      scope: Scope,
-      onProgress?: (commits: number) => void,
-    ) => Effect.Effect<Past, GitError | HistoryIncomplete>
+    readonly read: (scope: Scope, onProgress?: OnProgress) => Effect.Effect<Past, GitError | HistoryIncomplete>
   }
 >()("workspacejson-codex/services/History") {
   static readonly layerNoDeps: Layer.Layer<History, never, Git> = Layer.effect(History, make)

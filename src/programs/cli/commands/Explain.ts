@@ -3,13 +3,11 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
 import { dateOf } from "../../../domain/git/Log.ts"
-import type { Key } from "../../../domain/Key.ts"
-import * as Lineage from "../../../domain/mining/Lineage.ts"
+import type * as Lineage from "../../../domain/mining/Lineage.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
-import type { Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import { Repository } from "../../../services/git/Repository.ts"
+import { Miner } from "../../../services/mining/Miner.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
@@ -18,20 +16,6 @@ import * as Mining from "../Mining.ts"
 import { data, type Line, type Lines, print } from "../Output.ts"
 
 const COMMITS_SHOWN = 3
-
-/** The very commits that were counted, if this clone has the basis. */
-const visitsOf = Effect.fn("explain.visitsOf")(function* ({ root, checkout, workspace }: Rules, key: Key) {
-  if (checkout === undefined) return []
-  const repository = yield* Repository
-  const commit =
-    (yield* repository.resolve(checkout, workspace.basis ?? "HEAD")) ?? (yield* repository.resolve(checkout, "HEAD"))
-  if (commit === undefined) return []
-  const { commits } = yield* Mining.read({ root, checkout, commit, exclude: workspace.mined.run?.excluded ?? [] })
-  const lineage = Lineage.make(commits)
-  lineage.advance(commits.length)
-  const line = lineage.files.get(key)
-  return line === undefined ? [] : Lineage.newest(line)
-})
 
 const partnerLines = (partner: Partner, visits: ReadonlyArray<Lineage.Visit>): Lines => {
   const shared = visits
@@ -71,6 +55,7 @@ export const explain = Command.make(
   },
   Effect.fn("explain")(function* ({ file, verify }) {
     const assessor = yield* Assessor
+    const miner = yield* Miner
     const rulebook = yield* Rulebook
     const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
     const key = yield* Arguments.keyIn(rules.root, file)
@@ -80,7 +65,9 @@ export const explain = Command.make(
       yield* Arguments.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`])
     }
-    const { visits, gaps } = yield* (partners.length === 0 ? Effect.succeed([]) : visitsOf(rules, key)).pipe(
+    const { visits, gaps } = yield* (
+      partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)
+    ).pipe(
       Effect.map((visits) => ({ visits, gaps: [] })),
       Effect.catch(({ message }) => Effect.succeed({ visits: [], gaps: [`The commits cannot be listed: ${message}`] })),
     )
@@ -109,4 +96,7 @@ export const explain = Command.make(
       ...(notes.length > 0 ? ["", ...notes] : []),
     ])
   }),
-).pipe(Command.withDescription("Show one file's tier, evidence and partners, with the commits behind them"))
+).pipe(
+  Command.withDescription("Show one file's tier, evidence and partners, with the commits behind them"),
+  Command.provide(Miner.layerNoDeps),
+)

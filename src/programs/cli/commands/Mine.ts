@@ -1,136 +1,116 @@
 import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { describeRepairs } from "../../../domain/artifact/Mined.ts"
-import type { Workspace } from "../../../domain/artifact/Workspace.ts"
 import * as Key from "../../../domain/Key.ts"
-import { LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
-import * as Exclusions from "../../../domain/mining/Exclusions.ts"
-import * as Frameworks from "../../../domain/mining/Frameworks.ts"
-import { type Mined, mine as mineCommits } from "../../../domain/mining/Mine.ts"
-import * as Section from "../../../domain/mining/Section.ts"
+import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
+import type { Mined } from "../../../domain/mining/Mine.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Freshness from "../../../domain/verdict/Freshness.ts"
-import type { Rules } from "../../../domain/verdict/Verdict.ts"
-import { Git } from "../../../services/git/Git.ts"
-import { Repository } from "../../../services/git/Repository.ts"
-import type { Scope } from "../../../services/mining/History.ts"
-import { ArtifactWriter } from "../../../services/rules/ArtifactWriter.ts"
+import { RepositoryCache } from "../../../services/cache/RepositoryCache.ts"
+import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
+import { Miner } from "../../../services/mining/Miner.ts"
+import * as Refresh from "../../../services/mining/Refresh.ts"
+import * as Upkeep from "../../../services/mining/Upkeep.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import * as Mining from "../Mining.ts"
-import { type Line, type Lines, Output, print, printAside } from "../Output.ts"
+import { type Lines, print, printAside } from "../Output.ts"
 
 const SHOWN = 3
 
 const findings = ({ commits, calibration, budgetPercent, histories, fragile, pairs }: Mined): Lines => {
   if (calibration === undefined) {
     return [
-      `Too little history for mined rules: ${Text.count(commits, "commit")}, and measuring false alarms takes ${LEAST_COMMITS} that are not bulk changes. Until then, add rules with wjson record.`,
+      `Too little history for mined pairs and fragile files: ${Text.count(commits, "commit")}, and they take ${LEAST_COMMITS} that are not bulk changes. Until then, add rules with wjson record.`,
     ]
   }
-  const item = (text: string): Line => ({ indent: 2, label: "-", text })
+  const examples = [
+    ...pairs
+      .slice(0, SHOWN)
+      .map(
+        ({ files, support, occurrences }) =>
+          `${files.map(Text.fileName).join(" and ")}: together in ${support} of the ${occurrences} commits to either`,
+      ),
+    ...fragile.slice(0, SHOWN).map((file) => `${Text.fileName(file.path)}: ${describeRepairs(file)}`),
+  ]
+  const usual = budgetPercent === DEFAULT_BUDGET_PERCENT ? "" : ` (--budget; the default is ${DEFAULT_BUDGET_PERCENT})`
   return [
     `Mined ${Text.count(commits, "commit")}: ${Text.count(histories.size, "file")} with possible partners, ${Text.count(fragile.length, "fragile file")}.`,
-    ...pairs
-      .toSorted((left, right) => right.support - left.support)
-      .slice(0, SHOWN)
-      .map(({ files, support, occurrences }) =>
-        item(
-          `${files.map(Text.fileName).join(" and ")}: together in ${support} of the ${occurrences} commits to either`,
-        ),
-      ),
-    ...fragile
-      .slice(0, SHOWN)
-      .map(({ path, reverts, fixes, changes }) =>
-        item(`${Text.fileName(path)}: ${describeRepairs(changes, fixes, reverts)}`),
-      ),
-    `Replayed on the last ${Text.count(calibration.replayed, "commit")}, it warns on ${Text.percent(calibration.alarms, calibration.replayed)} of them (budget ${budgetPercent}%).${commits < Mining.LEAST_BACKTESTED ? "" : " wjson backtest shows what it would have caught."}`,
+    ...examples.map((text) => ({ indent: 2, label: "-", text })),
+    `It aims to warn on at most ${budgetPercent}% of complete changes${usual}.${commits < Mining.LEAST_BACKTESTED ? "" : " wjson backtest measures that here, and wjson suggest proposes rules."}`,
   ]
 }
 
-const frameworksAt = Effect.fn("mine.frameworksAt")(function* ({ root, commit }: Scope, tree: ReadonlySet<string>) {
-  const repository = yield* Repository
-  const texts = yield* Effect.forEach(
-    Frameworks.MANIFESTS.filter((name) => tree.has(name)),
-    (name) =>
-      repository.fileAt(root, commit, `./${name}`).pipe(
-        Effect.orElseSucceed(() => ""),
-        Effect.map((text) => [name, text ?? ""] as const),
-      ),
-    { concurrency: "unbounded" },
-  )
-  return Frameworks.detect(new Map(texts))
-})
-
-/** Committing the artifact moves HEAD. That alone must not change the artifact again. */
-const basisFor = Effect.fn("mine.basisFor")(function* ({ checkout, commit }: Scope, rules: Rules | undefined) {
-  const earlier = rules?.workspace.basis
-  if (rules === undefined || earlier === undefined || (yield* (yield* Assessor).freshnessOf(rules))?._tag !== "Behind")
-    return commit
-  const since = yield* (yield* Repository).names(checkout, [
-    "log",
-    "--format=",
-    "--name-only",
-    "--no-renames",
-    `${earlier}..${commit}`,
-    "--",
-  ])
-  return since.every(Exclusions.matcher([])) ? earlier : commit
-})
+const layers = Layer.merge(Miner.layerNoDeps, RepositoryCache.layerNoDeps)
 
 export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Option.Option<number>) {
-  const { target, scope, past } = yield* Mining.readHere
-  const { progress } = yield* Output
-  progress("Calibrating")
-  const mined = mineCommits(past.commits, past.tree, Mining.budgetFor(target.rules, budget))
-  const basis = yield* basisFor(scope, target.rules)
-  const seconds = Number(yield* (yield* Git).run(scope.checkout, ["log", "-1", "--format=%ct", basis, "--"]))
-  const section = {
-    mined,
-    basis,
-    seconds,
-    tree: past.tree,
-    excluded: scope.exclude,
-    frameworks: yield* frameworksAt(scope, past.tree),
-  }
-  const isChanged = yield* (yield* ArtifactWriter).amend(target.file, [Section.write(section)])
-  const name = Text.fileName(Key.relativeTo((yield* Settings).cwd, target.file))
-  yield* printAside(past.notes)
+  const [{ start }, { cwd }] = [yield* Rulebook, yield* Settings]
+  const checkout = yield* Arguments.checkoutOf(start)
+  const target = yield* Effect.catchTag(Arguments.targetAt(start), "ArtifactMalformed", (malformed) =>
+    Refresh.throughConflict(checkout, malformed),
+  )
+  const onProgress = yield* Mining.showProgress
+  const { generated, notes, isChanged } = yield* Refresh.run(
+    checkout,
+    target,
+    Option.getOrUndefined(budget),
+    onProgress,
+  )
+  const name = Text.fileName(Key.relativeTo(cwd, target.file))
+  yield* printAside(notes)
   yield* print([
-    ...findings(mined),
-    isChanged ? `Wrote ${name}, at ${basis.slice(0, 7)}.` : `${name} is already up to date.`,
+    ...findings(generated.mined),
+    isChanged ? `Wrote ${name}, at ${generated.basis.slice(0, 7)}.` : `${name} is already up to date.`,
+  ])
+}, Effect.provide(layers))
+
+const inView = Effect.gen(function* () {
+  const { start, rulesAt } = yield* Rulebook
+  return { checkout: yield* Arguments.checkoutOf(start), found: yield* rulesAt(start) }
+})
+
+const mineLocally = Effect.fn("mine.mineLocally")(function* (budget: Option.Option<number>) {
+  const { checkout, found } = yield* inView
+  const mined = yield* LocalMiner.request(checkout, found, Option.getOrUndefined(budget), yield* Mining.showProgress)
+  yield* printAside(mined?.notes ?? [])
+  yield* print([
+    ...(mined ? findings(mined.generated.mined) : ["The artifact has mined data of its own, which goes on applying."]),
+    "Indexed this repository in your cache folder, and wrote nothing into it.",
   ])
 })
 
-const whyDue = ({ mined: { run }, recorded }: Workspace, age: Freshness.Freshness): string | undefined => {
-  if (run === undefined) return "Another tool mined this artifact. Run wjson mine."
-  if (age._tag !== "Behind" || Freshness.isRefreshDue(age)) return Freshness.describe(age)
-  const due = "so a refresh is due (wjson mine)."
-  if (run.excluded.join("\0") !== recorded.exclude().join("\0")) return `excludeFromMining has changed, ${due}`
-  const hasGrownEnough = run.commits < LEAST_COMMITS && run.commits + age.commits > LEAST_COMMITS
-  return hasGrownEnough ? `There may now be enough history for mined rules, ${due}` : undefined
-}
-
 const checkFreshness = Effect.gen(function* () {
-  const rulebook = yield* Rulebook
+  const [assessor, rulebook] = [yield* Assessor, yield* Rulebook]
   const rules = yield* rulebook.requireRules(rulebook.start)
-  const age = yield* (yield* Assessor).freshnessOf(rules)
+  const age = yield* assessor.freshnessOf(rules)
   if (age === undefined) return yield* new Refusal({ message: "Nothing has been mined yet. Run wjson mine." })
-  const due = whyDue(rules.workspace, age)
+  const due = Refresh.whyDue(rules.workspace, age)
   yield* print([due ?? `${Freshness.describe(age)} No refresh is due.`])
   if (due !== undefined) return yield* new Unsuccessful({ exitCode: 1 })
 })
 
 export const mine = Command.make(
   "mine",
-  { budget: Mining.budgetFlag, check: Arguments.toggle("check", "Write nothing, and exit 1 if a refresh is due") },
-  Effect.fn("mine")(function* ({ budget, check }) {
+  {
+    budget: Mining.budgetFlag,
+    check: Arguments.toggle("check", "Write nothing, and exit 1 if a refresh is due"),
+    local: Arguments.toggle("local", "Mine into your cache folder, and write nothing into the repository"),
+    background: Flag.withHidden(Arguments.toggle("background", "The job that the hook starts")),
+  },
+  Effect.fn("mine")(function* ({ budget, check, local, background }) {
     if (check && Option.isSome(budget)) return yield* new Refusal({ message: "--check takes no --budget." })
+    if (check && local)
+      return yield* new Refusal({ message: "--check is for the artifact: local mining refreshes itself." })
     if (check) return yield* checkFreshness
-    yield* mineAndWrite(budget)
+    if (local) return yield* mineLocally(budget)
+    if (!background) return yield* mineAndWrite(budget)
+    const { checkout, found } = yield* inView
+    yield* Effect.provide(Upkeep.run(checkout, found), LocalMiner.layerNoDeps)
   }),
-).pipe(Command.withDescription("Derive partners and fragile files from git history"))
+).pipe(Command.withDescription("Derive partners and fragile files from git history"), Command.provide(layers))

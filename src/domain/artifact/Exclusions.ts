@@ -1,7 +1,7 @@
 /** Paths that mining neither learns from nor speaks about. */
 import ignore from "ignore"
-import * as Location from "../artifact/Location.ts"
 import { once } from "../Lazy.ts"
+import * as Location from "./Location.ts"
 
 /** The agents' config and our runtime. Like the artifact, they change with whatever commit happens to refresh them. */
 const AGENT_CONFIG =

@@ -1,0 +1,56 @@
+/** A `generated` section as the user's cache keeps it, and how it is put under a repository's own rules. */
+import * as Result from "effect/Result"
+import { once } from "../Lazy.ts"
+import * as Product from "../Product.ts"
+import * as Catalogue from "./Catalogue.ts"
+import type { Members } from "./Fields.ts"
+import * as Stored from "./Mined.ts"
+import * as Normalize from "./Normalize.ts"
+import type { Workspace } from "./Workspace.ts"
+
+export interface Mined {
+  /** Its file index has only the fragile files. */
+  readonly generated: Members & { readonly basisRevision?: string; readonly generatedAt?: string }
+  readonly index: () => ReadonlySet<string>
+}
+
+const LINE_FEED = 10
+
+/** Two lines of JSON. The list of all files is the second, since it is the larger and a hook seldom needs it. */
+export const encode = (generated: object, tree: ReadonlySet<string>): Uint8Array =>
+  new TextEncoder().encode(`${JSON.stringify(generated)}\n${JSON.stringify([...tree])}`)
+
+/** For what `encode` gave, which the cache's checksum vouches for. */
+export const decode = (stored: Uint8Array): Mined => {
+  const [decoder, end] = [new TextDecoder(), stored.indexOf(LINE_FEED)]
+  return {
+    generated: JSON.parse(decoder.decode(stored.subarray(0, end))),
+    index: once(() => new Set<string>(JSON.parse(decoder.decode(stored.subarray(end))))),
+  }
+}
+
+/** Stands in while nothing has been mined, so that what needs no mined rules can already speak. */
+export const nothingYet = (budgetPercent: number): Mined => ({
+  generated: {
+    by: { name: Product.name },
+    [Stored.KEY]: {
+      version: Stored.VERSION,
+      run: { commits: 0, budgetPerMille: Math.round(10 * budgetPercent), excluded: [] },
+    },
+  },
+  index: () => new Set(),
+})
+
+const noRules = once(() => Result.getOrThrow(Normalize.parse("", '{"manual":{},"version":"0.4"}')))
+
+export const under = (committed: Workspace | undefined, { generated, index }: Mined): Workspace => {
+  const own = committed ?? noRules()
+  return {
+    ...own,
+    basis: generated.basisRevision,
+    generatedAt: generated.generatedAt,
+    mined: Stored.read(generated, own.recorded.exclude(), []) ?? own.mined,
+    index,
+    frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
+  }
+}

@@ -1,0 +1,104 @@
+/**
+ * Mined rules that are kept in the user's cache folder, for a repository that commits none. They apply only where
+ * someone asked for them: the user, by `wjson setup` or `wjson mine --local`, or the team, by `manual.minedFindings`.
+ */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Local from "../../domain/artifact/Local.ts"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Hash from "../../domain/Hash.ts"
+import * as Key from "../../domain/Key.ts"
+import { DEFAULT_BUDGET_PERCENT } from "../../domain/mining/Calibration.ts"
+import type { Rules } from "../../domain/verdict/Verdict.ts"
+import { RepositoryCache } from "../cache/RepositoryCache.ts"
+import { Disk } from "../system/Disk.ts"
+import { Settings } from "../system/Settings.ts"
+
+/**
+ * Takes the artifact that was found in a checkout, if any, and gives the rules to judge by: the same, or with local
+ * mined rules under them.
+ */
+export type WithLocal = (checkout: string, found: Rules | undefined) => Effect.Effect<Rules | undefined>
+
+/** By default there are none, which suits the commands that write or check the artifact itself. */
+export const LocalRules: Context.Reference<WithLocal> = Context.Reference<WithLocal>(
+  "workspacejson-codex/services/LocalRules",
+  { defaultValue: () => (_, found) => Effect.succeed(found) },
+)
+
+export type Needs = RepositoryCache | Disk | Settings
+
+/** What is to be mined locally. */
+export interface Wanted {
+  readonly checkout: string
+  readonly root: string
+  readonly found: Rules | undefined
+  readonly budgetPercent: number
+  /** The kind of its cache entries, which is the same in every worktree. */
+  readonly kind: string
+}
+
+/** The cache entry that `mine --local` leaves. It holds any --budget, and counts even if it is damaged. */
+export const REQUEST = ["request", "local"] as const
+
+/** The cache entry that holds the id of the mined entry for this worktree's HEAD. */
+export const pointerOf = ({ root }: Wanted): readonly [kind: string, id: string] => ["current", Hash.toName(root)]
+
+export const wantedIn = Effect.fnUntraced(function* (
+  checkout: string,
+  found: Rules | undefined,
+): Effect.fn.Return<Wanted | undefined, never, Needs> {
+  if (found?.workspace.mined.run !== undefined) return undefined
+  const [cache, disk, settings] = [yield* RepositoryCache, yield* Disk, yield* Settings]
+  const isRequested = (yield* disk.stat(yield* cache.fileFor(checkout, ...REQUEST))) !== undefined
+  if (!isRequested && !found?.workspace.recorded.wantsMined && !settings.isSetUp()) return undefined
+  const budget = isRequested ? yield* cache.read(checkout, ...REQUEST) : undefined
+  const root = found?.root ?? checkout
+  const kind = `mined1-${Hash.toName(Key.relativeTo(checkout, root))}`
+  return { checkout, root, found, kind, budgetPercent: Number(budget?.toString() || DEFAULT_BUDGET_PERCENT) }
+})
+
+export const rulesFrom = ({ checkout, root, found, budgetPercent }: Wanted, mined: Local.Mined | undefined): Rules => ({
+  file: found?.file ?? Key.toHost(root, Location.CANONICAL),
+  root,
+  checkout,
+  workspace: Local.under(found?.workspace, mined ?? Local.nothingYet(budgetPercent)),
+})
+
+/** A server may see many repositories. */
+const MOST_REMEMBERED = 8
+
+/** Reads entries, and parses each only once. An id says all that an entry depends on, so it never goes out of date. */
+export const makeReader = Effect.gen(function* () {
+  const cache = yield* RepositoryCache
+  const remembered = new Map<string, Local.Mined>()
+  return Effect.fnUntraced(function* ({ checkout, kind }: Wanted, id: string) {
+    const known = remembered.get(kind + id)
+    if (known !== undefined) return known
+    const stored = yield* cache.read(checkout, kind, id)
+    if (stored === undefined) return undefined
+    const mined = Local.decode(stored)
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear()
+    remembered.set(kind + id, mined)
+    return mined
+  })
+})
+
+/** For hooks: takes what the cache holds, starts no git and waits for nothing. */
+export const layerCached: Layer.Layer<never, never, Needs> = Layer.effect(
+  LocalRules,
+  Effect.gen(function* () {
+    const context = yield* Effect.context<Needs>()
+    const cache = yield* RepositoryCache
+    const read = yield* makeReader
+    return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
+      const wanted = yield* Effect.provideContext(wantedIn(checkout, found), context)
+      if (wanted === undefined) return found
+      // A new worktree makes do with another's, until its own is mined.
+      const id =
+        (yield* cache.read(checkout, ...pointerOf(wanted)))?.toString() ?? (yield* cache.ids(checkout, wanted.kind))[0]
+      return rulesFrom(wanted, id ? yield* read(wanted, id) : undefined)
+    })
+  }),
+)
