@@ -1,5 +1,16 @@
 import { expect, it } from "vitest"
-import { A, ARTIFACT, B, C, conversation, guardedRepo } from "../support/fixtures.ts"
+import {
+  A,
+  ARTIFACT,
+  B,
+  C,
+  conversation,
+  editEvent,
+  guardedRepo,
+  HOOK_SCRIPT,
+  patchOf,
+  started,
+} from "../support/fixtures.ts"
 import { journalOf } from "../support/journal.ts"
 
 const logOf = (repo, options) => JSON.parse(repo.wjson(["log", "--json"], options).stdout)
@@ -52,6 +63,16 @@ it("follows a real conversation from each finding to its outcome, and keeps no c
   expect(repo.wjson(["log"]).stdout).toMatch(
     /3 turns judged.* 3 interrupted.*1 edited, 1 waived, 1 left.*codex hook last ran.*failed open 1 time.*ArtifactMalformed/s,
   )
+})
+
+it("loses nothing when several hooks write at once", async () => {
+  const repo = guardedRepo()
+  const runs = Array.from({ length: 6 }, () => started(repo, [HOOK_SCRIPT]))
+  for (const [index, { child }] of runs.entries()) {
+    child.stdin.end(JSON.stringify(editEvent(repo.root, patchOf(A), { session_id: `session-${index}` })))
+  }
+  await Promise.all(runs.map(({ done }) => done))
+  expect(logOf(repo).findings.map(({ level }) => level)).toEqual(runs.map(() => "deny"))
 })
 
 it("offers a dismiss command for a mined pair that is often left", () => {

@@ -1,7 +1,8 @@
 /** What the history says of each file and folder. */
+
+import { BULK_CHANGES } from "../artifact/MinedModel.ts"
 import { type Commit, dateOf } from "../git/Log.ts"
 import * as Lineage from "../mining/Lineage.ts"
-import { BULK_CHANGES } from "../mining/Model.ts"
 import { isRepair } from "../mining/Purpose.ts"
 import * as Text from "../Text.ts"
 import type { Counts, Report, ReportCommit } from "./Report.ts"
