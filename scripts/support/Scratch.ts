@@ -11,6 +11,9 @@ export const HOOK_SCRIPT: string = Path.join(PROJECT, "hooks/pre-edit-check.mjs"
 /** Inside npm scripts `node` is the version that we develop on; the product must run on the host's. */
 export const HOST_NODE: string = process.env.WJSON_NODE ?? process.env.npm_node_execpath ?? process.execPath
 
+/** The folder of another git to test with, and the ref format that it should give new repositories. */
+const { WJSON_GIT, WJSON_REF_FORMAT = "files" } = process.env
+
 export interface Ran {
   readonly code: number | null
   readonly stdout: string
@@ -37,10 +40,12 @@ export class Folder {
     const identity = "[user]\nname = Test\nemail = test@example.invalid\n"
     Fs.writeFileSync(
       Path.join(home, ".gitconfig"),
-      `${identity}[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n`,
+      `${identity}[init]\ndefaultBranch = main\ndefaultRefFormat = ${WJSON_REF_FORMAT}\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n`,
     )
     this.env = {
-      PATH: [Path.dirname(HOST_NODE), "/usr/local/bin", "/usr/bin", "/bin"].join(Path.delimiter),
+      PATH: [...(WJSON_GIT ? [WJSON_GIT] : []), Path.dirname(HOST_NODE), "/usr/local/bin", "/usr/bin", "/bin"].join(
+        Path.delimiter,
+      ),
       HOME: home,
       GIT_CONFIG_NOSYSTEM: "1",
     }

@@ -7,6 +7,7 @@ import * as Os from "node:os"
 import * as Path from "node:path"
 import { createInterface } from "node:readline"
 import { json, text } from "node:stream/consumers"
+import { onTestFinished, vi } from "vitest"
 import { guardedRepo, PROJECT } from "../support/fixtures.ts"
 
 export const MODELS = { "code mode": "gpt-6.3-astra", "direct mode": "gpt-5.5" }
@@ -36,6 +37,7 @@ export const shell = (cmd, more) => (isCode) =>
   isCode ? viaScript("exec_command", { cmd, ...more }) : functionCall("exec_command", { cmd, ...more })
 export const tool = (name, input) => (isCode) =>
   isCode ? viaScript(`mcp__workspacejson__${name}`, input) : functionCall(name, input, "mcp__workspacejson")
+export const call = (name, input, namespace) => () => functionCall(name, input, namespace)
 export const code = (source) => () => script(source)
 export const finish = () => ({ type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] })
 /** Something that happens outside Codex just before the step. */
@@ -44,15 +46,17 @@ export const after = (action, step) => (isCode) => {
   return step(isCode)
 }
 
-const words = (content) =>
+export const words = (content) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n")
 
+/** `steps` is a list, or a function that picks the step for each request. */
 const scriptedModel = async (steps, isCode) => {
   const requests = []
   const server = Http.createServer(async (request, response) => {
     if (!request.url.endsWith("/responses")) return response.writeHead(404).end()
     const turn = requests.push(await json(request)) - 1
-    const output = (steps[turn] ?? finish)(isCode)
+    const step = Array.isArray(steps) ? steps[turn] : await steps(requests[turn])
+    const output = (step ?? finish)(isCode)
     const id = `${process.hrtime.bigint()}`
     const item = output.type === "message" ? output : { ...output, call_id: `call_${id}` }
     const events = [
@@ -159,7 +163,56 @@ export const codexFor = (repo, { model = MODELS["code mode"], plugins = false, u
     return { ...ran, requests, heard, continuations, thread: /"thread_id":"([^"]+)"/.exec(ran.stdout)?.[1] }
   }
 
-  return { env, cli, ask, exec, trustProject, trustHooks }
+  /** A running `codex app-server`, for goals, subagents, compaction and forks. It ends with the test. */
+  const app = async (steps) => {
+    const { requests, url, close } = await scriptedModel(steps, model !== MODELS["direct mode"])
+    const child = start(["app-server", "-c", `model_providers.scripted.base_url="${url}"`], repo.root)
+    const [closed, messages] = [once(child, "close"), []]
+    onTestFinished(async () => {
+      child.stdin.end()
+      await closed
+      close()
+    })
+    child.stderr.resume()
+    createInterface({ input: child.stdout }).on("line", (line) => messages.push(JSON.parse(line)))
+    const until = (isDone) => vi.waitUntil(isDone, { timeout: 60_000, interval: 50 })
+    let asked = 0
+    const request = async (method, params) => {
+      const id = `ours ${asked++}`
+      child.stdin.write(`${JSON.stringify({ id, method, params })}\n`)
+      const { result, error } = await until(() => messages.find((message) => message.id === id))
+      if (error) throw new Error(`${method}: ${error.message}`)
+      return result
+    }
+    await request("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } })
+    child.stdin.write(`${JSON.stringify({ method: "initialized" })}\n`)
+
+    const turnsDone = (threadId) =>
+      messages.filter(({ method, params }) => method === "turn/completed" && params.threadId === threadId).length
+    /** Makes a request, and waits for the turns that it causes. */
+    const run = async (method, params, turns = 1) => {
+      const before = turnsDone(params.threadId)
+      await request(method, params)
+      await until(() => turnsDone(params.threadId) >= before + turns)
+    }
+    const settings = { cwd: repo.root, sandbox: "danger-full-access", approvalPolicy: "never" }
+    return {
+      requests,
+      until,
+      run,
+      thread: async (method = "thread/start", params = {}) =>
+        (await request(method, { ...settings, ...params })).thread.id,
+      prompt: (threadId) => run("turn/start", { threadId, input: [{ type: "text", text: "go" }] }),
+      /** Everything in the model's context at its latest request in a thread. */
+      context: (threadId) =>
+        requests
+          .findLast(({ client_metadata }) => client_metadata.thread_id === threadId)
+          .input.map((item) => words(item.output ?? item.content))
+          .join("\n"),
+    }
+  }
+
+  return { env, app, cli, ask, exec, trustProject, trustHooks }
 }
 
 /** A guarded repository with the install committed and trusted. */

@@ -143,11 +143,11 @@ it("ignores tools and events that it does not know", () => {
 
 it("asks git only when a partner is missing", () => {
   const repo = guardedRepo()
-  const env = fakeGit(repo, `echo "$2" >> ${repo.path("../asked")}`)
+  const env = fakeGit(repo, `echo "$2" >> ${repo.path("../asked")}; exec /usr/bin/git "$@"`)
   for (const names of [[C], [A, B]]) hook(repo, editEvent(repo.root, patchOf(...names)), { env })
   expect(repo.has("../asked")).toBe(false)
   hook(repo, editEvent(repo.root, patchOf(A)), { env })
-  expect(repo.read("../asked")).toBe("status\n")
+  expect(repo.read("../asked")).toBe("cat-file\n")
 })
 
 it("quotes the artifact's text as data, within bounds", () => {

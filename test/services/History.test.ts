@@ -29,7 +29,10 @@ const edit = (repo, subject, ...paths) =>
   repo.commit(
     subject,
     Object.fromEntries(
-      paths.map((path) => [path, `${repo.has(path) ? repo.read(path) : `${subject} ${path}\n`.repeat(20)}${subject}\n`]),
+      paths.map((path) => [
+        path,
+        `${repo.has(path) ? repo.read(path) : `${subject} ${path}\n`.repeat(20)}${subject}\n`,
+      ]),
     ),
   )
 const move = (repo, subject, from, to) => repo.commit(subject, { [to]: repo.read(from), [from]: null })

@@ -23,6 +23,8 @@ export const isSwitchedOff: Effect.Effect<boolean, never, Repository | Rulebook>
 /** Whether this install should speak now. A turn knows the setting, which spares each edit a look at git. */
 export const maySpeak: Effect.Effect<boolean, never, Conversation | Repository | Rulebook> = Effect.gen(function* () {
   const conversation = yield* Conversation
+  // An event outside any conversation comes from a script, whose author asked for the answer.
+  if (conversation.sender.session === undefined) return true
   const isOff = (yield* conversation.turn)?.isOff ?? (yield* isSwitchedOff)
   return !isOff && (yield* conversation.isOursToAnswer)
 })
