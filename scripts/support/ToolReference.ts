@@ -1,6 +1,6 @@
 /** docs/mcp-tools.md, from the definitions that the server itself uses. */
 import { CHARACTER_LIMIT } from "../../src/programs/server/Budget.ts"
-import { INSTRUCTIONS, TOOLS } from "../../src/programs/server/Catalogue.ts"
+import { INSTRUCTIONS, TOOLS } from "../../src/programs/server/ToolList.ts"
 import { jsonSchema } from "../../src/programs/server/Tool.ts"
 
 interface Shape {

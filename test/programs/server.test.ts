@@ -1,7 +1,7 @@
 import * as Fs from "node:fs"
 import { pathToFileURL } from "node:url"
 import { describe, expect, it } from "vitest"
-import { TOOLS } from "../../src/programs/server/Catalogue.ts"
+import { TOOLS } from "../../src/programs/server/ToolList.ts"
 import {
   A,
   ARTIFACT,
