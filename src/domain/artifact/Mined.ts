@@ -108,12 +108,16 @@ const readFragile = (
 /** The standard's own generator, under its two names. It writes `generated` anew, without our data. */
 const GENERATORS: ReadonlyArray<unknown> = ["@workspacejson/cli", "agents-audit"]
 
-const dropped = (producer: unknown): Problem =>
-  warning(
-    ["generated"],
-    `was last written by ${Text.quote(String(producer), 40)}, which drops wjson's mined data, so the findings that wjson mines are off`,
-    'Run wjson mine after that tool, or set "minedFindings": true in "manual" to keep mined data out of this file.',
-  )
+const producerOf = ({ by }: Fields.Members): unknown => (Predicate.isObject(by) ? by.name : undefined)
+
+/** Says so if another tool has written over the section, and so switched our mined findings off. */
+export const droppedIn = (generated: Fields.Members): ReadonlyArray<Problem> => {
+  const producer = producerOf(generated)
+  if (producer === Product.name || !(GENERATORS.includes(producer) || KEY in generated)) return []
+  const message = `was last written by ${Text.quote(String(producer), 40)}, which drops wjson's mined data, so wjson's mined findings are off`
+  const remedy = 'Run wjson mine after that tool, or set "minedFindings": true in "manual" to mine outside this file.'
+  return [warning(["generated"], message, remedy)]
+}
 
 /** Undefined unless we wrote this section, in a version that we can read. */
 export const read = (
@@ -121,10 +125,8 @@ export const read = (
   exclude: ReadonlyArray<string>,
   structural: Array<Problem>,
 ): MinedRules | undefined => {
-  const producer = Predicate.isObject(generated.by) ? generated.by.name : undefined
-  const isOurs = producer === Product.name
-  if (!isOurs && (GENERATORS.includes(producer) || KEY in generated)) structural.push(dropped(producer))
-  const stored = isOurs ? Fields.object(generated[KEY], AT, structural) : undefined
+  structural.push(...droppedIn(generated))
+  const stored = producerOf(generated) === Product.name ? Fields.object(generated[KEY], AT, structural) : undefined
   if (stored === undefined) return undefined
   if (stored.version !== VERSION) {
     structural.push(

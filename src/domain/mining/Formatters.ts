@@ -2,22 +2,28 @@
 import * as Layout from "../artifact/Layout.ts"
 
 /** Of those that exist, the first counts. */
-export const CONFIGS: ReadonlyArray<string> = [
+const CONFIGS: ReadonlyArray<string> = [
   "biome.json",
   "biome.jsonc",
   ...["", ".json", ".json5", ".yaml", ".yml", ".toml", ".js", ".cjs", ".mjs"].map((ending) => `.prettierrc${ending}`),
   ...["js", "cjs", "mjs", "ts"].map((ending) => `prettier.config.${ending}`),
 ]
 
+export const FILES: ReadonlyArray<string> = [...CONFIGS, ".editorconfig", "package.json"]
+
+/** `files` holds the text of each of FILES that exists. */
 export const styleFrom = (files: ReadonlyMap<string, string>): Layout.Style => {
   const name = CONFIGS.find((config) => files.has(config)) ?? ""
   const setting = (names: string): string | undefined =>
     new RegExp(`\\b(?:${names})["']?\\s*[:=]\\s*["']?(\\w+)`).exec(files.get(name) ?? "")?.[1]
-  const usesTabs = name.startsWith("biome") ? setting("indentStyle") !== "space" : setting("useTabs") === "true"
-  const spaces = Number(setting("indentWidth|tabWidth"))
-  return {
+  const [tabs, spaces] = [setting("indentStyle|useTabs"), setting("indentWidth|tabWidth")]
+  const usesTabs = name.startsWith("biome") ? tabs !== "space" : tabs === "true"
+  const stated = {
     ...Layout.PRETTIER,
-    unit: usesTabs ? "\t" : " ".repeat(spaces >= 1 && spaces <= 8 ? spaces : 2),
+    unit: usesTabs ? "\t" : " ".repeat(/^[1-8]$/.test(spaces ?? "") ? Number(spaces) : 2),
     width: Number(setting("lineWidth|printWidth")) || Layout.PRETTIER.width,
   }
+  // Settings by file pattern are not worked out. The same formatter has been over package.json, which shows their result.
+  const goesByPattern = /overrides/.test(files.get(name) ?? "") || (files.has(".editorconfig") && !(tabs ?? spaces))
+  return goesByPattern ? Layout.styleOf(files.get("package.json") ?? "", stated) : stated
 }

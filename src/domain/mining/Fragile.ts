@@ -16,9 +16,6 @@ export interface FragileFile extends Tally {
   readonly evidence: ReadonlyArray<Evidence>
 }
 
-/** By the subject alone. `purposeOf` also knows the author and the files. */
-export const repairIn = (subject: string): boolean => isRepair({ id: "", seconds: 0, subject, changes: [] })
-
 /** Blanks addresses and @mentions, since the artifact is shared widely. */
 const anonymous = (subject: string): string => Text.cap(subject, 120).replace(/\S*@\S+/g, "…")
 

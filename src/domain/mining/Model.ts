@@ -6,5 +6,3 @@ export const shapeOf = (kinds: ReadonlyArray<Kind>): number =>
   3 * kinds.reduce((bits, kind) => bits | (1 << KINDS.indexOf(kind)), 0) + Math.min(kinds.length, 3) - 1
 
 export const columnOf = (outcome: Kind | "whole"): number => (outcome === "whole" ? 0 : 1 + KINDS.indexOf(outcome))
-
-export { BULK_CHANGES } from "../artifact/MinedModel.ts"

@@ -16,12 +16,21 @@ export interface Pair {
 
 const MOST_PAIRS = 100
 
-const hasBookkeeping = ({ files }: Pair): number => Number(files.some(isBookkeeping))
+const bySupport = (left: Pair, right: Pair): number =>
+  right.support - left.support || Text.byCodeUnit(left.files.join("\0"), right.files.join("\0"))
 
-/**
- * Best first: source pairs, then those with a manifest, lockfile or changelog. Routine commits do not count, since a
- * bot's hundreds of bumps would outrank every pair that people keep in step.
- */
+/** Source pairs come before those with a manifest, lockfile or changelog, and a family's best before its others. */
+const bestFirst = (pairs: ReadonlyArray<Pair>): ReadonlyArray<Pair> => {
+  const seen = new Set<string>()
+  const ranked = pairs.toSorted(bySupport).map((pair) => {
+    const [isSource, isRepeat] = [!pair.files.some(isBookkeeping), pair.files.some((file) => seen.has(file))]
+    if (isSource) for (const file of pair.files) seen.add(file)
+    return { pair, rank: isSource ? Number(isRepeat) : 2 }
+  })
+  return ranked.sort((left, right) => left.rank - right.rank).map(({ pair }) => pair)
+}
+
+/** Best first. Routine commits do not count, since a bot's hundreds of bumps would outrank every other pair. */
 export const strongest = (files: Lineage["files"]): ReadonlyArray<Pair> => {
   const work = new Map([...files.values()].map((file) => [file, file.past.filter(({ commit }) => !isRoutine(commit))]))
   const pairs: Array<Pair> = []
@@ -36,12 +45,5 @@ export const strongest = (files: Lineage["files"]): ReadonlyArray<Pair> => {
       if (2 * support >= occurrences) pairs.push({ files: [path, other.path], support, occurrences })
     }
   }
-  return pairs
-    .sort(
-      (left, right) =>
-        hasBookkeeping(left) - hasBookkeeping(right) ||
-        right.support - left.support ||
-        Text.byCodeUnit(left.files.join("\0"), right.files.join("\0")),
-    )
-    .slice(0, MOST_PAIRS)
+  return bestFirst(pairs).slice(0, MOST_PAIRS)
 }

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Exclusions from "../../domain/artifact/Exclusions.ts"
+import * as Local from "../../domain/artifact/Local.ts"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Normalize from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
@@ -13,6 +14,7 @@ import * as Generated from "../../domain/mining/Generated.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
+import { Ranker } from "../ranker/Ranker.ts"
 import { ArtifactWriter } from "../rules/ArtifactWriter.ts"
 import { WorkspaceLoader } from "../rules/WorkspaceLoader.ts"
 import { Disk } from "../system/Disk.ts"
@@ -51,11 +53,15 @@ const basisFor = Effect.fn("Refresh.basisFor")(function* ({ checkout, commit }: 
   return changed.every(Exclusions.matcher([])) ? earlier : commit
 })
 
-const formatterStyle = Effect.fn("Refresh.formatterStyle")(function* ({ root, checkout }: Scope) {
+/** The layout for a new artifact. */
+export const formatterStyle = Effect.fn("Refresh.formatterStyle")(function* ({
+  root,
+  checkout,
+}: Pick<Scope, "root" | "checkout">) {
   const disk = yield* Disk
   const configs = new Map<string, string>()
   for (const folder of new Set([checkout, root])) {
-    for (const name of Formatters.CONFIGS) {
+    for (const name of Formatters.FILES) {
       const text = yield* Effect.result(disk.readText(Key.toHost(folder, name), MOST_CONFIG_BYTES))
       if (Result.isSuccess(text)) configs.set(name, text.success)
     }
@@ -63,18 +69,23 @@ const formatterStyle = Effect.fn("Refresh.formatterStyle")(function* ({ root, ch
   return Formatters.styleFrom(configs)
 })
 
-/** With no budget given, it is the one that the artifact was last mined with. */
+/** Also builds the ranker's index. With no budget given, it is the one that the artifact was last mined with. */
 export const run = Effect.fn("Refresh.run")(function* (
   checkout: string,
   { file, root, rules }: Target,
   budgetPercent: number | undefined,
   onProgress?: OnProgress,
 ) {
-  const [miner, writer] = [yield* Miner, yield* ArtifactWriter]
+  const [miner, ranker, writer] = [yield* Miner, yield* Ranker, yield* ArtifactWriter]
+  const budget = budgetFor(rules, budgetPercent)
   const scope = yield* miner.scopeAtHead(checkout, root, rules)
-  const past = yield* miner.readEnough(scope, onProgress)
+  const workspace = Local.under(rules?.workspace, Local.nothingYet(budget))
+  const [past] = yield* Effect.all(
+    [miner.readEnough(scope, onProgress), ranker.prepare({ file, root, checkout, workspace })],
+    { concurrency: 2 },
+  )
   const commit = yield* basisFor(scope, rules)
-  const generated = yield* miner.generate({ ...scope, commit }, past, budgetFor(rules, budgetPercent))
+  const generated = yield* miner.generate({ ...scope, commit }, past, budget)
   const isChanged = yield* writer.amend(
     file,
     [Generated.write(generated, yield* formatterStyle(scope))],
