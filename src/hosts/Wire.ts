@@ -1,0 +1,73 @@
+/** What the hosts' hook formats have in common. Each host's protocol supplies its own names. */
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as SchemaParser from "effect/SchemaParser"
+import type { ProposedEdit } from "../domain/change/ProposedEdit.ts"
+import { type BeforeEdit, EventUnusable, type HookEvent, type Sender } from "../domain/hook/HookEvent.ts"
+import * as Lazy from "../domain/Lazy.ts"
+import type { Protocol } from "./Protocol.ts"
+
+export type Decoded = Result.Result<HookEvent, EventUnusable>
+
+export const optionalText = Schema.optionalKey(Schema.NullOr(Schema.String))
+
+/** Decodes a host's event, then translates it. The schema is built on first use, since a process hears one host. */
+export const decoder = <Event>(
+  host: string,
+  schema: () => Schema.Codec<Event>,
+  translate: (event: Event) => Decoded,
+): Protocol["decode"] => {
+  const parser = Lazy.once(() => SchemaParser.decodeUnknownResult(schema()))
+  return (raw) =>
+    parser()(raw).pipe(
+      Result.mapError(() => new EventUnusable({ detail: `is not a ${host} event` })),
+      Result.flatMap(translate),
+    )
+}
+
+export const ignored = (sender: Sender, why: string): Decoded => Result.succeed({ ...sender, _tag: "Ignored", why })
+
+/** What a host calls the arguments of its tools that edit one file. */
+export interface EditArguments {
+  readonly path: ReadonlyArray<string>
+  readonly content: ReadonlyArray<string>
+  readonly before: string
+  readonly after: string
+  readonly everywhere?: string
+}
+
+const editIn = (input: unknown, names: EditArguments): ProposedEdit | undefined => {
+  if (!Predicate.isObject(input)) return undefined
+  const text = (keys: ReadonlyArray<string>): string | undefined =>
+    keys.map((key) => input[key]).find(Predicate.isString)
+  const [path, before, after] = [text(names.path), text([names.before]), text([names.after])]
+  if (!path) return undefined
+  // Replacing no text is how these tools create a file.
+  const content = before === "" ? after : text(names.content)
+  if (content !== undefined) return { _tag: "Write", path, content }
+  if (before === undefined || after === undefined) return { _tag: "Unspecified", path }
+  const everywhere = names.everywhere !== undefined && input[names.everywhere] === true
+  return { _tag: "Replace", path, before, after, everywhere }
+}
+
+/** The event for a call of a tool that edits one file. */
+export const oneFileEdit = (
+  sender: Sender,
+  input: unknown,
+  names: EditArguments,
+  traits: Pick<BeforeEdit, "defersAdvice" | "landsLater"> = {},
+): Result.Result<BeforeEdit, EventUnusable> => {
+  const edit = editIn(input, names)
+  return edit === undefined
+    ? Result.fail(new EventUnusable({ detail: "names no file", sender }))
+    : Result.succeed({ ...sender, ...traits, _tag: "BeforeEdit", edits: [edit], tool: "one file" })
+}
+
+/** A reply with its fields inside `hookSpecificOutput`. */
+export const nested = (hookEventName: string, fields: Readonly<Record<string, string>>): string =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } })
+
+export const block = (reason: string): string => JSON.stringify({ decision: "block", reason })
+
+export const toUser = (systemMessage: string): string => JSON.stringify({ systemMessage })
