@@ -1,19 +1,25 @@
-/** The only file that knows the MCP SDK. */
-import { fileURLToPath } from "node:url"
+/** The MCP requests that the server answers. Only this file and its transport know the SDK. */
 import { Server } from "@modelcontextprotocol/sdk/server/index.js"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+} from "@modelcontextprotocol/sdk/types.js"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import * as Product from "../../domain/Product.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Clients from "../../hosts/Clients.ts"
 import { INSTRUCTIONS, TOOLS } from "./Catalogue.ts"
 import noValidator from "./NoValidator.ts"
 import { jsonSchema } from "./Tool.ts"
+import * as Transport from "./Transport.ts"
 
 export interface Call {
   readonly name: string
   readonly input: Readonly<Record<string, unknown>>
-  /** Where the Codex session runs. A plugin's server starts somewhere else. */
+  /** Where the session runs, if the host says. Otherwise it is where the server started. */
   readonly sessionFolder: string | undefined
 }
 
@@ -23,29 +29,18 @@ export interface Outcome {
   readonly isError?: boolean
 }
 
-const SANDBOX_STATE = "codex/sandbox-state-meta"
-const hasSandboxCwd = Schema.is(Schema.Struct({ sandboxCwd: Schema.String }))
-const hasWorkspaces = Schema.is(Schema.Struct({ workspaces: Schema.Record(Schema.String, Schema.Unknown) }))
-
-const sessionFolderIn = (meta: Readonly<Record<string, unknown>> = {}): string | undefined => {
-  const [state, turn] = [meta[SANDBOX_STATE], meta["x-codex-turn-metadata"]]
-  if (hasSandboxCwd(state))
-    return state.sandboxCwd.startsWith("file:") ? fileURLToPath(state.sandboxCwd) : state.sandboxCwd
-  return hasWorkspaces(turn) ? Object.keys(turn.workspaces)[0] : undefined
-}
-
 const toResult = ({ text, structured, isError }: Outcome): CallToolResult => ({
   content: text === undefined ? [] : [{ type: "text", text }],
   ...(structured === undefined ? {} : { structuredContent: { ...structured } }),
   ...(isError ? { isError } : {}),
 })
 
-/** Starts serving on standard input and output. */
-export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect.Effect<Outcome>) {
+/** Starts serving on standard input and output. `handle` gives undefined for a tool that does not exist. */
+export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect.Effect<Outcome> | undefined) {
   const server = new Server(
     { name: "workspacejson-codex-mcp", version: Product.version },
     {
-      capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } },
+      capabilities: { tools: {}, experimental: Clients.CAPABILITIES },
       instructions: INSTRUCTIONS,
       jsonSchemaValidator: noValidator,
     },
@@ -60,13 +55,14 @@ export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect
       annotations: { readOnlyHint: true, idempotentHint: true, destructiveHint: false, openWorldHint: false },
     })),
   }))
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const call = { name: params.name, input: params.arguments ?? {}, sessionFolder: sessionFolderIn(params._meta) }
-    return Effect.runPromise(Effect.map(handle(call), toResult), { signal })
+  // Given the whole schema, the SDK would report bad params as an internal error. It checks them itself, as invalid.
+  server.setRequestHandler(CallToolRequestSchema.pick({ method: true }).loose(), (request, { signal }) => {
+    const { name, arguments: input = {}, _meta } = CallToolRequestSchema.parse(request).params
+    const outcome = handle({ name, input, sessionFolder: Clients.sessionFolderIn(_meta) })
+    if (outcome === undefined) throw new McpError(ErrorCode.InvalidParams, `Unknown tool ${Text.quote(name)}.`)
+    return Effect.runPromise(Effect.map(outcome, toResult), { signal })
   })
-  yield* Effect.promise(() => server.connect(new StdioServerTransport()))
-  // Standard input keeps the process alive; calls in flight when it closes still get their answers.
+  yield* Effect.promise(() => server.connect(Transport.onStandardStreams()))
   process.stdout.on("error", () => server.close())
-  for (const signal of ["SIGTERM", "SIGINT"])
-    process.once(signal, () => server.close().then(() => process.stdin.destroy()))
+  for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => server.close())
 })
