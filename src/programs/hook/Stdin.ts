@@ -7,18 +7,22 @@ import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 
 /**
- * What already waits in a pipe or a file, which is usually the whole event. Loading Node's streams to read it would cost more
- * than judging it. Only Linux can reopen a pipe without blocking.
+ * Makes a read from a pipe or a socket fail, where it would wait. Node has no public way to do that without loading its
+ * streams. Should this one go, the event is read through those, as it is on Windows.
  */
+const stopBlocking = (): void => {
+  const { Pipe, constants } = Reflect.get(process, "binding")("pipe_wrap")
+  if (new Pipe(constants.SOCKET).open(0) !== 0) throw new Error("standard input may block")
+}
+
+/** What has arrived already, which is usually the whole event. Loading Node's streams would cost more than judging it. */
 const waiting = (): Array<Buffer> =>
   Result.try(() => {
     const input = Fs.fstatSync(0)
-    if (!input.isFile() && !(input.isFIFO() && process.platform === "linux")) return []
+    const isPipe = (input.isFIFO() || input.isSocket()) && process.platform !== "win32"
+    if (isPipe) stopBlocking()
     const buffer = Buffer.allocUnsafe(65_536)
-    const descriptor = input.isFile()
-      ? 0
-      : Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
-    return [buffer.subarray(0, Fs.readSync(descriptor, buffer))]
+    return isPipe || input.isFile() ? [buffer.subarray(0, Fs.readSync(0, buffer))] : []
   }).pipe(Result.getOrElse(() => []))
 
 /** Ends when the input does, or as soon as `early` can make sense of what has come. */
