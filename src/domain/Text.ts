@@ -1,7 +1,8 @@
 /** Repository text is data: these functions keep it from reading as our own words or driving a terminal. */
 import { once } from "./Lazy.ts"
 
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu
+/** Built on first use: even as a literal, its Unicode classes would cost every start of the hook. */
+const invisible = once(() => /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu)
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }
 
 /** Scripts whose spelling needs U+200C or U+200D. In any other, a joiner only makes two equal-looking names differ. */
@@ -44,7 +45,7 @@ export const visible = (text: string): string =>
   /^[ -~]*$/.test(text)
     ? text
     : text.replace(
-        INVISIBLE,
+        invisible(),
         (found, at: number) => SHORT_ESCAPES[found] ?? (isSpelling(text, at) ? found : unicodeEscape(found)),
       )
 
@@ -76,7 +77,7 @@ export const shellWord = (word: string): string => {
 
 /** JSON that is lossless and still harmless to print. */
 export const printableJson = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(INVISIBLE, (found) => (found === "\n" ? found : unicodeEscape(found)))
+  JSON.stringify(value, null, 2).replace(invisible(), (found) => (found === "\n" ? found : unicodeEscape(found)))
 
 /** A whole number, with its thousands set apart. */
 export const number = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",")
