@@ -155,7 +155,7 @@ it("tells absent, foreign, malformed and unreadable apart, and keeps serving", a
     [FRAGILE, { limit: 501 }],
   ])
     expect(await call(name, input)).toMatchObject(failure("Invalid input"))
-  expect(await call("nope")).toMatchObject(failure("Unknown tool"))
+  await expect(call("nope")).rejects.toThrow("Unknown tool")
   repo.write({ [ARTIFACT]: artifact(RULES) })
   expect((await call(FRAGILE)).data.total).toBe(1)
 })

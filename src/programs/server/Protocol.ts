@@ -11,9 +11,9 @@ import * as Effect from "effect/Effect"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Clients from "../../hosts/Clients.ts"
-import { INSTRUCTIONS, TOOLS } from "./Catalogue.ts"
 import noValidator from "./NoValidator.ts"
 import { jsonSchema } from "./Tool.ts"
+import { INSTRUCTIONS, TOOLS } from "./ToolList.ts"
 import * as Transport from "./Transport.ts"
 
 export interface Call {

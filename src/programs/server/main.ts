@@ -13,9 +13,9 @@ import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Install from "../hook/Install.ts"
 import * as Respond from "../hook/Respond.ts"
-import { TOOLS } from "./Catalogue.ts"
 import * as Protocol from "./Protocol.ts"
 import type { Tool, ToolServices } from "./Tool.ts"
+import { TOOLS } from "./ToolList.ts"
 
 const failure = (text: string): Effect.Effect<Protocol.Outcome> => Effect.succeed({ text, isError: true })
 

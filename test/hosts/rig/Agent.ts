@@ -4,7 +4,8 @@ import { once } from "node:events"
 import * as Fs from "node:fs"
 import * as Os from "node:os"
 import { text } from "node:stream/consumers"
-import type { Folder, Ran } from "../../../scripts/support/Scratch.ts"
+import { quote } from "shlex"
+import { type Folder, HOST_NODE, type Ran } from "../../../scripts/support/Scratch.ts"
 import { CLIS, type CliName } from "./Clis.ts"
 import * as Model from "./Model.ts"
 
@@ -47,7 +48,9 @@ export const agentFor = (repo: Folder, name: CliName, trusted: ReadonlyArray<str
   const home = repo.at(repo.env.HOME ?? "")
   const [bin, temporary] = [home.at(`${name}-bin`), home.at("tmp")]
   home.write(homeFiles(trusted))
-  Fs.symlinkSync(program, bin.path(name))
+  // A script names its Node in full, so that the CLI also starts with none on PATH.
+  const command = [...(program.endsWith(".js") ? [HOST_NODE] : []), program].map(quote).join(" ")
+  Fs.writeFileSync(bin.path(name), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 })
   const env = { ...repo.env, ...envFor(NO_MODEL), PATH: `${bin.root}:${repo.env.PATH}`, TMPDIR: temporary.root }
 
   const cli: Agent["cli"] = async (args, { cwd = ".", env: more } = {}) => {

@@ -1,1 +1,0 @@
-export { INSTRUCTIONS, TOOLS } from "./ToolList.ts"
