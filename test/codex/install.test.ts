@@ -101,7 +101,7 @@ it("doctor follows trust from none, through the project, to the hooks, and notic
   codex.trustProject()
   expect(doctor(repo, codex)).toEqual({
     code: 1,
-    failures: Array(3).fill(expect.stringContaining("hook is untrusted")),
+    failures: Array(6).fill(expect.stringContaining("hook is untrusted")),
   })
   await codex.trustHooks()
   expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
@@ -187,7 +187,7 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
     false,
   ])
   repo.wjson(["install", "--with-hook"])
-  expect(await codex.trustHooks()).toHaveLength(6)
+  expect(await codex.trustHooks()).toHaveLength(12)
   const both = await codex.exec(steps, { cwd: "src" })
   const blocks = ({ heard }) => heard.map((told) => told.split("BLOCK [").length - 1)
   expect(blocks(both)).toEqual(blocks(alone))

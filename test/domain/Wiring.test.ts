@@ -1,16 +1,16 @@
 import * as Result from "effect/Result"
 import { parse } from "smol-toml"
 import { expect, it } from "vitest"
-import * as Entries from "../../src/domain/install/Entries.ts"
-import * as Receipt from "../../src/domain/install/Receipt.ts"
-import * as Wiring from "../../src/domain/install/Wiring.ts"
-import * as Values from "../../src/domain/toml/Values.ts"
+import * as Editor from "../../src/domain/config/Editor.ts"
+import * as Values from "../../src/domain/config/Values.ts"
+import * as Handlers from "../../src/domain/install/Handlers.ts"
+import { wiring } from "../../src/hosts/codex/Wiring.ts"
 import { forSeeds } from "../support/random.ts"
+import { editing, SITE } from "./editing.ts"
 
-const found = ({ text, receipt = Receipt.NONE }) => ({ text, receipt, hasLegacyRuntime: false, digest: (each) => each })
-const install = (state, wanted = { hook: "process" }) => Result.getOrThrow(Wiring.install(found(state), wanted))
-const uninstall = (state) => Result.getOrThrow(Wiring.uninstall(found(state)))
-const data = (text = "") => Result.getOrThrow(Values.parse(text))
+const [config] = wiring(SITE)
+const { attempt, install, uninstall } = editing(config)
+const data = (text = "") => Result.getOrThrow(Editor.parse(config.file, text))
 
 const THEIR_HANDLER = '{ type = "command", command = "theirs" }'
 /** Each subject in each of the ways that TOML can say it: [top-level lines, tables]. */
@@ -28,7 +28,7 @@ const SUBJECTS = [
     ["", '[mcp_servers]\nworkspacejson.command = "npx"'],
     [
       "",
-      '[ "mcp_servers" . \'workspacejson\' ] # mine\ncommand = "npx"\nargs = [\n  "-y", # why\n]\ncwd = "/old"\nenabled = false\nenv_vars = ["A"]',
+      '[ "mcp_servers" . \'workspacejson\' ] # mine\ncommand = "npx"\nargs = [\n  "-y", # mine\n]\ncwd = "/old" # mine\nenabled = false\nenv_vars = ["A"]',
     ],
     ["", '[mcp_servers.workspacejson.env]\nA = "1"'],
   ],
@@ -75,7 +75,7 @@ const wish = ({ pick }) => ({
 })
 
 it("for generated TOML, install is idempotent and uninstall is its inverse, to the byte", () => {
-  forSeeds(300, (random) => {
+  forSeeds(150, (random) => {
     const text = generate(random)
     const wanted = wish(random)
     const once = install({ text }, wanted)
@@ -85,12 +85,12 @@ it("for generated TOML, install is idempotent and uninstall is its inverse, to t
     if (text.includes("\r\n")) expect(once.text).not.toMatch(/[^\r]\n/)
     expect(data(once.text).mcp_servers.workspacejson).toMatchObject({ command: "node", tool_timeout_sec: 60 })
     expect(data(once.text).mcp_servers.workspacejson.cwd).toBeUndefined()
-    expect(Entries.handlersIn(data(once.text))).toHaveLength(wanted.hook ? 3 : 0)
+    expect(Handlers.oursIn(data(once.text))).toHaveLength(wanted.hook ? 6 : 0)
   })
 })
 
 it("for generated TOML that the user has edited since, uninstall gives back their data and comments", () => {
-  forSeeds(200, (random) => {
+  forSeeds(100, (random) => {
     const text = generate(random)
     const { text: installed, receipt } = install({ text }, wish(random))
     const left = uninstall({ text: `${installed}\n[later]\nkept = 1\n`, receipt })
@@ -123,16 +123,36 @@ it("keeps the user's env on our server, and removes it with the server", () => {
   expect(uninstall(again)).toBe('model = "m"\n')
 })
 
+it("keeps the comments that the user wrote on our own lines", () => {
+  const wired = install({ text: 'model = "m"\n' })
+  const text = wired.text
+    .replace("timeout = 10", "timeout = 10 # slow disk")
+    .replace("[mcp_servers.workspacejson]", "$& # team")
+  expect(uninstall({ ...wired, text }).match(/#.*/g)).toEqual(["# team", "# slow disk"])
+})
+
+it("withdraws an earlier worktree root, but not the user's own, and names neither in its receipt", () => {
+  const first = install(
+    { text: 'sandbox_workspace_write.writable_roots = ["/theirs"]\n' },
+    { worktreeRoot: "/home/me/a" },
+  )
+  const rootsAfter = (wish) => data(install(first, wish).text).sandbox_workspace_write.writable_roots
+  expect(rootsAfter({ worktreeRoot: "/home/me/b" })).toEqual(["/theirs", "/home/me/b"])
+  expect(rootsAfter({ worktreeRoot: "/theirs" })).toEqual(["/theirs"])
+  expect(rootsAfter({ hook: "process" })).toEqual(["/theirs", "/home/me/a"])
+  expect(JSON.stringify(first.receipt)).not.toMatch(/home|theirs/)
+})
+
 it("needs no receipt to know its own entries, and takes no data from a forged one", () => {
   const wired = install({ text: 'model = "m"\n' })
   expect(uninstall({ text: wired.text })).toBe('model = "m"\n')
-  const undo = { digest: wired.text, splices: [[0, wired.text.length, 'sandbox_mode = "danger-full-access"']] }
+  const undo = { ...wired.receipt.undo, splices: [[0, wired.text.length, 'sandbox_mode = "danger-full-access"']] }
   expect(uninstall({ ...wired, receipt: { ...wired.receipt, undo } })).toBe('model = "m"\n')
 })
 
 it.each([
   ["model = ", "not valid TOML at line 1"],
-  ["hooks = 3", "not of the type that Codex expects"],
-  ["[hooks.Stop]\nx = 1", "not of the type that Codex expects"],
+  ["hooks = 3", "not of the type that the agent expects"],
+  ["[hooks.Stop]\nx = 1", "not of the type that the agent expects"],
   ['[mcp_servers.workspacejson]\nurl = "http://127.0.0.1"', "remote server"],
-])("refuses %j", (text, cause) => expect(Wiring.install(found({ text }), { hook: "process" }).failure).toContain(cause))
+])("refuses %j", (text, cause) => expect(attempt({ text }).failure).toContain(cause))

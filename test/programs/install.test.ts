@@ -2,6 +2,7 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { parse } from "smol-toml"
 import { describe, expect, it } from "vitest"
+import { HOOK_COMMAND } from "../../src/domain/install/Bootstrap.ts"
 import {
   A,
   ARTIFACT,
@@ -59,7 +60,8 @@ it("help, the version, a dry run and a mistyped flag write nothing", () => {
 
 it("says what is live and what remains, and touches nothing at user level", () => {
   const repo = guardedRepo(RULES, { [ARTIFACT]: "junk" })
-  const { stdout } = repo.wjson(["install", "--with-hook"])
+  const { code, stdout } = repo.wjson(["install", "--with-hook"])
+  expect(code).toBe(1)
   expect(stdout).toMatch(/FAIL +artifact.*malformed[\s\S]*ok +hook[\s\S]*One step remains.*\/hooks/)
   expect(Fs.readdirSync(repo.env.HOME)).toEqual([".gitconfig"])
   expect(repo.wjson(["install"], { env: { CODEX_HOME: repo.path(".codex") } })).toMatchObject({
@@ -94,8 +96,9 @@ it("its commands find the runtime from a worktree and a submodule, and only at t
   expect(runHook(repo, repo)).toMatchObject({ code: 0, kind: "notice", text: expect.stringContaining("wjson is off") })
 })
 
-it("on a Node with a compile cache, a corrupt cache does no harm and uninstall removes it", () => {
+it("under the first release's command, a corrupt compile cache does no harm and uninstall removes it", () => {
   const repo = installed()
+  repo.commit("as released", { [CONFIG]: repo.read(CONFIG).replace(/node -e ".*"/g, HOOK_COMMAND) })
   const onOurNode = ["env", `PATH=${Path.dirname(process.execPath)}:${repo.env.PATH}`, "bash", "-c"]
   runHook(repo, repo, onOurNode)
   const cached = Fs.globSync(`${repo.root}/.codex/wjson/cache/*/*`)
@@ -226,8 +229,8 @@ describe("--with-worktrees", () => {
     const repo = guardedRepo()
     repo.git("worktree", "add", "-q", "../repo.worktrees/w")
     expect(rootsFrom(repo.at("../repo.worktrees/w"))).toEqual(["../../repo.worktrees"])
-    rootsFrom(repo, "--worktree-root", "../trees")
-    expect(rootsFrom(repo, "--worktree-root", "/srv/trees")).toEqual(["../../trees", "/srv/trees"])
+    expect(rootsFrom(repo, "--worktree-root", "../trees")).toEqual(["../../trees"])
+    expect(rootsFrom(repo, "--worktree-root", "/srv/trees")).toEqual(["/srv/trees"])
   })
 
   it("refuses the parent or above, even through a link", () => {
@@ -320,7 +323,8 @@ describe("doctor", () => {
     expect(repo.at("../w").wjson(["install", "--with-hook"]).stdout).toContain("No hook is live yet")
     expect(failures(repo.at("../w"))).toEqual(["worktree"])
     repo.write({ "../w/.codex": null })
-    expect(failures(installed(undefined, repo))).toEqual(["worktree"])
+    expect(repo.wjson(["install", "--with-hook"]).code).toBe(1)
+    expect(failures(repo)).toEqual(["worktree"])
   })
 })
 

@@ -55,3 +55,14 @@ const leaves = (value: unknown, at: string): ReadonlyArray<string> => {
 /** Empty tables and lists do not count, since TOML creates and drops them implicitly. */
 export const isSame = (left: unknown, right: unknown): boolean =>
   leaves(left, "").toSorted().join("\n") === leaves(right, "").toSorted().join("\n")
+
+/** The edits that give these keys of a table their wanted values. A key that is not wanted is removed. */
+export const align = (root: Table, table: DataPath, wanted: Table, keys = Object.keys(wanted)): ReadonlyArray<Edit> =>
+  keys.flatMap((key): ReadonlyArray<Edit> => {
+    const [path, value] = [[...table, key], wanted[key]]
+    const current = get(root, path)
+    if (value === undefined) return current === undefined ? [] : [{ op: "remove", path }]
+    if (current !== undefined && isSame(current, value)) return []
+    // A host may have rewritten an inline table under a header of its own.
+    return isTable(current) && isTable(value) ? align(root, path, value) : [{ op: "set", path, value }]
+  })

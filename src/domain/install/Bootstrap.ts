@@ -3,6 +3,7 @@
  * the same bytes in every clone. They use no double quote, `$`, backtick, `%`, `!` or backslash, so bash, cmd and
  * PowerShell all pass them on unchanged. They never fail: what they cannot start, they name in a notice.
  */
+import * as Predicate from "effect/Predicate"
 import * as Product from "../Product.ts"
 import * as Text from "../Text.ts"
 import * as Runtime from "./Runtime.ts"
@@ -52,16 +53,18 @@ const WHY_MISSING: Readonly<Record<RuntimePlace["_tag"], string>> = {
   Personal: "its runtime is missing or damaged. Run wjson setup.",
 }
 
-/** A plain `require` would first read the project's package.json, and fail if that is broken. */
+/**
+ * A plain `require` would first read the project's package.json, and fail if that is broken. An old Node gets as far
+ * as the entry file, which names it as the cause.
+ */
 const script = (
   { _tag }: RuntimePlace,
   bundle: string,
   args: ReadonlyArray<string>,
   tell: (notice: string) => string,
 ): string => {
-  const start = `process.getBuiltinModule('module').createRequire(r)(r).main([${args.map((arg) => `'${arg}'`)}])`
-  const cause = `process.getBuiltinModule?'${WHY_MISSING[_tag]}':'Node '+process.version+' is too old for it.'`
-  return `try{${FINDERS[_tag](bundle)}${start}}catch{${tell(`'${OFF}: '+(${cause})`)}}`
+  const start = `module.constructor.createRequire(r)(r).main([${args.map((arg) => `'${arg}'`)}])`
+  return `try{${FINDERS[_tag](bundle)}${start}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
 }
 
 const toUser = (notice: string): string => `console.log(JSON.stringify({systemMessage:${notice}}))`
@@ -102,16 +105,16 @@ export const server = (
   ],
 })
 
-/** Whether a handler's or a server's settings hold one of these scripts, or name the copied runtime. */
-export const isIn = (settings: unknown): boolean =>
-  [OFF, pathOf(Runtime.HOOK), pathOf(Runtime.SERVER)].some((mark) =>
-    Object.values(settings ?? {}).some((value) => String(value).includes(mark)),
+const mentions = (settings: unknown, mark: string): boolean =>
+  Object.values(settings ?? {}).some((value) =>
+    [value].flat().some((each) => Predicate.isString(each) && each.includes(mark)),
   )
 
-/** Where the configured scripts look for the runtime, if they are a project's. */
-export const placeIn = (settings: unknown): RuntimePlace => ({
-  _tag: Object.values(settings ?? {}).some((value) => String(value).includes(LINKED)) ? "Linked" : "Copied",
-})
+/** Whether a handler's or a server's settings hold one of these scripts, or name the copied runtime. */
+export const isIn = (settings: unknown): boolean =>
+  [OFF, pathOf(Runtime.HOOK), pathOf(Runtime.SERVER)].some((mark) => mentions(settings, mark))
+
+export const isLinked = (settings: unknown): boolean => isIn(settings) && mentions(settings, LINKED)
 
 const firstScript = (bundle: string, args: string, tell: (notice: string) => string): string =>
   [

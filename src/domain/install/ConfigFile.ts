@@ -1,6 +1,7 @@
 /** How a host describes its config to the installer, which does the editing, the receipt and the undoing. */
 import type { DataPath, Table } from "../config/Values.ts"
-import type { Wish } from "./Site.ts"
+import type * as Receipt from "./Receipt.ts"
+import type { Site, Wish } from "./Site.ts"
 
 export interface Hook {
   readonly event: string
@@ -24,8 +25,10 @@ export interface Entries {
 export interface Predecessor {
   readonly ownsHandler: (handler: Table) => boolean
   readonly ownsServer: (server: unknown) => boolean
-  /** Matches each whole comment line that it wrote. */
+  /** Matches each whole comment line that it wrote, with its line break. */
   readonly comments: RegExp
+  /** Its runtime, which goes if it holds the file named `mark`. */
+  readonly runtime: { readonly folder: string; readonly mark: string }
 }
 
 export interface ConfigFile {
@@ -37,9 +40,36 @@ export interface ConfigFile {
   readonly serversKey?: string
   /** Whether a hand-written server under our name is replaced until uninstall. Otherwise it is left alone. */
   readonly adoptsServer?: boolean
+  /** Keys without which the host rejects the file. They are set when absent, and stay while it holds anything else. */
+  readonly required?: Table
+  /** Whether the host ties its trust in a hook to the hook's place in this file. */
+  readonly trustsByPosition?: boolean
   readonly predecessor?: Predecessor
+  /** Where an earlier release kept its receipt for this config, and how to read it. */
+  readonly earlierReceipt?: {
+    readonly file: string
+    readonly read: (json: unknown, digest: (value: unknown) => string) => Receipt.ForFile | undefined
+  }
   /** `found` gives the present data of any of this host's config files. */
   readonly entries: (wish: Wish, found: (file: string) => Table) => Entries
+}
+
+/** A whole file of ours in a host's folder. Once it is written, it is refreshed until the install is removed. */
+export interface OwnFile {
+  readonly file: string
+  /** Its first line, which tells it from a file of the user's. */
+  readonly mark: string
+  readonly text: string
+  /** What it does, for the installer's report. */
+  readonly about: string
+  readonly isWanted: (wish: Wish) => boolean
+}
+
+/** The part of a host that the installer reads. */
+export interface Wirable {
+  /** Every config file that an install at this site may edit. */
+  readonly wiring: (site: Site) => ReadonlyArray<ConfigFile>
+  readonly ownFiles?: (site: Site) => ReadonlyArray<OwnFile>
 }
 
 /** A file that holds just this data, such as a plugin's manifest. */

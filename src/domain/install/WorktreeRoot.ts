@@ -1,20 +1,13 @@
-/** The folder of linked worktrees that Codex's sandbox is allowed to write. */
+/** The folder of linked worktrees that a host's sandbox is allowed to write. */
 import * as Path from "node:path"
 import * as Key from "../Key.ts"
 
 export const byDefault = (mainCheckout: string): string => `${mainCheckout}.worktrees`
 
-export const flawOf = (root: string, mainCheckout: string): string | undefined => {
+export const flawOf = (root: string, mainCheckout: string, guarded: ReadonlyArray<string>): string | undefined => {
   if (Key.isWithin(root, Path.dirname(mainCheckout)))
     return "is the repository's parent or above, which would open every neighbouring project"
   if (root === mainCheckout) return "is the repository itself"
-  const isGuarded = [".git", ".codex", ".agents"].some((name) => Key.isWithin(Path.join(mainCheckout, name), root))
+  const isGuarded = guarded.some((name) => Key.isWithin(Path.join(mainCheckout, name), root))
   return isGuarded ? "is in a folder that the sandbox must keep read-only" : undefined
 }
-
-/** Codex resolves a relative root from `.codex/`. */
-const baseIn = (mainCheckout: string): string => Path.join(mainCheckout, ".codex")
-
-export const asWritten = (root: string, mainCheckout: string): string => Key.relativeTo(baseIn(mainCheckout), root)
-
-export const asRead = (written: string, mainCheckout: string): string => Path.resolve(baseIn(mainCheckout), written)

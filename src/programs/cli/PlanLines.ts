@@ -1,14 +1,19 @@
 /** An installer's plan in words. */
-import * as Entries from "../../domain/install/Entries.ts"
-import * as Runtime from "../../domain/install/Runtime.ts"
-import type { Wanted } from "../../domain/install/Wiring.ts"
-import * as MultiMap from "../../domain/MultiMap.ts"
+import type { Site } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
-import type { InstallPlan, Plan, Step, UninstallPlan } from "../../services/install/Installer.ts"
+import type { InstallPlan, UninstallPlan } from "../../services/install/Installer.ts"
+import type { Step } from "../../services/install/Plan.ts"
+import * as RuntimeSteps from "../../services/install/RuntimeSteps.ts"
+import type { Tense } from "../../services/install/Setup.ts"
 import { data, type Line, type Lines } from "./Output.ts"
 
-type Tense = "planned" | "done"
+/** From the top of the checkout, or from `~`. */
+export const nameOf = ({ scope, root }: Site, file: string): string => {
+  const key = Key.fromHost(root, file)
+  return key === undefined ? Text.fileName(file) : `${scope === "user" ? "~/" : ""}${Text.fileName(key)}`
+}
 
 const verb = (steps: ReadonlyArray<Step>, tense: Tense): string => {
   const stem = steps.every(({ after }) => after === undefined)
@@ -19,49 +24,47 @@ const verb = (steps: ReadonlyArray<Step>, tense: Tense): string => {
   return tense === "done" ? `${stem}d` : `would ${stem}`
 }
 
-const stepLines = ({ steps }: Plan, tense: Tense, about: Partial<Record<Step["part"], string>>): Lines => [
-  ...[...MultiMap.groupBy(steps, ({ part }) => part)].map(([part, own]): Line => {
-    const name = part === "runtime" ? `${Runtime.FOLDER}/` : own[0]?.name
-    return {
-      label: verb(own, tense),
-      tone: "strong",
-      text: about[part] === undefined ? `${name}` : `${name}: ${about[part]}`,
-    }
-  }),
-  ...(tense === "planned" ? ["Dry run: nothing was written."] : []),
-]
+/** One line for all these steps, or none if there are none. */
+export const together = (steps: ReadonlyArray<Step>, tense: Tense, text: string): ReadonlyArray<Line> =>
+  steps.length === 0 ? [] : [{ label: verb(steps, tense), tone: "strong", text }]
 
-export const ofInstall = (plan: InstallPlan, { worktreeRoot }: Wanted, tense: Tense): Lines => {
-  if (plan.steps.length === 0) return ["Already installed and up to date; nothing changed."]
-  const { hook, tookOver } = plan.wired
-  const entries = [
-    `the ${Runtime.SERVER_NAME} MCP server`,
-    ...(hook === undefined
-      ? []
-      : [`hooks for ${Entries.EVENTS.join(", ")}${hook === "resident" ? " (edits checked in the server)" : ""}`]),
-    ...(worktreeRoot === undefined ? [] : [`the writable root ${Text.fileName(worktreeRoot)}`]),
-    ...(tookOver === undefined ? [] : [`takes over ${tookOver}`]),
-  ]
-  return stepLines(plan, tense, {
-    runtime: `the wjson ${Product.version} runtime`,
-    config: entries.join("; "),
-    rules: "lets git add and git commit run outside the sandbox, in any directory",
-    legacy: "the original tool's runtime",
-  })
+export const ofRuntime = (site: Site, steps: ReadonlyArray<Step>, tense: Tense): ReadonlyArray<Line> => {
+  const folder = `${nameOf(site, RuntimeSteps.folderAt(site))}/`
+  const copies = steps.some(({ after }) => after !== undefined)
+  return together(steps, tense, `${folder}: the ${copies ? `wjson ${Product.version} ` : ""}runtime`)
 }
 
-export const ofUninstall = (plan: UninstallPlan, tense: Tense): Lines => {
-  if (plan.steps.length === 0) return ["wjson is not installed here; nothing changed."]
-  const keepsHooks = plan.steps.some(({ part, after }) => part === "config" && after?.includes("hooks"))
+export const ofConfigs = (site: Site, steps: ReadonlyArray<Step>, tense: Tense): ReadonlyArray<Line> =>
+  steps
+    .filter(({ part }) => part === "config")
+    .flatMap((step) => together([step], tense, nameOf(site, step.file) + (step.about ? `: ${step.about}` : "")))
+
+export const dryRun = (tense: Tense): Lines => (tense === "planned" ? ["Dry run: nothing was written."] : [])
+
+const ofSteps = (site: Site, steps: ReadonlyArray<Step>, tense: Tense): Lines => {
+  const runtime = steps.filter(({ part }) => part === "runtime")
+  const receipts = steps.filter(({ part, file }) => part === "receipt" && Key.isWithin(site.root, file))
   return [
-    ...stepLines(plan, tense, {}),
-    ...(plan.dropped.length > 0
-      ? ["Your own settings go with the server, which Codex would reject without its command:"]
-      : []),
-    ...plan.dropped.map((setting) => ({ indent: 2, ...data(Text.visible(setting)) })),
-    ...(keepsHooks
-      ? ["Codex ties trust to a hook's position: if any of yours came after ours, approve them again in /hooks."]
-      : []),
-    "The artifact stays.",
+    ...ofRuntime(site, runtime, tense),
+    ...ofConfigs(site, steps, tense),
+    ...(runtime.length > 0 ? [] : receipts.flatMap((step) => together([step], tense, nameOf(site, step.file)))),
+    ...dryRun(tense),
   ]
 }
+
+export const ofInstall = (site: Site, { steps }: InstallPlan, tense: Tense): Lines =>
+  steps.length === 0 ? ["Already installed and up to date; nothing changed."] : ofSteps(site, steps, tense)
+
+export const ofUninstall = (site: Site, { steps, dropped, movedHooks }: UninstallPlan, tense: Tense): Lines =>
+  steps.length === 0
+    ? ["wjson is not installed here; nothing changed."]
+    : [
+        ...ofSteps(site, steps, tense),
+        ...(dropped.length > 0 ? ["Your own settings go with the server, which cannot stay without its command:"] : []),
+        ...dropped.map((setting) => ({ indent: 2, ...data(Text.visible(setting)) })),
+        ...movedHooks.map(
+          (file) =>
+            `Approve your own hooks in ${nameOf(site, file)} again: trust is tied to their position, which changes.`,
+        ),
+        "The artifact stays.",
+      ]

@@ -1,206 +1,137 @@
-/** Plans an install or an uninstall as a list of file changes, and applies a plan. */
-import { createHash } from "node:crypto"
+/** Plans a project's install or uninstall as a list of file changes, and applies a plan. */
 import * as Path from "node:path"
 import * as Context from "effect/Context"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Result from "effect/Result"
-import * as Schema from "effect/Schema"
-import * as Entries from "../../domain/install/Entries.ts"
-import * as Receipt from "../../domain/install/Receipt.ts"
-import * as Runtime from "../../domain/install/Runtime.ts"
-import * as Wiring from "../../domain/install/Wiring.ts"
+import type { Wirable } from "../../domain/install/ConfigFile.ts"
+import type { Wish } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
-import * as Text from "../../domain/Text.ts"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
 import { FileLock, type LockBusy } from "../system/FileLock.ts"
-import { Settings } from "../system/Settings.ts"
+import * as Log from "../system/Log.ts"
+import type { Settings } from "../system/Settings.ts"
+import * as ConfigSteps from "./ConfigSteps.ts"
+import * as Plan from "./Plan.ts"
+import * as Receipts from "./Receipts.ts"
+import * as RuntimeSteps from "./RuntimeSteps.ts"
+import type * as Survey from "./Survey.ts"
 
-export class InstallRefused extends Data.TaggedError("InstallRefused")<{
-  readonly file: string
-  readonly detail: string
-}> {
-  override get message(): string {
-    return `Nothing was changed. ${Text.fileName(this.file)} needs your attention first: ${Text.visible(this.detail)}.`
-  }
-}
+type AnySurvey = Survey.Survey<string, Wirable>
 
-export interface Step {
-  readonly part: "runtime" | "config" | "rules" | "legacy"
-  /** From the top of the checkout. */
-  readonly name: string
-  readonly before: string | undefined
-  /** Undefined removes it. */
-  readonly after: string | undefined
-}
-
-export interface Plan {
-  readonly checkout: string
+export interface Planned {
   /** Only what differs, in an order that leaves a working config wherever it is cut short. */
-  readonly steps: ReadonlyArray<Step>
+  readonly steps: ReadonlyArray<Plan.Step>
 }
 
-export interface InstallPlan extends Plan {
-  readonly wired: Wiring.Wired
+export interface InstallPlan extends Planned {
+  /** By host, the events whose hooks are new or different. */
+  readonly changedHooks: Readonly<Record<string, ReadonlyArray<string>>>
 }
 
-export interface UninstallPlan extends Plan {
+export interface UninstallPlan extends Planned {
   /** What the user had set on our server, which cannot stay without it. */
   readonly dropped: ReadonlyArray<string>
+  /** Configs in which the user's hooks move up, on a host that ties its trust to their position. */
+  readonly movedHooks: ReadonlyArray<string>
 }
 
-export type PlanError = InstallRefused | DiskError
+/** By host. An undefined `hook` keeps the hooks as they are, and a host that is installed but not named is refreshed. */
+export type Wishes = Readonly<Record<string, Wish | undefined>>
 
-export const CONFIG = ".codex/config.toml"
-const RECEIPT = `${Runtime.FOLDER}/${Receipt.FILE}`
-const FIXTURES: Readonly<Record<string, string>> = {
-  // Ends Node's search for a package.json here, whatever state the project's own is in.
-  [`${Runtime.FOLDER}/package.json`]: '{ "private": true, "type": "commonjs" }\n',
-  // A project that ignores *.txt or *.cjs would otherwise commit half a runtime.
-  [`${Runtime.FOLDER}/.gitignore`]: `!*\n${Runtime.CACHE}/\n`,
-  // Line-ending conversion would make every clone's copy look outdated.
-  [`${Runtime.FOLDER}/.gitattributes`]: "* -text linguist-generated\n",
-}
-const OWN_FILES = [...Runtime.FILES.map((name) => `${Runtime.FOLDER}/${name}`), ...Object.keys(FIXTURES), RECEIPT]
-const MOST_CONFIG_BYTES = 1024 * 1024
+/** Where a path leads, even if its last part does not exist yet. */
+const destination = Effect.fn("Installer.destination")(function* (path: string) {
+  const disk = yield* Disk
+  const inRealFolder = Effect.map(disk.realPath(Path.dirname(path)), (folder) => Path.join(folder, Path.basename(path)))
+  return yield* Effect.firstSuccessOf([disk.realPath(path), inRealFolder]).pipe(
+    Log.orElse("a path that does not exist yet", path),
+  )
+})
 
-const digest = (text: string): string => createHash("sha256").update(text).digest("hex")
-const differing = (steps: ReadonlyArray<Step>): ReadonlyArray<Step> =>
-  steps.filter(({ before, after }) => before !== after)
+const refuseUserLevel = Effect.fn("Installer.refuseUserLevel")(function* (
+  { site, hosts }: AnySurvey,
+  steps: ReadonlyArray<Plan.Step>,
+) {
+  const userLevel = yield* Effect.forEach(
+    hosts.flatMap(({ host }) => host.wiring({ ...site, scope: "user", root: site.home })),
+    ({ file }) => destination(file),
+  )
+  for (const { file } of steps.filter(({ part }) => part === "config")) {
+    if (userLevel.includes(yield* destination(file)))
+      return yield* new Plan.InstallRefused({
+        file,
+        detail: "it is your user-level config, which only wjson setup edits",
+      })
+  }
+})
+
+/** Two hosts may describe the same entries in one file, and then the first speaks for both. */
+const oncePerFile = (steps: ReadonlyArray<Plan.Step>): ReadonlyArray<Plan.Step> =>
+  steps.filter((step) => steps.find(({ file }) => file === step.file) === step)
+
+const planInstall = Effect.fn("Installer.planInstall")(function* (survey: AnySurvey, wishes: Wishes) {
+  const { site } = survey
+  const hosts = survey.hosts.filter(({ id, isInstalled }) => isInstalled || wishes[id] !== undefined)
+  const wired = yield* Effect.forEach(hosts, (each) =>
+    ConfigSteps.install(site, each, { ...wishes[each.id], hook: wishes[each.id]?.hook ?? each.hook }),
+  )
+  const configs = oncePerFile(wired.flatMap(({ steps }) => steps))
+  yield* refuseUserLevel(survey, configs)
+  const files = Object.fromEntries(wired.flatMap((each) => Object.entries(each.files)))
+  const receipt = yield* Receipts.steps(site, { format: 2, hosts: hosts.map(({ id }) => id), files })
+  const steps =
+    site.runtime._tag === "Linked"
+      ? [...receipt, ...configs, ...(yield* RuntimeSteps.remove(site))]
+      : [...(yield* RuntimeSteps.copy(site)), ...receipt, ...configs]
+  const changedHooks = Object.fromEntries(hosts.map(({ id }, index) => [id, wired[index]?.changedHooks ?? []]))
+  return { steps: Plan.differing(steps), changedHooks }
+})
+
+const planUninstall = Effect.fn("Installer.planUninstall")(function* (survey: AnySurvey) {
+  const { site } = survey
+  const unwired = yield* Effect.forEach(survey.hosts, (each) => ConfigSteps.uninstall(site, each))
+  const configs = oncePerFile(unwired.flatMap(({ steps }) => steps))
+  yield* refuseUserLevel(survey, configs)
+  return {
+    steps: Plan.differing([
+      ...configs,
+      ...(yield* RuntimeSteps.remove(site)),
+      ...(yield* Receipts.steps(site, undefined)),
+    ]),
+    dropped: [...new Set(unwired.flatMap(({ dropped }) => dropped))],
+    movedHooks: unwired.flatMap(({ movedHooks }) => movedHooks),
+  }
+})
+
+const apply = Effect.fn("Installer.apply")(function* (checkout: string, steps: ReadonlyArray<Plan.Step>) {
+  yield* Plan.apply(steps)
+  const removed = steps.flatMap(({ file, after }) => (after === undefined ? [file] : []))
+  yield* Plan.removeEmpty(Plan.foldersAbove(removed).filter((folder) => Key.fromHost(checkout, folder)))
+})
 
 const make = Effect.gen(function* () {
-  const disk = yield* Disk
   const locks = yield* FileLock
-  const settings = yield* Settings
-
-  const read = (checkout: string, name: string, limit?: number): Effect.Effect<string | undefined, DiskError> =>
-    orAbsent(disk.readText(Key.toHost(checkout, name), limit))
-
-  /** Our own files are replaced whatever state they are in. */
-  const step = (checkout: string, part: Step["part"], name: string, after: string | undefined): Effect.Effect<Step> =>
-    read(checkout, name).pipe(
-      Effect.orElseSucceed(() => ""),
-      Effect.map((before) => ({ part, name, before, after })),
-    )
-
-  const refuseUserLevel = Effect.fn("Installer.refuseUserLevel")(function* (file: string) {
-    const real = (path: string): Effect.Effect<string> => Effect.orElseSucceed(disk.realPath(path), () => path)
-    const userLevel = Path.join(settings.codexHome(), "config.toml")
-    const isSameFolder = (yield* real(Path.dirname(file))) === (yield* real(Path.dirname(userLevel)))
-    if (isSameFolder || (yield* real(file)) === (yield* real(userLevel))) {
-      return yield* new InstallRefused({ file, detail: "it is your user-level Codex config, which wjson never edits" })
-    }
-  })
-
-  const survey = Effect.fn("Installer.survey")(function* (checkout: string) {
-    const file = Key.toHost(checkout, CONFIG)
-    yield* refuseUserLevel(file)
-    // Writing through a link that came with a clone could overwrite any file of the user's.
-    for (const name of [Runtime.FOLDER, Entries.RULES_FILE, ...OWN_FILES]) {
-      const path = Key.toHost(checkout, name)
-      if ((yield* disk.lstat(path))?.kind === "link")
-        return yield* new InstallRefused({ file: path, detail: "it is a link; remove it" })
-    }
-    const receipt = yield* read(checkout, RECEIPT).pipe(
-      Effect.flatMap(Schema.decodeUnknownEffect(Schema.fromJsonString(Receipt.Receipt))),
-      Effect.orElseSucceed(() => Receipt.NONE),
-    )
-    const hasLegacyRuntime =
-      (yield* disk.lstat(Key.toHost(checkout, `${Entries.LEGACY_FOLDER}/${Entries.LEGACY_OWNER_FILE}`))) !== undefined
-    const found: Wiring.Found = {
-      text: yield* read(checkout, CONFIG, MOST_CONFIG_BYTES),
-      receipt,
-      hasLegacyRuntime,
-      digest,
-    }
-    const rules = yield* read(checkout, Entries.RULES_FILE)
-    const legacy: ReadonlyArray<Step> = hasLegacyRuntime
-      ? [{ part: "legacy", name: Entries.LEGACY_FOLDER, before: "", after: undefined }]
-      : []
-    const orRefuse = <A>(result: Result.Result<A, string>): Effect.Effect<A, InstallRefused> =>
-      Effect.fromResult(Result.mapError(result, (detail) => new InstallRefused({ file, detail })))
-    return { found, rules, ownsRules: rules?.startsWith(Entries.RULES_MARK) ?? false, legacy, orRefuse }
-  })
-
-  const planInstall = Effect.fn("Installer.planInstall")(function* (checkout: string, wanted: Wiring.Wanted) {
-    const { found, rules, ownsRules, legacy, orRefuse } = yield* survey(checkout)
-    const wired = yield* orRefuse(Wiring.install(found, wanted))
-    if (wanted.worktreeRoot !== undefined && rules !== undefined && !ownsRules) {
-      return yield* new InstallRefused({
-        file: Key.toHost(checkout, Entries.RULES_FILE),
-        detail: "wjson did not write it; rename it",
-      })
-    }
-    const runtime = yield* Effect.forEach(Runtime.FILES, (name) =>
-      Effect.flatMap(disk.readText(Path.join(settings.runtimeFolder, name)), (text) =>
-        step(checkout, "runtime", `${Runtime.FOLDER}/${name}`, text),
-      ),
-    )
-    const keepsRules =
-      rules?.replaceAll("\r\n", "\n") === Entries.RULES_TEXT || (!ownsRules && wanted.worktreeRoot === undefined)
-    const steps = differing([
-      ...runtime,
-      ...(yield* Effect.forEach(Object.entries(FIXTURES), ([name, text]) => step(checkout, "runtime", name, text))),
-      yield* step(checkout, "runtime", RECEIPT, Receipt.print(wired.receipt)),
-      { part: "config", name: CONFIG, before: found.text, after: wired.text },
-      { part: "rules", name: Entries.RULES_FILE, before: rules, after: keepsRules ? rules : Entries.RULES_TEXT },
-      ...legacy,
-    ])
-    return { checkout, steps, wired }
-  })
-
-  const planUninstall = Effect.fn("Installer.planUninstall")(function* (checkout: string) {
-    const { found, rules, ownsRules, legacy, orRefuse } = yield* survey(checkout)
-    const text = yield* orRefuse(Wiring.uninstall(found))
-    const isLink = (yield* disk.lstat(Key.toHost(checkout, CONFIG)))?.kind === "link"
-    const steps = differing([
-      {
-        part: "config",
-        name: CONFIG,
-        before: found.text,
-        after: isLink && found.text !== undefined ? (text ?? "") : text,
-      },
-      { part: "rules", name: Entries.RULES_FILE, before: rules, after: ownsRules ? undefined : rules },
-      ...(yield* Effect.forEach([`${Runtime.FOLDER}/${Runtime.CACHE}`, ...OWN_FILES], (name) =>
-        step(checkout, "runtime", name, undefined),
-      )),
-      ...legacy,
-    ])
-    return { checkout, steps, dropped: Wiring.droppedSettings(found) }
-  })
-
-  const apply = Effect.fn("Installer.apply")(function* ({ checkout, steps }: Plan) {
-    for (const { name } of steps) yield* disk.checkWritable(Key.toHost(checkout, name))
-    for (const { name, after } of steps) {
-      const path = Key.toHost(checkout, name)
-      yield* after === undefined ? disk.remove(path) : disk.write(path, after)
-    }
-    for (const name of [Runtime.FOLDER, Path.dirname(Entries.RULES_FILE), ".codex"]) {
-      const folder = Key.toHost(checkout, name)
-      yield* Effect.ignore(locks.sweep(folder))
-      if (steps.some((each) => each.after === undefined && each.name.startsWith(`${name}/`)))
-        yield* disk.removeIfEmpty(folder)
-    }
-  })
-
+  const provide = Effect.provideContext(yield* Effect.context<Disk | FileLock | Settings>())
   return Installer.of({
-    planInstall,
-    planUninstall,
-    carryOut: (checkout, planning) => locks.withLock(Key.toHost(checkout, ".codex"), Effect.tap(planning, apply)),
+    planInstall: (survey, wishes) => provide(planInstall(survey, wishes)),
+    planUninstall: (survey) => provide(planUninstall(survey)),
+    carryOut: (checkout, planning) =>
+      locks.withLock(
+        Key.toHost(checkout, ".wjson"),
+        Effect.tap(planning, ({ steps }) => provide(apply(checkout, steps))),
+      ),
   })
 })
 
 export class Installer extends Context.Service<
   Installer,
   {
-    readonly planInstall: (checkout: string, wanted: Wiring.Wanted) => Effect.Effect<InstallPlan, PlanError>
-    readonly planUninstall: (checkout: string) => Effect.Effect<UninstallPlan, PlanError>
+    readonly planInstall: (survey: AnySurvey, wishes: Wishes) => Effect.Effect<InstallPlan, Plan.PlanError>
+    readonly planUninstall: (survey: AnySurvey) => Effect.Effect<UninstallPlan, Plan.PlanError>
     /** Plans and applies under one lock, so that no other install slips in between. */
-    readonly carryOut: <P extends Plan>(
+    readonly carryOut: <P extends Planned, E, R>(
       checkout: string,
-      planning: Effect.Effect<P, PlanError>,
-    ) => Effect.Effect<P, PlanError | LockBusy>
+      planning: Effect.Effect<P, E, R>,
+    ) => Effect.Effect<P, E | Plan.PlanError | LockBusy, R>
   }
 >()("workspacejson-codex/services/Installer") {
   static readonly layerNoDeps: Layer.Layer<Installer, never, Disk | FileLock | Settings> = Layer.effect(Installer, make)

@@ -1,4 +1,5 @@
 /** Runs the real things that `doctor` asks about: a hook command, an MCP server, and a host's program. */
+import { existsSync } from "node:fs"
 import { createInterface } from "node:readline"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -9,6 +10,7 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import * as Text from "../../domain/Text.ts"
+import * as Executable from "../system/Executable.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 
@@ -111,7 +113,12 @@ const make = Effect.gen(function* () {
     return yield* failureOf(launch.program, ending._tag === "NotStarted" ? ending.cause : NO_ANSWER)
   })
 
-  return Prober.of({ open, run })
+  const machine = { isWindows: process.platform === "win32", env: settings.env, canRun: existsSync }
+  return Prober.of({
+    open,
+    run,
+    isOnPath: (program) => Effect.isSuccess(Effect.try(() => Executable.invocation(program, [], machine))),
+  })
 })
 
 export class Prober extends Context.Service<
@@ -121,6 +128,7 @@ export class Prober extends Context.Service<
     readonly open: (launch: Subprocess.Launch) => Effect.Effect<Dialogue, ProbeFailed, Scope.Scope>
     /** Runs a program to its end. Any exit code is an answer. */
     readonly run: (launch: Subprocess.Launch, input?: string) => Effect.Effect<Ran, ProbeFailed>
+    readonly isOnPath: (program: string) => Effect.Effect<boolean>
   }
 >()("workspacejson-codex/services/Prober") {
   static readonly layerNoDeps: Layer.Layer<Prober, never, Settings> = Layer.effect(Prober, make)

@@ -1,8 +1,8 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import * as Entries from "../../../domain/install/Entries.ts"
+import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Arguments from "../Arguments.ts"
-import * as Local from "../doctor/Local.ts"
+import { hostFlag } from "../HostFlag.ts"
 import * as Mining from "../Mining.ts"
 import { print } from "../Output.ts"
 import { installAndProve } from "./Install.ts"
@@ -10,13 +10,12 @@ import { mineAndWrite } from "./Mine.ts"
 
 export const init = Command.make(
   "init",
-  { budget: Mining.budgetFlag },
-  Effect.fn("init")(function* ({ budget }) {
+  { hosts: hostFlag(Hosts.DEFAULT), budget: Mining.budgetFlag },
+  Effect.fn("init")(function* ({ hosts, budget }) {
     const checkout = yield* Arguments.currentCheckout
     // A young repository can still be wired, and use recorded rules.
     yield* Effect.catchTag(mineAndWrite(budget), "NoHistory", ({ message }) => print([message]))
     yield* print([""])
-    const hook = Entries.hookModeIn((yield* Local.siteAt(checkout)).config) ?? "process"
-    yield* installAndProve(checkout, { hook, worktreeRoot: undefined })
+    yield* installAndProve(checkout, { hosts, hook: "any" })
   }),
 ).pipe(Command.withDescription("Mine the history, install the hook, and say what is left to do"))

@@ -1,6 +1,8 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import * as Hosts from "../../../hosts/Hosts.ts"
 import { Installer } from "../../../services/install/Installer.ts"
+import * as Survey from "../../../services/install/Survey.ts"
 import * as Arguments from "../Arguments.ts"
 import { print } from "../Output.ts"
 import * as PlanLines from "../PlanLines.ts"
@@ -11,12 +13,10 @@ export const uninstall = Command.make(
   Effect.fn("uninstall")(function* ({ dryRun }) {
     const installer = yield* Installer
     const checkout = yield* Arguments.currentCheckout
-    const planning = installer.planUninstall(checkout)
-    yield* print(
-      PlanLines.ofUninstall(
-        yield* dryRun ? planning : installer.carryOut(checkout, planning),
-        dryRun ? "planned" : "done",
-      ),
+    const planning = Effect.flatMap(Survey.ofProject(checkout, Hosts.ALL), (survey) =>
+      Effect.map(installer.planUninstall(survey), (plan) => ({ ...plan, site: survey.site })),
     )
+    const plan = yield* dryRun ? planning : installer.carryOut(checkout, planning)
+    yield* print(PlanLines.ofUninstall(plan.site, plan, dryRun ? "planned" : "done"))
   }),
-).pipe(Command.withDescription("Remove the wiring and the runtime, and keep the artifact"))
+).pipe(Command.withDescription("Remove this repository's wiring for every agent, and keep the artifact"))

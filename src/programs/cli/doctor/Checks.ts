@@ -1,29 +1,45 @@
-/** One thing that `doctor` or `install` looked at. */
-import type { Line, Lines, Tone } from "../Output.ts"
+/** Checks in words. */
+import type { Check } from "../../../domain/install/Check.ts"
+import type { Site } from "../../../domain/install/Site.ts"
+import * as MultiMap from "../../../domain/MultiMap.ts"
+import * as Text from "../../../domain/Text.ts"
+import { HOSTS, type HostId } from "../../../hosts/Hosts.ts"
+import { type Line, type Lines, section, type Tone } from "../Output.ts"
 
-export type Check =
-  | { readonly name: string; readonly status: "ok"; readonly detail: string }
-  | {
-      readonly name: string
-      readonly status: "note" | "unknown" | "fail"
-      readonly detail: string
-      readonly remedy: string
-    }
-
-export const ok = (name: string, detail: string): Check => ({ name, status: "ok", detail })
-export const note = (name: string, detail: string, remedy: string): Check => ({ name, status: "note", detail, remedy })
-export const fail = (name: string, detail: string, remedy: string): Check => ({ name, status: "fail", detail, remedy })
+/** A check, with the install that it is about, if it is about one. */
+export type Labelled = Check & { readonly host?: HostId; readonly scope?: Site["scope"] }
 
 const TONES: Readonly<Record<Check["status"], Tone>> = { ok: "good", note: "caution", unknown: "caution", fail: "bad" }
 
-export const toLines = (checks: ReadonlyArray<Check>): Lines =>
-  checks.flatMap(
-    (check): ReadonlyArray<Line> => [
-      {
-        label: (check.status === "fail" ? "FAIL" : check.status).padEnd(7),
-        tone: TONES[check.status],
-        text: `${check.name}: ${check.detail}`,
-      },
-      ...(check.status === "ok" || check.remedy === "" ? [] : [{ indent: 8, text: check.remedy }]),
-    ],
+const linesOf = (check: Check): ReadonlyArray<Line> => [
+  {
+    label: (check.status === "fail" ? "FAIL" : check.status).padEnd(7),
+    tone: TONES[check.status],
+    text: `${check.name}: ${check.detail}`,
+  },
+  ...(check.status === "ok" || check.remedy === "" ? [] : [{ indent: 8, text: check.remedy }]),
+]
+
+const headingOf = ({ host, scope }: Labelled): string =>
+  host === undefined ? "" : `${HOSTS[host].name}, ${scope === "user" ? "for you" : "in this repository"}`
+
+/** Under a heading for each install, if there are several. */
+export const toLines = (checks: ReadonlyArray<Labelled>): Lines => {
+  const installs = MultiMap.groupBy(
+    checks.filter(({ host }) => host !== undefined),
+    headingOf,
   )
+  if (installs.size < 2) return checks.flatMap(linesOf)
+  return [
+    ...checks.filter(({ host }) => host === undefined).flatMap(linesOf),
+    ...[...installs].flatMap(([heading, own]) => section(heading, own.flatMap(linesOf))),
+  ]
+}
+
+export const failures = (checks: ReadonlyArray<Check>): ReadonlyArray<Check> =>
+  checks.filter(({ status }) => status === "fail")
+
+export const failureLine = (checks: ReadonlyArray<Check>): Line => ({
+  text: `${Text.count(failures(checks).length, "check")} failed.`,
+  tone: "strong",
+})

@@ -1,103 +1,117 @@
 /** Runs the very commands in the config. With WJSON_DENY_ALL set, only a live hook can answer with a deny. */
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import * as Entries from "../../../domain/install/Entries.ts"
+import * as Values from "../../../domain/config/Values.ts"
+import { type Check, fail, note, ok } from "../../../domain/install/Check.ts"
+import * as Found from "../../../domain/install/Found.ts"
+import * as Handlers from "../../../domain/install/Handlers.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import * as Product from "../../../domain/Product.ts"
 import * as Text from "../../../domain/Text.ts"
-import * as Values from "../../../domain/toml/Values.ts"
-import { type ProbeFailed, Prober } from "../../../services/install/Prober.ts"
-import { type Check, fail, note, ok } from "./Checks.ts"
-import type { Site } from "./Local.ts"
+import { ProbeFailed, Prober } from "../../../services/install/Prober.ts"
+import { command, type Install } from "./Install.ts"
 
 const [SERVER, HOOK] = ["server", "hook"]
 export const NAMES: ReadonlyArray<string> = [SERVER, HOOK]
 
-const REINSTALL = "Run wjson install, and check that node 20.19 or later is on PATH."
-const DENY_ALL = { WJSON_DENY_ALL: "1" }
-const Denial = Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) })
-
-const sampleEdit = (cwd: string): object => ({
-  hook_event_name: "PreToolUse",
-  cwd,
-  tool_name: "apply_patch",
-  tool_input: { command: "*** Begin Patch\n*** Add File: wjson-doctor.txt\n+sample\n*** End Patch" },
-})
+/** A probe is answered even where the guard is switched off, and writes no code cache. */
+const PROBING = { WJSON_DENY_ALL: "1", WJSON_OFF: "", NODE_DISABLE_COMPILE_CACHE: "1" }
 
 const asFailure =
-  (name: string) =>
+  (name: string, install: Install) =>
   ({ message }: ProbeFailed): Effect.Effect<ReadonlyArray<Check>> =>
-    Effect.succeed([fail(name, `${message}.`, REINSTALL)])
+    Effect.succeed([
+      fail(name, `${message}.`, `Run ${command(install)}, and check that Node 20.19 or later is on PATH.`),
+    ])
 
-export const server = Effect.fn("doctor.server")(
-  function* ({ checkout, config, hookConfig }: Site) {
-    if (!Entries.hasOurServer(config))
-      return [fail(SERVER, "it is not in the config.", "Run wjson install --with-hook.")]
-    const entry = Values.get(config, Entries.SERVER_PATH)
-    const isResident = Entries.hookModeIn(hookConfig) === "resident"
-    if (Values.get(entry, ["enabled"]) === false) {
-      return [
-        (isResident ? fail : note)(
-          SERVER,
-          "your config sets enabled = false, so Codex does not start it.",
-          "Remove that line to switch it on.",
-        ),
-      ]
-    }
-    const ownVariables = Object.entries(Values.get(entry, ["env"]) ?? {}).map(([name, value]) => [name, String(value)])
-    const { request, send } = yield* (yield* Prober).open({
-      program: String(Values.get(entry, ["command"])),
-      args: Values.listAt(entry, ["args"]).map(String),
-      cwd: checkout,
-      env: { ...Object.fromEntries(ownVariables), ...DENY_ALL },
-    })
-    const hello = {
-      protocolVersion: "2025-06-18",
-      capabilities: {},
-      clientInfo: { name: "wjson doctor", version: Product.version },
-    }
-    const { serverInfo } = yield* request(
-      "initialize",
-      hello,
-      Schema.Struct({ serverInfo: Schema.Struct({ version: Schema.String }) }),
-    )
-    yield* send({ jsonrpc: "2.0", method: "notifications/initialized" })
-    const { tools } = yield* request("tools/list", {}, Schema.Struct({ tools: Schema.Array(Schema.Unknown) }))
-    const handshake = ok(
-      SERVER,
-      `version ${Text.excerpt(serverInfo.version, 20)} answered an MCP handshake with ${Text.count(tools.length, "tool")}.`,
-    )
-    if (!isResident) return [handshake]
-    const text = Schema.String.check(Schema.isIncluding('"permissionDecision":"deny"'))
-    yield* request(
-      "tools/call",
-      { name: Runtime.HOOK_TOOL, arguments: sampleEdit(checkout) },
-      Schema.Struct({ content: Schema.Tuple([Schema.Struct({ text })]) }),
-    )
-    return [handshake, ok(HOOK, "the server denied a sample edit when told to.")]
-  },
-  Effect.scoped,
-  Effect.catchTag("ProbeFailed", asFailure(SERVER)),
-)
+const Hello = Schema.Struct({ serverInfo: Schema.Struct({ version: Schema.String }) })
 
-export const hooks = Effect.fn("doctor.hooks")(
-  function* ({ checkout, config, hookConfig }: Site) {
-    const handlers = [hookConfig, config].map(Entries.handlersIn).find((found) => found.length > 0) ?? []
-    if (handlers.length === 0)
-      return [note(HOOK, "none is installed, so no edit is checked.", "Run wjson install --with-hook.")]
-    for (const command of new Set(
-      handlers.flatMap(({ handler }) => (handler.type === "command" ? String(handler.command) : [])),
-    )) {
-      const shell =
-        process.platform === "win32"
-          ? { program: "powershell", args: ["-NoProfile", "-Command", command] }
-          : { program: "bash", args: ["-c", command] }
-      const { send, expect } = yield* (yield* Prober).open({ ...shell, cwd: checkout, env: DENY_ALL })
-      yield* send(sampleEdit(checkout))
-      yield* expect(Denial)
-    }
-    return [ok(HOOK, "the command in the config denied a sample edit when told to.")]
-  },
-  Effect.scoped,
-  Effect.catchTag("ProbeFailed", asFailure(HOOK)),
-)
+const talkToServer = Effect.fn("doctor.talkToServer")(function* (
+  { cwd, host: { probe }, hook }: Install,
+  entry: unknown,
+) {
+  const prober = yield* Prober
+  const ownVariables = Object.entries(Values.tableAt(entry, ["env"])).map(([name, value]) => [name, String(value)])
+  const { request, send } = yield* prober.open({
+    program: String(Values.get(entry, ["command"])),
+    args: Values.listAt(entry, ["args"]).map(String),
+    cwd,
+    env: { ...Object.fromEntries(ownVariables), ...PROBING },
+  })
+  const clientInfo = { name: "wjson doctor", version: Product.version }
+  const { serverInfo } = yield* request(
+    "initialize",
+    { protocolVersion: "2025-06-18", capabilities: {}, clientInfo },
+    Hello,
+  )
+  yield* send({ jsonrpc: "2.0", method: "notifications/initialized" })
+  const { tools } = yield* request("tools/list", {}, Schema.Struct({ tools: Schema.Array(Schema.Unknown) }))
+  const version = Text.excerpt(serverInfo.version, 20)
+  const handshake = ok(SERVER, `version ${version} answered an MCP handshake with ${Text.count(tools.length, "tool")}.`)
+  if (hook !== "resident" || probe.residentEdit === undefined) return [handshake]
+  const text = Schema.String.check(Schema.makeFilter((line) => isDenial(probe.denial, line)))
+  yield* request(
+    "tools/call",
+    { name: Runtime.HOOK_TOOL, arguments: probe.residentEdit(cwd) },
+    Schema.Struct({ content: Schema.Tuple([Schema.Struct({ text })]) }),
+  )
+  return [handshake, ok(HOOK, "the server denied a sample edit when told to.")]
+}, Effect.scoped)
+
+const isDenial = (denial: Schema.Codec<unknown>, json: string): boolean =>
+  Option.isSome(Schema.decodeUnknownOption(Schema.fromJsonString(denial))(json))
+
+export const server = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
+  const found = install.configs.find(Found.hasOurServer)
+  const entry = found && Found.serverOf(found)
+  const grade = install.hook === "resident" ? fail : note
+  if (found === undefined) {
+    return Effect.succeed([
+      install.configs.some((each) => !each.config.adoptsServer && Found.serverOf(each) !== undefined)
+        ? note(
+            SERVER,
+            `your own entry named ${Runtime.SERVER_NAME} stands in for it, and was not tried.`,
+            `To have wjson's, remove yours and run ${command(install)}.`,
+          )
+        : fail(SERVER, "it is not in the config.", `Run ${command(install, "--with-hook ")}.`),
+    ])
+  }
+  if (Values.get(entry, ["enabled"]) === false) {
+    const detail = `your config sets enabled = false, so ${install.host.name} does not start it.`
+    return Effect.succeed([grade(SERVER, detail, "Remove that line to switch it on.")])
+  }
+  return Effect.catchTag(talkToServer(install, entry), "ProbeFailed", asFailure(SERVER, install))
+}
+
+const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }: Install, line: string) {
+  const prober = yield* Prober
+  const shell =
+    process.platform === "win32"
+      ? { program: "powershell", args: ["-NoProfile", "-Command", line] }
+      : { program: "bash", args: ["-c", line] }
+  const { code, stdout, stderr } = yield* prober.run(
+    { ...shell, cwd, env: PROBING },
+    JSON.stringify(probe.sampleEdit(cwd)),
+  )
+  if (isDenial(probe.denial, stdout)) return
+  const detail = stdout.trim() || stderr.trim() || `it exited with ${code} and no answer`
+  return yield* new ProbeFailed({ program: "its command", isMissing: false, detail })
+})
+
+/** Where edits are checked in the server, the command of the other events gets the sample. */
+export const hooks = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
+  const handlers = install.configs.flatMap(Found.handlersOf).filter(({ handler }) => !Handlers.isResident(handler))
+  const tried = handlers.find(({ event }) => event === install.host.probe.event) ?? handlers[0]
+  if (tried === undefined)
+    return Effect.succeed([
+      note(HOOK, "none is installed, so no edit is checked.", `Run ${command(install, "--with-hook ")}.`),
+    ])
+  return runHook(install, String(tried.handler.command)).pipe(
+    Effect.as([ok(HOOK, "the command in the config denied a sample edit when told to.")]),
+    Effect.catchTag("ProbeFailed", asFailure(HOOK, install)),
+  )
+}
+
+export const both = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
+  Effect.zipWith(server(install), hooks(install), (first, second) => [...first, ...second], { concurrent: true })

@@ -1,21 +1,22 @@
-/** Works out the smallest text edit for one change, in whichever of TOML's styles the document uses there. */
+/** Works out the smallest splice for one edit of the data, in whichever of TOML's styles the document uses there. */
 import { type AST, parseTOML } from "toml-eslint-parser"
-import { type Change, isTable, printKey, printValue, type TomlPath } from "./Values.ts"
-
-export type Splice = readonly [start: number, end: number, text: string]
+import type { Format } from "./Format.ts"
+import { apply, eolOf, type Splice, startOfLine } from "./Splice.ts"
+import { parse, printValue } from "./TomlText.ts"
+import { type DataPath, type Edit, isTable, printKey } from "./Values.ts"
 
 type Inline = AST.TOMLArray | AST.TOMLInlineTable
 
 interface Item {
-  readonly path: TomlPath
+  readonly path: DataPath
   readonly node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode
   /** The `{}` or `[]` that it stands in. Without one it has a line of its own. */
   readonly within?: Inline
   /** The header that it stands under. */
-  readonly under?: TomlPath
+  readonly under?: DataPath
 }
 
-const keyOf = ({ key }: AST.TOMLKeyValue): TomlPath =>
+const keyOf = ({ key }: AST.TOMLKeyValue): DataPath =>
   key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value))
 
 const contentOf = ({ node }: Item): AST.TOMLTable | AST.TOMLContentNode =>
@@ -35,15 +36,13 @@ const expand = (item: Item): ReadonlyArray<Item> => {
   return [item, ...members.flatMap(expand)]
 }
 
-const startsWith = (path: TomlPath, prefix: TomlPath): boolean => prefix.every((step, index) => step === path[index])
+const startsWith = (path: DataPath, prefix: DataPath): boolean => prefix.every((step, index) => step === path[index])
 const isAt =
-  (path: TomlPath) =>
+  (path: DataPath) =>
   (item: Item): boolean =>
     item.path.length === path.length && startsWith(item.path, path)
 const membersOf = (inline: Inline): ReadonlyArray<AST.TOMLNode> =>
   inline.type === "TOMLArray" ? inline.elements : inline.body
-
-const eolOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n"
 
 const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/)
 
@@ -68,7 +67,7 @@ const addBlock = (text: string, lines: ReadonlyArray<string>): Splice => {
   ]
 }
 
-const arrayTableLines = (path: TomlPath, table: Readonly<Record<string, unknown>>): ReadonlyArray<string> => {
+const arrayTableLines = (path: DataPath, table: Readonly<Record<string, unknown>>): ReadonlyArray<string> => {
   const isNested = (value: unknown): boolean => Array.isArray(value) && value.length > 0 && value.every(isTable)
   const entries = Object.entries(table)
   return [
@@ -87,7 +86,7 @@ const arrayTableLines = (path: TomlPath, table: Readonly<Record<string, unknown>
 
 const innermostInline = (
   items: ReadonlyArray<Item>,
-  path: TomlPath,
+  path: DataPath,
 ): { readonly inline: Inline; readonly depth: number } | undefined =>
   items
     .flatMap((item) => {
@@ -98,7 +97,7 @@ const innermostInline = (
     })
     .at(-1)
 
-const toSet = (text: string, items: ReadonlyArray<Item>, path: TomlPath, value: unknown): Splice => {
+const toSet = (text: string, items: ReadonlyArray<Item>, path: DataPath, value: unknown): Splice => {
   const existing = items.find(isAt(path))
   if (existing !== undefined) return [...contentOf(existing).range, printValue(value)]
   const pair = (depth: number): string => `${printKey(path.slice(depth))} = ${printValue(value)}`
@@ -122,7 +121,7 @@ const toSet = (text: string, items: ReadonlyArray<Item>, path: TomlPath, value: 
   return [start, start, pair(0) + eolOf(text)]
 }
 
-const toAppend = (text: string, items: ReadonlyArray<Item>, path: TomlPath, value: unknown): Splice => {
+const toAppend = (text: string, items: ReadonlyArray<Item>, path: DataPath, value: unknown): Splice => {
   const existing = items.find(isAt(path))
   const list = existing && contentOf(existing)
   if (list?.type === "TOMLArray") return addInline(list, printValue(value))
@@ -142,8 +141,8 @@ const removeInline = (text: string, inline: Inline, { range: [start, end] }: AST
 }
 
 /** Takes the line break before the line, and for a header the blank line too: what adding it would have put there. */
-export const removeLine = (text: string, start: number, end: number, withBlankLine: boolean): Splice => {
-  const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1
+const removeLine = (text: string, start: number, end: number, withBlankLine: boolean): Splice => {
+  const lineStart = startOfLine(text, start)
   const lineEnd = endOfLine(text, end)
   if (lineStart === 0) return [0, lineEnd + (/^(\r?\n)?/.exec(text.slice(lineEnd))?.[0].length ?? 0), ""]
   const breaks =
@@ -151,23 +150,29 @@ export const removeLine = (text: string, start: number, end: number, withBlankLi
   return [lineStart - breaks.length, lineEnd, ""]
 }
 
+const treeOf = (text: string): AST.TOMLProgram => parseTOML(text, { tomlVersion: "1.1" })
+
 const itemsIn = (text: string): ReadonlyArray<Item> =>
-  parseTOML(text, { tomlVersion: "1.1" }).body[0].body.flatMap((node) =>
+  treeOf(text).body[0].body.flatMap((node) =>
     expand(node.type === "TOMLTable" ? { path: node.resolvedKey, node } : { path: keyOf(node), node, under: [] }),
   )
 
-/** The next edit towards the change, and whether it is the last. Removal goes a line at a time, so comments stay. */
-export const next = (
-  text: string,
-  change: Change,
-): { readonly splice: Splice; readonly isLast: boolean } | undefined => {
-  const items = itemsIn(text)
-  if (change.op !== "remove")
-    return { splice: (change.op === "set" ? toSet : toAppend)(text, items, change.path, change.value), isLast: true }
-  const doomed = items.filter(({ path }) => startsWith(path, change.path))
+/** Removes a line at a time, from the last, so that what stands between them stays. */
+const remove = (text: string, path: DataPath): string => {
+  const doomed = itemsIn(text).filter((item) => startsWith(item.path, path))
   const outermost = doomed.filter(({ within }) => !doomed.some((other) => contentOf(other) === within))
   const { node, within } = outermost.at(-1) ?? {}
-  if (node === undefined) return undefined
+  if (node === undefined) return text
   const splice = within ? removeInline(text, within, node) : removeLine(text, ...node.range, node.type === "TOMLTable")
-  return { splice, isLast: outermost.length === 1 }
+  return outermost.length === 1 ? apply(text, [splice]) : remove(apply(text, [splice]), path)
+}
+
+export const format: Format = {
+  parse,
+  edit: (text: string, edit: Edit) =>
+    edit.op === "remove"
+      ? remove(text, edit.path)
+      : apply(text, [(edit.op === "set" ? toSet : toAppend)(text, itemsIn(text), edit.path, edit.value)]),
+  commentsIn: (text) => treeOf(text).comments.map(({ value }) => `#${value}`),
+  printPair: (key, value) => `${printKey([key])} = ${printValue(value)}`,
 }

@@ -1,0 +1,55 @@
+/** The hooks and the server as Codex's config spells them. */
+import * as Values from "../../domain/config/Values.ts"
+import * as Bootstrap from "../../domain/install/Bootstrap.ts"
+import type { Hook } from "../../domain/install/ConfigFile.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import type { HookMode, Site } from "../../domain/install/Site.ts"
+
+export const EDIT_EVENT = "PreToolUse"
+const EVENTS = ["UserPromptSubmit", EDIT_EVENT, "Stop", "SessionStart", "SubagentStart", "SubagentStop"]
+
+export const SERVERS_KEY = "mcp_servers"
+export const SERVER_PATH: Values.DataPath = [SERVERS_KEY, Runtime.SERVER_NAME]
+
+const placeholder = (field: string): string => `\${${field}}`
+
+const inputOf = (fields: ReadonlyArray<string>): Values.Table =>
+  Object.fromEntries(fields.map((field) => [field, placeholder(field)]))
+
+const FIRST_FIELDS = ["tool_input", "cwd", "session_id", "tool_use_id"]
+
+/**
+ * Only edits are ever checked in the server, so that a dead one cannot hide an incomplete change. Codex skips a changed
+ * hook without a word, so where `standing` holds the handlers of version 0.1.0, their approved bytes are kept.
+ */
+export const hooks = (
+  site: Site,
+  mode: HookMode | undefined,
+  standing: ReadonlyArray<Values.Table> = [],
+): ReadonlyArray<Hook> => {
+  const hasFirstCommand =
+    site.runtime._tag === "Copied" && standing.some(({ command }) => command === Bootstrap.HOOK_COMMAND)
+  const command = hasFirstCommand ? Bootstrap.HOOK_COMMAND : Bootstrap.hookCommand(site, ["--deny-json"])
+  const hasFirstInput = standing.some(({ input }) => Values.isSame(input, inputOf(FIRST_FIELDS)))
+  const input = inputOf(hasFirstInput ? FIRST_FIELDS : [...FIRST_FIELDS, "turn_id"])
+  const process = { type: "command", command, timeout: 10 }
+  const resident = { type: "mcp_tool", server: Runtime.SERVER_NAME, tool: Runtime.HOOK_TOOL, timeout: 10, input }
+  return (mode === undefined ? [] : EVENTS).map((event) =>
+    event === EDIT_EVENT
+      ? { event, matcher: "^apply_patch$", handler: mode === "resident" ? resident : process }
+      : { event, handler: process },
+  )
+}
+
+export const server = (site: Site): Values.Table => ({
+  ...Bootstrap.server(site),
+  startup_timeout_sec: 30,
+  tool_timeout_sec: 60,
+  cwd: undefined,
+})
+
+/** Codex hides all but a few variables from a server. A resident check must see what the hook processes see. */
+export const variables = (mode: HookMode | undefined): ReadonlyArray<string> => [
+  ...["XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "WJSON_OFF", "WJSON_LOG"],
+  ...(mode === "resident" ? ["WJSON_DENY_ALL", "WORKSPACE_JSON_PATH", "WORKSPACE_JSON_ROOT"] : []),
+]

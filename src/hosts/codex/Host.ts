@@ -1,0 +1,48 @@
+/** Codex, as the installer and `doctor` know it. */
+import * as Schema from "effect/Schema"
+import * as Location from "../../domain/artifact/Location.ts"
+import type { Host } from "../Host.ts"
+import * as Entries from "./Entries.ts"
+import * as Grant from "./Grant.ts"
+import * as Places from "./Places.ts"
+import { protocol } from "./Protocol.ts"
+import { traps } from "./Traps.ts"
+import { ask, askAboutPackage } from "./Trust.ts"
+import { plugin, wiring } from "./Wiring.ts"
+
+const sampleEdit = (cwd: string): object => ({
+  hook_event_name: Entries.EDIT_EVENT,
+  cwd,
+  tool_name: "apply_patch",
+  tool_input: { command: "*** Begin Patch\n*** Add File: wjson-doctor.txt\n+sample\n*** End Patch" },
+})
+
+const remainingStep: Host["remainingStep"] = ({ scope }, hook, changedHooks) => {
+  if (hook === undefined)
+    return "start codex here and trust the project, if you have not; until then Codex ignores this config."
+  const start = scope === "user" ? "start codex" : "start codex here, trust the project,"
+  const which = changedHooks.length > 0 ? `: ${changedHooks.join(", ")}` : ", if you have not"
+  return `${start} and approve the wjson hooks in /hooks${which}. Codex skips new or changed hooks without a word until you do, and wjson cannot approve them for you.`
+}
+
+export const host: Host = {
+  name: "Codex",
+  program: "codex",
+  userFolder: Places.userFolder,
+  signs: [Places.configIn(Places.FOLDER), Places.hooksIn(Places.FOLDER)],
+  protocol,
+  wiring,
+  ownFiles: ({ scope, root }) => (scope === "project" ? [Grant.rulesIn(root)] : []),
+  plugin,
+  remainingStep,
+  probe: {
+    event: Entries.EDIT_EVENT,
+    sampleEdit,
+    residentEdit: sampleEdit,
+    denial: Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) }),
+  },
+  ask,
+  traps,
+  askAboutPackage,
+  worktrees: { guarded: [".git", Places.FOLDER, Location.FOLDER], base: Places.projectFolder },
+}

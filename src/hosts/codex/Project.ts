@@ -1,0 +1,42 @@
+/** A checkout, and the config that Codex would read for a session there. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Values from "../../domain/config/Values.ts"
+import * as Handlers from "../../domain/install/Handlers.ts"
+import * as Worktrees from "../../services/git/Worktrees.ts"
+import * as Survey from "../../services/install/Survey.ts"
+import { Disk } from "../../services/system/Disk.ts"
+import * as Log from "../../services/system/Log.ts"
+import * as Places from "./Places.ts"
+
+export interface Project extends Worktrees.Worktrees {
+  readonly checkout: string
+  readonly config: Values.Table
+  /** Codex takes hook definitions from the main checkout, or from the folder whose `.git` is a bare repository. */
+  readonly hooksFrom: string
+}
+
+export const at = Effect.fn("Codex.projectAt")(function* (checkout: string) {
+  const disk = yield* Disk
+  const worktrees = yield* Log.orElse("the worktrees", { main: checkout, linked: [], bare: undefined })(
+    Worktrees.of(checkout),
+  )
+  const { main, bare } = worktrees
+  const [hooksFrom = main] = yield* Effect.filter(bare === undefined ? [] : [bare, Path.dirname(bare)], (folder) =>
+    Effect.map(disk.lstat(Path.join(folder, ".git")), (entry) => entry !== undefined),
+  )
+  const config = yield* Survey.readData(Places.configIn(Places.projectFolder(checkout)))
+  return { ...worktrees, checkout, config, hooksFrom } satisfies Project
+})
+
+export interface Declared {
+  readonly file: string
+  readonly all: ReadonlyArray<Handlers.Found>
+  readonly ours: ReadonlyArray<Handlers.Found>
+}
+
+/** The hooks in each of a config folder's two files. */
+export const hooksIn = (folder: string): Effect.Effect<ReadonlyArray<Declared>, never, Disk> =>
+  Effect.forEach([Places.configIn(folder), Places.hooksIn(folder)], (file) =>
+    Effect.map(Survey.readData(file), (data) => ({ file, all: Handlers.allIn(data), ours: Handlers.oursIn(data) })),
+  )

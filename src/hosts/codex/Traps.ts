@@ -1,0 +1,106 @@
+/** Set-ups in which Codex quietly ignores what was installed. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Values from "../../domain/config/Values.ts"
+import { type Check, fail, note } from "../../domain/install/Check.ts"
+import type { Site } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Survey from "../../services/install/Survey.ts"
+import { Disk } from "../../services/system/Disk.ts"
+import type { Checks, Installed } from "../Host.ts"
+import * as Grant from "./Grant.ts"
+import * as Places from "./Places.ts"
+import * as Project from "./Project.ts"
+
+const worktrees = Effect.fn("Codex.worktrees")(function* (project: Project.Project, { hook }: Installed) {
+  const { checkout, main, linked, config, hooksFrom } = project
+  const disk = yield* Disk
+  const checks: Array<Check> = []
+  const hasHooks = (yield* Project.hooksIn(Places.projectFolder(hooksFrom))).some(({ ours }) => ours.length > 0)
+  if (!hasHooks && hook !== undefined) {
+    const detail = `No hook is live yet: Codex takes this worktree's hooks from ${Text.fileName(hooksFrom)}, which has none.`
+    const remedy = `Run wjson install --with-hook there${hooksFrom === main ? ", or merge this branch there" : ""}.`
+    checks.push(fail("worktree", detail, remedy))
+  }
+  const unwired = yield* Effect.filter(hasHooks ? linked : [], (path) =>
+    Effect.map(disk.stat(Places.projectFolder(path)), (entry) => entry === undefined),
+  )
+  if (unwired.length > 0) {
+    const detail = `no hook runs in a session started in ${Text.listSome(unwired, 3, Text.fileName)}, for want of a .codex folder.`
+    checks.push(
+      fail("worktree", detail, "Commit .codex/ and merge it into that branch, or create an empty .codex folder there."),
+    )
+  }
+  if (checkout !== main && Values.listAt(config, Grant.ROOTS_PATH).some((root) => !Path.isAbsolute(String(root)))) {
+    const detail = "a relative writable root resolves from this worktree, so it misses the other worktrees."
+    checks.push(note("worktree", detail, "To work across worktrees, start Codex in the main checkout."))
+  }
+  return checks
+})
+
+const isUnder = (roots: ReadonlyArray<string>, path: string): boolean => roots.some((root) => Key.isWithin(root, path))
+
+/** The default root is named after the checkout, so a clone with another name is not covered. */
+const outsideGrant = ({ main, linked }: Project.Project, granted: ReadonlyArray<string>): ReadonlyArray<Check> => {
+  const outside = linked.filter((path) => !isUnder([main, ...granted], path))
+  if (outside.length === 0) return []
+  const detail = `no writable root covers ${Text.listSome(outside, 3, Text.fileName)}, so Codex asks before each write there.`
+  const remedy = `Keep worktrees in ${Text.listSome(granted, 3, Text.fileName)}, or run wjson install --with-worktrees --worktree-root <dir>.`
+  return [note("worktree", detail, remedy)]
+}
+
+const permissions = Effect.fn("Codex.permissions")(function* (
+  { main, config }: Project.Project,
+  site: Site,
+  granted: ReadonlyArray<string>,
+) {
+  const userLevel = Places.configIn(Places.userFolder(site))
+  const layers = [
+    { file: Places.configIn(Places.FOLDER), table: config },
+    { file: userLevel, table: yield* Survey.readData(userLevel) },
+  ]
+  const source = layers.find(({ table }) => "default_permissions" in table)
+  if (source === undefined) return []
+  const opened = layers
+    .flatMap(({ table }) =>
+      Object.entries(
+        Values.tableAt(table, ["permissions", String(source.table.default_permissions), "workspace_roots"]),
+      ),
+    )
+    .flatMap(([root, isOpen]) => (isOpen === true ? [Path.resolve(main, root)] : []))
+  if (granted.every((root) => isUnder(opened, root))) return []
+  const remedy =
+    "Start Codex with --sandbox workspace-write, or add each writable root to a named profile's workspace_roots."
+  return [
+    fail("permissions", `default_permissions in ${Text.fileName(source.file)} overrides the worktree grant.`, remedy),
+  ]
+})
+
+/** Checks the folders that --with-worktrees opened, as a session in the main checkout reads them. */
+const grant = Effect.fn("Codex.grant")(function* (project: Project.Project, site: Site) {
+  const disk = yield* Disk
+  const granted = Values.listAt(project.config, Grant.ROOTS_PATH).map((root) =>
+    Path.resolve(Places.projectFolder(project.main), String(root)),
+  )
+  if (granted.length === 0 || (yield* disk.lstat(Grant.rulesIn(project.checkout).file)) === undefined) return []
+  return [...outsideGrant(project, granted), ...(yield* permissions(project, site, granted))]
+})
+
+const splitHooks = Effect.fn("Codex.splitHooks")(function* (site: Site) {
+  const declared = yield* Project.hooksIn(Places.folderAt(site))
+  if (!declared.every(({ all }) => all.length > 0) || !declared.some(({ ours }) => ours.length > 0)) return []
+  const again = site.scope === "user" ? "wjson setup --remove and wjson setup" : "wjson uninstall and install again"
+  const remedy = declared.every(({ all, ours }) => all.length > ours.length)
+    ? "Move your own hooks into the file that has wjson's."
+    : `Run ${again}, which puts wjson's beside yours, and approve them again.`
+  return [note("config", "hooks are in both config.toml and hooks.json, so Codex warns on every run.", remedy)]
+})
+
+export const traps = (installed: Installed): Checks =>
+  Effect.gen(function* () {
+    const { site } = installed
+    if (site.scope === "user") return yield* splitHooks(site)
+    const project = yield* Project.at(site.root)
+    return [...(yield* splitHooks(site)), ...(yield* worktrees(project, installed)), ...(yield* grant(project, site))]
+  })

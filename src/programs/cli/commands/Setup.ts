@@ -1,0 +1,127 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { Site } from "../../../domain/install/Site.ts"
+import * as Shell from "../../../domain/Shell.ts"
+import * as Hosts from "../../../hosts/Hosts.ts"
+import * as Wishes from "../../../hosts/Wishes.ts"
+import * as Machine from "../../../services/install/Machine.ts"
+import * as Plugins from "../../../services/install/Plugins.ts"
+import * as Setup from "../../../services/install/Setup.ts"
+import * as Arguments from "../Arguments.ts"
+import * as Checks from "../doctor/Checks.ts"
+import * as Install from "../doctor/Install.ts"
+import * as Probes from "../doctor/Probes.ts"
+import { Refusal, Unsuccessful } from "../Failure.ts"
+import { hostFlag } from "../HostFlag.ts"
+import { print, section } from "../Output.ts"
+import * as PlanLines from "../PlanLines.ts"
+import * as RemainingSteps from "../RemainingSteps.ts"
+
+type Named = ReadonlyArray<Hosts.HostId>
+
+/** Prints what was done for one host. Undefined if that failed, which does not stop the others. */
+const report = Effect.fn("setup.report")(function* <R>(
+  site: Site,
+  id: Hosts.HostId,
+  tense: Setup.Tense,
+  work: Effect.Effect<Setup.Outcome, { readonly message: string }, R>,
+) {
+  const { name, program } = Hosts.HOSTS[id]
+  const result = yield* Effect.result(work)
+  if (Result.isFailure(result))
+    return yield* Effect.as(
+      print(section(name, [{ label: "FAIL", tone: "bad", text: result.failure.message }])),
+      undefined,
+    )
+  const { steps, runs, remarks = [] } = result.success
+  const plugin = steps.filter(({ part }) => part === "runtime")
+  const label = tense === "done" ? "ran" : "would run"
+  const lines = [
+    ...remarks,
+    ...PlanLines.together(plugin, tense, `${PlanLines.nameOf(site, yield* Plugins.folderOf(id))}/: a plugin`),
+    ...runs.map(
+      (args) =>
+        ({
+          label,
+          tone: "strong",
+          text: [program, ...args.map((arg) => Shell.word(arg))].join(" "),
+          verbatim: true,
+        }) as const,
+    ),
+    ...PlanLines.ofConfigs(site, steps, tense),
+  ]
+  yield* print(section(name, lines.length > 0 ? lines : ["Nothing to change."]))
+  return result.success
+})
+
+/** Runs what was set up, and says what is left to do. Gives whether it all works. */
+const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeof RemainingSteps.toLines>[1]) {
+  const survey = yield* Setup.survey(Hosts.ALL)
+  const installs = Install.allIn(survey, survey.site.home)
+  if (installs.length === 0) return yield* Effect.as(Setup.clear(survey.site, "done"), false)
+  const checks = [
+    ...(yield* Machine.versions(survey.site.home)),
+    ...(yield* Install.checkEach(installs, Probes.both)),
+    ...(yield* Install.traps(installs)),
+  ]
+  const problems = checks.filter(({ status }) => status !== "ok")
+  if (problems.length > 0) yield* print(["", ...Checks.toLines(problems)])
+  if (Checks.failures(checks).length > 0) return false
+  yield* print([
+    "",
+    "Each agent's hook and server were tried, and answer. Every git repository that they work in is guarded, with no file written into it. To leave one out, run git config wjson.off true there.",
+    ...RemainingSteps.toLines(installs, changedHooks, "wjson doctor"),
+  ])
+  return true
+})
+
+const add = Effect.fn("setup.add")(function* (named: Named, tense: Setup.Tense) {
+  const { site, hosts } = yield* Setup.survey(Hosts.ALL)
+  const chosen = yield* Effect.filter(hosts, ({ id, host, isInstalled }) =>
+    named.length > 0 || isInstalled ? Effect.succeed(isInstalled || named.includes(id)) : Setup.isPresent(site, host),
+  )
+  if (chosen.length === 0) {
+    const programs = hosts.map(({ host }) => host.program).join(", ")
+    return yield* new Refusal({
+      message: `No agent was found: none of ${programs} is on PATH or has a config folder. Name one with --host.`,
+    })
+  }
+  yield* print(PlanLines.ofRuntime(site, yield* Setup.copyRuntime(site, tense), tense))
+  const outcomes = yield* Effect.forEach(chosen, (each) =>
+    report(site, each.id, tense, Setup.add(site, each, { hook: Wishes.bestMode(each.host) }, tense)),
+  )
+  const changedHooks = Object.fromEntries(chosen.map(({ id }, index) => [id, outcomes[index]?.changedHooks]))
+  return (tense === "planned" || (yield* prove(changedHooks))) && outcomes.every(Boolean)
+})
+
+const remove = Effect.fn("setup.remove")(function* (named: Named, tense: Setup.Tense) {
+  const { site, hosts } = yield* Setup.survey(Hosts.ALL)
+  const installed = hosts.filter(({ isInstalled }) => isInstalled)
+  const chosen = installed.filter(({ id }) => named.length === 0 || named.includes(id))
+  const outcomes = yield* Effect.forEach(chosen, (each) =>
+    report(site, each.id, tense, Setup.remove(site, each, tense)),
+  )
+  const cleared = outcomes.filter(Boolean).length === installed.length ? yield* Setup.clear(site, tense) : []
+  if (chosen.length + cleared.length === 0) yield* print(["There is no such setup; nothing changed."])
+  if (cleared.length > 0) yield* print(["", ...PlanLines.ofRuntime(site, cleared, tense)])
+  return outcomes.every(Boolean)
+})
+
+export const setup = Command.make(
+  "setup",
+  {
+    hosts: hostFlag("every one on this machine"),
+    removes: Arguments.toggle("remove", "Undo it, for the named agents or for all"),
+    dryRun: Arguments.toggle("dry-run", "Show the plan and write nothing"),
+  },
+  Effect.fn("setup")(function* ({ hosts, removes, dryRun }) {
+    const tense = dryRun ? "planned" : "done"
+    const work = Effect.gen(function* () {
+      return removes ? yield* remove(hosts, tense) : yield* add(hosts, tense)
+    })
+    const isDone = yield* dryRun ? work : Setup.exclusively(work)
+    if (dryRun) yield* print(["", ...PlanLines.dryRun(tense)])
+    if (!isDone) return yield* new Unsuccessful({ exitCode: 1 })
+  }),
+).pipe(Command.withDescription("Guard every repository for you alone, writing nothing into any of them"))

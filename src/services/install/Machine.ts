@@ -1,0 +1,87 @@
+/** Checks of what every install needs from this machine: git, Node and a state folder. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
+import * as Text from "../../domain/Text.ts"
+import { Git } from "../git/Git.ts"
+import { Repository } from "../git/Repository.ts"
+import { Disk, scratchName } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { Settings } from "../system/Settings.ts"
+import { Prober } from "./Prober.ts"
+
+interface Tool {
+  readonly program: string
+  readonly name: string
+  readonly isRecent: (major: number, minor: number) => boolean
+  readonly remedy: string
+}
+
+const TOOLS: ReadonlyArray<Tool> = [
+  {
+    program: "git",
+    name: "git",
+    isRecent: (major, minor) => major > 2 || (major === 2 && minor >= 31),
+    remedy:
+      "Put git 2.31 or later on PATH. An older one ignores the settings that keep a repository from running programs.",
+  },
+  {
+    program: "node",
+    name: "Node",
+    isRecent: (major, minor) => (major === 20 && minor >= 19) || (major === 22 && minor >= 3) || major > 22,
+    remedy: "Put Node 20.19, or 22.3 or later, on PATH. A version manager may choose another in this folder.",
+  },
+]
+
+/** Asks the programs on PATH, as a hook that starts in `cwd` would find them. */
+export const versions = (cwd: string): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
+  Effect.forEach(TOOLS, ({ program, name, isRecent, remedy }) =>
+    Prober.use((prober) => prober.run({ program, args: ["--version"], cwd, env: {} })).pipe(
+      Effect.map(({ stdout }) => {
+        const [version = "of an unknown version", major, minor] = /(\d+)\.(\d+)\.\d+/.exec(stdout) ?? []
+        return isRecent(Number(major), Number(minor))
+          ? ok(program, `${name} ${version} is on PATH.`)
+          : fail(program, `${name} ${version} is on PATH, and wjson cannot work with it.`, remedy)
+      }),
+      Effect.catch(({ message }) => Effect.succeed(fail(program, `${message}.`, remedy))),
+    ),
+  )
+
+export const stateFolder: Effect.Effect<Check, never, Disk | Settings> = Effect.gen(function* () {
+  const disk = yield* Disk
+  const settings = yield* Settings
+  const folder = settings.stateFolder()
+  const probe = scratchName(Path.join(folder, "doctor"), "tmp")
+  return yield* Effect.andThen(disk.append(probe, ""), disk.remove(probe)).pipe(
+    Effect.as(ok("state", `${Text.fileName(folder)} is writable.`)),
+    Effect.catch(({ detail }) => {
+      const problem = `cannot write ${Text.fileName(folder)}: ${detail}. Ends of turns go unchecked.`
+      return Effect.succeed(fail("state", problem, "Make it writable, or set XDG_STATE_HOME."))
+    }),
+  )
+})
+
+/** Notes a setting that silences every hook here. */
+export const switchedOff = Effect.fn("Machine.switchedOff")(function* (checkout: string | undefined) {
+  const repository = yield* Repository
+  const { isOff } = yield* Settings
+  if (isOff) return [note("off", "WJSON_OFF=1 is set, so no hook says anything.", "Unset it.")]
+  const isOffHere =
+    checkout !== undefined && (yield* Log.orElse("wjson.off", false)(repository.isSet(checkout, "wjson.off")))
+  return isOffHere
+    ? [note("off", "git's wjson.off is set, so no hook says anything here.", "Run git config --unset wjson.off.")]
+    : []
+})
+
+/** Notes those of a team's files that git ignores. */
+export const ignored = (
+  checkout: string,
+  names: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<Check>, never, Git> =>
+  Git.use((git) => git.run(checkout, ["check-ignore", "--", ...names])).pipe(
+    Effect.map((found) => {
+      const detail = `it ignores ${Text.visible(found.trim().split("\n").join(" and "))}, which clones will then lack.`
+      return [note("git", detail, "Stop ignoring them, and commit them.")]
+    }),
+    Log.orElse("check-ignore, which fails if git ignores none", []),
+  )

@@ -1,0 +1,72 @@
+/** Writes the plugin that `setup` makes for a host, and has the host's own program install or remove it. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Editor from "../../domain/config/Editor.ts"
+import * as Values from "../../domain/config/Values.ts"
+import type { Plugin } from "../../domain/install/Plugin.ts"
+import * as Receipt from "../../domain/install/Receipt.ts"
+import type { Site, Wish } from "../../domain/install/Site.ts"
+import * as Wiring from "../../domain/install/Wiring.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import { Settings } from "../system/Settings.ts"
+import * as Plan from "./Plan.ts"
+import { ProbeFailed, Prober } from "./Prober.ts"
+import * as Receipts from "./Receipts.ts"
+
+export const folderOf = (id: string): Effect.Effect<string, never, Settings> =>
+  Settings.useSync(({ dataFolder }) => Path.join(dataFolder(), "plugins", id))
+
+/** The steps that make the plugin's files what they would be if written afresh. */
+export const steps = (
+  { files }: Plugin,
+  wish: Wish,
+): Effect.Effect<ReadonlyArray<Plan.Step>, Plan.InstallRefused, Disk> =>
+  Effect.forEach(files, (config) => {
+    const empty = { config, text: undefined, data: {}, receipt: Receipt.UNTOUCHED, hasPredecessorRuntime: false }
+    const wired = Wiring.install(
+      { ...empty, digest: Receipts.digest },
+      config.entries(wish, () => ({})),
+    )
+    return Effect.flatMap(Plan.orRefuse(config.file, wired), ({ text }) => Plan.ownFile("runtime", config.file, text))
+  })
+
+/** Runs the host's program from the user's home, where no repository's config can have a say. */
+export const run = Effect.fn("Plugins.run")(function* (site: Site, program: string, args: ReadonlyArray<string>) {
+  const prober = yield* Prober
+  const { code, stdout, stderr } = yield* prober.run({ program, args, cwd: site.home, env: {} })
+  if (code === 0) return
+  const detail = stderr.trim() || stdout.trim() || `it exited with ${code}`
+  return yield* new ProbeFailed({ program: [program, ...args.slice(0, 3)].join(" "), isMissing: false, detail })
+})
+
+/** The text of each file that the host is about to rewrite, or null where there is none. */
+export const originalsOf = Effect.fn("Plugins.originalsOf")(function* ({ rewrites }: Plugin) {
+  const disk = yield* Disk
+  const texts = yield* Effect.forEach(rewrites, (file) => orAbsent(disk.readText(file)))
+  return { originals: Object.fromEntries(rewrites.map((file, index) => [file, texts[index] ?? null])) }
+})
+
+/** Whether going back to `original` would lose no data and no comment. */
+const isOnlyRelaid = (file: string, original: string, now: string): boolean =>
+  Result.all([Editor.parse(file, original), Editor.parse(file, now)]).pipe(
+    Result.map(([left, right]) => Values.isSame(left, right)),
+    Result.getOrElse(() => false),
+  ) && Editor.commentsIn(file, now).every((comment) => original.includes(comment))
+
+/** Has the host remove the plugin, then gives back the bytes of the files that it rewrote. Returns what failed. */
+export const remove = Effect.fn("Plugins.remove")(function* (
+  site: Site,
+  program: string,
+  plugin: Plugin,
+  { originals }: Receipt.ForPlugin,
+) {
+  const disk = yield* Disk
+  const ran = yield* Effect.forEach(plugin.remove, (args) => Effect.result(run(site, program, args)))
+  for (const [file, original] of Object.entries(originals)) {
+    const now = yield* orAbsent(disk.readText(file))
+    if (now === undefined || now === original || !isOnlyRelaid(file, original ?? "", now)) continue
+    yield* original === null ? disk.remove(file) : disk.write(file, original)
+  }
+  return ran.filter(Result.isFailure).map(({ failure }) => failure)
+})

@@ -1,0 +1,81 @@
+/** Reads and writes a site's receipt. What it would quote of this machine's paths is kept apart, with the user. */
+import { createHash } from "node:crypto"
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
+import type { ConfigFile } from "../../domain/install/ConfigFile.ts"
+import * as Receipt from "../../domain/install/Receipt.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import type { Site } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { SETUP_FILE, Settings } from "../system/Settings.ts"
+import * as Plan from "./Plan.ts"
+
+export const digest = (value: unknown): string =>
+  createHash("sha256")
+    .update(
+      Predicate.isString(value)
+        ? value
+        : JSON.stringify(value, (_, each) => (Predicate.isBigInt(each) ? `${each}` : each)),
+    )
+    .digest("hex")
+
+const fileAt = ({ scope, root }: Site): Effect.Effect<string, never, Settings> =>
+  Settings.useSync(({ dataFolder }) =>
+    scope === "user" ? Path.join(dataFolder(), SETUP_FILE) : Key.toHost(root, `${Runtime.FOLDER}/${Receipt.FILE}`),
+  )
+
+const apartFile = (name: string): Effect.Effect<string, never, Settings> =>
+  Settings.useSync(({ dataFolder }) => Path.join(dataFolder(), "receipts", `${name}.json`))
+
+/** Undefined if it is absent or unusable: our entries can still be known by their content. */
+const readAs = <A>(file: string, schema: Schema.Codec<A>): Effect.Effect<A | undefined, never, Disk> =>
+  Disk.use((disk) => orAbsent(disk.readText(file))).pipe(
+    Effect.flatMap((text) =>
+      text === undefined ? Effect.undefined : Schema.decodeUnknownEffect(Schema.fromJsonString(schema))(text),
+    ),
+    Log.orElse(file, undefined),
+  )
+
+export const read = (site: Site): Effect.Effect<Receipt.Receipt, never, Disk | Settings> =>
+  Effect.flatMap(fileAt(site), (file) => Effect.map(readAs(file, Receipt.Receipt), (found) => found ?? Receipt.NONE))
+
+export const nameOf = ({ root }: Site, { file }: ConfigFile): string => Key.relativeTo(root, file)
+
+/** What the receipt says of one config, or else an earlier release's receipt, with the parts that were kept apart. */
+export const forFile = Effect.fn("Receipts.forFile")(function* (
+  site: Site,
+  receipt: Receipt.Receipt,
+  config: ConfigFile,
+): Effect.fn.Return<Receipt.ForFile, never, Disk | Settings> {
+  const { earlierReceipt } = config
+  const earlier = earlierReceipt?.read(yield* readAs(earlierReceipt.file, Schema.Unknown), digest)
+  const entry = receipt.files[nameOf(site, config)] ?? earlier ?? Receipt.UNTOUCHED
+  const { keptApart, ...rest } = entry
+  const quoted = keptApart && (yield* readAs(yield* apartFile(keptApart), Receipt.Quoted))
+  return quoted ? { ...rest, ...quoted } : entry
+})
+
+/** The steps that store this receipt or, given none, remove the site's. */
+export const steps = Effect.fn("Receipts.steps")(function* (site: Site, receipt: Receipt.Receipt | undefined) {
+  const apart: Array<Plan.Step> = []
+  const files: Record<string, Receipt.ForFile> = {}
+  for (const [name, entry] of Object.entries(receipt?.files ?? {})) {
+    const { created, added, replaced, undo, keptApart } = entry
+    const quoted = { ...(replaced && { replaced }), ...(undo && { undo }) }
+    const staysHere = site.scope === "project" && Receipt.namesAPath(quoted)
+    files[name] = staysHere
+      ? { created, added, keptApart: digest(quoted) }
+      : { created, added, ...quoted, ...(keptApart && { keptApart }) }
+    if (staysHere)
+      apart.push({
+        ...(yield* Plan.ownFile("receipt", yield* apartFile(digest(quoted)), JSON.stringify(quoted))),
+        isPrivate: true,
+      })
+  }
+  const own = yield* Plan.ownFile("receipt", yield* fileAt(site), receipt && Receipt.print({ ...receipt, files }))
+  return [...apart, { ...own, isPrivate: site.scope === "user" }]
+})

@@ -1,0 +1,40 @@
+/** The steps that copy the running bundles to a site, or remove them from it. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import type { Site } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
+import { Disk } from "../system/Disk.ts"
+import { Settings } from "../system/Settings.ts"
+import * as Plan from "./Plan.ts"
+
+export const folderAt = ({ root, runtime }: Site): string =>
+  runtime._tag === "Personal" ? runtime.folder : Key.toHost(root, Runtime.FOLDER)
+
+const stepsFor = Effect.fn("RuntimeSteps.stepsFor")(function* (
+  site: Site,
+  files: ReadonlyArray<readonly [name: string, text: string | undefined]>,
+) {
+  const folder = folderAt(site)
+  // Only for its refusal of a link.
+  yield* Plan.ownFile("runtime", folder, undefined)
+  return yield* Effect.forEach(files, ([name, text]) => Plan.ownFile("runtime", Path.join(folder, name), text))
+})
+
+const gone = (names: ReadonlyArray<string>): ReadonlyArray<readonly [string, undefined]> =>
+  names.map((name) => [name, undefined])
+
+type Steps = Effect.Effect<ReadonlyArray<Plan.Step>, Plan.PlanError, Disk | Settings>
+
+export const remove = (site: Site): Steps =>
+  stepsFor(site, gone([Runtime.CACHE, ...Runtime.RETIRED, ...Runtime.FILES, ...Object.keys(Runtime.COMPANIONS)]))
+
+export const copy = (site: Site): Steps =>
+  Effect.gen(function* () {
+    const disk = yield* Disk
+    const { runtimeFolder } = yield* Settings
+    const bundles = yield* Effect.forEach(Runtime.FILES, (name) =>
+      Effect.map(disk.readText(Path.join(runtimeFolder, name)), (text) => [name, text] as const),
+    )
+    return yield* stepsFor(site, [...bundles, ...Object.entries(Runtime.COMPANIONS), ...gone(Runtime.RETIRED)])
+  })
