@@ -37,6 +37,8 @@ export interface Entry {
   readonly size: number
   readonly inode: number
   readonly modified: number
+  /** When the file or its metadata last changed. Unlike `modified`, no program can set it. */
+  readonly changed: number
   /** Changes whenever the content may have, even if the modification time was put back. */
   readonly stamp: string
 }
@@ -57,6 +59,7 @@ const describe = (stats: Fs.Stats | undefined): Entry | undefined =>
     size: stats.size,
     inode: stats.ino,
     modified: stats.mtimeMs,
+    changed: stats.ctimeMs,
     stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
   }
 
