@@ -1,0 +1,89 @@
+import * as Result from "effect/Result"
+import { describe, expect, it } from "vitest"
+import * as Protocols from "../../src/hosts/Protocols.ts"
+import { A, B, guardedRepo, hook, patchOf } from "../support/fixtures.ts"
+
+const claude = (hook_event_name, more) => ({ hook_event_name, session_id: "s", prompt_id: "p", cwd: "/r", ...more })
+const timed = (hook_event_name, more) => ({ hook_event_name, session_id: "s", timestamp: "t", cwd: "/r", ...more })
+const cursor = (hook_event_name, more) => ({ hook_event_name, conversation_id: "s", workspace_roots: ["/r"], ...more })
+const using = (tool_name, tool_input) => ({ tool_name, tool_input })
+
+const decode = (raw) => Result.merge(Protocols.forEvent(raw).decode(raw))
+const replacing = (everywhere) => ({ _tag: "Replace", path: "a", before: "1", after: "2", everywhere })
+const writing = { _tag: "Write", path: "a", content: "2" }
+const strings = { file_path: "a", old_string: "1", new_string: "2" }
+
+it.each([
+  ["claude", claude("PreToolUse", using("Edit", { ...strings, replace_all: true })), replacing(true)],
+  ["claude", claude("PreToolUse", using("Edit", { ...strings, old_string: "" })), writing],
+  ["claude", claude("PreToolUse", using("Write", { file_path: "a", content: "2" })), writing],
+  ["claude", claude("PreToolUse", using("NotebookEdit", { notebook_path: "a" })), { _tag: "Unspecified", path: "a" }],
+  [
+    "claude",
+    { hook_event_name: "PreToolUse", session_id: "s", cwd: "/r", ...using("Edit", strings) },
+    replacing(false),
+  ],
+  ["gemini", timed("BeforeTool", using("replace", { ...strings, allow_multiple: true })), replacing(true)],
+  ["gemini", timed("BeforeTool", using("write_file", { file_path: "a", content: "2" })), writing],
+  ["copilot", timed("PreToolUse", using("Edit", { path: "a", old_str: "1", new_str: "2" })), replacing(false)],
+  ["copilot", timed("PreToolUse", using("Write", { path: "a", file_text: "2" })), writing],
+  ["copilot", timed("PreToolUse", using("Edit", patchOf("a"))), expect.objectContaining({ _tag: "Patch", path: "a" })],
+  ["cursor", cursor("preToolUse", using("Write", { path: "a", contents: "2" })), writing],
+  ["cursor", cursor("preToolUse", using("Delete", { file_path: "a" })), { _tag: "Delete", path: "a" }],
+])("reads an edit of %s's: %j", (host, raw, edit) => {
+  expect(decode(raw)).toMatchObject({ _tag: "BeforeEdit", host, session: "s", cwd: "/r" })
+  expect(decode(raw).edits).toEqual([edit])
+})
+
+it.each([
+  [claude("UserPromptSubmit", { prompt: "go" }), { _tag: "TurnStarted", turn: "p", isAutomatic: false }],
+  [claude("UserPromptSubmit", { prompt: "<task-notification>\n" }), { _tag: "TurnStarted", isAutomatic: true }],
+  [claude("Stop", { background_tasks: [{ type: "subagent" }] }), { _tag: "TurnEnding", hasBackgroundWork: true }],
+  [claude("Stop", { background_tasks: [{ type: "shell" }] }), { _tag: "TurnEnding", hasBackgroundWork: false }],
+  [claude("SubagentStop", { agent_id: "x", agent_type: "Plan" }), { _tag: "TurnEnding", agent: "x" }],
+  [claude("SubagentStop", { agent_id: "x", agent_type: "" }), { _tag: "Ignored" }],
+  [claude("SessionStart", { source: "compact" }), { _tag: "ContextReset", cause: "compacted" }],
+  [claude("PreToolUse", using("Bash", { command: "ls" })), { _tag: "Ignored" }],
+  [claude("PreToolUse", using("Edit", null)), { _tag: "EventUnusable", detail: "names no file" }],
+  [claude("Stop", { cwd: 7 }), { _tag: "EventUnusable", detail: "is not a Claude Code event" }],
+  [timed("AfterTool", using("run_shell_command", {})), { _tag: "Ignored" }],
+  [timed("Stop", { session_id: "x", agent_id: "x", parent_agent_id: "s" }), { session: "s", agent: "x" }],
+  [timed("SubagentStop", { agent_id: "x" }), { _tag: "Ignored" }],
+  [{ sessionId: "s", timestamp: 1, agentName: "task" }, { _tag: "Ignored" }],
+  [timed("UserPromptSubmit", { prompt: '<system_notification>\nAgent "x" has finished' }), { _tag: "Ignored" }],
+  [timed("UserPromptSubmit", { prompt: "<system_notification>\nShell" }), { _tag: "TurnStarted", isAutomatic: true }],
+  [cursor("stop", { status: "aborted" }), { _tag: "Ignored" }],
+  [{ hook_event_name: "Stop", session_id: "s", turn_id: "t" }, { host: "codex" }],
+])("reads %j", (raw, event) => {
+  expect(decode(raw)).toMatchObject(event)
+})
+
+describe("Cursor, by its documentation", () => {
+  it("is denied, advised after the edit and continued once, by only one of two installs", () => {
+    const repo = guardedRepo()
+    let count = 0
+    const send = (name, more) => {
+      const event = cursor(name, { workspace_roots: [repo.root], generation_id: `${count++}`, ...more })
+      const [first, second] = ["cursor", "claude"].map((via) =>
+        hook(repo, event, { args: ["--deny-json", `--via=${via}`], cwd: ".." }),
+      )
+      expect([first.code, second.code, second.stdout]).toEqual([0, 0, ""])
+      return first.json
+    }
+    const write = (path) => using("Write", { file_path: repo.path(path), content: "edited\n" })
+
+    expect(send("beforeSubmitPrompt", { prompt: "go" })).toEqual({})
+    expect(send("preToolUse", write(A))).toMatchObject({
+      permission: "deny",
+      agent_message: expect.stringContaining(B),
+    })
+    repo.write({ [A]: "by shell\n" })
+    const { followup_message: prompt } = send("stop", { status: "completed", loop_count: 0 })
+    expect(prompt).toContain(B)
+    send("beforeSubmitPrompt", { prompt })
+    repo.write({ [B]: "edited\n" })
+    expect(send("preToolUse", write(A))).toEqual({})
+    expect(send("postToolUse", write(A))).toEqual({ additional_context: expect.stringContaining("CAUTION") })
+    expect(send("stop", { status: "completed", loop_count: 1 })).toEqual({})
+  })
+})
