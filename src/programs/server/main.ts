@@ -35,7 +35,9 @@ const callHook = (
   speaker: string,
 ): Effect.Effect<Protocol.Outcome, never, Respond.HookServices> => {
   const event = Clients.residentEvent(input, sessionFolder)
-  return Effect.map(Respond.respond(Protocols.forEvent(event), event, speaker), ({ json }) => ({ text: json }))
+  // A project's server can replace the user's and get its calls too, which is why those name their install.
+  const caller = input.install === "user" ? "user" : speaker
+  return Effect.map(Respond.respond(Protocols.forEvent(event), event, caller), ({ json }) => ({ text: json }))
 }
 
 const serve = Effect.fnUntraced(function* ({ speaker, settings }: Install.Install) {

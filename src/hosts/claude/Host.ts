@@ -1,0 +1,47 @@
+/** Claude Code, as the installer and `doctor` know it. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { note } from "../../domain/install/Check.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import type { Host } from "../Host.ts"
+import { ask, askAboutPackage } from "./Ask.ts"
+import { protocol } from "./Protocol.ts"
+import { EDIT_EVENT, FOLDER, plugin, userFolder, wiring } from "./Wiring.ts"
+
+const editOf = (cwd: string, print: (input: object) => unknown): object => ({
+  hook_event_name: EDIT_EVENT,
+  cwd,
+  tool_name: "Write",
+  tool_input: print({ file_path: Path.join(cwd, "wjson-doctor.txt"), content: "sample\n" }),
+})
+
+const RESIDENT_BESIDE_COPILOT = note(
+  "hook",
+  `Copilot CLI also reads ${FOLDER}/settings.json, and ignores all of it while it holds a resident hook.`,
+  "If anyone uses Copilot here, add --host copilot, or install without --resident.",
+)
+
+export const host: Host = {
+  name: "Claude Code",
+  program: "claude",
+  userFolder,
+  signs: [FOLDER, "CLAUDE.md"],
+  protocol,
+  wiring,
+  plugin,
+  remainingStep: ({ scope }) =>
+    scope === "user"
+      ? "restart claude. The hooks need no approval, and it asks before the model first calls each tool."
+      : `start claude at the top of this checkout, trust the folder, and approve the ${Runtime.SERVER_NAME} server. Started in a subfolder, it loads none of the project's hooks.`,
+  probe: {
+    event: EDIT_EVENT,
+    sampleEdit: (cwd) => editOf(cwd, (input) => input),
+    residentEdit: (cwd) => editOf(cwd, JSON.stringify),
+    denial: Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) }),
+  },
+  ask,
+  askAboutPackage,
+  traps: ({ site, hook }) =>
+    Effect.succeed(site.scope === "project" && hook === "resident" ? [RESIDENT_BESIDE_COPILOT] : []),
+}

@@ -1,0 +1,92 @@
+/** Asks Copilot CLI itself what it would run here. No model is called. */
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { type Check, fail, ok } from "../../domain/install/Check.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
+import * as Log from "../../services/system/Log.ts"
+import type { Checks, Installed } from "../Host.ts"
+import * as Listing from "../Listing.ts"
+import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../Wiring.ts"
+import { HOOKS_FILE } from "./Wiring.ts"
+
+/** It lists hooks under its own names for the events, and without their commands. */
+const EVENTS = ["userPromptSubmitted", "preToolUse", "agentStop", "preCompact"]
+
+const Row = Schema.Struct({
+  hookType: Schema.String,
+  origin: Schema.String,
+  source: Schema.String,
+  enabled: Schema.Boolean,
+})
+type Row = typeof Row.Type
+
+const Hooks = Schema.Struct({ result: Schema.Struct({ hooks: Schema.Array(Row) }) })
+const Servers = Schema.Struct({
+  mcpServers: Schema.Record(Schema.String, Schema.Struct({ enabled: Schema.optionalKey(Schema.Boolean) })),
+})
+
+/** Runs Copilot, and decodes the JSON that follows any header. */
+const query = Effect.fn("Copilot.query")(function* <A>(
+  cwd: string,
+  args: ReadonlyArray<string>,
+  input: string,
+  schema: Schema.Codec<A>,
+) {
+  const prober = yield* Prober
+  const { stdout, stderr } = yield* prober.run({ program: "copilot", args, cwd, env: {} }, input)
+  return yield* Effect.mapError(
+    Schema.decodeUnknownEffect(Schema.fromJsonString(schema))(stdout.slice(stdout.indexOf("{"))),
+    () => new ProbeFailed({ program: "copilot", isMissing: false, detail: stderr || stdout || "no answer" }),
+  )
+})
+
+const listHooks = (cwd: string): Effect.Effect<ReadonlyArray<Row>, ProbeFailed, Prober> => {
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "hooks.discover", params: { projectPaths: [cwd] } })
+  const request = `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`
+  return Effect.map(query(cwd, ["--headless", "--stdio"], request, Hooks), ({ result }) => result.hooks)
+}
+
+const TRUST = "Start copilot here and trust the folder for future sessions."
+
+const aboutRows = (rows: ReadonlyArray<Row>, ifMissing: string): Check =>
+  Listing.check({
+    host: "Copilot CLI",
+    expected: EVENTS,
+    listed: rows.map(({ hookType, enabled }) => ({ event: hookType, isEnabled: enabled })),
+    ifMissing,
+    ifDisabled: "Remove disableAllHooks and disabledHooks from its settings, and from Claude Code's in this project.",
+  })
+
+const aboutHooks = Effect.fn("Copilot.aboutHooks")(function* ({ site, cwd, pluginFolder }: Installed) {
+  const rows = yield* listHooks(cwd)
+  const inOurFile = (wanted: string): ReadonlyArray<Row> =>
+    rows.filter(({ origin, source }) => origin === wanted && source.replaceAll("\\", "/").endsWith(HOOKS_FILE))
+  if (site.scope === "project") return aboutRows(inOurFile("repository"), TRUST)
+  if (pluginFolder === undefined) return aboutRows(inOurFile("user"), "Run wjson setup.")
+  return aboutRows(
+    rows.filter(({ source }) => source === SETUP_PLUGIN),
+    `Run copilot plugin enable ${SETUP_PLUGIN}.`,
+  )
+})
+
+const aboutServer = Effect.fn("Copilot.aboutServer")(function* ({ site, cwd }: Installed) {
+  const server = (yield* query(cwd, ["mcp", "list", "--json"], "", Servers)).mcpServers[Runtime.SERVER_NAME]
+  if (server === undefined)
+    return fail("trust", "Copilot CLI does not load the server.", site.scope === "project" ? TRUST : "Run wjson setup.")
+  return server.enabled === false
+    ? fail("trust", "Copilot CLI has switched off the server.", `Run copilot mcp enable ${Runtime.SERVER_NAME}.`)
+    : ok("trust", "Copilot CLI loads the server.")
+})
+
+export const ask = (installed: Installed): Checks =>
+  Effect.all([...(installed.hook === undefined ? [] : [aboutHooks(installed)]), aboutServer(installed)]).pipe(
+    Effect.catchTag("ProbeFailed", Listing.unanswered("Copilot CLI")),
+  )
+
+export const askAboutPackage = (cwd: string): Checks =>
+  listHooks(cwd).pipe(
+    Effect.map((rows) => rows.filter(({ source }) => source === PACKAGE_PLUGIN)),
+    Effect.map((rows) => (rows.length === 0 ? [] : [aboutRows(rows, `Run copilot plugin update ${PACKAGE_PLUGIN}.`)])),
+    Log.orElse("asking Copilot CLI about the plugin", []),
+  )

@@ -1,0 +1,57 @@
+/** What Gemini CLI would run here. It can be asked about trust and the server; for hooks there are only its settings. */
+import * as Path from "node:path"
+import { stripVTControlCharacters } from "node:util"
+import * as Effect from "effect/Effect"
+import * as Values from "../../domain/config/Values.ts"
+import { type Check, fail, ok, unknown } from "../../domain/install/Check.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import * as Text from "../../domain/Text.ts"
+import { Prober } from "../../services/install/Prober.ts"
+import * as Survey from "../../services/install/Survey.ts"
+import type { Checks, Installed } from "../Host.ts"
+import * as Listing from "../Listing.ts"
+import { FOLDER, HOOK_NAME, settingsIn, userFolder } from "./Wiring.ts"
+
+/** A project's `enabled` wins over the user's, and their `disabled` lists add up. */
+export const traps = Effect.fn("Gemini.traps")(function* ({ site, cwd, hook }: Installed) {
+  if (hook === undefined) return []
+  const configs = yield* Effect.forEach([userFolder(site), Path.join(cwd, FOLDER)].map(settingsIn), (file) =>
+    Effect.map(Survey.readData(file), (data) => ({ file, hooks: Values.tableAt(data, ["hooksConfig"]) })),
+  )
+  const switcher = configs.findLast(({ hooks }) => hooks.enabled !== undefined)
+  const disabler = configs.find(({ hooks }) => Values.listAt(hooks, ["disabled"]).includes(HOOK_NAME))
+  if (switcher?.hooks.enabled === false)
+    return [fail("hook", `${Text.fileName(switcher.file)} switches off every hook.`, "Remove hooksConfig.enabled.")]
+  if (disabler === undefined) return []
+  const remedy = `Run /hooks enable ${HOOK_NAME} in gemini.`
+  return [fail("hook", `${Text.fileName(disabler.file)} switches off the wjson hooks.`, remedy)]
+})
+
+const HOOKS_UNKNOWN = unknown(
+  "trust",
+  "Gemini CLI cannot be asked which hooks it loads, so only its settings were read.",
+  "Look in its /hooks panel.",
+)
+
+const aboutServer = (said: string, { site }: Installed): Check => {
+  const remedy = "Start gemini here and trust the folder."
+  if (said.includes("folder is untrusted"))
+    return site.scope === "project"
+      ? fail("trust", "Gemini CLI loads none of this project's config: the folder is not trusted.", remedy)
+      : unknown("trust", "this folder is not trusted, so Gemini CLI starts no server here.", remedy)
+  const line = said.split("\n").find((each) => new RegExp(`^\\S+ ${Runtime.SERVER_NAME}[: ]`).test(each))
+  const status = line?.split(" - ").at(-1)?.trim()
+  if (status === "Connected") return ok("trust", "Gemini CLI trusts this folder, and connects to the server.")
+  return status === undefined
+    ? unknown("trust", `Gemini CLI did not list the server: ${Text.quote(said.trim())}`, "Run gemini mcp list.")
+    : fail("trust", `Gemini CLI lists the server as ${Text.quote(status)}.`, "Look in its /mcp panel.")
+}
+
+export const ask = (installed: Installed): Checks =>
+  Prober.use(({ run }) => run({ program: "gemini", args: ["mcp", "list"], cwd: installed.cwd, env: {} })).pipe(
+    Effect.map(({ stdout, stderr }) => [
+      aboutServer(stripVTControlCharacters(stdout + stderr), installed),
+      ...(installed.hook === undefined ? [] : [HOOKS_UNKNOWN]),
+    ]),
+    Effect.catchTag("ProbeFailed", Listing.unanswered("Gemini CLI")),
+  )
