@@ -31,7 +31,11 @@ export const hooks = (
     site.runtime._tag === "Copied" && standing.some(({ command }) => command === Bootstrap.HOOK_COMMAND)
   const command = hasFirstCommand ? Bootstrap.HOOK_COMMAND : Bootstrap.hookCommand(site, ["--deny-json"])
   const hasFirstInput = standing.some(({ input }) => Values.isSame(input, inputOf(FIRST_FIELDS)))
-  const input = inputOf(hasFirstInput ? FIRST_FIELDS : [...FIRST_FIELDS, "turn_id"])
+  // A project's server replaces the user's of the same name, and then gets the calls of both installs.
+  const input = {
+    ...inputOf(hasFirstInput ? FIRST_FIELDS : [...FIRST_FIELDS, "turn_id"]),
+    ...(site.scope === "user" && { install: "user" }),
+  }
   const process = { type: "command", command, timeout: 10 }
   const resident = { type: "mcp_tool", server: Runtime.SERVER_NAME, tool: Runtime.HOOK_TOOL, timeout: 10, input }
   return (mode === undefined ? [] : EVENTS).map((event) =>

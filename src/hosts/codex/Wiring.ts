@@ -3,7 +3,7 @@ import * as Path from "node:path"
 import type * as Values from "../../domain/config/Values.ts"
 import { type ConfigFile, type Hook, holding } from "../../domain/install/ConfigFile.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
-import type { Plugin } from "../../domain/install/Plugin.ts"
+import { MARKETPLACE, type Plugin } from "../../domain/install/Plugin.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Earlier from "./Earlier.ts"
@@ -58,7 +58,6 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
   ]
 }
 
-const MARKETPLACE = "wjson-setup"
 export const SETUP_PLUGIN = `${Runtime.PLUGIN_NAME}@${MARKETPLACE}`
 
 /** Approval covers a plugin's files. These name no version and hold no code, so that it outlasts an upgrade. */

@@ -2,13 +2,11 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import * as Editor from "../../domain/config/Editor.ts"
-import * as Values from "../../domain/config/Values.ts"
-import type { Plugin } from "../../domain/install/Plugin.ts"
+import { MARKETPLACE, type Plugin, withoutPlugin } from "../../domain/install/Plugin.ts"
 import * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Wiring from "../../domain/install/Wiring.ts"
-import { Disk, orAbsent } from "../system/Disk.ts"
+import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Plan from "./Plan.ts"
 import { ProbeFailed, Prober } from "./Prober.ts"
@@ -47,14 +45,13 @@ export const originalsOf = Effect.fn("Plugins.originalsOf")(function* ({ rewrite
   return { originals: Object.fromEntries(rewrites.map((file, index) => [file, texts[index] ?? null])) }
 })
 
-/** Whether going back to `original` would lose no data and no comment. */
-const isOnlyRelaid = (file: string, original: string, now: string): boolean =>
-  Result.all([Editor.parse(file, original), Editor.parse(file, now)]).pipe(
-    Result.map(([left, right]) => Values.isSame(left, right)),
-    Result.getOrElse(() => false),
-  ) && Editor.commentsIn(file, now).every((comment) => original.includes(comment))
+/** Whether the host's own files name the plugin. They do not if an install was cut short, or the user removed it. */
+export const isRegistered = ({ rewrites }: Plugin): Effect.Effect<boolean, DiskError, Disk> =>
+  Disk.use((disk) => Effect.forEach(rewrites, (file) => orAbsent(disk.readText(file)))).pipe(
+    Effect.map((texts) => texts.some((text) => text?.includes(`@${MARKETPLACE}`))),
+  )
 
-/** Has the host remove the plugin, then gives back the bytes of the files that it rewrote. Returns what failed. */
+/** Has the host remove the plugin, then tidies the files that it rewrote. Returns the runs that failed. */
 export const remove = Effect.fn("Plugins.remove")(function* (
   site: Site,
   program: string,
@@ -65,8 +62,8 @@ export const remove = Effect.fn("Plugins.remove")(function* (
   const ran = yield* Effect.forEach(plugin.remove, (args) => Effect.result(run(site, program, args)))
   for (const [file, original] of Object.entries(originals)) {
     const now = yield* orAbsent(disk.readText(file))
-    if (now === undefined || now === original || !isOnlyRelaid(file, original ?? "", now)) continue
-    yield* original === null ? disk.remove(file) : disk.write(file, original)
+    const after = now && withoutPlugin(file, original ?? undefined, now)
+    if (after !== now) yield* after === undefined ? disk.remove(file) : disk.write(file, after)
   }
   return ran.filter(Result.isFailure).map(({ failure }) => failure)
 })

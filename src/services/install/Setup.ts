@@ -106,8 +106,8 @@ const throughPlugin = Effect.fn("Setup.throughPlugin")(function* (
   const { id, host } = each
   const earlier = (yield* Receipts.read(site)).plugins?.[id]
   const steps = Plan.differing(yield* Plugins.steps(plugin, wish))
-  const outcome: Outcome = { steps, runs: [...(earlier && steps.length > 0 ? plugin.remove : []), ...plugin.add] }
-  if (earlier && steps.length === 0) return { steps, runs: [] }
+  if (earlier && steps.length === 0 && (yield* Plugins.isRegistered(plugin))) return { steps, runs: [] }
+  const outcome: Outcome = { steps, runs: [...(earlier ? plugin.remove : []), ...plugin.add] }
   if (tense === "planned") return outcome
   const record = earlier ?? (yield* Plugins.originalsOf(plugin))
   if (earlier) yield* Plugins.remove(site, host.program, plugin, record)
