@@ -16,7 +16,7 @@ export interface Edit {
   readonly hunks: ReadonlyArray<Pick<Hunk, "beforeStart" | "lines">>
 }
 
-export interface Bearing {
+interface Bearing {
   readonly kind: "undoes" | "undoes part" | "touches"
   /** Where in the file, counted from 1. */
   readonly line: number
@@ -60,8 +60,11 @@ const blocksIn = (lines: ReadonlyArray<string>, start: number): ReadonlyArray<Bl
   return blocks
 }
 
-/** Gives, for the lines that a past hunk left, the index of each in today's file, if it can be told. */
-const locator = (file: ReadonlyArray<string>): ((left: ReadonlyArray<string>) => ReadonlyArray<number | undefined>) => {
+/** For each line that a past hunk left, its index in today's file, if that can be told. */
+type Places = ReadonlyArray<number | undefined>
+
+/** Finds a line by its text, and among copies by its neighbours. */
+const locator = (file: ReadonlyArray<string>): ((left: ReadonlyArray<string>) => Places) => {
   const places = MultiMap.groupBy(file.keys(), (index) => file[index])
   return (left) =>
     left.map((line, index) => {
@@ -78,58 +81,71 @@ const locator = (file: ReadonlyArray<string>): ((left: ReadonlyArray<string>) =>
     })
 }
 
-const without = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const taken = new Set(others)
-  return lines.filter((line) => isCode(line) && !taken.has(line))
+const codeNotIn = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const known = new Set(others)
+  return lines.filter((line) => isCode(line) && !known.has(line))
+}
+
+/** False for comments and white space alone. */
+const changesCode = ({ removed, added }: Block): boolean =>
+  removed.filter(isCode).join("") !== added.filter(isCode).join("")
+
+/** The edit's blocks that change the lines that a repair's block added, or put code where it only removed some. */
+const meeting = (edits: ReadonlyArray<Block>, repaired: Block, places: Places): ReadonlyArray<Block> => {
+  const own = new Set(places.slice(repaired.after, repaired.after + repaired.added.length))
+  const [above, below] = [places[repaired.after - 1], places[repaired.after]]
+  return edits.filter(({ before, removed, added }) => {
+    if (repaired.added.length === 0) return added.some(isCode) && (before === below || before - 1 === above)
+    return removed.some((_, offset) => own.has(before + offset)) || (own.has(before - 1) && own.has(before))
+  })
+}
+
+/** The lines of the file before the edit, and those that the edit writes anywhere in it. */
+interface Lines {
+  readonly present: ReadonlySet<string>
+  readonly written: ReadonlySet<string>
+}
+
+/** Whether the edit, whose blocks `met` meet a repair's block, brings back the code as it was before that block. */
+const undoes = (met: ReadonlyArray<Block>, repaired: Block, { present, written }: Lines): boolean => {
+  const [taken, given] = [met.flatMap(({ removed }) => removed), met.flatMap(({ added }) => added)]
+  const [wrong, right] = [codeNotIn(repaired.removed, repaired.added), codeNotIn(repaired.added, repaired.removed)]
+  const dropsRight = right.every((line) => !written.has(line) && (taken.includes(line) || !present.has(line)))
+  // Where the repair only added code, replacing that is a rewrite, and only deleting it is an undo.
+  if (wrong.length === 0)
+    return dropsRight && right.some((line) => taken.includes(line)) && codeNotIn(given, taken).length === 0
+  const isDistinctive = wrong.filter((line) => !present.has(line)).join("").length >= DISTINCTIVE_LENGTH
+  return isDistinctive
+    ? wrong.every((line) => written.has(line))
+    : dropsRight && wrong.every((line) => given.includes(line))
 }
 
 /** Prepares the edit once, for all the repairs of its file. */
-export const bearingOf = (edit: Edit): ((repair: Repair) => Bearing | undefined) => {
+const bearingOf = (edit: Edit): ((repair: Repair) => Bearing | undefined) => {
   const file = edit.before.split("\n").map(bare)
   const locate = locator(file)
-  const edits = edit.hunks.flatMap(({ lines, beforeStart }) => blocksIn(lines, beforeStart - 1))
-  const present = new Set(file)
-  const written = new Set(edits.flatMap(({ added }) => added))
+  const edits = edit.hunks.flatMap(({ lines, beforeStart }) => blocksIn(lines, beforeStart - 1)).filter(changesCode)
+  const lines = { present: new Set(file), written: new Set(edits.flatMap(({ added }) => added)) }
 
-  /** `places` are those of the hunk's lines, of which the block's added ones begin at `block.after`. */
-  const judge = (block: Block, places: ReadonlyArray<number | undefined>) => {
-    const own = new Set(places.slice(block.after, block.after + block.added.length))
-    const [above, below] = [places[block.after - 1], places[block.after]]
-    const isAtGap = (at: number): boolean => block.added.length === 0 && (at === below || at - 1 === above)
-    const meeting = edits.filter(({ before, removed, added }) =>
-      removed.length > 0
-        ? removed.some((_, offset) => own.has(before + offset) || (added.length > 0 && isAtGap(before + offset)))
-        : (own.has(before - 1) && own.has(before)) || (isAtGap(before) && added.some(isCode)),
-    )
-    const [taken, given] = [meeting.flatMap(({ removed }) => removed), meeting.flatMap(({ added }) => added)]
-    const [wrong, right] = [without(block.removed, block.added), without(block.added, block.removed)]
-    const isDistinctive = wrong.filter((line) => !present.has(line)).join("").length >= DISTINCTIVE_LENGTH
-    const restoresWrong = wrong.every((line) => (isDistinctive ? written.has(line) : given.includes(line)))
-    const dropsRight = right.every((line) => !written.has(line) && (taken.includes(line) || !present.has(line)))
-    // Where the repair only added lines, replacing them is a rewrite, and only deleting them is an undo.
-    const isUndone =
-      wrong.length > 0
-        ? restoresWrong && (dropsRight || isDistinctive)
-        : dropsRight &&
-          right.some((line) => taken.includes(line)) &&
-          without(given, [...taken, ...block.removed]).length === 0
-    const isTouched = meeting.some(({ removed }) => removed.length === 0 || block.added.length > 0)
-    const at = meeting[0] ?? edits.find(({ added }) => wrong.some((line) => added.includes(line)))
-    return { matters: wrong.length + right.length > 0, isUndone, isTouched, line: (at?.before ?? 0) + 1 }
+  const judge = (hunk: ReadonlyArray<string>) => {
+    const places = locate(hunk.flatMap((line) => (line[0] === "-" ? [] : bare(line.slice(1)))))
+    return blocksIn(hunk, 0)
+      .filter(changesCode)
+      .map((block) => {
+        const met = meeting(edits, block, places)
+        const at =
+          met[0] ?? edits.find(({ added }) => added.some((line) => isCode(line) && block.removed.includes(line)))
+        // Next to a gap, only an insertion counts: a change to the neighbouring line is about that line.
+        const isTouched = met.some(({ removed }) => removed.length === 0 || block.added.length > 0)
+        return { isUndone: undoes(met, block, lines), isTouched, line: (at?.before ?? 0) + 1 }
+      })
   }
 
   return ({ hunks }) => {
-    const judged = hunks
-      .flatMap((lines) => {
-        const places = locate(lines.flatMap((line) => (line[0] === "-" ? [] : bare(line.slice(1)))))
-        return blocksIn(lines, 0).map((block) => judge(block, places))
-      })
-      .filter(({ matters }) => matters)
-    const undone = judged.filter(({ isUndone }) => isUndone)
-    if (undone[0] !== undefined)
-      return { kind: undone.length === judged.length ? "undoes" : "undoes part", line: undone[0].line }
-    const touched = judged.find(({ isTouched }) => isTouched)
-    return touched && { kind: "touches", line: touched.line }
+    const blocks = hunks.flatMap(judge)
+    const [undone, touched] = [blocks.find(({ isUndone }) => isUndone), blocks.find(({ isTouched }) => isTouched)]
+    if (undone === undefined) return touched && { kind: "touches", line: touched.line }
+    return { kind: blocks.every(({ isUndone }) => isUndone) ? "undoes" : "undoes part", line: undone.line }
   }
 }
 

@@ -3,7 +3,6 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { isCommitId } from "../../domain/artifact/Imported.ts"
-import * as Patches from "../../domain/git/Patches.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Repair from "../../domain/mining/Repair.ts"
@@ -12,34 +11,19 @@ import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import type { Change } from "../change/Change.ts"
 import { Git } from "../git/Git.ts"
 import * as Log from "../system/Log.ts"
+import * as PastPatches from "./PastPatches.ts"
 
 const MOST_COMMITS = 5
 const LIMITS = { millis: 1_000, bytes: 4 * 1024 * 1024 }
 /** A longer hunk is a rewrite, which no edit undoes and nearly every edit touches. */
 const MOST_HUNK_LINES = 400
 
-const SHOW = [
-  "log",
-  "--no-walk=unsorted",
-  "--ignore-missing",
-  "--root",
-  "--no-follow",
-  "--no-notes",
-  "--encoding=UTF-8",
-]
-
 /** A file that had another name at the time is not known among the commit's files, so all of them are kept. */
-const parse = (key: string, output: string): ReadonlyArray<Repair.Repair> =>
-  `\n${output}`
-    .split("\n\0")
-    .slice(1)
-    .map((entry) => {
-      const [, commit = "", subject = ""] = /^(\w+) ([^\n]*)/.exec(entry) ?? []
-      const patches = Patches.parse(entry)
-      const own = patches.filter(({ name }) => name === key)
-      const hunks = (own.length > 0 ? own : patches).flatMap(({ hunks = [] }) => hunks.map(({ lines }) => lines))
-      return { commit, subject, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
-    })
+const toRepair = (key: string, { commit, subject, patches }: PastPatches.Patched): Repair.Repair => {
+  const own = patches.filter(({ name }) => name === key)
+  const hunks = (own.length > 0 ? own : patches).flatMap(({ hunks = [] }) => hunks.map(({ lines }) => lines))
+  return { commit, subject, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
+}
 
 const make = Effect.gen(function* () {
   const cache = yield* RepositoryCache
@@ -53,8 +37,7 @@ const make = Effect.gen(function* () {
       const repairs: ReadonlyArray<Repair.Repair> = JSON.parse(cached.toString())
       return repairs
     }
-    const args = [...SHOW, "--format=%x00%H %s", ...Patches.OPTIONS, "--relative", ...ids, "--"]
-    const repairs = parse(key, yield* git.run(root, args, LIMITS))
+    const repairs = (yield* PastPatches.read(git, root, ids, [], LIMITS)).map((patched) => toRepair(key, patched))
     // A shallow clone may get the missing commits later.
     if (repairs.length === ids.length) yield* cache.write(checkout, kind, id, Buffer.from(JSON.stringify(repairs)))
     return repairs
