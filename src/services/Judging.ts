@@ -1,5 +1,6 @@
 /** Wires the services that every program judges with. The caller supplies Settings, Disk, Git and a verifier. */
 import * as Layer from "effect/Layer"
+import { RepositoryCache } from "./cache/RepositoryCache.ts"
 import { Git } from "./git/Git.ts"
 import { Repository } from "./git/Repository.ts"
 import { Ranker } from "./ranker/Ranker.ts"
@@ -13,10 +14,11 @@ import { Settings } from "./system/Settings.ts"
 import type { Runner } from "./system/Subprocess.ts"
 
 export type System = Settings | Disk | Git
-export type Judging = Assessor | Ranker | RootLocator | WorkspaceLoader | Repository
+export type Judging = Assessor | Ranker | RepositoryCache | RootLocator | WorkspaceLoader | Repository
 
 export const layerNoDeps: Layer.Layer<Judging, never, System | EvidenceVerifier> = Assessor.layerNoDeps.pipe(
   Layer.provideMerge(Ranker.layerNoDeps),
+  Layer.provideMerge(RepositoryCache.layerNoDeps),
   Layer.provideMerge(RootLocator.layerNoDeps),
   Layer.provideMerge(WorkspaceLoader.layerNoDeps),
   Layer.provideMerge(Repository.layerNoDeps),

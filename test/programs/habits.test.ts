@@ -65,7 +65,7 @@ describe("the user's work stays theirs", () => {
     ],
     [
       "when their branch is squashed",
-      `${SIDE}; git switch -q side; edit $C 1 c; ci c; git switch -q main`,
+      `${SIDE}; git switch -q side; edit $C 1 z; ci c; git switch -q main`,
       "git switch -q side; git reset -q --soft HEAD~2; ci squashed",
     ],
     ["in a squash merge that the turn commits", SIDE, "git merge -q --squash side; ci squashed"],
@@ -126,10 +126,10 @@ describe("the agent's work is seen", () => {
       "git clone -q --bare . ../origin; git remote add origin ../origin",
       "edit $A 1 x; ci x; git push -q origin main",
     ],
-    ["at a stop of a rebase", "edit $A 1 user; ci one; edit $C 1 c; ci two", `${EDIT_STOP}; edit $A 1 x`],
+    ["at a stop of a rebase", "edit $A 1 user; ci one; edit $C 1 z; ci two", `${EDIT_STOP}; edit $A 1 x`],
     [
       "after a stop of a rebase",
-      "edit $C 1 c; ci one; echo d > d; ci two",
+      "edit $C 1 z; ci one; echo d > d; ci two",
       `${EDIT_STOP}; edit $A 1 x; git commit -qa --amend; git rebase --continue`,
     ],
     [
@@ -139,7 +139,7 @@ describe("the agent's work is seen", () => {
     ],
     [
       "inside a merge commit",
-      "git switch -qc side; edit $C 1 c; ci c; git switch -q main",
+      "git switch -qc side; edit $C 1 z; ci c; git switch -q main",
       "git merge -q --no-ff --no-commit side; edit $A 1 x; ci merged",
     ],
     ["beside a clean merge of the same file", `${SIDE}; edit $A 10 ours; ci ours`, "git merge -q side; edit $A 20 x"],
@@ -249,7 +249,7 @@ it("says what it decided, why, and how long it took, on standard error alone", (
   const logged = (name, env) => hook(repo, editEvent(repo.root, patchOf(name)), { args: ["--deny-json"], env })
   const [quiet, denied] = [C, A].map((name) => logged(name, { WJSON_LOG: "debug" }))
   expect([quiet.stdout, denied.stdout]).toEqual(["", logged(A).stdout])
-  expect(quiet.stderr).toMatch(/silent: no rule or lead concerns[^]*decided: Silence[^]*BeforeEdit took \d+ ms/)
-  expect(denied.stderr).toMatch(/git cat-file took \d+ ms[^]*decided: Deny: BLOCK/)
+  expect(quiet.stderr).toMatch(/silent: no rule or lead concerns[\s\S]*decided: Silence[\s\S]*BeforeEdit took \d+ ms/)
+  expect(denied.stderr).toMatch(/git cat-file took \d+ ms[\s\S]*decided: Deny: BLOCK/)
   expect(logged(A).stderr).toBe("")
 })

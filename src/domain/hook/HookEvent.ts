@@ -50,8 +50,6 @@ export interface AfterEdit extends Sender {
 /** The end of a turn or, with `agent`, of a subagent's work. */
 export interface TurnEnding extends Sender {
   readonly _tag: "TurnEnding"
-  /** Unused: we count our own continuations. */
-  readonly wasContinued?: boolean
   /** Subagents are still at work, so the change is not whole and the turn is not over. */
   readonly hasBackgroundWork?: boolean
 }
@@ -60,8 +58,8 @@ export interface TurnEnding extends Sender {
 export interface ContextReset extends Sender {
   readonly _tag: "ContextReset"
   readonly cause: "started" | "compacted" | "forked"
-  /** The conversation that it forked from, if the host says. */
-  readonly parent?: string | undefined
+  /** A file of the host's that names the conversation which this one forked from, and how to find the name in it. */
+  readonly parent?: { readonly file: string; readonly nameIn: (text: string) => string | undefined } | undefined
 }
 
 export interface Ignored extends Sender {

@@ -22,6 +22,7 @@ const Event = Schema.Struct({
   /** The session's folder, where that differs from `cwd`. */
   workspace_cwd: optionalText,
   source: optionalText,
+  transcript_path: optionalText,
   tool_name: optionalText,
   tool_use_id: optionalText,
   tool_input: Schema.optionalKey(Schema.Unknown),
@@ -63,6 +64,9 @@ const senderOf = (event: Event): Sender => {
 
 const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
 
+/** The first line of a fork's transcript names its parent. */
+const forkedFrom = (transcript: string): string | undefined => /^.*?"forked_from_id":"([\w-]+)"/.exec(transcript)?.[1]
+
 const translate = (event: Event): Result.Result<HookEvent, EventUnusable> => {
   const sender = senderOf(event)
   switch (event.hook_event_name ?? "PreToolUse") {
@@ -75,8 +79,10 @@ const translate = (event: Event): Result.Result<HookEvent, EventUnusable> => {
         ? Result.fail(new EventUnusable({ detail: "holds no patch", sender }))
         : Result.succeed({ ...sender, _tag: "BeforeEdit", edits, tool: "batch" })
     }
-    case "SessionStart":
-      return Result.succeed({ ...sender, _tag: "ContextReset", cause: RESETS[event.source ?? ""] ?? "started" })
+    case "SessionStart": {
+      const parent = event.transcript_path ? { file: event.transcript_path, nameIn: forkedFrom } : undefined
+      return Result.succeed({ ...sender, _tag: "ContextReset", cause: RESETS[event.source ?? ""] ?? "started", parent })
+    }
     case "UserPromptSubmit":
     case "SubagentStart":
       return Result.succeed({ ...sender, _tag: "TurnStarted" })

@@ -13,6 +13,7 @@ import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Judging from "../../services/Judging.ts"
 import { History } from "../../services/mining/History.ts"
+import { Miner } from "../../services/mining/Miner.ts"
 import { ArtifactWriter } from "../../services/rules/ArtifactWriter.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
@@ -26,7 +27,7 @@ import { wjson } from "./Wjson.ts"
 const services = Layer.mergeAll(
   ArtifactWriter.layerNoDeps,
   Rulebook.layerNoDeps,
-  History.layerNoDeps,
+  Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps),
   Installer.layerNoDeps,
   Prober.layerNoDeps,
 ).pipe(

@@ -7,16 +7,19 @@ import { Conversation } from "../../services/conversation/Conversation.ts"
 import * as Guard from "../../services/guard/Guard.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Journal } from "../../services/journal/Journal.ts"
+import { Cautions } from "../../services/mining/Cautions.ts"
+import * as LocalRules from "../../services/mining/LocalRules.ts"
 import { EvidenceVerifier } from "../../services/rules/EvidenceVerifier.ts"
 import * as Log from "../../services/system/Log.ts"
 import { type Answer, answer, failOpen } from "./FailOpen.ts"
 
-export type HookServices = Judging.System | Judging.Judging | Journal
+export type HookServices = Judging.System | Judging.Judging | Cautions | Journal
 
-export const layerNoDeps: Layer.Layer<Exclude<HookServices, Judging.System>, never, Judging.System> = Layer.merge(
+export const layerNoDeps: Layer.Layer<Exclude<HookServices, Judging.System>, never, Judging.System> = Layer.mergeAll(
+  Cautions.layerNoDeps,
   Journal.layerNoDeps,
-  Layer.provide(Judging.layerNoDeps, EvidenceVerifier.layerOff),
-)
+  LocalRules.layerCached,
+).pipe(Layer.provideMerge(Judging.layerNoDeps), Layer.provide(EvidenceVerifier.layerOff))
 
 /** `speaker` names the install that is asking, such as "project" or "plugin": of two, only one answers an event. */
 export const respond = (

@@ -9,6 +9,7 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Listed from "../../services/change/Listed.ts"
 import * as Judging from "../../services/Judging.ts"
+import * as LocalRules from "../../services/mining/LocalRules.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
@@ -44,7 +45,7 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 
-const layer = Rulebook.layerNoDeps.pipe(
+const layer = Layer.merge(Rulebook.layerNoDeps, LocalRules.layerCached).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provide(GitVerifier.layerNoDeps),
   Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: true })),

@@ -18,6 +18,8 @@ export type Picker<R = never> = (
   names: ReadonlyArray<string>,
 ) => Effect.Effect<ReadonlyArray<string>, GitError, Needs | R>
 
+/** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
+export const MOST_EXAMINED = 50
 const MOST_BYTES_COMPARED = 16 * 1024 * 1024
 
 const withoutCarriageReturns = (bytes: Uint8Array): string =>
@@ -25,6 +27,17 @@ const withoutCarriageReturns = (bytes: Uint8Array): string =>
 
 /** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
 export const ignored: Picker = (checkout, names) => Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
+
+const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: string, names: ReadonlyArray<string>) {
+  const repository = yield* Repository
+  const status = yield* repository.status(checkout, names)
+  const { files, ignored } = yield* repository.differenceFrom(
+    checkout,
+    commit === "HEAD" ? status.head : commit,
+    status,
+  )
+  return names.filter((name) => files.has(name) || Porcelain.covers(ignored, name))
+})
 
 /**
  * The working files that differ from a commit, or that it lacks because they are new or ignored. It compares content
@@ -36,6 +49,7 @@ export const unlike = Effect.fnUntraced(function* (
   names: ReadonlyArray<string>,
 ): Effect.fn.Return<ReadonlyArray<string>, GitError, Disk | Repository> {
   if (commit === undefined) return names
+  if (names.length > MOST_EXAMINED) return yield* unlikeByStatus(checkout, commit, names)
   const disk = yield* Disk
   const repository = yield* Repository
   const stored = yield* repository.filesAt(checkout, commit, names)
@@ -51,12 +65,10 @@ export const unlike = Effect.fnUntraced(function* (
   // A file that git converts never equals what is stored for it, so only git can tell.
   const converted = yield* repository.convertedAmong(checkout, differing)
   if (converted.size === 0) return differing
-  const { files } = yield* repository.differenceFrom(
-    checkout,
-    commit,
-    yield* repository.status(checkout, [...converted]),
-  )
-  return differing.filter((name) => files.has(name) || !converted.has(name))
+  return [
+    ...differing.filter((name) => !converted.has(name)),
+    ...(yield* unlikeByStatus(checkout, commit, [...converted])),
+  ]
 })
 
 /** A partner that is a link is edited through the file that it leads to. */
@@ -75,7 +87,8 @@ export const from = <R = never>(
     Effect.fnUntraced(function* (partners: ReadonlyArray<string>) {
       // Git names a submodule and not the files in it, so a submodule that has moved covers them all.
       const known = new Set(changed)
-      const aliases = yield* Effect.forEach(partners, namesFor)
+      const aliases =
+        partners.length > MOST_EXAMINED ? partners.map((path) => [path]) : yield* Effect.forEach(partners, namesFor)
       const open = aliases.flatMap((paths) =>
         paths.some((path) => Porcelain.covers(known, path)) ? [] : paths.slice(-1),
       )

@@ -11,15 +11,19 @@ import { type Change, type ChangedFile, pathsOf } from "./Change.ts"
 import { textAt } from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
 
-/** The commit from which the work that this edit belongs to began, in one checkout. */
-export type StartOf = (checkout: string) => Effect.Effect<Commit, GitError>
+/** Where the work that an edit belongs to began. */
+export interface Origin {
+  readonly commitIn: (checkout: string) => Effect.Effect<Commit, GitError>
+  /** True only if the file is known, without asking git, to be as that commit has it. */
+  readonly isUntouched: (checkout: string, name: string) => Effect.Effect<boolean>
+}
 
 const destinationOf = (edit: ProposedEdit): string => (edit._tag === "Patch" ? edit.movesTo : undefined) ?? edit.path
 
 export const change = Effect.fnUntraced(function* (
   cwd: string,
   proposed: ReadonlyArray<ProposedEdit>,
-  startOf: StartOf,
+  origin: Origin,
 ): Effect.fn.Return<Change, never, Coverage.Needs> {
   const disk = yield* Disk
   const repository = yield* Repository
@@ -60,7 +64,7 @@ export const change = Effect.fnUntraced(function* (
     for (const checkout of new Set(places.flatMap(({ place }) => place.checkout ?? []))) {
       const since = yield* repository.differenceFrom(
         checkout,
-        yield* startOf(checkout),
+        yield* origin.commitIn(checkout),
         yield* repository.status(checkout),
       )
       for (const name of since.files.keys()) changed.push(Key.toHost(checkout, name))
@@ -68,8 +72,14 @@ export const change = Effect.fnUntraced(function* (
     return changed
   })
 
-  const covered = yield* Coverage.from(pathsOf({ files }), (checkout, names) =>
-    Effect.flatMap(startOf(checkout), (start) => Coverage.unlike(checkout, start, names)),
+  const covered = yield* Coverage.from(
+    pathsOf({ files }),
+    Effect.fnUntraced(function* (checkout, names) {
+      const mayDiffer = (name: string): Effect.Effect<boolean> =>
+        Effect.map(origin.isUntouched(checkout, name), (is) => !is)
+      const unsure = names.length > Coverage.MOST_EXAMINED ? names : yield* Effect.filter(names, mayDiffer)
+      return unsure.length === 0 ? [] : yield* Coverage.unlike(checkout, yield* origin.commitIn(checkout), unsure)
+    }),
   )
   return { source: "edit", files, hunks, read, exist: disk.areFiles, covered, earlier }
 })

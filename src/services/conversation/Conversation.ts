@@ -14,6 +14,7 @@ import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import { Baseline } from "./Baseline.ts"
+import { Survey } from "./Untouched.ts"
 
 const KEPT_MILLIS = 14 * 24 * 60 * 60 * 1000
 const MOST_CONVERSATIONS = 200
@@ -41,9 +42,8 @@ const Watch = Schema.Struct({
   turn: Schema.String,
   /** The commit on which the conversation began here, or null before the first commit. Absent until that is known. */
   start: Schema.optional(Schema.NullOr(Schema.String)),
-  /** A file can differ from `start` only if it is one of these, which were changed already, or was written `since`. */
-  mayDiffer: Schema.Array(Schema.String),
-  since: Schema.Number,
+  /** Shows which files still equal `start`. */
+  survey: Schema.optional(Survey),
   /** The artifacts in view, with their stamps when the baseline was taken. */
   artifacts: Schema.Array(Schema.Tuple([Schema.String, Schema.String])),
 })

@@ -3,17 +3,15 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Origin } from "../change/Proposed.ts"
 import * as TurnChange from "../change/Turn.ts"
-import type { GitError } from "../git/Git.ts"
-import { type Commit, Repository } from "../git/Repository.ts"
+import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as Baseline from "./Baseline.ts"
 import { Conversation, type Turn, type Watch } from "./Conversation.ts"
-
-/** Every edit reads the list of changed files, so it is kept short. A file beyond it only loses an exemption. */
-const MOST_LISTED = 500
+import * as Untouched from "./Untouched.ts"
 
 /** Records a new turn. Taking its baselines is up to the caller. */
 export const begin = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"], isOff: boolean) {
@@ -54,18 +52,28 @@ export const current: Effect.Effect<Turn | undefined, never, Conversation> = Eff
   return yield* Effect.as(Log.orElse("recording a turn with no prompt", undefined)(takeOver), turn)
 })
 
-/** The commit on which the conversation began in a checkout. With no record of it, the reflog knows where HEAD was. */
-export const startIn = Effect.fnUntraced(function* (
+/** What the conversation knows of where its work began. With no record of that, the reflog knows where HEAD was. */
+export const originOf = Effect.fnUntraced(function* (
   watches: ReadonlyArray<Watch>,
-  checkout: string,
-): Effect.fn.Return<Commit, GitError, Conversation | Repository> {
+): Effect.fn.Return<Origin, never, Conversation | Disk | Repository> {
   const { sender } = yield* Conversation
+  const disk = yield* Disk
   const repository = yield* Repository
-  const start = watches.find((watch) => watch.checkout === checkout)?.start
-  if (start !== undefined) return start ?? undefined
-  return (
-    (sender.began === undefined ? undefined : Reflog.headAt(yield* repository.reflog(checkout), sender.began)) ?? "HEAD"
-  )
+  const watchOf = (checkout: string): Watch | undefined => watches.find((watch) => watch.checkout === checkout)
+  return {
+    commitIn: (checkout) => {
+      const [start, began] = [watchOf(checkout)?.start, sender.began]
+      if (start !== undefined) return Effect.succeed(start ?? undefined)
+      if (began === undefined) return Effect.succeed("HEAD")
+      return Effect.map(repository.reflog(checkout), (reflog) => Reflog.headAt(reflog, began) ?? "HEAD")
+    },
+    isUntouched: (checkout, name) => {
+      const survey = watchOf(checkout)?.survey
+      return survey
+        ? Effect.provideService(Untouched.holdsFor(survey, checkout, name), Disk, disk)
+        : Effect.succeed(false)
+    },
+  }
 })
 
 /** Makes what git has just said of a checkout its baseline. */
@@ -87,23 +95,22 @@ export const watch = Effect.fnUntraced(function* (turn: Turn, folder: string) {
   const rulebook = yield* Rulebook
   const { checkout, candidates } = yield* rulebook.place(folder)
   if (checkout === undefined) return
-  const known = (yield* conversation.watches).find((each) => each.checkout === checkout)?.start
-  const since = turn.conversationBegan
+  const earlier = (yield* conversation.watches).find((each) => each.checkout === checkout)
+  const attempt: Watch = { ...earlier, checkout, turn: turn.key, artifacts: [] }
   yield* conversation.saveBaseline(checkout, undefined)
-  yield* conversation.saveWatch({ checkout, turn: turn.key, start: known, mayDiffer: [], since, artifacts: [] })
+  yield* conversation.saveWatch(attempt)
 
+  const moment = attempt.start === undefined ? yield* Untouched.momentIn(checkout) : undefined
   const now = yield* Baseline.observe(checkout)
+  const { head = null } = now.status
   // A worktree that was made during the conversation began at its first reflog entry.
   const madeSince = checkout === rulebook.start.checkout ? undefined : now.reflog[0]?.commit
-  const start =
-    known === undefined
-      ? (Reflog.headAt(now.reflog, turn.conversationBegan) ?? madeSince ?? now.status.head ?? null)
-      : known
+  const { start = Reflog.headAt(now.reflog, turn.conversationBegan) ?? madeSince ?? head } = attempt
+  const survey = attempt.survey ?? (start === head ? Untouched.survey(moment, now.status) : undefined)
   const artifacts = candidates
     .flatMap(({ file }) => Key.fromHost(checkout, file) ?? [])
     .map((name) => [name, ""] as const)
-  const mayDiffer = now.status.entries.flatMap(({ name, headBlob }) => (headBlob ? name : [])).slice(0, MOST_LISTED)
-  yield* rebase({ checkout, turn: turn.key, start, mayDiffer, since, artifacts }, now)
+  yield* rebase({ ...attempt, start, survey, artifacts }, now)
 })
 
 /** What the agent has done since the baselines of these checkouts. A worktree may have been removed meanwhile. */

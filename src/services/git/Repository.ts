@@ -153,6 +153,7 @@ const make = Effect.gen(function* () {
 
   return Repository.of({
     merelyTouched,
+    indexFile: (checkout) => line(checkout, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
     isSet: (checkout, key) =>
       Effect.map(orNo(line(checkout, ["config", "--type=bool", "--get", key])), (value) => value === "true"),
     status,
@@ -233,6 +234,7 @@ export class Repository extends Context.Service<
       checkout: string,
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitError>
+    readonly indexFile: (checkout: string) => Effect.Effect<string, GitError>
     /** Whether git's config has this key set to true. */
     readonly isSet: (checkout: string, key: string) => Effect.Effect<boolean, GitError>
     readonly resolve: (checkout: string, revision: string) => Effect.Effect<string | undefined, GitError>

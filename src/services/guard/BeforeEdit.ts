@@ -5,11 +5,12 @@ import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Lead } from "../../domain/verdict/Verdict.ts"
+import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf } from "../change/Change.ts"
 import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
-import { placesOf } from "../rules/Rulebook.ts"
+import { Cautions } from "../mining/Cautions.ts"
+import { placesOf, Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -18,17 +19,20 @@ import * as Record from "./Record.ts"
 import { isSwitchedOff, maySpeak, silence } from "./Silence.ts"
 
 const MOST_ARTIFACT_NOTES = 3
+const MOST_CAUTIONS = 5
 const DEFERRED = "advice kept for after the edit"
 
 /** Takes a baseline of each checkout that the turn reaches for the first time, such as another worktree or a submodule. */
 const watchNewCheckouts = Effect.fnUntraced(
   function* (change: Change, running: Turn | undefined, watches: ReadonlyArray<Watch>) {
     const { sender } = yield* Conversation
+    const rulebook = yield* Rulebook
     if (sender.session === undefined || running?.isOff) return
     const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
     let turn = running
-    for (const { checkout, candidates, folder } of (yield* placesOf(pathsOf(change))).values()) {
-      if (checkout === undefined || candidates.length === 0 || watched.has(checkout)) continue
+    for (const place of (yield* placesOf(pathsOf(change))).values()) {
+      const { checkout, folder } = place
+      if (checkout === undefined || watched.has(checkout) || (yield* rulebook.rulesAt(place)) === undefined) continue
       watched.add(checkout)
       turn ??= yield* Turns.begin(undefined, "running", yield* isSwitchedOff)
       yield* Turns.watch(turn, folder)
@@ -53,24 +57,40 @@ const worthTelling = (
     ),
   )
 
+/** That history calls a file fragile is no reason to speak: only an edit to the lines that its repairs touched is. */
+const isWorthSaying = ({ action, gaps, fragility, rules, key }: Finding): boolean =>
+  action !== "none" &&
+  (gaps.length > 0 || fragility?.origin !== "mined" || rules.workspace.recorded.fragility(key) !== undefined)
+
+const cautionsFor = Effect.fnUntraced(function* ({ change, findings }: JudgeEdit.EditVerdict) {
+  const cautions = yield* Cautions
+  const repaired = findings.filter(({ fragility, rules, key }) => fragility && rules.workspace.mined.fragile().has(key))
+  const said = yield* Effect.forEach(repaired.slice(0, MOST_CAUTIONS), ({ rules, key }) =>
+    cautions.forEdit(rules, change, key),
+  )
+  return said.flatMap((sentence) => sentence ?? [])
+})
+
 const replyTo = Effect.fnUntraced(function* (
   event: BeforeEdit,
   verdict: JudgeEdit.EditVerdict,
   turn: Turn | undefined,
 ) {
   const conversation = yield* Conversation
-  const findings = verdict.findings.filter(({ action }) => action !== "none")
+  const findings = verdict.findings.filter(isWorthSaying)
+  const cautions = yield* cautionsFor(verdict)
   const leads = yield* worthTelling(verdict.leads, turn)
   const artifacts = verdict.findings.filter(
     ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
   )
-  if (findings.length + leads.length + artifacts.length + verdict.caveats.length === 0)
+  if (findings.length + cautions.length + leads.length + artifacts.length + verdict.caveats.length === 0)
     return yield* silence(`no rule or lead concerns its ${verdict.change.files.length} files`)
   if (!(yield* maySpeak)) return Reply.silence
 
   const view = yield* Viewpoint.from(conversation.sessionFolder)
   const notes = [
     ...verdict.caveats,
+    ...cautions,
     ...artifacts.slice(0, MOST_ARTIFACT_NOTES).map(({ path }) => Briefing.editsArtifact(path, view.base)),
   ]
   const briefing = Briefing.beforeEdit({ findings, leads, notes }, event.tool, view, yield* conversation.model.hasHeard)

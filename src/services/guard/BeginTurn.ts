@@ -1,12 +1,15 @@
 /** At a prompt, or when a context begins: notes how the checkout stands before the agent touches it. */
 import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { ContextReset, TurnStarted } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
+import * as Key from "../../domain/Key.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
 import { Repository } from "../git/Repository.ts"
+import * as Upkeep from "../mining/Upkeep.ts"
 import * as Problems from "../rules/Problems.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
@@ -14,14 +17,38 @@ import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { isSwitchedOff, silence } from "./Silence.ts"
 
-/** Whether any rules could judge a change in this checkout. In a monorepo they may all belong to its packages. */
-const isGuarded = Effect.gen(function* () {
+/** The packages of a monorepo whose mined rules are kept up to date from a prompt at its top. */
+const MOST_PACKAGES = 5
+
+/** The folders whose rules could judge a change here: the session's own or, in a monorepo, those of its packages. */
+const guardedFolders = Effect.gen(function* () {
   const repository = yield* Repository
-  const { start } = yield* Rulebook
-  if (start.candidates.length > 0) return true
-  if (start.checkout === undefined) return false
-  return (yield* Log.orElse("artifacts below", [])(repository.artifacts(start.checkout))).length > 0
+  const { start, rulesAt } = yield* Rulebook
+  const { checkout } = start
+  if (start.candidates.length > 0 || (yield* rulesAt(start)) !== undefined) return [start.folder]
+  if (checkout === undefined) return []
+  const names = yield* Log.orElse("artifacts below", [])(repository.artifacts(checkout))
+  return names.slice(0, MOST_PACKAGES).map((name) => Location.rootOf(Key.toHost(checkout, name)))
 })
+
+/** Starts mining and indexing in the background, if either is behind HEAD. */
+const keepUp = Effect.fnUntraced(
+  function* (folder: string) {
+    const { place, rulesAt } = yield* Rulebook
+    const rules = yield* rulesAt(yield* place(folder))
+    if (rules !== undefined) yield* Upkeep.request(rules)
+  },
+  Log.orElse("keeping the index up to date", undefined),
+)
+
+/** The conversation that a fork came from, if the host keeps that where we can read it. */
+const parentOf = Effect.fnUntraced(
+  function* ({ parent }: ContextReset) {
+    const disk = yield* Disk
+    return parent && parent.nameIn(yield* disk.readText(parent.file))
+  },
+  Log.orElse("the fork's parent", undefined),
+)
 
 /** Tells the user, once, of rules that cannot be read or that name no file. They would otherwise just never fire. */
 const unusableRules = Effect.gen(function* () {
@@ -42,10 +69,13 @@ const unusableRules = Effect.gen(function* () {
 /** Begins a turn and takes its baseline. False if there is nothing to guard here. */
 const start = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"]) {
   const rulebook = yield* Rulebook
-  if (!(yield* isGuarded)) return false
+  const folders = yield* guardedFolders
+  if (folders.length === 0) return false
   const turn = yield* Turns.begin(previous, stage, yield* isSwitchedOff)
-  if (!turn.isOff) yield* Log.timed("the baseline")(Turns.watch(turn, rulebook.start.folder))
-  return !turn.isOff
+  if (turn.isOff) return false
+  yield* Effect.forEach(folders, keepUp)
+  yield* Log.timed("the baseline")(Turns.watch(turn, rulebook.start.folder))
+  return true
 })
 
 export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
@@ -76,7 +106,7 @@ export const contextReset = Effect.fnUntraced(function* (event: ContextReset) {
   }
   // A fork goes on with its parent's work, so a partner that was changed before the fork still counts.
   if (event.cause === "forked" && checkout !== undefined) {
-    for (const watch of yield* conversation.watchesOf(event.parent, checkout))
+    for (const watch of yield* conversation.watchesOf(yield* parentOf(event), checkout))
       yield* conversation.saveWatch({ ...watch, turn: "" })
   }
   // A turn that raises no prompt, such as a goal's, is compared with this baseline. Some hosts send the prompt first.

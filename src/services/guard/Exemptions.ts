@@ -5,10 +5,10 @@ import * as Key from "../../domain/Key.ts"
 import { type Finding, missingPartners } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import type { Watch } from "../conversation/Conversation.ts"
+import * as Untouched from "../conversation/Untouched.ts"
 import { Repository } from "../git/Repository.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
-import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
 /** Each costs a read or a look at git, so a large patch gets no benefit of the doubt. */
@@ -34,18 +34,17 @@ const restores = Effect.fnUntraced(function* ({ checkout, start }: Watch, name: 
 
 const isRepair = Effect.fnUntraced(
   function* (change: Change, { path }: Finding, watches: ReadonlyArray<Watch>) {
-    const disk = yield* Disk
     const rulebook = yield* Rulebook
     const { checkout } = (yield* rulebook.resolve(path)).place
-    const before = yield* change.read(path, "before")
-    if (checkout === undefined || before === undefined) return false
+    if (checkout === undefined) return false
     const name = Key.relativeTo(checkout, path)
-    if (yield* resolvesConflict(checkout, name, before)) return true
     const watch = watches.find((each) => each.checkout === checkout)
-    if (watch === undefined) return false
-    const mayDiffer = watch.mayDiffer.includes(name) || ((yield* disk.stat(path))?.modified ?? 0) >= watch.since
-    const after = mayDiffer ? yield* change.read(path, "after") : undefined
-    return after !== undefined && (yield* restores(watch, name, before, after))
+    if (watch?.survey && (yield* Untouched.holdsFor(watch.survey, checkout, name))) return false
+    const before = yield* change.read(path, "before")
+    if (before === undefined) return false
+    if (yield* resolvesConflict(checkout, name, before)) return true
+    const after = watch && (yield* change.read(path, "after"))
+    return watch !== undefined && after !== undefined && (yield* restores(watch, name, before, after))
   },
   Log.orElse("whether an edit is a repair", false),
 )

@@ -7,7 +7,6 @@ import type { Change } from "../change/Change.ts"
 import * as Proposed from "../change/Proposed.ts"
 import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
-import type { Repository } from "../git/Repository.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import * as Pinning from "../rules/Pinning.ts"
 import { type Pinned, Rulebook } from "../rules/Rulebook.ts"
@@ -35,10 +34,7 @@ const changeFor = Effect.fnUntraced(function* (
   watches: ReadonlyArray<Watch>,
 ) {
   const conversation = yield* Conversation
-  const services = yield* Effect.context<Conversation | Repository>()
-  const change = yield* Proposed.change(conversation.cwd, event.edits, (checkout) =>
-    Effect.provideContext(Turns.startIn(watches, checkout), services),
-  )
+  const change = yield* Proposed.change(conversation.cwd, event.edits, yield* Turns.originOf(watches))
   if (!event.landsLater) return change
   const pending = (yield* conversation.notes(letThroughIn(turn))).map(decodeURIComponent)
   return {

@@ -9,6 +9,7 @@ import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
+import { LocalRules } from "../mining/LocalRules.ts"
 import { Settings } from "../system/Settings.ts"
 import { type Candidate, type Place, RootLocator, type Walker } from "./RootLocator.ts"
 import {
@@ -69,6 +70,21 @@ const open = Effect.fnUntraced(function* (
     return foreign
   })
 
+  const withLocal = new Map<string, Rules | undefined>()
+
+  /** What an artifact gives, with any rules that were mined into the user's cache. The same place gives the same object. */
+  const rulesFor = Effect.fnUntraced(function* (
+    place: Place,
+  ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
+    const found = yield* search(place)
+    if (place.checkout === undefined) return found
+    const stored = found !== undefined && "workspace" in found ? found : undefined
+    const id = stored?.file ?? place.checkout
+    const addLocal = yield* LocalRules
+    if (!withLocal.has(id)) withLocal.set(id, yield* addLocal(place.checkout, stored))
+    return withLocal.get(id) ?? found
+  })
+
   return {
     ...walker,
     resolve: (path) =>
@@ -77,10 +93,10 @@ const open = Effect.fnUntraced(function* (
         place,
       })),
     rulesAt: (place) =>
-      Effect.map(search(place), (found) => (found !== undefined && "workspace" in found ? found : undefined)),
+      Effect.map(rulesFor(place), (found) => (found !== undefined && "workspace" in found ? found : undefined)),
     requireRules: (place) =>
       Effect.flatMap(
-        search(place),
+        rulesFor(place),
         (found): Effect.Effect<Rules, LoadError> =>
           found !== undefined && "workspace" in found
             ? Effect.succeed(found)
