@@ -28,6 +28,22 @@ export interface RunOptions extends Pick<SpawnSyncOptions, "input" | "timeout" |
 
 export const temporaryFolder = (): string => Fs.realpathSync(Fs.mkdtempSync(Path.join(Os.tmpdir(), "wjson-")))
 
+/** A folder with Node, npm and git alone. Their own folders may also hold an agent of the user's, which no test may start. */
+const toolsIn = (home: string): string => {
+  // Making a link on Windows takes a privilege.
+  if (process.platform === "win32") return Path.dirname(HOST_NODE)
+  const folder = Path.join(home, "..", "tools")
+  if (Fs.existsSync(folder)) return folder
+  Fs.mkdirSync(folder)
+  Fs.symlinkSync(HOST_NODE, Path.join(folder, "node"))
+  const places = [WJSON_GIT ?? [], Path.dirname(HOST_NODE), (process.env.PATH ?? "").split(Path.delimiter)].flat()
+  for (const name of ["npm", "npx", "git"]) {
+    const found = places.map((place) => Path.join(place, name)).find(Fs.existsSync)
+    if (found !== undefined) Fs.symlinkSync(found, Path.join(folder, name))
+  }
+  return folder
+}
+
 export class Folder {
   readonly root: string
   /** A clean environment whose HOME is a throwaway too. */
@@ -43,9 +59,7 @@ export class Folder {
       `${identity}[init]\ndefaultBranch = main\ndefaultRefFormat = ${WJSON_REF_FORMAT}\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n`,
     )
     this.env = {
-      PATH: [...(WJSON_GIT ? [WJSON_GIT] : []), Path.dirname(HOST_NODE), "/usr/local/bin", "/usr/bin", "/bin"].join(
-        Path.delimiter,
-      ),
+      PATH: [toolsIn(home), "/usr/bin", "/bin"].join(Path.delimiter),
       HOME: home,
       GIT_CONFIG_NOSYSTEM: "1",
     }

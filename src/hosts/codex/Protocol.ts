@@ -2,32 +2,31 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import * as SchemaParser from "effect/SchemaParser"
 import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
 import * as UnifiedDiff from "../../domain/change/UnifiedDiff.ts"
-import { type ContextReset, EventUnusable, type HookEvent, type Sender } from "../../domain/hook/HookEvent.ts"
+import { type ContextReset, EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
 import type { Protocol } from "../Protocol.ts"
+import * as Wire from "../Wire.ts"
 import * as ApplyPatch from "./ApplyPatch.ts"
 
-const optionalText = Schema.optionalKey(Schema.NullOr(Schema.String))
-
 /** Only the fields that we use. */
-const Event = Schema.Struct({
-  hook_event_name: optionalText,
-  session_id: optionalText,
-  turn_id: optionalText,
-  agent_id: optionalText,
-  /** What patch paths are relative to. It follows `workdir` and `cd`. */
-  cwd: optionalText,
-  /** The session's folder, where that differs from `cwd`. */
-  workspace_cwd: optionalText,
-  source: optionalText,
-  transcript_path: optionalText,
-  tool_name: optionalText,
-  tool_use_id: optionalText,
-  tool_input: Schema.optionalKey(Schema.Unknown),
-})
-type Event = typeof Event.Type
+const schema = () =>
+  Schema.Struct({
+    hook_event_name: Wire.optionalText,
+    session_id: Wire.optionalText,
+    turn_id: Wire.optionalText,
+    agent_id: Wire.optionalText,
+    /** What patch paths are relative to. It follows `workdir` and `cd`. */
+    cwd: Wire.optionalText,
+    /** The session's folder, where that differs from `cwd`. */
+    workspace_cwd: Wire.optionalText,
+    source: Wire.optionalText,
+    transcript_path: Wire.optionalText,
+    tool_name: Wire.optionalText,
+    tool_use_id: Wire.optionalText,
+    tool_input: Schema.optionalKey(Schema.Unknown),
+  })
+type Event = ReturnType<typeof schema>["Type"]
 
 /** Undefined if the input holds nothing that reads as a patch. */
 const editsIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined => {
@@ -67,13 +66,13 @@ const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "comp
 /** The first line of a fork's transcript names its parent. */
 const forkedFrom = (transcript: string): string | undefined => /^.*?"forked_from_id":"([\w-]+)"/.exec(transcript)?.[1]
 
-const translate = (event: Event): Result.Result<HookEvent, EventUnusable> => {
+const translate = (event: Event): Wire.Decoded => {
   const sender = senderOf(event)
   switch (event.hook_event_name ?? "PreToolUse") {
     case "PreToolUse": {
       // Shell commands are not read: a heredoc patch raises its own event, and the end of the turn catches the rest.
       if ((event.tool_name ?? "apply_patch") !== "apply_patch")
-        return Result.succeed({ ...sender, _tag: "Ignored", why: `${event.tool_name} is not the patch tool` })
+        return Wire.ignored(sender, `${event.tool_name} is not the patch tool`)
       const edits = editsIn(event.tool_input)
       return edits === undefined
         ? Result.fail(new EventUnusable({ detail: "holds no patch", sender }))
@@ -90,36 +89,29 @@ const translate = (event: Event): Result.Result<HookEvent, EventUnusable> => {
     case "SubagentStop":
       return Result.succeed({ ...sender, _tag: "TurnEnding" })
     default:
-      return Result.succeed({ ...sender, _tag: "Ignored", why: `${event.hook_event_name} is not an event of ours` })
+      return Wire.ignored(sender, `${event.hook_event_name} is not an event of ours`)
   }
 }
 
-const beforeEdit = (fields: Readonly<Record<string, string>>): string =>
-  JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } })
-
 export const protocol: Protocol = {
-  decode: (raw) =>
-    SchemaParser.decodeUnknownResult(Event)(raw).pipe(
-      Result.mapError(() => new EventUnusable({ detail: "is not a Codex event" })),
-      Result.flatMap(translate),
-    ),
+  decode: Wire.decoder("Codex", schema, translate),
   encode: (_event, reply) => {
     switch (reply._tag) {
       case "Silence":
         return undefined
       case "Advice":
-        return beforeEdit({ additionalContext: reply.text })
+        return Wire.nested("PreToolUse", { additionalContext: reply.text })
       case "Deny":
         // In code mode a script can catch the denial and hide its reason; the context still arrives.
-        return beforeEdit({
+        return Wire.nested("PreToolUse", {
           permissionDecision: "deny",
           permissionDecisionReason: reply.text,
           additionalContext: reply.text,
         })
       case "Continue":
-        return JSON.stringify({ decision: "block", reason: reply.text })
+        return Wire.block(reply.text)
       case "Notice":
-        return JSON.stringify({ systemMessage: reply.text })
+        return Wire.toUser(reply.text)
     }
   },
 }

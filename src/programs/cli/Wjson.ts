@@ -11,27 +11,29 @@ import { mine } from "./commands/Mine.ts"
 import { record } from "./commands/Record.ts"
 import { report } from "./commands/Report.ts"
 import { server } from "./commands/Server.ts"
+import { setup } from "./commands/Setup.ts"
 import { uninstall } from "./commands/Uninstall.ts"
 import { validate } from "./commands/Validate.ts"
 import { waive } from "./commands/Waive.ts"
 
-/** These commands also judge by what was mined into the user's cache. Those that write the artifact see it alone. */
-const withLocalRules = Command.provide(LocalMiner.layerNoDeps)
+/** A command that is given this also judges by what was mined into the user's cache. The others see the artifact alone. */
+const localRules = LocalMiner.layerNoDeps
 
 export const wjson = Command.make("wjson").pipe(
   Command.withDescription(
-    "Gives coding agents this repository's history, and stops changes that leave a partner file behind. Start with: wjson init",
+    "Gives coding agents this repository's history, and stops changes that leave a partner file behind. Start with wjson setup, or for a team with wjson init.",
   ),
   Command.withSubcommands([
+    setup,
     init,
-    check.pipe(withLocalRules),
+    Command.provide(check, localRules),
     explain,
     record,
     waive,
     validate,
     mine,
-    backtest.pipe(withLocalRules),
-    report.pipe(withLocalRules),
+    Command.provide(backtest, localRules),
+    Command.provide(report, localRules),
     log,
     install,
     uninstall,

@@ -45,7 +45,7 @@ const keepUp = Effect.fnUntraced(
 const parentOf = Effect.fnUntraced(
   function* ({ parent }: ContextReset) {
     const disk = yield* Disk
-    return parent && parent.nameIn(yield* disk.readText(parent.file))
+    return parent?.nameIn(yield* disk.readText(parent.file))
   },
   Log.orElse("the fork's parent", undefined),
 )

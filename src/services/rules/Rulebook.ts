@@ -140,9 +140,6 @@ export const placesOf = Effect.fnUntraced(function* (
   return places
 })
 
-/** Stands in until the last callers have moved to the service. */
-export type Book = Rulebook["Service"]
-
 /** Gives a function from each of these paths to the same file with its linked folders resolved. */
 export const realPaths = (paths: ReadonlyArray<string>): Effect.Effect<(path: string) => string, never, Rulebook> =>
   Effect.map(placesOf(paths), (places) => (path) => {

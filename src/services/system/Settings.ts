@@ -32,7 +32,6 @@ export class Settings extends Context.Service<
     readonly dataFolder: () => string
     /** Whether `wjson setup` has asked for every repository of this user to be guarded. */
     readonly isSetUp: () => boolean
-    readonly codexHome: () => string
   }
 >()("workspacejson-codex/services/Settings") {
   static readonly layer = (overrides: Partial<Settings["Service"]> = {}): Layer.Layer<Settings> =>
@@ -59,7 +58,6 @@ export class Settings extends Context.Service<
         dataFolder,
         cacheFolder: () => ourFolderIn(env.XDG_CACHE_HOME, ".cache"),
         isSetUp: () => Fs.existsSync(Path.join(dataFolder(), SETUP_FILE)),
-        codexHome: () => Path.resolve(env.CODEX_HOME || Path.join(home(), ".codex")),
         ...overrides,
       }
     })
