@@ -3,6 +3,7 @@
  * the same bytes in every clone. They use no double quote, `$`, backtick, `%`, `!` or backslash, so bash, cmd and
  * PowerShell all pass them on unchanged. They never fail: what they cannot start, they name in a notice.
  */
+import * as Path from "node:path"
 import * as Predicate from "effect/Predicate"
 import * as Product from "../Product.ts"
 import * as Text from "../Text.ts"
@@ -33,38 +34,41 @@ const findCopy = (bundle: string): string =>
     "if(d==path.dirname(d))break}",
   ].join("")
 
-/** Sets `r` to the bundle in the nearest `node_modules`, or else beside the `wjson` on PATH. */
-const findLinked = (bundle: string): string =>
+/**
+ * Runs the bundle `r`. A plain `require` would first read the project's package.json, and fail if that is broken. An old
+ * Node gets as far as the entry file, which names it as the cause.
+ */
+const start = (args: string): string => `module.constructor.createRequire(r)(r).main(${args})`
+
+/** Runs the bundle in the nearest `node_modules`, or else beside the `wjson` on PATH, or else that `wjson`, a shim. */
+const startLinked = (bundle: string, args: string): string =>
   [
-    `const r=path.join(fs.realpathSync([...module.paths.map(d=>d+'/${LINKED}/${Runtime.CLI}'),`,
-    `...process.env.PATH.split(path.delimiter).flatMap(d=>[d+'/node_modules/${LINKED}/${Runtime.CLI}',d+'/wjson'])]`,
-    `.find(fs.existsSync)),'../${bundle}');`,
+    `const a=${args},p='${LINKED}/${Runtime.CLI}',w=[...module.paths.map(d=>d+'/'+p),`,
+    "...process.env.PATH.split(path.delimiter).flatMap(d=>[d+'/node_modules/'+p,d+'/wjson'])].find(fs.existsSync),",
+    `r=path.join(fs.realpathSync(w),'../${bundle}');fs.existsSync(r)?${start("a")}:`,
+    `child_process.execFileSync(w,['${Path.parse(bundle).name}',...a],{stdio:[0,1]})`,
   ].join("")
 
-const FINDERS: Readonly<Record<RuntimePlace["_tag"], (bundle: string) => string>> = {
-  Copied: findCopy,
-  Linked: findLinked,
-  Personal: (bundle) => `const r=path.join(process.argv[1],'${bundle}');`,
+const STARTERS: Readonly<Record<RuntimePlace["_tag"], (bundle: string, args: string) => string>> = {
+  Copied: (bundle, args) => findCopy(bundle) + start(args),
+  Linked: startLinked,
+  Personal: (bundle, args) => `const r=path.join(process.argv[1],'${bundle}');${start(args)}`,
 }
 
 const WHY_MISSING: Readonly<Record<RuntimePlace["_tag"], string>> = {
   Copied: `${Runtime.FOLDER} is missing or damaged. Restore it from git, or run wjson install.`,
-  Linked: `it is not in node_modules or on PATH. Install the ${Product.name} package, as its README says.`,
+  Linked: `it is not in node_modules or on PATH. To install it, npm pack the git URL of ${Product.name}, then npm install --global that file.`,
   Personal: "its runtime is missing or damaged. Run wjson setup.",
 }
 
-/**
- * A plain `require` would first read the project's package.json, and fail if that is broken. An old Node gets as far
- * as the entry file, which names it as the cause.
- */
 const script = (
-  { _tag }: RuntimePlace,
+  { scope, runtime: { _tag } }: Pick<Site, "scope" | "runtime">,
   bundle: string,
   args: ReadonlyArray<string>,
   tell: (notice: string) => string,
 ): string => {
-  const start = `module.constructor.createRequire(r)(r).main([${args.map((arg) => `'${arg}'`)}])`
-  return `try{${FINDERS[_tag](bundle)}${start}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
+  const list = `[${[...args, ...(scope === "user" ? ["--user"] : [])].map((arg) => `'${arg}'`)}]`
+  return `try{${STARTERS[_tag](bundle, list)}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
 }
 
 const toUser = (notice: string): string => `console.log(JSON.stringify({systemMessage:${notice}}))`
@@ -80,29 +84,18 @@ const toUserOnce = (notice: string): string =>
 const operands = (runtime: RuntimePlace): ReadonlyArray<string> => (runtime._tag === "Personal" ? [runtime.folder] : [])
 
 /** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
-export const hookCommand = ({ scope, runtime }: Pick<Site, "scope" | "runtime">, args: ReadonlyArray<string>): string =>
-  [
-    "node -e",
-    `"${script(runtime, Runtime.HOOK, scope === "user" ? [...args, "--user"] : args, runtime._tag === "Linked" ? toUserOnce : toUser)}"`,
-    ...operands(runtime).map(Text.shellWord),
-  ].join(" ")
+export const hookCommand = (site: Pick<Site, "scope" | "runtime">, args: ReadonlyArray<string>): string => {
+  const code = script(site, Runtime.HOOK, args, site.runtime._tag === "Linked" ? toUserOnce : toUser)
+  return ["node -e", `"${code}"`, ...operands(site.runtime).map(Text.shellWord)].join(" ")
+}
 
 /** The program and arguments that start the MCP server. At user scope it adds `--user`. */
 export const server = (
-  { scope, runtime }: Pick<Site, "scope" | "runtime">,
+  site: Pick<Site, "scope" | "runtime">,
   args: ReadonlyArray<string> = [],
 ): { readonly command: string; readonly args: ReadonlyArray<string> } => ({
   command: "node",
-  args: [
-    "-e",
-    script(
-      runtime,
-      Runtime.SERVER,
-      scope === "user" ? [...args, "--user"] : args,
-      (notice) => `console.error(${notice})`,
-    ),
-    ...operands(runtime),
-  ],
+  args: ["-e", script(site, Runtime.SERVER, args, (notice) => `console.error(${notice})`), ...operands(site.runtime)],
 })
 
 const mentions = (settings: unknown, mark: string): boolean =>

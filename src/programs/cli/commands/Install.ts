@@ -87,7 +87,7 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (
   const survey = yield* Survey.ofProject(checkout, Hosts.ALL)
   const installs = Install.allIn(survey, checkout)
   const checks = [
-    yield* Rulebook.from(cwd)(Artifact.check("note")),
+    yield* Rulebook.from(cwd)(Artifact.check(checkout, "note")),
     ...(yield* Install.checkEach(installs, (each) =>
       Effect.map(Probes.both(each), (own) => [...own, ...notResident(each, request)]),
     )),

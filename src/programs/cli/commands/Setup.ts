@@ -1,13 +1,18 @@
+import * as Path from "node:path"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import * as Runtime from "../../../domain/install/Runtime.ts"
 import type { Site } from "../../../domain/install/Site.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Wishes from "../../../hosts/Wishes.ts"
 import * as Machine from "../../../services/install/Machine.ts"
 import * as Plugins from "../../../services/install/Plugins.ts"
+import { Prober } from "../../../services/install/Prober.ts"
+import * as RuntimeSteps from "../../../services/install/RuntimeSteps.ts"
 import * as Setup from "../../../services/install/Setup.ts"
+import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Checks from "../doctor/Checks.ts"
 import * as Install from "../doctor/Install.ts"
@@ -55,6 +60,14 @@ const report = Effect.fn("setup.report")(function* <R>(
   return result.success
 })
 
+/** How to run wjson from now on. npx puts it on PATH only while it runs. */
+const ownCommand = Effect.fn("setup.ownCommand")(function* (site: Site) {
+  const prober = yield* Prober
+  const { runtimeFolder } = yield* Settings
+  const staysOnPath = !runtimeFolder.includes("_npx") && (yield* prober.isOnPath("wjson"))
+  return staysOnPath ? "wjson" : `node ${Shell.word(Path.join(RuntimeSteps.folderAt(site), Runtime.CLI))}`
+})
+
 /** Runs what was set up, and says what is left to do. Gives whether it all works. */
 const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeof RemainingSteps.toLines>[1]) {
   const survey = yield* Setup.survey(Hosts.ALL)
@@ -71,7 +84,7 @@ const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeo
   yield* print([
     "",
     "Each agent's hook and server were tried, and answer. Every git repository that they work in is guarded, with no file written into it. To leave one out, run git config wjson.off true there.",
-    ...RemainingSteps.toLines(installs, changedHooks, "wjson doctor"),
+    ...RemainingSteps.toLines(installs, changedHooks, `${yield* ownCommand(survey.site)} doctor`),
   ])
   return true
 })
@@ -104,7 +117,14 @@ const remove = Effect.fn("setup.remove")(function* (named: Named, tense: Setup.T
   )
   const cleared = outcomes.filter(Boolean).length === installed.length ? yield* Setup.clear(site, tense) : []
   if (chosen.length + cleared.length === 0) yield* print(["There is no such setup; nothing changed."])
-  if (cleared.length > 0) yield* print(["", ...PlanLines.ofRuntime(site, cleared, tense)])
+  const { cacheFolder, stateFolder } = yield* Settings
+  const kept = [cacheFolder(), stateFolder()].map((folder) => PlanLines.nameOf(site, folder))
+  if (cleared.length > 0)
+    yield* print([
+      "",
+      ...PlanLines.ofRuntime(site, cleared, tense),
+      `Any indexes in ${kept[0]} and journal in ${kept[1]} stay; you may delete them.`,
+    ])
   return outcomes.every(Boolean)
 })
 

@@ -62,7 +62,7 @@ export const examine = Effect.gen(function* () {
   const hooked = [...installs.flatMap(({ id, hook }) => (hook ? [id] : [])), ...Hosts.IDS.filter(hasPlugin)]
   const isHookedElsewhere = ({ id, hook }: Install.Install): boolean => hook === undefined && hooked.includes(id)
   const checks: ReadonlyArray<Labelled> = [
-    ...(checkout === undefined ? [] : [yield* Artifact.check(personal.length > 0 ? "note" : "fail")]),
+    ...(checkout === undefined ? [] : [yield* Artifact.check(checkout, "fail")]),
     ...(wired.length === 0 ? [ok("config", "there is no project install; the package is installed as a plugin.")] : []),
     ...(yield* Install.checkEach(wired, Files.config)),
     ...(yield* Effect.forEach(new Set(wired.map(({ site }) => site)), Files.runtime)),
