@@ -72,7 +72,9 @@ describe.each(Fs.readdirSync(Path.join(RELEASED, "installs")))("the released ins
     const repo = installed()
     for (const again of [[], args]) {
       expect(repo.wjson(["install", ...again]).code).toBe(0)
-      expect(parse(repo.read(CONFIG)).hooks).toEqual(approved)
+      // Only new events may be added, and only to an install that had hooks.
+      const { hooks } = parse(repo.read(CONFIG))
+      expect(hooks).toEqual(approved && { ...hooks, ...approved })
     }
     expect([repo.has(".codex/hooks.json"), repo.has(".codex/wjson/libraries.cjs")]).toEqual([false, false])
 

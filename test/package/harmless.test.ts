@@ -34,7 +34,7 @@ afterAll(() => Fs.rmSync(parent, { recursive: true }))
 const passes = (folder, tool, ...args) => {
   const { code, stdout, stderr } = folder.run(process.execPath, [Path.resolve(TOOLS, "node_modules", tool), ...args])
   expect(code, (stdout + stderr).slice(0, 3_000)).toBe(0)
-  return stdout
+  return stdout + stderr
 }
 const topFolders = () => [...new Set(added.map((name) => name.split("/")[0]))]
 

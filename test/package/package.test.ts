@@ -37,8 +37,9 @@ describe("outside the checkout, init and check work", () => {
         .sort(),
     ).toEqual([
       ".agents/plugins/marketplace.json",
-      ".codex-plugin/plugin.json",
-      ".mcp.json",
+      ...["hooks", "marketplace", "plugin"].map((name) => `.claude-plugin/${name}.json`),
+      ...["hooks", "mcp", "plugin"].map((name) => `.codex-plugin/${name}.json`),
+      ...["hooks", "plugin"].map((name) => `.plugin/${name}.json`),
       "LICENSE",
       "README.md",
       ...[
@@ -54,6 +55,7 @@ describe("outside the checkout, init and check work", () => {
         "server.cjs",
         "wjson.cjs",
       ].map((name) => `dist/${name}`),
+      "gemini-extension.json",
       "hooks/hooks.json",
       "hooks/pre-edit-check.mjs",
       "package.json",
