@@ -5,6 +5,13 @@ export type Case = () => unknown
 export const median = (values: ReadonlyArray<number>): number =>
   values.toSorted((left, right) => left - right)[values.length >> 1] ?? Number.NaN
 
+/** The milliseconds that a case takes. A case returns this to leave its own set-up out of its time. */
+export const timed = async (run: Case): Promise<number> => {
+  const start = performance.now()
+  const own = await run()
+  return typeof own === "number" ? own : performance.now() - start
+}
+
 /** Each case's milliseconds in every round, after one round of warming up. The order rotates. */
 export const interleave = async (
   cases: Readonly<Record<string, Case>>,
@@ -15,10 +22,8 @@ export const interleave = async (
   for (let round = 0; round <= rounds; round++) {
     const first = round % all.length
     for (const [name, run] of [...all.slice(first), ...all.slice(0, first)]) {
-      const start = performance.now()
-      const own = await run()
-      // A case may time itself, to leave out its own set-up.
-      if (round > 0) times.get(name)?.push(typeof own === "number" ? own : performance.now() - start)
+      const millis = await timed(run)
+      if (round > 0) times.get(name)?.push(millis)
     }
   }
   return times
