@@ -44,7 +44,7 @@ export const readHere = Effect.gen(function* () {
   const target = yield* Arguments.targetAt(rulebook.start)
   const scope = yield* miner.scopeAtHead(checkout, target.root, target.rules)
   return { target, scope, past: yield* miner.readEnough(scope, yield* showProgress) }
-}).pipe(Effect.provide(Miner.Miner.layerNoDeps))
+})
 
 export const backtest = Effect.fn("Mining.backtest")(function* (root: string, past: Past, budgetPercent: number) {
   const { progress } = yield* Output

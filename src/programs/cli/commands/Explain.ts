@@ -7,6 +7,7 @@ import type * as Lineage from "../../../domain/mining/Lineage.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
+import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
 import { Miner } from "../../../services/mining/Miner.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
@@ -98,5 +99,5 @@ export const explain = Command.make(
   }),
 ).pipe(
   Command.withDescription("Show one file's tier, evidence and partners, with the commits behind them"),
-  Command.provide(Miner.layerNoDeps),
+  Command.provide(LocalMiner.layerNoDeps),
 )

@@ -1,7 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { describeRepairs } from "../../../domain/artifact/Mined.ts"
 import * as Key from "../../../domain/Key.ts"
@@ -9,9 +8,7 @@ import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../../domain/mining/Ca
 import type { Mined } from "../../../domain/mining/Mine.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Freshness from "../../../domain/verdict/Freshness.ts"
-import { RepositoryCache } from "../../../services/cache/RepositoryCache.ts"
 import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
-import { Miner } from "../../../services/mining/Miner.ts"
 import * as Refresh from "../../../services/mining/Refresh.ts"
 import * as Upkeep from "../../../services/mining/Upkeep.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
@@ -47,8 +44,6 @@ const findings = ({ commits, calibration, budgetPercent, histories, fragile, pai
   ]
 }
 
-const layers = Layer.merge(Miner.layerNoDeps, RepositoryCache.layerNoDeps)
-
 export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Option.Option<number>) {
   const [{ start }, { cwd }] = [yield* Rulebook, yield* Settings]
   const checkout = yield* Arguments.checkoutOf(start)
@@ -68,7 +63,7 @@ export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Op
     ...findings(generated.mined),
     isChanged ? `Wrote ${name}, at ${generated.basis.slice(0, 7)}.` : `${name} is already up to date.`,
   ])
-}, Effect.provide(layers))
+})
 
 const inView = Effect.gen(function* () {
   const { start, rulesAt } = yield* Rulebook
@@ -113,4 +108,4 @@ export const mine = Command.make(
     const { checkout, found } = yield* inView
     yield* Effect.provide(Upkeep.run(checkout, found), LocalMiner.layerNoDeps)
   }),
-).pipe(Command.withDescription("Derive partners and fragile files from git history"), Command.provide(layers))
+).pipe(Command.withDescription("Derive partners and fragile files from git history"))
