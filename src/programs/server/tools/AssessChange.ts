@@ -8,7 +8,7 @@ import * as Listed from "../../../services/change/Listed.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import * as Doubts from "../../../services/gate/Doubts.ts"
+import * as NamedFiles from "../../NamedFiles.ts"
 import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
@@ -70,15 +70,14 @@ export const assessChange: Tool.Tool = Tool.define({
     const paths = yield* Effect.forEach(input.paths, locate)
     const assessor = yield* Assessor
     const { verify } = yield* Settings
-    const change = yield* Listed.change(paths)
-    const assessed = yield* assessor.assess(change)
+    const assessed = yield* assessor.assess(yield* Listed.change(paths))
     const verdict = verify ? yield* assessor.verified(assessed) : assessed
     const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(place))
     const denied = verdict.findings.find(({ action }) => action === "deny")
     const view = yield* Viewpoint.from(sessionFolder)
     const notes = [
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
-      ...(yield* Doubts.about(change, verdict, base)),
+      ...(yield* NamedFiles.doubts(verdict, base)),
       ...Assessment.notes(verdict, base).slice(0, 6),
     ]
     const inOrder = Assessment.all(verdict, base)

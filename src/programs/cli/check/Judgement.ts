@@ -1,38 +1,36 @@
-/** The parts of a judgement that every format of `check` tells. */
-import * as Key from "../../../domain/Key.ts"
+/** What `check` found, ready for any format. */
+
+import type { Waiver } from "../../../domain/artifact/Workspace.ts"
 import * as Text from "../../../domain/Text.ts"
-import { type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
+import { type Finding, type Verdict, worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import type { Judgement } from "../../../services/gate/Gate.ts"
 
-const MOST_EVIDENCE = 10
+/** What a branch did to one artifact, for whoever reviews it. */
+export interface RuleChanges {
+  readonly artifact: string
+  readonly weakened: ReadonlyArray<string>
+  readonly waivers: ReadonlyArray<Waiver>
+}
 
-export const WAY_OUT = "Change the missing partners too. If one truly needs no edit, waive it:"
+export interface Judgement {
+  readonly verdict: Verdict
+  readonly view: Wording.Viewpoint
+  readonly workspaceVersion: string | null
+  readonly ruleChanges: ReadonlyArray<RuleChanges>
+  readonly notes: ReadonlyArray<string>
+}
 
 export const noteworthy = ({ verdict }: Judgement): ReadonlyArray<Finding> =>
   worstFirst(verdict.findings.filter(({ action }) => action !== "none"))
-
-/** The lists under a finding's headline, each with its name. */
-export const detailsOf = (finding: Finding, base: string): ReadonlyArray<readonly [string, ReadonlyArray<string>]> => {
-  const evidence = finding.fragility?.evidence ?? []
-  const more = evidence.length - MOST_EVIDENCE
-  return [
-    ["missing", Wording.missing(finding, base)],
-    ["waived", Wording.waived(finding, base)],
-    ["evidence", [...evidence.slice(0, MOST_EVIDENCE).map(Wording.claim), ...(more > 0 ? [`and ${more} more`] : [])]],
-  ]
-}
 
 export interface ReviewNote {
   readonly kind: "weakened-rule" | "added-waiver"
   readonly artifact: string
   readonly text: string
-  /** Text on the line of the artifact that the note is about. */
-  readonly clue?: string
 }
 
 export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNote> =>
-  ruleChanges.flatMap(({ file: artifact, weakened, waivers }) => [
+  ruleChanges.flatMap(({ artifact, weakened, waivers }) => [
     ...weakened.map(
       (loss): ReviewNote => ({ kind: "weakened-rule", artifact, text: `Rule weakened on this branch: ${loss}.` }),
     ),
@@ -41,13 +39,9 @@ export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNot
         kind: "added-waiver",
         artifact,
         text: `Waiver added on this branch: for ${Text.fileName(waiver.path)}, ${Wording.waiver(waiver.partner, waiver)}.`,
-        clue: JSON.stringify(waiver.reason),
       }),
     ),
   ])
-
-export const ruleChangesAsData = ({ ruleChanges, view }: Judgement): ReadonlyArray<object> =>
-  ruleChanges.map(({ file, ...changes }) => ({ artifact: Key.relativeTo(view.base, file), ...changes }))
 
 export const summary = ({ verdict: { findings, uncovered } }: Judgement): string => {
   const files = findings.length + uncovered.length
