@@ -48,7 +48,7 @@ export const withoutOftenLeft = Effect.fnUntraced(function* (findings: ReadonlyA
   if (tired.length === 0) return findings
   yield* Effect.logDebug(`ignored: ${tired.length} mined pairs that were often left`)
   return findings.flatMap((finding) => {
-    const isTired = (key: Key.Key): boolean =>
+    const isTired = (key: string): boolean =>
       tired.some(({ file, partner }) => file === finding.path && partner === Key.toHost(finding.rules.root, key))
     const gaps = finding.gaps.filter(({ origin, partners }) => origin === "recorded" || !partners.every(isTired))
     return gaps.length === 0 ? [] : [{ ...finding, gaps }]
