@@ -109,6 +109,24 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const tryNote = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
     Log.orElse("a note", undefined)(note(topic, values))
 
+  /**
+   * Appends our claim to an event, and looks whose came first. A project may have committed version 0.1.0, which keeps
+   * its conversation directly in the state folder. If that folder is there, we claim in its log, in its format.
+   */
+  const claim = Effect.fnUntraced(
+    function* (own: string, event: string) {
+      const older = Path.join(settings.stateFolder(), Path.basename(own))
+      const log = Path.join((yield* disk.lstat(older)) === undefined ? own : older, "said.log")
+      const prefix = `${digest(event)} `
+      yield* disk.append(log, `${prefix}${speaker}\n`)
+      const first = (yield* disk.readText(log)).split("\n").find((line) => line.startsWith(prefix)) ?? prefix + speaker
+      if (first !== prefix + speaker)
+        yield* Effect.logDebug(`the ${first.slice(prefix.length)} install answers this event`)
+      return first === prefix + speaker
+    },
+    Log.orElse("claiming the event", true),
+  )
+
   const listener = (who: string): Listener => ({
     hasHeard: Effect.map(notes(who), (said) => {
       const remembered = new Set(said.slice(said.lastIndexOf("") + 1))
@@ -144,13 +162,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
     model: listener(`said to the model ${sender.agent ?? ""}`),
     user: listener("said to the user"),
     isOursToAnswer: yield* Effect.cached(
-      Effect.gen(function* () {
-        if (sender.id === undefined) return true
-        yield* tryNote(`claimed ${sender.id}`, [speaker])
-        const [first = speaker] = yield* notes(`claimed ${sender.id}`)
-        if (first !== speaker) yield* Effect.logDebug(`the ${first} install answers this event`)
-        return first === speaker
-      }),
+      folder === undefined || sender.id === undefined ? Effect.succeed(true) : claim(folder, sender.id),
     ),
     prune: Effect.gen(function* () {
       const now = yield* Clock.currentTimeMillis
