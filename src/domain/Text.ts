@@ -1,7 +1,7 @@
 /** Repository text is data: these functions keep it from reading as our own words or driving a terminal. */
 import { once } from "./Lazy.ts"
 
-/** Built on first use: even as a literal, its Unicode classes would cost every start of the hook. */
+/** Built on first use, since its Unicode classes would slow every start of the hook. */
 const invisible = once(() => /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu)
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }
 
