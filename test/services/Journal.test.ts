@@ -2,8 +2,10 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
+import * as Owner from "../../src/services/journal/Owner.ts"
 import { A, B, C, emptyRepo, guardedRepo, scratch } from "../support/fixtures.ts"
 import { journalOf } from "../support/journal.ts"
+import { memoryDisk, ROOT } from "../support/layers.ts"
 
 const DAY = 24 * 60 * 60 * 1000
 
@@ -74,6 +76,11 @@ describe("the journal", () => {
       Effect.succeed(({ partner }) => (partner === tree.path(B) ? "edited" : "left")),
     )
     expect(journal.listed()).toEqual([[A, B, "warn", "edited"]])
+  })
+
+  it("keeps its folder's name from one version to the next", () => {
+    const disk = memoryDisk({})
+    expect(Effect.runSync(Owner.of(disk, `${ROOT}/src`))).toEqual({ checkout: ROOT, journal: "repo.00lqsgmog7" })
   })
 
   it("loses only the damaged line", () => {

@@ -1,0 +1,23 @@
+/** Finds the git folder that all worktrees of a repository share, without starting git. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import { type Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+
+const MOST_LINK_BYTES = 8 * 1024
+
+/** The path that one of git's one-line files names. */
+const linkIn = (disk: Disk["Service"], file: string): Effect.Effect<string | undefined, DiskError> =>
+  Effect.map(
+    orAbsent(disk.readText(file, MOST_LINK_BYTES)),
+    (text) => text && Path.resolve(Path.dirname(file), text.replace(/^gitdir: /, "").trimEnd()),
+  )
+
+/** A `.git` file names the checkout's own git folder. In a linked worktree, `commondir` there names the shared one. */
+export const of = Effect.fnUntraced(function* (
+  disk: Disk["Service"],
+  checkout: string,
+): Effect.fn.Return<string, DiskError> {
+  const dotGit = Path.join(checkout, ".git")
+  const own = (yield* disk.stat(dotGit))?.kind === "file" ? yield* linkIn(disk, dotGit) : undefined
+  return yield* disk.realPath(own ? ((yield* linkIn(disk, Path.join(own, "commondir"))) ?? own) : dotGit)
+})
