@@ -1,5 +1,7 @@
+import * as Fs from "node:fs"
+import * as Path from "node:path"
 import { expect, it } from "vitest"
-import { A, B, C, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
+import { A, B, C, CLI, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
 import { code, codexFor, patch, shell, tool, wired } from "./harness.ts"
 
 const doctor = (repo, codex, cli = ".codex/wjson/wjson.cjs") => {
@@ -192,4 +194,63 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   const blocks = ({ heard }) => heard.map((told) => told.split("BLOCK [").length - 1)
   expect(blocks(both)).toEqual(blocks(alone))
   expect(both.continuations).toHaveLength(1)
+})
+
+it.each([
+  ["its plugin", true],
+  ["its user-level config", false],
+])("setup guards an untrusted repository through %s, grants no trust, and is removed", async (_, plugins) => {
+  const repo = guardedRepo()
+  const codex = codexFor(repo, { plugins })
+  const wjson = (...args) => repo.wjson(args, { env: codex.env })
+  const config = () => repo.read(`${codex.env.CODEX_HOME}/config.toml`)
+  const before = config()
+  expect(wjson("setup", "--host", "codex").code).toBe(0)
+  expect(config().includes("@wjson-setup")).toBe(plugins)
+  expect(doctor(repo, codex, CLI).failures).toEqual(Array(6).fill(expect.stringContaining("hook is untrusted")))
+  await codex.trustHooks()
+  // An upgrade replaces the runtime, and the approval outlasts it.
+  repo.write({ [`${repo.env.HOME}/.local/share/wjson/runtime/hook.cjs`]: "" })
+  expect(wjson("setup", "--host", "codex").stdout).toContain("updated ~/.local/share/wjson/runtime")
+  expect(doctor(repo, codex, CLI)).toEqual({ code: 0, failures: [] })
+
+  const steps = [patch(patchOf("a.ts")), shell("echo x >> a.ts"), tool("workspace_get_file_context", { path: "a.ts" })]
+  const { heard, continuations } = await codex.exec(steps, { cwd: "src", args: ["--strict-config"] })
+  expect([heard[0], heard[2]]).toEqual([expect.stringContaining("BLOCK"), expect.stringContaining("rounding broke")])
+  expect([continuations.length, repo.git("status", "--porcelain", "--ignored")]).toEqual([1, `M ${A}`])
+  expect(wjson("doctor").stdout).toContain("Codex last ran the hook here")
+
+  repo.git("checkout", "--", A)
+  codex.env.WJSON_OFF = "1"
+  expect((await codex.exec([patch(patchOf(A))])).heard.join()).not.toContain("BLOCK")
+
+  expect(wjson("setup", "--remove").code).toBe(0)
+  expect((await codex.ask("hooks/list", { cwds: [repo.root] })).data[0].hooks).toEqual([])
+  // Approvals of hooks in a config file are the user's own lines, and stay.
+  expect(plugins ? config() : config().slice(0, before.length)).toBe(before)
+})
+
+it.each([[[]], [["--resident"]]])("beside setup, a project install with %j says nothing twice", async (flags) => {
+  const { repo, codex } = await wired({ flags, plugins: true })
+  const run = async () => {
+    repo.git("checkout", "--", ".")
+    const { heard } = await codex.exec([patch(patchOf(A)), patch(patchOf(A, B, C)), shell(`git checkout ${B}`)])
+    return heard.map((told) => told.match(/(BLOCK|CAUTION|WARN)\w* \[/gi)?.length ?? 0)
+  }
+  const alone = await run()
+  repo.wjson(["setup", "--host", "codex"], { env: codex.env })
+  expect(await codex.trustHooks()).toHaveLength(12)
+  expect([alone[0] > 0, await run()]).toEqual([true, alone])
+})
+
+it("a linked install beside the user's hooks.json is live, and Codex has no complaint", async () => {
+  const hooks = { hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } }
+  const repo = guardedRepo(undefined, { ".codex/hooks.json": hooks, ".gitignore": "node_modules\n" })
+  Fs.cpSync(Path.dirname(CLI), repo.path("node_modules/workspacejson-codex/dist"), { recursive: true })
+  const { codex } = await wired({ repo, flags: ["--linked"] })
+  const steps = [patch(patchOf("a.ts")), shell("sleep 2"), tool("workspace_get_cochange_partners", { path: "a.ts" })]
+  const { heard, stdout } = await codex.exec(steps, { cwd: "src" })
+  expect([heard[0], heard[2]]).toEqual([expect.stringContaining("BLOCK"), expect.stringContaining(B)])
+  expect(stdout).not.toContain('"type":"error"')
+  expect(doctor(repo, codex, CLI)).toEqual({ code: 0, failures: [] })
 })

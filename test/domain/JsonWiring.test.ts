@@ -87,6 +87,12 @@ describe.each(["grouped", "flat"])("with %s hooks", (layout) => {
     expect([install(formatted).text, uninstall(formatted)]).toEqual([formatted.text, undefined])
   })
 
+  it("spreads a one-line object or list that it outgrows", () => {
+    const allow = JSON.stringify(Array(7).fill("theirs")).replaceAll(",", ", ")
+    const { text } = install({ text: `{ "permissions": { "allow": ${allow} }, "hooks": {} }\n` })
+    expect(text).toBe(`${JSON.stringify(data(text), null, 2)}\n`)
+  })
+
   it("leaves a hand-written server alone", () => {
     const text = '{ "mcpServers": { "workspacejson": { "command": "wjson", "args": ["server"] } } }'
     const wired = install({ text })

@@ -203,6 +203,51 @@ ${theirs}`
   ])
 })
 
+describe("beside hooks in hooks.json", () => {
+  const HOOKS = ".codex/hooks.json"
+  const theirs = { [HOOKS]: { hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } } }
+
+  it("ours go there too, after the user's", () => {
+    const repo = guardedRepo(RULES, theirs)
+    expect(repo.wjson(["install", "--with-hook"]).code).toBe(0)
+    expect([configOf(repo).hooks, JSON.parse(repo.read(HOOKS)).hooks.Stop.length]).toEqual([undefined, 2])
+    expect(repo.wjson(["install"]).stdout).toContain("nothing changed")
+    repo.wjson(["uninstall"])
+    expect(isClean(repo)).toBe(true)
+  })
+
+  it("approved ones stay in config.toml, and the split is named", () => {
+    const repo = installed()
+    repo.commit("theirs", theirs)
+    expect(repo.wjson(["install"]).stdout).toMatch(/nothing changed[\s\S]*both config.toml and hooks.json/)
+  })
+})
+
+it("a config that install takes past the size limit can still be upgraded and unwired", () => {
+  const padded = (size) => guardedRepo(RULES, { [CONFIG]: `a = 1\n#${"x".repeat(size)}\n` })
+  const repo = padded(2 ** 20 - 100)
+  expect([["install"], ["install"], ["uninstall"]].map((args) => repo.wjson(args).code)).toEqual([0, 0, 0])
+  expect(isClean(repo)).toBe(true)
+  expect(padded(2 ** 20).wjson(["install"])).toMatchObject({ code: 1, stderr: expect.stringContaining("limit of 1") })
+})
+
+it("the receipt names no path of this machine, and a hand-written server still comes back", () => {
+  const theirs = '[mcp_servers.workspacejson]\ncommand = "/home/me/bin/wjson"\ncwd = "/home/me/repo" # here\n'
+  const repo = guardedRepo(RULES, { [CONFIG]: theirs })
+  for (const root of ["/home/me/old", "/home/me/new"])
+    repo.wjson(["install", "--with-worktrees", "--worktree-root", root])
+  expect(repo.read(".codex/wjson/install.receipt")).not.toMatch(/home|\/me|old|new|repo/)
+  repo.wjson(["uninstall"])
+  expect(repo.read(CONFIG)).toBe(theirs)
+})
+
+it("line-end and final-newline fixers upset neither doctor nor a second install", () => {
+  const repo = installed(["--with-hook", "--with-worktrees"])
+  const ours = repo.git("ls-files", ".codex").split("\n")
+  repo.commit("fix", Object.fromEntries(ours.map((name) => [name, repo.read(name).trimEnd().replaceAll("\n", "\r\n")])))
+  expect([repo.wjson(["doctor"]).code, repo.wjson(["install"]).stdout.includes("nothing changed")]).toEqual([0, true])
+})
+
 describe("--with-worktrees", () => {
   const rootsFrom = (folder, ...flags) => {
     const ran = folder.wjson(["install", "--with-worktrees", ...flags])
@@ -298,6 +343,23 @@ describe("doctor", () => {
   ])("finds %s", (_, files, names) =>
     expect(failures(installed(["--with-hook", "--with-worktrees"]).write(files))).toEqual(names),
   )
+
+  it.each([
+    ["git", "git version 2.30.9", "git 2.30.9"],
+    ["node", "v18.20.5", "Node 18.20.5"],
+    ["node", "v22.2.0", "Node 22.2.0"],
+  ])("names a %s that says %s", (program, version, named) => {
+    const repo = installed([])
+    const real = repo.run("sh", ["-c", `command -v ${program}`]).stdout.trim()
+    repo.write({
+      [`../old/${program}`]: `#!/bin/sh\n[ "$1" = --version ] && exec echo ${version}\nexec ${real} "$@"\n`,
+    })
+    Fs.chmodSync(repo.path(`../old/${program}`), 0o755)
+    expect(repo.wjson(["doctor"], { env: { PATH: `${repo.path("../old")}:${repo.env.PATH}` } })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(`FAIL    ${program}: ${named}`),
+    })
+  })
 
   it("accepts a permissions profile that opens the worktree root", () => {
     const profile = (root) => ({

@@ -6,7 +6,7 @@ import * as JsonEdit from "../artifact/JsonEdit.ts"
 import * as JsonText from "../artifact/JsonText.ts"
 import * as Text from "../Text.ts"
 import type { Format } from "./Format.ts"
-import { apply, eolOf, type Splice } from "./Splice.ts"
+import { apply, eolOf, type Splice, startOfLine } from "./Splice.ts"
 import { type DataPath, type Edit, isTable } from "./Values.ts"
 
 /** Prettier and Biome put a list of plain values on one line if it fits 80 columns, key and indent included. */
@@ -55,23 +55,44 @@ const remove = (text: string, root: Node, path: DataPath): string => {
     : removeMember(text, container, member)
 }
 
-/** Opens an empty document out, so that what is added to it gets lines of its own. */
-const withRoom = (text: string): string => {
-  const eol = eolOf(text)
-  return Text.isBlank(text) ? `{${eol}}${eol}` : text.replace(/^(\s*\{)[ \t]*(?=\})/, `$1${eol}`)
+const withRoom = (text: string): string => (Text.isBlank(text) ? `{${eolOf(text)}}${eolOf(text)}` : text)
+
+const rootOf = (text: string): Node => Result.getOrThrow(JsonText.toTree(text))
+
+/** Gives each member of a one-line list or object a line of its own, as a formatter would once it grew. */
+const spread = (text: string, container: Node | undefined): string => {
+  if (container?.children === undefined || text.slice(container.offset, endOf(container)).includes("\n")) return text
+  const indent = eolOf(text) + /^[ \t]*/.exec(text.slice(startOfLine(text, container.offset)))?.[0]
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
+  const breakAt = (offset: number, space: string): Splice => [text.slice(0, offset).trimEnd().length, offset, space]
+  const members = container.children.map(({ offset }) => breakAt(offset, indent + unit))
+  return apply(text, [breakAt(endOf(container) - 1, indent), ...members.reverse()])
 }
 
-const edit = (original: string, change: Edit): string => {
-  const text = withRoom(original)
-  const root = Result.getOrThrow(JsonText.toTree(text))
-  if (change.op === "remove") return remove(text, root, change.path).replace(/^(\s*\{)\s+(?=\})/, "$1")
-  const startsList = Predicate.isString(change.value) && !JsonEdit.nodeAt(root, change.path)?.children?.length
+/** A string is added to a list where it stands, as long as the line has room. */
+const WIDTH = 80
+
+const add = (original: string, { op, path, value }: Extract<Edit, { readonly value: unknown }>): string => {
+  const list = op === "append" ? JsonEdit.nodeAt(rootOf(original), path) : undefined
+  const startsList = op === "append" && Predicate.isString(value) && !list?.children?.length
+  const listEnd = list && endOf(list) - startOfLine(original, list.offset)
+  const isRoomy = Predicate.isString(value) && (startsList || (listEnd ?? 0) + value.length + 5 <= WIDTH)
+  const holders = [...path.keys(), ...(op === "append" && !isRoomy ? [path.length] : [])]
+  const text = holders.reduce(
+    (sofar, depth) => spread(sofar, JsonEdit.nodeAt(rootOf(sofar), path.slice(0, depth))),
+    original,
+  )
   return Result.getOrThrow(
-    change.op === "set" || startsList
-      ? JsonEdit.set(text, change.path, print(change.op === "set" ? change.value : [change.value]))
-      : JsonEdit.append(text, change.path, change.value),
+    op === "set" || startsList
+      ? JsonEdit.set(text, path, print(startsList ? [value] : value))
+      : JsonEdit.append(text, path, value),
   )
 }
+
+const edit = (text: string, change: Edit): string =>
+  change.op === "remove"
+    ? remove(text, rootOf(text), change.path).replace(/^(\s*\{)\s+(?=\})/, "$1")
+    : add(withRoom(text), change)
 
 export const format: Format = {
   parse: (text) =>

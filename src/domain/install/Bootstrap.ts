@@ -6,11 +6,11 @@
 import * as Path from "node:path"
 import * as Predicate from "effect/Predicate"
 import * as Product from "../Product.ts"
-import * as Text from "../Text.ts"
+import * as Shell from "../Shell.ts"
 import * as Runtime from "./Runtime.ts"
 import type { RuntimePlace, Site } from "./Site.ts"
 
-export const pathOf = (bundle: string): string => `${Runtime.FOLDER}/${bundle}`
+const pathOf = (bundle: string): string => `${Runtime.FOLDER}/${bundle}`
 
 /** Opens every notice, and so marks a command as ours. */
 const OFF = "wjson is off"
@@ -86,7 +86,7 @@ const operands = (runtime: RuntimePlace): ReadonlyArray<string> => (runtime._tag
 /** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
 export const hookCommand = (site: Pick<Site, "scope" | "runtime">, args: ReadonlyArray<string>): string => {
   const code = script(site, Runtime.HOOK, args, site.runtime._tag === "Linked" ? toUserOnce : toUser)
-  return ["node -e", `"${code}"`, ...operands(site.runtime).map(Text.shellWord)].join(" ")
+  return ["node -e", `"${code}"`, ...operands(site.runtime).map(Shell.word)].join(" ")
 }
 
 /** The program and arguments that start the MCP server. At user scope it adds `--user`. */
@@ -109,19 +109,11 @@ export const isIn = (settings: unknown): boolean =>
 
 export const isLinked = (settings: unknown): boolean => isIn(settings) && mentions(settings, LINKED)
 
-const firstScript = (bundle: string, args: string, tell: (notice: string) => string): string =>
-  [
-    `try{${findCopy(bundle)}`,
-    "const M=process.getBuiltinModule('module');",
-    "M.enableCompileCache?.(path.join(r,'../cache'));",
-    `M.createRequire(r)(r).main([${args}])}`,
-    `catch{${tell(`'${OFF}: ${WHY_MISSING.Copied}'`)}}`,
-  ].join("")
-
 /** The hook command of version 0.1.0. Users have approved these bytes, so an upgrade keeps them. */
-export const HOOK_COMMAND: string = `node -e "${firstScript(Runtime.HOOK, "'--deny-json'", toUser)}"`
-
-export const SERVER_ARGUMENTS: ReadonlyArray<string> = [
-  "-e",
-  firstScript(Runtime.SERVER, "", (notice) => `console.error(${notice})`),
-]
+export const HOOK_COMMAND: string = [
+  `node -e "try{${findCopy(Runtime.HOOK)}`,
+  "const M=process.getBuiltinModule('module');",
+  `M.enableCompileCache?.(path.join(r,'../${Runtime.CACHE}'));`,
+  "M.createRequire(r)(r).main(['--deny-json'])}",
+  `catch{${toUser(`'${OFF}: ${WHY_MISSING.Copied}'`)}}"`,
+].join("")

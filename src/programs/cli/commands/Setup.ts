@@ -83,7 +83,7 @@ const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeo
   if (Checks.failures(checks).length > 0) return false
   yield* print([
     "",
-    "Each agent's hook and server were tried, and answer. Every git repository that they work in is guarded, with no file written into it. To leave one out, run git config wjson.off true there.",
+    "Each hook and server was tried, and answers. After the steps below, every git repository is guarded, with no file written into it. To leave one out, run git config wjson.off true there.",
     ...RemainingSteps.toLines(installs, changedHooks, `${yield* ownCommand(survey.site)} doctor`),
   ])
   return true

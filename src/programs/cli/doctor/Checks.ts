@@ -11,13 +11,17 @@ export type Labelled = Check & { readonly host?: HostId; readonly scope?: Site["
 
 const TONES: Readonly<Record<Check["status"], Tone>> = { ok: "good", note: "caution", unknown: "caution", fail: "bad" }
 
-const linesOf = (check: Check): ReadonlyArray<Line> => [
+const remedyOf = (check: Check | undefined): string =>
+  check === undefined || check.status === "ok" ? "" : check.remedy
+
+/** A remedy that the next check shares is given once, after the last of them. */
+const linesOf = (check: Check, index: number, all: ReadonlyArray<Check>): ReadonlyArray<Line> => [
   {
     label: (check.status === "fail" ? "FAIL" : check.status).padEnd(7),
     tone: TONES[check.status],
     text: `${check.name}: ${check.detail}`,
   },
-  ...(check.status === "ok" || check.remedy === "" ? [] : [{ indent: 8, text: check.remedy }]),
+  ...(["", remedyOf(all[index + 1])].includes(remedyOf(check)) ? [] : [{ indent: 8, text: remedyOf(check) }]),
 ]
 
 const headingOf = ({ host, scope }: Labelled): string =>

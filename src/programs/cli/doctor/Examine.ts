@@ -28,7 +28,7 @@ const lastRuns = Effect.fn("doctor.lastRuns")(function* (checkout: string, hosts
       ? note(
           "fired",
           `${name} has not run the hook here yet.`,
-          "If it has worked here since the install, it is skipping the hook.",
+          "An agent that has worked here since the install is skipping it.",
         )
       : ok("fired", `${name} last ran the hook here ${Text.ago(time, now)}.`)
   })
@@ -61,6 +61,8 @@ export const examine = Effect.gen(function* () {
   const hasPlugin = (id: Hosts.HostId): boolean => plugins.some(({ host }) => host === id)
   const hooked = [...installs.flatMap(({ id, hook }) => (hook ? [id] : [])), ...Hosts.IDS.filter(hasPlugin)]
   const isHookedElsewhere = ({ id, hook }: Install.Install): boolean => hook === undefined && hooked.includes(id)
+  // Read first, since asking a host may make it run a hook.
+  const fired = checkout === undefined ? [] : yield* lastRuns(checkout, hooked)
   const checks: ReadonlyArray<Labelled> = [
     ...(checkout === undefined ? [] : [yield* Artifact.check(checkout, "fail")]),
     ...(wired.length === 0 ? [ok("config", "there is no project install; the package is installed as a plugin.")] : []),
@@ -74,7 +76,7 @@ export const examine = Effect.gen(function* () {
     ...plugins,
     ...(yield* Install.traps(installs)),
     ...(project && shared.length > 0 ? [...(yield* Files.ignored(project)), ...(yield* Files.unguarded(project))] : []),
-    ...(checkout === undefined ? [] : yield* lastRuns(checkout, hooked)),
+    ...fired,
   ]
   return checks
 })
