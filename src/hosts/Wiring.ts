@@ -3,6 +3,7 @@ import * as Path from "node:path"
 import type { Table } from "../domain/config/Values.ts"
 import * as Bootstrap from "../domain/install/Bootstrap.ts"
 import { type ConfigFile, holding } from "../domain/install/ConfigFile.ts"
+import { MARKETPLACE } from "../domain/install/Plugin.ts"
 import * as Runtime from "../domain/install/Runtime.ts"
 import type { Site } from "../domain/install/Site.ts"
 
@@ -26,7 +27,6 @@ export const sharedServerFile = (site: Site): ConfigFile => ({
 /** The package itself, when a person has installed it as a plugin. */
 export const PACKAGE_PLUGIN = `${Runtime.PLUGIN_NAME}@wjson`
 
-export const MARKETPLACE = "wjson-setup"
 export const SETUP_PLUGIN = `${Runtime.PLUGIN_NAME}@${MARKETPLACE}`
 
 /** The manifests of a folder that is both a marketplace and its one plugin, for Claude Code or Copilot. */

@@ -8,6 +8,9 @@ import * as Text from "../../domain/Text.ts"
 import * as Clients from "../../hosts/Clients.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
 import * as Judging from "../../services/Judging.ts"
+import { History } from "../../services/mining/History.ts"
+import * as LocalMiner from "../../services/mining/LocalMiner.ts"
+import { Miner } from "../../services/mining/Miner.ts"
 import * as GitVerifier from "../../services/rules/GitVerifier.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
@@ -41,7 +44,9 @@ const callHook = (
 }
 
 const serve = Effect.fnUntraced(function* ({ speaker, settings }: Install.Install) {
-  const forTools = Judging.layerNoDeps.pipe(
+  const forTools = LocalMiner.layerNoDeps.pipe(
+    Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
+    Layer.provideMerge(Judging.layerNoDeps),
     Layer.provide(GitVerifier.layerNoDeps),
     Layer.provideMerge(Judging.system(Subprocess.run, settings)),
   )
