@@ -65,8 +65,12 @@ it("mines under a team's rules only if they ask for it, with or without a cache 
   expect(explained(repo)).toBe("nothing")
 })
 
-it("mines in the background from the first prompt, once, and then cautions from the cache", async () => {
+it("mines in the background from the first prompt, once, and then cautions, running no program of the repository's", async () => {
   const repo = withHistory().write({ [ARTIFACT]: { manual: { minedFindings: true } } })
+  const program = `touch ${repo.path("../ran")}; cat`
+  for (const key of ["diff.x.textconv", "diff.external", "filter.x.clean", "core.fsmonitor", "core.pager"])
+    repo.git("config", key, program)
+  repo.write({ ".git/info/attributes": "* diff=x filter=x\n" })
   const env = fakeGit(repo, `echo "$*" >> ${repo.path("../calls")}\nPATH=${repo.env.PATH} exec git "$@"`)
   for (const session of ["one", "two", "three"]) conversation(repo, session, { env }).prompt()
   const names = () => filesIn(repo.path(CACHE)).join()
@@ -86,4 +90,5 @@ it("mines in the background from the first prompt, once, and then cautions from 
   expect(said(` ${first}`, `-${last}`, `+${last - 5}`)).toContain(
     `takes the fix ${repo.git("log", "-1", "--format=%h", "--abbrev=7", PAY)}`,
   )
+  expect(repo.has("../ran")).toBe(false)
 })

@@ -12,6 +12,7 @@ export interface Mined {
   /** Its file index has only the fragile files. */
   readonly generated: Members & { readonly basisRevision?: string; readonly generatedAt?: string }
   readonly index: () => ReadonlySet<string>
+  readonly notes?: ReadonlyArray<string>
 }
 
 const LINE_FEED = 10
@@ -43,13 +44,13 @@ export const nothingYet = (budgetPercent: number): Mined => ({
 
 const noRules = once(() => Result.getOrThrow(Normalize.parse("", '{"manual":{},"version":"0.4"}')))
 
-export const under = (committed: Workspace | undefined, { generated, index }: Mined): Workspace => {
+export const under = (committed: Workspace | undefined, { generated, index, notes = [] }: Mined): Workspace => {
   const own = committed ?? noRules()
   return {
     ...own,
     basis: generated.basisRevision,
     generatedAt: generated.generatedAt,
-    mined: Stored.read(generated, own.recorded.exclude(), []) ?? own.mined,
+    mined: { ...(Stored.read(generated, own.recorded.exclude(), []) ?? own.mined), localNotes: notes },
     index,
     frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
   }

@@ -82,6 +82,8 @@ export interface MinedRules {
   readonly run?: MiningRun
   /** The file histories that our own miner stored. */
   readonly model?: Model
+  /** Set if they are from the user's cache. They refresh themselves, so these notes stand in for their age. */
+  readonly localNotes?: ReadonlyArray<string>
   readonly problems: () => ReadonlyArray<Problem>
 }
 

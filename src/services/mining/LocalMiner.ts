@@ -13,7 +13,6 @@ import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Git, orNo } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
-import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import { History, type OnProgress } from "./History.ts"
 import * as LocalRules from "./LocalRules.ts"
@@ -91,7 +90,7 @@ export const request = Effect.fn("LocalMiner.request")(function* (
   return mined
 })
 
-/** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, nothing is mined. */
+/** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, a note says so. */
 export const layerNoDeps: Layer.Layer<never, never, Needs> = Layer.effect(
   LocalRules.LocalRules,
   Effect.gen(function* () {
@@ -115,7 +114,9 @@ export const layerNoDeps: Layer.Layer<never, never, Needs> = Layer.effect(
     return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* LocalRules.wantedIn(checkout, found)
       if (wanted === undefined) return found
-      const mined = yield* current(wanted).pipe(Log.orElse("local mining", undefined))
+      const mined = yield* Effect.catch(current(wanted), ({ message }) =>
+        Effect.succeed({ ...Local.nothingYet(wanted.budgetPercent), notes: [`Nothing could be mined. ${message}`] }),
+      )
       return LocalRules.rulesFrom(wanted, mined)
     }, Effect.provideContext(context))
   }),
