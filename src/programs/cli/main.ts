@@ -24,17 +24,18 @@ import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
 
-const services = Layer.mergeAll(
-  ArtifactWriter.layerNoDeps,
-  Rulebook.layerNoDeps,
-  Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps),
-  Installer.layerNoDeps,
-  Prober.layerNoDeps,
-).pipe(
-  Layer.provideMerge(Judging.layerNoDeps),
-  Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
-  Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: true })),
-)
+const services = (isTyped: boolean) =>
+  Layer.mergeAll(
+    ArtifactWriter.layerNoDeps,
+    Rulebook.layerNoDeps,
+    Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps),
+    Installer.layerNoDeps,
+    Prober.layerNoDeps,
+  ).pipe(
+    Layer.provideMerge(Judging.layerNoDeps),
+    Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
+    Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: isTyped })),
+  )
 
 const terminal = Layer.mergeAll(
   Help.layer,
@@ -59,7 +60,7 @@ const failWith = (text: string): Effect.Effect<void, never, Output> =>
 
 export const main = (args: ReadonlyArray<string>): void =>
   Command.runWith(wjson, { version: Product.version })(args[0] === "help" ? [...args.slice(1), "--help"] : args).pipe(
-    Effect.provide(services),
+    Effect.provide(services(!args.includes("--background"))),
     (command) => Effect.andThen(requireFolder, command),
     Effect.catch((error) => {
       if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
