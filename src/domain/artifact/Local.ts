@@ -44,9 +44,14 @@ export const nothingYet = (budgetPercent: number): Mined => ({
 
 const noRules = once(() => Result.getOrThrow(Normalize.parse("", '{"manual":{},"version":"0.4"}')))
 
-export const under = (committed: Workspace | undefined, { generated, index, notes = [] }: Mined): Workspace => {
-  const own = committed ?? noRules()
-  return {
+/** A server asks for the same pair on every edit, and a Workspace remembers what it has decoded. */
+const joined = new WeakMap<Mined, { readonly own: Workspace; readonly workspace: Workspace }>()
+
+export const under = (committed: Workspace | undefined, local: Mined): Workspace => {
+  const [own, known] = [committed ?? noRules(), joined.get(local)]
+  if (known?.own === own) return known.workspace
+  const { generated, index, notes = [] } = local
+  const workspace = {
     ...own,
     basis: generated.basisRevision,
     generatedAt: generated.generatedAt,
@@ -54,4 +59,6 @@ export const under = (committed: Workspace | undefined, { generated, index, note
     index,
     frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
   }
+  joined.set(local, { own, workspace })
+  return workspace
 }

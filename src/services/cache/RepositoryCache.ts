@@ -8,13 +8,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import * as Hash from "../../domain/Hash.ts"
+import * as CommonFolder from "../git/CommonFolder.ts"
 import { Disk, type DiskError, orAbsent, type ReadAt } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Pruning from "./Pruning.ts"
 
 const MOST_ENTRY_BYTES = 512 * 1024 * 1024
-const MOST_LINK_BYTES = 8 * 1024
 const CHECKSUM_BYTES = 4
 
 /** Counts the length in, since the checksum of no bytes is zero, which is also what a crash leaves in a file. */
@@ -38,21 +38,8 @@ const make = Effect.gen(function* () {
 
   const top = (): string => Path.join(settings.cacheFolder(), "repositories")
 
-  /** The path that one of git's one-line files names, as in a linked worktree. */
-  const linkIn = (file: string): Effect.Effect<string | undefined, DiskError> =>
-    Effect.map(
-      orAbsent(disk.readText(file, MOST_LINK_BYTES)),
-      (text) => text && Path.resolve(Path.dirname(file), text.replace(/^gitdir: /, "").trimEnd()),
-    )
-
-  const commonGitFolder = Effect.fnUntraced(function* (checkout: string) {
-    const dotGit = Path.join(checkout, ".git")
-    const own = (yield* disk.stat(dotGit))?.kind === "file" ? yield* linkIn(dotGit) : undefined
-    return yield* disk.realPath(own ? ((yield* linkIn(Path.join(own, "commondir"))) ?? own) : dotGit)
-  })
-
   const folderFor = (checkout: string): Effect.Effect<string> =>
-    Effect.map(orLogged(commonGitFolder(checkout)), (common) => Path.join(top(), Hash.toName(common ?? checkout)))
+    Effect.map(orLogged(CommonFolder.of(disk, checkout)), (common) => Path.join(top(), Hash.toName(common ?? checkout)))
 
   const fileFor: RepositoryCache["Service"]["fileFor"] = (checkout, kind, id) =>
     Effect.map(folderFor(checkout), (folder) => Path.join(folder, `${kind}.${id}`))
