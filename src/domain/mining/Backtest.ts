@@ -42,9 +42,11 @@ export const questionsFor = (commit: Commit): ReadonlyArray<Question> => {
   ]
 }
 
-export interface Answered extends Question {
+export interface Answered extends Omit<Question, "paths"> {
   readonly commit: Commit
   readonly named: ReadonlyArray<Named>
+  /** The first three of the named partners, then the leads. */
+  readonly firstThree: ReadonlyArray<string>
   /** A fragile file drew a caution, with no partner named. */
   readonly isCautioned: boolean
 }
@@ -56,6 +58,10 @@ export interface Rate {
 
 export interface Score {
   readonly caught: Rate
+  readonly substantive: Rate
+  readonly precision: Rate
+  readonly listed: Rate
+  /** `substantive` and `precision`, under the names that programs written for 0.1 read. */
   readonly caughtInCode: Rate
   readonly rightWhenNamed: Rate
   readonly warned: Rate
@@ -97,13 +103,18 @@ export const score = (answers: ReadonlyArray<Answered>): Score => {
     return [...byPartner.values()]
   }
   const caught = rate(omissions, hit)
+  const substantive = rate(
+    omissions.filter(({ omitted = "" }) => !isBookkeeping(omitted)),
+    hit,
+  )
+  const precision = { count: caught.count, of: sum(omissions, ({ named }) => named.length) }
   return {
     caught,
-    caughtInCode: rate(
-      omissions.filter(({ omitted = "" }) => !isBookkeeping(omitted)),
-      hit,
-    ),
-    rightWhenNamed: { count: caught.count, of: sum(omissions, ({ named }) => named.length) },
+    substantive,
+    precision,
+    listed: rate(omissions, ({ firstThree, omitted = "" }) => firstThree.includes(omitted)),
+    caughtInCode: substantive,
+    rightWhenNamed: precision,
     warned: rate(complete, ({ named }) => named.length > 0),
     denied: rate(complete, denial),
     cautioned: rate(complete, ({ isCautioned }) => isCautioned),
@@ -115,11 +126,12 @@ export const score = (answers: ReadonlyArray<Answered>): Score => {
   }
 }
 
-/** The rates in words, for the terminal and the report alike. */
+/** The rates in words. */
 export const LABELS: ReadonlyArray<readonly [Exclude<keyof Score, "examples">, string]> = [
   ["caught", "omitted file named"],
-  ["caughtInCode", "the same, code files only"],
-  ["rightWhenNamed", "named partners that were right"],
+  ["substantive", "the same, without manifests, lockfiles and changelogs"],
+  ["precision", "named partners that were right"],
+  ["listed", "omitted file among the first three named or given as leads"],
   ["warned", "complete commits warned or denied"],
   ["denied", "complete commits denied"],
   ["cautioned", "complete commits with only a fragile-file caution"],

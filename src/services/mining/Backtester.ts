@@ -96,7 +96,13 @@ export const run = Effect.fn("Backtester.run")(function* (
             .pipe(Effect.provideService(Rulebook, rulebook)),
         )
         const named = namedIn(verdict)
-        answers.push({ ...question, commit, named, isCautioned: named.length === 0 && verdict.action === "warn" })
+        answers.push({
+          ...question,
+          commit,
+          named,
+          firstThree: named.map(({ partner }) => partner),
+          isCautioned: named.length === 0 && verdict.action === "warn",
+        })
       }
       step(tree, commit, "forward")
     }

@@ -1,35 +1,103 @@
-/** Names the files that a change seems to have left out, from the repository's history. */
+/** Names the files that a change seems to have left out, from its diff, the tree and the history. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Key } from "../../domain/Key.ts"
+import * as Exclusions from "../../domain/artifact/Exclusions.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Ranking from "../../domain/ranker/Ranking.ts"
+import * as Sources from "../../domain/ranker/Sources.ts"
+import * as Why from "../../domain/ranker/Why.ts"
 import type { Rules, Suggestion } from "../../domain/verdict/Verdict.ts"
-import type { Change } from "../change/Change.ts"
+import { RepositoryCache } from "../cache/RepositoryCache.ts"
+import { type Change, isWhole } from "../change/Change.ts"
+import type { Git } from "../git/Git.ts"
+import { Disk } from "../system/Disk.ts"
+import type { Settings } from "../system/Settings.ts"
+import { Indexes } from "./Indexes.ts"
+import { Objects, type Scope } from "./Objects.ts"
+import * as Reading from "./Reading.ts"
 
-export interface Ranking {
+export interface Suggestions {
   /** Sure enough to be called missing. */
   readonly missing: ReadonlyArray<Suggestion>
   /** Further files worth a look, best first. */
   readonly leads: ReadonlyArray<Suggestion>
 }
 
+const NOTHING: Suggestions = { missing: [], leads: [] }
+
+/** A change of more files is a reformat, an import or a release, and is not ranked. */
+const MOST_FILES = 100
+
+const scopeOf = ({ root, checkout, workspace }: Rules): Scope | undefined =>
+  checkout === undefined ? undefined : { root, checkout, exclude: workspace.recorded.exclude() }
+
+const make = Effect.gen(function* () {
+  const disk = yield* Disk
+  const indexes = yield* Indexes
+
+  /** A hook takes what is ready. Anything else waits for the index of the commit that the change starts from. */
+  const indexFor = (scope: Scope, { source, base }: Change) =>
+    source === "edit"
+      ? indexes.glance(scope)
+      : source === "turn"
+        ? indexes.nearest(scope, base)
+        : indexes.at(scope, base ?? "HEAD")
+
+  const rank = Effect.fnUntraced(
+    function* (rules: Rules, change: Change, touched: ReadonlyArray<Key.Key>) {
+      const { run, model } = rules.workspace.mined
+      if (run === undefined || touched.length > 10 * MOST_FILES) return NOTHING
+      const isExcluded = Exclusions.matcher(rules.workspace.recorded.exclude())
+      const keys = touched.filter((key) => !isExcluded(key))
+      if (keys.length === 0 || keys.length > MOST_FILES) return NOTHING
+
+      const digests = yield* Reading.digests(rules.root, change, keys)
+      if (Ranking.needsNothing(digests)) return NOTHING
+      const scope = scopeOf(rules)
+      const snapshot = scope && (yield* indexFor(scope, change))
+      const subject = Sources.subjectOf(digests, snapshot, model?.historyOf)
+      const choices = Ranking.of(subject, run.budgetPerMille / 10)
+
+      const suggestions: Array<Suggestion> = []
+      for (const { path: partner, facts, isSure } of choices) {
+        if (!Key.isKey(partner) || !(isSure || isWhole(change))) continue
+        const text = yield* change.read(Key.toHost(rules.root, partner), "after")
+        const isGenerated = yield* Reading.isGenerated(disk, rules, partner, text)
+        // A missing partner is shown under its file, and a lead by itself.
+        const isFileKnown = keys.length === 1 || (isSure && isWhole(change))
+        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isFileKnown, isGenerated })
+        if (found !== undefined && Key.isKey(found.file))
+          suggestions.push({ file: found.file, partner, why: found.why, isStrong: isSure, isGenerated })
+      }
+      const missing = isWhole(change) ? suggestions.filter(({ isStrong }) => isStrong) : []
+      return { missing, leads: suggestions.slice(missing.length) }
+    },
+    Effect.scoped,
+    // An edit reads the index with no checksum, so damage to it can show as anything.
+    Effect.catchDefect((defect) => Effect.as(Effect.logDebug(`ignored: ranking: ${String(defect)}`), NOTHING)),
+  )
+
+  return Ranker.of({
+    rank,
+    prepare: (rules) => {
+      const scope = scopeOf(rules)
+      return scope === undefined ? Effect.void : Effect.asVoid(indexes.at(scope, "HEAD"))
+    },
+  })
+})
+
 export class Ranker extends Context.Service<
   Ranker,
   {
-    /** `touched` holds the keys of the change's files that these rules own. */
-    readonly rank: (rules: Rules, change: Change, touched: ReadonlyArray<Key>) => Effect.Effect<Ranking>
-    /** Starts bringing what `rank` reads up to HEAD, and does not wait for that. */
+    /** `touched` holds the keys of the change's files that these rules own. An edit gets only strong leads. */
+    readonly rank: (rules: Rules, change: Change, touched: ReadonlyArray<Key.Key>) => Effect.Effect<Suggestions>
+    /** Brings the index up to HEAD. */
     readonly prepare: (rules: Rules) => Effect.Effect<void>
   }
 >()("workspacejson-codex/services/Ranker") {
-  static readonly layerNoDeps: Layer.Layer<Ranker> = Layer.succeed(Ranker, {
-    rank: ({ workspace }, _change, touched) =>
-      Effect.sync(() => ({
-        missing: workspace.mined
-          .predict(touched)
-          .map(({ file, partner, counts }) => ({ file, partner, why: counts, isStrong: true, isGenerated: false })),
-        leads: [],
-      })),
-    prepare: () => Effect.void,
-  })
+  static readonly layerNoDeps: Layer.Layer<Ranker, never, Disk | Git | Settings> = Layer.effect(Ranker, make).pipe(
+    Layer.provide(Indexes.layerNoDeps),
+    Layer.provide([Objects.layerNoDeps, RepositoryCache.layerNoDeps]),
+  )
 }

@@ -2,11 +2,11 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { type Example, LABELS } from "../../../domain/mining/Backtest.ts"
 import * as Text from "../../../domain/Text.ts"
-import type { Outcome } from "../../../services/mining/Backtester.ts"
+import * as Backtester from "../../../services/ranker/Backtester.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 import * as Mining from "../Mining.ts"
-import { data, type Line, type Lines, print, printAside } from "../Output.ts"
+import { data, type Line, type Lines, Output, print, printAside } from "../Output.ts"
 
 const exampleLines = (heading: string, examples: ReadonlyArray<Example>): Lines => [
   ...(examples.length > 0 ? ["", { text: heading, tone: "strong" } as const] : []),
@@ -18,8 +18,8 @@ const exampleLines = (heading: string, examples: ReadonlyArray<Example>): Lines 
   ),
 ]
 
-const toLines = (outcome: Outcome): Lines => [
-  `Replayed the newest ${outcome.tested} of ${Text.count(outcome.commits, "commit")}, with rules mined only from earlier ones (budget ${outcome.budgetPercent}%).`,
+const toLines = (outcome: Backtester.Outcome): Lines => [
+  `Replayed the newest ${outcome.tested} of ${Text.count(outcome.commits, "commit")}, each against the files and history before it (budget ${outcome.budgetPercent}%).`,
   "",
   ...LABELS.map(([name, label]): Line => {
     const { count, of } = outcome[name]
@@ -36,7 +36,7 @@ const toLines = (outcome: Outcome): Lines => [
   "",
   {
     tone: "quiet",
-    text: "An omission is a real commit with one edited file taken out; a commit's omissions share a count of 1. Recorded rules are not replayed.",
+    text: "A merged branch counts as one commit. An omission is a real commit with one edited file put back, never its main one; a commit's omissions share a count of 1. Recorded rules are not replayed.",
   },
 ]
 
@@ -44,13 +44,17 @@ export const backtest = Command.make(
   "backtest",
   { json: Arguments.toggle("json", "Print the figures as JSON"), budget: Mining.budgetFlag },
   Effect.fn("backtest")(function* ({ json, budget }) {
-    const { target, past } = yield* Mining.readHere
+    const { target, scope, past } = yield* Mining.readHere
     if (past.commits.length < Mining.LEAST_BACKTESTED) {
       return yield* new Refusal({
         message: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.commits.length}.`,
       })
     }
-    const outcome = yield* Mining.backtest(target.root, past, Mining.budgetFor(target.rules, budget))
+    const { progress } = yield* Output
+    const outcome = yield* Backtester.run(scope, past, {
+      budgetPercent: Mining.budgetFor(target.rules, budget),
+      onProgress: (done, total) => progress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
+    })
     yield* printAside(past.notes)
     yield* print(json ? [data(Text.printableJson(outcome))] : toLines(outcome))
   }),

@@ -1,0 +1,107 @@
+/** All that the ranker knows of a repository at one commit: which files hold which names, and what changed when. */
+import * as Names from "./Names.ts"
+import type { Place } from "./Role.ts"
+
+export type FileId = number
+
+/** One file's hold on one name: its id, three flags and a count, in 32 bits. */
+export type Holding = number
+
+/** The file is called by the name. The other two flags are `Names.DEFINED` and `Names.IN_CODE`. */
+export const CALLED = 4
+export const MOST_COUNTED = 31
+
+export const holding = (file: FileId, flags: number, count: number): Holding =>
+  file * 256 + ((flags & 7) << 5) + Math.min(count, MOST_COUNTED)
+export const fileOf = (held: Holding): FileId => held >>> 8
+export const flagsOf = (held: Holding): number => (held >>> 5) & 7
+export const countOf = (held: Holding): number => held & MOST_COUNTED
+
+export type Numbers = Uint32Array | ReadonlyArray<number>
+
+/** A commit on the first-parent line, so a merged pull request is one. */
+export interface PastChange {
+  /** The bits of the roles of its files. */
+  readonly roles: number
+  /** A release or a dependency bump. */
+  readonly setsVersion: boolean
+  /** Those that are gone since have ids too, but no path. */
+  readonly files: Numbers
+}
+
+export interface Precedent {
+  readonly id: string
+  readonly subject: string
+}
+
+export interface Corpus {
+  /** Undefined if the file no longer exists. */
+  readonly pathOf: (file: FileId) => string | undefined
+  readonly holders: (name: Names.Name) => Numbers
+  /** Past changes are numbered from the oldest. Bulk changes are left out. */
+  readonly changeCount: number
+  /** Ascending. */
+  readonly changesOf: (topic: Names.Name) => Numbers
+  readonly changeAt: (position: number) => PastChange
+  readonly precedentAt: (position: number) => Precedent
+}
+
+/** What `changesOf` can be asked about. */
+export const Topic = {
+  file: (file: FileId): Names.Name => Names.tagged("file", String(file)),
+  folder: (folder: string): Names.Name => Names.tagged("folder", folder),
+  additions: (folder: string, extension: string): Names.Name => Names.tagged("added", `${folder}*${extension}`),
+}
+
+/**
+ * Every file holds these two names, so that the same look-up finds a path's id and the files beside it. The count of
+ * the first is the logarithm of the file's size.
+ */
+export const pathName = (path: string): Names.Name => Names.tagged("path", path)
+export const siblingName = ({ folder, extension }: Place): Names.Name => Names.tagged("in", `${folder}*${extension}`)
+
+export const idOf = (corpus: Corpus, path: string): FileId | undefined =>
+  Array.from(corpus.holders(pathName(path)), fileOf).find((file) => corpus.pathOf(file) === path)
+
+export const countIn = (holders: Numbers, file: FileId | undefined): number => {
+  let [low, high] = [0, holders.length]
+  while (file !== undefined && low < high) {
+    const middle = (low + high) >> 1
+    const held = holders[middle] ?? 0
+    if (fileOf(held) === file) return countOf(held)
+    if (fileOf(held) < file) low = middle + 1
+    else high = middle
+  }
+  return 0
+}
+
+const remembering = <A>(look: (key: number) => A): ((key: number) => A) => {
+  const known = new Map<number, A>()
+  return (key) => {
+    const value = known.get(key) ?? look(key)
+    known.set(key, value)
+    return value
+  }
+}
+
+/** The same corpus, asking each question of it once. */
+export const remembered = (corpus: Corpus): Corpus => ({
+  ...corpus,
+  pathOf: remembering(corpus.pathOf),
+  holders: remembering(corpus.holders),
+  changesOf: remembering(corpus.changesOf),
+  changeAt: remembering(corpus.changeAt),
+})
+
+/** What is left with no index: some paths, and no names or history. */
+export const ofPaths = (paths: ReadonlyArray<string>): Corpus => {
+  const byName = new Map(paths.map((path, file) => [pathName(path), [holding(file, CALLED, 0)]]))
+  return {
+    pathOf: (file) => paths[file],
+    holders: (name) => byName.get(name) ?? [],
+    changeCount: 0,
+    changesOf: () => [],
+    changeAt: () => ({ roles: 0, setsVersion: false, files: [] }),
+    precedentAt: () => ({ id: "", subject: "" }),
+  }
+}

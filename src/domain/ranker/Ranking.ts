@@ -1,0 +1,81 @@
+/**
+ * Orders a change's candidates and decides which are missing. One forest says which file it would be, if any is
+ * missing. A second says, for the first few, whether that one is.
+ */
+import { once } from "../Lazy.ts"
+import * as Candidates from "./Candidates.ts"
+import type { Digest } from "./Digest.ts"
+import type { Fact } from "./Fact.ts"
+import { FLOORS, type Floor, LEAST_BUDGET } from "./Floors.ts"
+import * as Forest from "./Forest.ts"
+import model from "./model.json" with { type: "json" }
+import type { Subject } from "./Subject.ts"
+
+export interface Choice {
+  readonly path: string
+  /** The most telling first. */
+  readonly facts: ReadonlyArray<Fact>
+  /** Sure enough to be called missing from a whole change, and to be mentioned with an edit. */
+  readonly isSure: boolean
+}
+
+/** No training case had more than half as many files, so nothing is called missing from a larger change. */
+const MOST_FILES_JUDGED = 60
+const [WEIGHED, MOST_SURE, MOST_CHOICES] = [3, 5, 8]
+/** A lead needs this share of the chance that it is the missing file. */
+const LEAST_CHANCE = 0.01
+
+const forests = once(() => ({ which: Forest.unpack(model.which), whether: Forest.unpack(model.whether) }))
+
+/** The score above which a file is missing, between the two nearest budgets that training measured. */
+export const thresholdFor = (budgetPercent: number): number => {
+  const { budgets, thresholds } = model
+  const above = budgets.findIndex((budget) => budget >= budgetPercent)
+  if (budgetPercent <= 0) return Number.POSITIVE_INFINITY
+  if (above <= 0) return thresholds.at(above) ?? 0
+  const [low = 0, high = 1] = budgets.slice(above - 1)
+  const [atLow = 0, atHigh = 0] = thresholds.slice(above - 1)
+  return atLow + ((atHigh - atLow) * (budgetPercent - low)) / (high - low)
+}
+
+const reaches = ({ place, figures }: Candidates.Candidate, { roles, least }: Floor): boolean =>
+  roles.includes(place.role) &&
+  Object.entries(least).every(([column, value]) => figures.some((row) => (row[column] ?? -1) >= value))
+
+/** Whether a change only adds comments or white space. */
+export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
+  digests.every(({ isInert, removed }) => isInert && removed === 0)
+
+/** The sure ones first, then the leads, each best first. */
+export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choice> => {
+  const { members } = subject
+  if (needsNothing(members)) return []
+  // A reworded comment may have copies elsewhere, which is worth no more than a lead.
+  const mayInsist = members.some(({ isInert }) => !isInert) && members.length <= MOST_FILES_JUDGED
+
+  const { which, whether } = forests()
+  const scored = Candidates.of(subject)
+    .map((candidate) => {
+      const figures = Candidates.vectorOf(candidate)
+      return { candidate, figures, score: Math.fround(which(Float32Array.from(figures))) }
+    })
+    .sort((left, right) => right.score - left.score)
+  const allOdds = scored.reduce((sum, { score }) => sum + Math.exp(score), 0)
+  const threshold = thresholdFor(budgetPercent)
+
+  const choices = scored.flatMap(({ candidate, figures, score }, rank) => {
+    const chance = Math.exp(score) / allOdds
+    const margin = score - (scored[rank === 0 ? 1 : 0]?.score ?? -9)
+    const floor = FLOORS.find((each) => reaches(candidate, each))
+    const isSure =
+      mayInsist &&
+      ((floor !== undefined && budgetPercent >= LEAST_BUDGET) ||
+        (rank < WEIGHED && whether(Float32Array.from([...figures, score, chance, margin])) > threshold))
+    const weightOf = ({ _tag, weight }: Fact): number => weight + (_tag === floor?.fact ? 1 : 0)
+    const facts = candidate.facts.toSorted((left, right) => weightOf(right) - weightOf(left))
+    return isSure || floor !== undefined || chance >= LEAST_CHANCE ? [{ path: candidate.path, facts, isSure }] : []
+  })
+  const sure = choices.filter(({ isSure }) => isSure).slice(0, MOST_SURE)
+  const leads = choices.filter((choice) => !sure.includes(choice)).map((choice) => ({ ...choice, isSure: false }))
+  return [...sure, ...leads].slice(0, MOST_CHOICES)
+}

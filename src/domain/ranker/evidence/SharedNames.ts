@@ -1,0 +1,174 @@
+/** Which other files hold the names that a change removes, alters or stands beside. A rarer name says more. */
+import { CALLED, countOf, fileOf, flagsOf } from "../Corpus.ts"
+import type { SharedName } from "../Fact.ts"
+import * as Names from "../Names.ts"
+import { isProse, placeOf } from "../Role.ts"
+import { Sheet } from "../Sheet.ts"
+import { isDangling, isIdentifier, isNew, type Mention, type Subject } from "../Subject.ts"
+
+/** A name in more files than this points at none of them, unless one defines it or is called by it. */
+const MOST_HOLDERS = 30
+const MOST_HOLDERS_OF_DROPPED = 100
+const MOST_SEARCHED = 300
+const PLAIN_WEIGHT = 0.35
+
+const blank = () => ({
+  goneSum: 0,
+  goneBest: 0,
+  goneInCode: 0,
+  goneDefinition: 0,
+  goneVersion: 0,
+  goneFromCode: 0,
+  goneButCommon: 0,
+  gonePairs: 0,
+  editedPairs: 0,
+  nearbyPairs: 0,
+  goneLines: 0,
+  goneLineBest: 0,
+  gonePhrases: 0,
+  orphanedDefinition: 0,
+  moved: 0,
+  fewer: 0,
+  edited: 0,
+  redefined: 0,
+  definesEdited: 0,
+  more: 0,
+  arrived: 0,
+  definesArrived: 0,
+  addedLines: 0,
+  nearby: 0,
+  nearbyLines: 0,
+  heading: 0,
+  definesNearby: 0,
+  besideNew: 0,
+  besideDangling: 0,
+  definesBesideDangling: 0,
+  calledInDiff: 0,
+  calledBesideNew: 0,
+  definesForTests: 0,
+  namesOfTests: 0,
+  namesOfMain: 0,
+  nameTotal: 0,
+  nameBest: 0,
+  nameCount: 0,
+  nameDensity: 0,
+  nameFiles: 0,
+})
+export type Row = ReturnType<typeof blank>
+
+/** The columns that a mention adds to for any holder, and for one that defines the name. */
+const columnsOf = (mention: Mention): readonly [keyof Row, (keyof Row)?] => {
+  const { fate, use, total } = mention
+  const isText = (use.flags & (Names.LINE | Names.PHRASE)) !== 0
+  if (use.flags & Names.PAIR)
+    return [fate === "nearby" ? "nearbyPairs" : fate === "gone" && total.added === 0 ? "gonePairs" : "editedPairs"]
+  if (fate === "nearby") return isText ? ["nearbyLines"] : [use.isInHeading ? "heading" : "nearby", "definesNearby"]
+  if (fate === "gone" && total.added > 0) return ["moved"]
+  if (isText) return [use.added > 0 ? "addedLines" : use.flags & Names.LINE ? "goneLines" : "gonePhrases"]
+  if (use.flags & Names.VERSION && use.added === 0) return ["goneVersion"]
+  if (fate === "gone") return ["goneSum", "orphanedDefinition"]
+  if (fate === "edited") return [use.removedFlags & Names.DEFINED ? "redefined" : "edited", "definesEdited"]
+  return [fate, fate === "fewer" ? "definesEdited" : "definesArrived"]
+}
+
+/** The names on the line of each new name and on the two lines around it. */
+const neighboursOf = (mentions: ReadonlyArray<Mention>): ReadonlySet<Names.Name> => {
+  const names = new Set<Names.Name>()
+  for (const { use } of mentions) {
+    const { hunk, indexInHunk = 0 } = use.site ?? {}
+    for (const line of hunk?.lines.slice(Math.max(0, indexInHunk - 1), indexInHunk + 2) ?? [])
+      Names.scan(line.slice(1), (name) => names.add(name))
+  }
+  return names
+}
+
+const relationOf = (column: keyof Row, { fate }: Mention): keyof typeof WORTH =>
+  column.startsWith("gone") && fate === "gone"
+    ? "removed"
+    : column === "redefined"
+      ? "redefined"
+      : fate === "nearby"
+        ? "nearby"
+        : "changed"
+
+const WORTH = { removed: 1, redefined: 0.7, changed: 0.4, nearby: 0.2 }
+
+/** An identifier that the change takes out of code, and that only prose still holds. */
+const isLeftInProse = ({ corpus, ids }: Subject, { use, member, holders }: Mention): boolean =>
+  (use.flags & Names.PLAIN) === 0 &&
+  (use.removedFlags & Names.IN_CODE) !== 0 &&
+  member.place.role === "code" &&
+  holders.length <= 8 &&
+  Array.from(holders, fileOf).every((file) => ids.has(file) || isProse(placeOf(corpus.pathOf(file) ?? "").role))
+
+export const gather = (subject: Subject): Sheet<Row> => {
+  const { mentions, ids, members } = subject
+  const sheet = new Sheet(blank)
+  const besideNew = neighboursOf(mentions.filter(isNew))
+  const besideDangling = neighboursOf(mentions.filter(isDangling))
+  const lastMember = new Map<number, unknown>()
+  for (const mention of mentions) {
+    const { name, member, use, holders } = mention
+    if (holders.length === 0 || holders.length > MOST_SEARCHED) continue
+    let [others, definers, namesakes] = [0, 0, 0]
+    for (let at = 0; at < holders.length; at++) {
+      const held = holders[at] ?? 0
+      if (ids.has(fileOf(held))) continue
+      if (countOf(held) > 0) others++
+      if (flagsOf(held) & Names.DEFINED) definers++
+      if (flagsOf(held) & CALLED) namesakes++
+    }
+    const isDropped = mention.fate === "gone" && mention.total.added === 0 && others <= MOST_HOLDERS_OF_DROPPED
+    if (others > MOST_HOLDERS && definers + namesakes === 0 && !isDropped) continue
+    const isPlain = (use.flags & Names.PLAIN) !== 0
+    const worth = isPlain ? PLAIN_WEIGHT : use.flags & (Names.PHRASE | Names.PAIR) ? 0.5 : 1
+    const [column, definerColumn] = columnsOf(mention)
+    const relation = relationOf(column, mention)
+    const isChanged = mention.fate !== "nearby"
+    const telling =
+      (WORTH[relation] * (isPlain ? 0.25 : isIdentifier(mention) ? 1 : use.flags & Names.PHRASE ? 0.5 : 0.8)) /
+      others ** 0.3
+    const _tag = relation === "removed" ? "Removed" : "Shared"
+    const fact: SharedName = { _tag, file: member.path, weight: telling, name, relation }
+    const isStale = column === "goneSum" && isLeftInProse(subject, mention)
+    const [isBesideNew, isBesideDangling] = [besideNew.has(name), besideDangling.has(name)]
+    for (let at = 0; at < holders.length; at++) {
+      const held = holders[at] ?? 0
+      const file = fileOf(held)
+      const flags = flagsOf(held)
+      const defines = (flags & Names.DEFINED) !== 0 && definers <= 5
+      const isCalled = (flags & CALLED) !== 0 && namesakes <= 8
+      const isRare = others <= MOST_HOLDERS && countOf(held) > 0
+      if (!(defines || isCalled || isRare || isDropped) || ids.has(file)) continue
+      const row = sheet.at(file)
+      if (isCalled) row.calledInDiff += ((isChanged ? 1 : 0.3) * worth) / namesakes
+      if (defines && definerColumn) row[definerColumn] += worth / definers / Math.sqrt(others)
+      if (defines && isBesideDangling) row.definesBesideDangling += worth / definers
+      if (isCalled && isBesideNew) row.calledBesideNew += 1 / namesakes
+      if (defines && isChanged && member.place.role === "test") row.definesForTests += worth / definers
+      if (isDropped && !isRare) row.goneButCommon += worth / others
+      if (!isRare) continue
+      if (isStale) row.goneFromCode++
+      const weight = worth / others
+      row[column] += weight
+      if (column === "goneSum") {
+        row.goneBest = Math.max(row.goneBest, weight)
+        if (flags & use.removedFlags & Names.IN_CODE) row.goneInCode += weight
+        if (use.removedFlags & Names.DEFINED && definers === 0) row.goneDefinition += weight
+      }
+      if (column === "goneLines") row.goneLineBest = Math.max(row.goneLineBest, weight)
+      if (isBesideNew) row.besideNew += weight
+      if (isBesideDangling) row.besideDangling += weight
+      if (member.place.role === "test") row.namesOfTests += weight
+      if (member === members[0]) row.namesOfMain += weight
+      if (lastMember.get(file) !== member) row.nameFiles += 1 / members.length
+      lastMember.set(file, member)
+      row.nameTotal += isChanged ? weight : weight / 2
+      row.nameCount++
+      row.nameDensity += weight * Math.log(countOf(held))
+      if (isChanged) row.nameBest = Math.max(row.nameBest, weight)
+      sheet.note(file, fact)
+    }
+  }
+  return sheet
+}

@@ -1,0 +1,59 @@
+/** What one file contributes to the index: the names in its text, and those that its path gives it. */
+import { CALLED, type FileId, type Holding, holding, MOST_COUNTED, pathName, siblingName } from "../Corpus.ts"
+import * as Names from "../Names.ts"
+import { placeOf } from "../Role.ts"
+
+/** A larger file is known by its path and history alone, as is a binary one. */
+export const LARGEST_FILE_BYTES = 1024 * 1024
+const MOST_BYTES = 256 * 1024 * 1024
+
+/** A file's text, unless it has a NUL early on, which is how git tells a binary file. */
+export const textOf = (bytes: Uint8Array): string | undefined =>
+  bytes.subarray(0, 8_000).includes(0) ? undefined : new TextDecoder().decode(bytes)
+
+/** An open-addressed set, reused for every file: a Map would take most of the time of a first index. */
+const SLOTS = 2 ** 20
+
+export type Collector = (
+  file: FileId,
+  path: string,
+  text: string,
+  emit: (name: Names.Name, held: Holding) => void,
+) => void
+
+export const collector = (): Collector => {
+  /** Pairs of a name and its holding without the file, plus 256 to mark the slot as taken. */
+  const slots = new Uint32Array(2 * SLOTS)
+  const taken: Array<number> = []
+  let mask = 0
+  const note = (name: Names.Name, flags: number, count: number): void => {
+    let slot = 2 * (name & mask)
+    while (slots[slot + 1] !== 0 && slots[slot] !== name) slot = (slot + 2) & (2 * mask)
+    const held = slots[slot + 1] ?? 0
+    if (held === 0) taken.push(slot)
+    slots[slot] = name
+    slots[slot + 1] = (held | 256 | holding(0, flags, 0)) + ((held & MOST_COUNTED) < MOST_COUNTED ? count : 0)
+  }
+  const visit: Names.Visitor = (name, flags) => note(name, flags, 1)
+  return (file, path, text, emit) => {
+    mask = Math.min(SLOTS, 2 ** Math.ceil(Math.log2(16 + text.length))) - 1
+    const place = placeOf(path)
+    note(pathName(path), 0, Math.round(1.5 * Math.log2(1 + text.length)))
+    note(siblingName(place), 0, 0)
+    note(Names.of(place.stem), CALLED, 0)
+    Names.scan(text, visit)
+    for (const slot of taken) {
+      emit(slots[slot] ?? 0, holding(file, 0, 0) + (slots[slot + 1] ?? 0) - 256)
+      slots[slot + 1] = 0
+    }
+    taken.length = 0
+  }
+}
+
+/** The size limit for one file, lowered until the whole tree's text is within its own limit. */
+export const largestToRead = (sizes: ReadonlyArray<number>): number => {
+  let largest = LARGEST_FILE_BYTES
+  while (sizes.reduce((sum, size) => sum + (size <= largest ? size : 0), 0) > MOST_BYTES)
+    largest = Math.floor(0.8 * largest)
+  return largest
+}

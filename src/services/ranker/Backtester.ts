@@ -1,0 +1,63 @@
+/** Replays the newest changes through the ranker, each knowing only the tree and the history before it. */
+import * as Effect from "effect/Effect"
+import type { Commit } from "../../domain/git/Log.ts"
+import * as Backtest from "../../domain/mining/Backtest.ts"
+import { mine } from "../../domain/mining/Mine.ts"
+import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
+import * as Trial from "../../domain/ranker/Trial.ts"
+import { REFRESH_AFTER_COMMITS } from "../../domain/verdict/Freshness.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import type { Past, Scope } from "../mining/History.ts"
+import * as Indexer from "./Indexer.ts"
+import { Objects } from "./Objects.ts"
+import * as Replayer from "./Replayer.ts"
+
+export interface Outcome extends Backtest.Score {
+  readonly commits: number
+  readonly tested: number
+  readonly budgetPercent: number
+}
+
+export interface Options {
+  readonly budgetPercent: number
+  /** The most changes to replay. */
+  readonly most?: number
+  readonly onProgress: (done: number, total: number) => void
+}
+
+const MOST_REPLAYED = 500
+
+/** The files that `wjson mine` would have called fragile just before this commit, which may be a merge. */
+const fragileBefore = ({ id, seconds }: Commit, { commits }: Past, tree: ReadonlySet<string>): ReadonlySet<string> => {
+  const position = commits.findIndex((commit) => commit.id === id)
+  const earlier = position >= 0 ? commits.slice(0, position) : commits.filter((commit) => commit.seconds < seconds)
+  return new Set(mine(earlier, tree, 0).fragile.map(({ path }) => path))
+}
+
+export const run = Effect.fn("Backtester.run")(
+  function* (
+    scope: Scope,
+    past: Past,
+    { budgetPercent, most = MOST_REPLAYED, onProgress }: Options,
+  ): Effect.fn.Return<Outcome, GitError, Objects> {
+    const objects = yield* Objects
+    const { commit: newest, isShallow } = yield* objects.resolve(scope, scope.commit)
+    const line = yield* Indexer.lineOf(scope, newest, WINDOW + most, isShallow)
+    const tested = Math.min(most, line.length - Math.max(1, Math.floor(line.length * (1 - Backtest.TESTED_SHARE))))
+    const answers: Array<Backtest.Answered> = []
+    let [done, fragile]: [number, ReadonlySet<string>] = [0, new Set()]
+    const visit = ({ commit, corpus, digests, tree }: Replayer.Step): void => {
+      onProgress(done, tested)
+      if (done++ % REFRESH_AFTER_COMMITS === 0) fragile = fragileBefore(commit, past, tree())
+      if (digests !== undefined) answers.push(...Trial.of(commit, corpus, digests, budgetPercent, fragile))
+    }
+    if (tested > 0) yield* Replayer.run(scope, line, tested, visit)
+    return {
+      commits: past.commits.length,
+      tested: answers.length === 0 ? 0 : tested,
+      budgetPercent,
+      ...Backtest.score(answers),
+    }
+  },
+  (replay): Effect.Effect<Outcome, GitError, Git> => Effect.provide(replay, Objects.layerNoDeps),
+)

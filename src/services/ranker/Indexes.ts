@@ -1,0 +1,77 @@
+/** Finds the index of a commit in the cache, or builds it there. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as EffectScope from "effect/Scope"
+import * as Hash from "../../domain/Hash.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Snapshot from "../../domain/ranker/index/Snapshot.ts"
+import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
+import { RepositoryCache } from "../cache/RepositoryCache.ts"
+import * as Log from "../system/Log.ts"
+import * as Indexer from "./Indexer.ts"
+import { Objects, type Scope } from "./Objects.ts"
+
+/** Another root in the same repository, or other exclusions, make another index. */
+const kindOf = ({ root, checkout, exclude }: Scope): string =>
+  `ranker${Snapshot.VERSION}-${Hash.toName(JSON.stringify([Key.relativeTo(checkout, root), exclude]))}`
+
+const make = Effect.gen(function* () {
+  const cache = yield* RepositoryCache
+  const objects = yield* Objects
+
+  const read = (scope: Scope, id: string): Effect.Effect<Snapshot.Snapshot | undefined> =>
+    Effect.map(
+      cache.read(scope.checkout, kindOf(scope), id),
+      (bytes) => bytes && Snapshot.open(Snapshot.readerOf(bytes)),
+    )
+
+  /** The index of this commit if there is one, and otherwise the one that was used last. */
+  const nearestId = (scope: Scope, commit: string | undefined): Effect.Effect<string | undefined> =>
+    Effect.map(
+      cache.ids(scope.checkout, kindOf(scope)),
+      (ids) => ids.find((id) => commit && id.startsWith(commit)) ?? ids[0],
+    )
+
+  const nearest = Effect.fnUntraced(function* (scope: Scope, commit: string | undefined) {
+    const id = yield* nearestId(scope, commit)
+    return id === undefined ? undefined : yield* read(scope, id)
+  })
+
+  const at = Effect.fn("Indexes.at")(
+    function* (scope: Scope, revision: string) {
+      const { commit, isShallow } = yield* objects.resolve(scope, revision)
+      // Deepening a shallow clone gives the same commit more history.
+      const id = isShallow ? `${commit}-${(yield* objects.line(scope, commit, WINDOW + 1)).length}` : commit
+      const stored = yield* read(scope, id)
+      if (stored !== undefined) return stored
+      const earlier = yield* nearest(scope, undefined)
+      const bytes = yield* Effect.provideService(Indexer.build(scope, commit, isShallow, earlier), Objects, objects)
+      yield* cache.write(scope.checkout, kindOf(scope), id, bytes)
+      return Snapshot.open(Snapshot.readerOf(bytes))
+    },
+    Log.orElse("the ranker's index", undefined),
+  )
+
+  const glance = Effect.fnUntraced(function* (scope: Scope) {
+    const id = yield* nearestId(scope, undefined)
+    const readAt = id === undefined ? undefined : yield* cache.open(scope.checkout, kindOf(scope), id)
+    return readAt && Snapshot.open(readAt)
+  })
+
+  return Indexes.of({ at, nearest, glance })
+})
+
+export class Indexes extends Context.Service<
+  Indexes,
+  {
+    /** The index of exactly this revision, built if need be. Undefined if git cannot read it. */
+    readonly at: (scope: Scope, revision: string) => Effect.Effect<Snapshot.Snapshot | undefined>
+    /** The best index that is ready: this commit's, or the one used last. Starts no process. */
+    readonly nearest: (scope: Scope, commit: string | undefined) => Effect.Effect<Snapshot.Snapshot | undefined>
+    /** The index used last, read piecemeal and so with no checksum. Starts no process. */
+    readonly glance: (scope: Scope) => Effect.Effect<Snapshot.Snapshot | undefined, never, EffectScope.Scope>
+  }
+>()("workspacejson-codex/services/Indexes") {
+  static readonly layerNoDeps: Layer.Layer<Indexes, never, RepositoryCache | Objects> = Layer.effect(Indexes, make)
+}

@@ -1,0 +1,71 @@
+/** Walks the newest first-parent commits in order, showing each with the corpus as it was just before it. */
+import * as Effect from "effect/Effect"
+import { BULK_CHANGES } from "../../domain/artifact/MinedModel.ts"
+import type { Commit } from "../../domain/git/Log.ts"
+import { type Corpus, remembered } from "../../domain/ranker/Corpus.ts"
+import * as Digest from "../../domain/ranker/Digest.ts"
+import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
+import * as Replay from "../../domain/ranker/index/Replay.ts"
+import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
+import type { GitError } from "../git/Git.ts"
+import * as Indexer from "./Indexer.ts"
+import { Objects, type Scope } from "./Objects.ts"
+
+export interface Step {
+  readonly commit: Commit
+  readonly corpus: Corpus
+  readonly tree: () => ReadonlySet<string>
+  /** Undefined for a bulk commit. */
+  readonly digests: ReadonlyArray<Digest.Digest> | undefined
+}
+
+/** Commits whose texts are read, and held, together. */
+const BATCH = 40
+
+const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: ReadonlyArray<Commit>) {
+  const objects = yield* Objects
+  const folder = scope.root === scope.checkout ? "" : "./"
+  const names = commits.flatMap(({ id, changes }) =>
+    changes.flatMap(({ path, from = path }) => [`${id}^:${folder}${from}`, `${id}:${folder}${path}`]),
+  )
+  const found = yield* objects.find(scope, names)
+  const blobs = [
+    ...new Map(found.flatMap((blob) => (blob && blob.size <= LARGEST_FILE_BYTES ? [[blob.id, blob]] : []))).values(),
+  ]
+  const texts = new Map<string | undefined, string | undefined>()
+  yield* objects.eachText(scope, blobs, (index, text) => texts.set(blobs[index]?.id, text))
+  let next = 0
+  const take = (): string | undefined => texts.get(found[next++]?.id)
+  return commits.map(({ changes }) =>
+    changes.map((change): Replay.Revision => ({ ...change, before: take(), after: take() })),
+  )
+})
+
+/** `line` is a first-parent line, oldest first, of which the newest `count` are shown. It must hold at least one more. */
+export const run = Effect.fn("Replayer.run")(function* (
+  scope: Scope,
+  line: ReadonlyArray<string>,
+  count: number,
+  visit: (step: Step) => void,
+): Effect.fn.Return<void, GitError, Objects> {
+  const [{ files, names }, { commits }] = yield* Effect.all(
+    [Indexer.readNames(scope, line.at(-count - 1) ?? ""), Indexer.readHistory(scope, line.slice(-count - WINDOW))],
+    { concurrency: 2 },
+  )
+  const replay = Replay.make(
+    files.map(({ path }) => path),
+    names,
+    commits.slice(0, -count),
+  )
+  for (let start = commits.length - count; start < commits.length; start += BATCH) {
+    const batch = commits.slice(start, start + BATCH)
+    const revised = yield* revisionsOf(scope, batch)
+    for (const [index, commit] of batch.entries()) {
+      const revisions = revised[index] ?? []
+      const size = revisions.reduce((sum, { from }) => sum + (from === undefined ? 1 : 2), 0)
+      const digests = size === 0 || size > BULK_CHANGES ? undefined : Replay.touchedBy(revisions).map(Digest.of)
+      visit({ commit, corpus: remembered(replay.corpus()), tree: replay.tree, digests })
+      replay.apply(commit, revisions)
+    }
+  }
+})
