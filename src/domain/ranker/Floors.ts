@@ -28,6 +28,8 @@ export const FLOORS: ReadonlyArray<Floor> = [
   { fact: "Additions", roles: ROLES, least: { sureAdditions: 5 } },
   // It describes an identifier that no code has any longer.
   { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 } },
+  // The main file all but never changes without it.
+  { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 } },
   // It and the main file hardly ever change without each other.
   { fact: "Together", roles: NEITHER_TEST_NOR_CHANGELOG, least: { sureOfMain: 10, reverseConfidence: 0.7 } },
 ]
