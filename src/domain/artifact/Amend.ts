@@ -3,11 +3,12 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
-import * as Entries from "./Entries.ts"
+import * as Fragile from "../rules/kinds/Fragile.ts"
+import * as Waivers from "../rules/kinds/Waiver.ts"
+import * as Recorded from "../rules/Recorded.ts"
 import type { Members } from "./Fields.ts"
 import * as JsonEdit from "./JsonEdit.ts"
 import * as JsonText from "./JsonText.ts"
-import * as Manual from "./Manual.ts"
 import type { Evidence, Waiver } from "./Workspace.ts"
 
 export const BLANK = '{\n  "manual": {}\n}\n'
@@ -56,9 +57,9 @@ const fragileEdits = (
 ): ReadonlyArray<JsonEdit.Edit> => {
   const section = ["manual", "fragileFiles"]
   const fresh = { path: key, reason, ...(evidence.length > 0 ? { evidence } : {}) }
-  const index = entries.findIndex((raw) => Entries.fragileEntry(raw, [], [])?.key === key)
+  const index = entries.findIndex((raw) => Fragile.kind.read(raw, [], [])?.key === key)
   const [raw, at] = [entries[index], [...section, index]]
-  const known = Entries.fragileEntry(raw, [], [])
+  const known = Fragile.kind.read(raw, [], [])
   if (known === undefined) return [append(section, fresh)]
   if (!Predicate.isObject(raw)) return [JsonEdit.setTo(at, fresh)]
   const added = evidence.filter(
@@ -78,7 +79,7 @@ const fragileEdits = (
 export const record = (rule: Rule): JsonEdit.Edit =>
   planned((root) => {
     const manual = membersOf(root.manual)
-    const groups = Manual.read(manual).groups(rule.key)
+    const groups = Recorded.read(manual).groups(rule.key)
     const section = ["manual", "coChangePatterns"]
     const pairs = rule.partners
       .filter((partner) => !groups.some(({ files }) => files.includes(partner)))
@@ -95,7 +96,7 @@ export const waive = (waiver: Waiver): JsonEdit.Edit =>
   planned((root) => {
     const section = ["manual", "waivers"]
     const index = itemsOf(membersOf(root.manual).waivers).findIndex((raw) => {
-      const known = Entries.waiverEntry(raw, [], [])
+      const known = Waivers.kind.read(raw, [], [])
       return known?.path === waiver.path && known.partner === waiver.partner
     })
     return index < 0

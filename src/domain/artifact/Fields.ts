@@ -1,15 +1,53 @@
 /** Readers for the plain values that every section of an artifact is made of. */
 import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
+import * as Dates from "./Dates.ts"
 import { error, type FieldReader, field, warning } from "./Problem.ts"
 
 export type Members = Readonly<Record<string, unknown>>
 
 export const text: FieldReader<string> = field(Schema.String, "a string")
-export const number: FieldReader<number> = field(Schema.Finite, "a number")
-export const flag: FieldReader<boolean> = field(Schema.Boolean, "true or false")
+
+/** Text that says something: a blank one counts as absent. */
+export const words: FieldReader<string> = (raw, at, problems) => {
+  const read = text(raw, at, problems)
+  return read === undefined || Text.isBlank(read) ? undefined : read
+}
+
+/** Also reads a value that was typed in quotes, such as "0.9" or "true". */
+const quotable = <A>(
+  schema: Schema.Codec<A>,
+  expected: string,
+  unquote: (typed: string) => unknown,
+): FieldReader<A> => {
+  const read = field(schema, expected)
+  return (raw, at, problems) => read(Predicate.isString(raw) ? (unquote(raw.trim()) ?? raw) : raw, at, problems)
+}
+
+export const number: FieldReader<number> = quotable(
+  Schema.Finite,
+  "a number, with a point before any decimals",
+  (typed) => (/^[+-]?[\d.]+(e[+-]?\d+)?$/i.test(typed) ? Number(typed) : undefined),
+)
+
+export const flag: FieldReader<boolean> = quotable(Schema.Boolean, "true or false", (typed) =>
+  /^(true|false)$/i.test(typed) ? typed.toLowerCase() === "true" : undefined,
+)
+
+/** A date, given back in ISO 8601. */
+export const date: FieldReader<string> = (raw, at, problems) => {
+  if (raw === undefined || raw === null) return undefined
+  const typed = Predicate.isString(raw) ? raw : JSON.stringify(raw)
+  const read = Dates.read(typed)
+  if (Result.isSuccess(read)) return read.success
+  problems.push(
+    error(at, `${Text.quote(typed, 40)} is ignored: ${read.failure}`, 'Write the year first, such as "2030-01-31".'),
+  )
+  return undefined
+}
 
 // Neither looks inside: members are decoded one by one, and only when needed.
 export const list: FieldReader<ReadonlyArray<unknown>> = field(

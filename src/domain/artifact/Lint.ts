@@ -1,9 +1,10 @@
 /** Problems that only `validate` looks for: they need the text itself, or the clock. */
 import * as Result from "effect/Result"
 import { getNodeValue, type Node } from "jsonc-parser"
+import * as Fragile from "../rules/kinds/Fragile.ts"
+import * as Waivers from "../rules/kinds/Waiver.ts"
 import * as Text from "../Text.ts"
 import * as EvidenceCommand from "../verdict/EvidenceCommand.ts"
-import * as Entries from "./Entries.ts"
 import * as JsonEdit from "./JsonEdit.ts"
 import * as JsonText from "./JsonText.ts"
 import { type Problem, warning } from "./Problem.ts"
@@ -40,13 +41,13 @@ const recordedRules = (tree: Node, now: number): ReadonlyArray<Problem> => {
       ["manual", section, index],
     ])
   const expired = entriesOf("waivers").flatMap(([raw, at]) => {
-    const waiver = Entries.waiverEntry(raw, at, [])
+    const waiver = Waivers.kind.read(raw, at, [])
     if (waiver === undefined || isInForce(waiver, now)) return []
     const message = `the waiver of ${Text.fileName(waiver.partner)} for ${Text.fileName(waiver.path)} expired on ${waiver.expires.slice(0, 10)}`
     return [warning(at, message, "Remove it, or renew it with wjson waive.")]
   })
   const refused = entriesOf("fragileFiles").flatMap(([raw, at]) =>
-    (Entries.fragileEntry(raw, at, [])?.evidence ?? []).flatMap(({ command, output = "" }) => {
+    (Fragile.kind.read(raw, at, [])?.evidence ?? []).flatMap(({ command, output = "" }) => {
       const parsed = command === undefined ? undefined : EvidenceCommand.parse(command, output)
       if (parsed === undefined || Result.isSuccess(parsed)) return []
       const message = `${Text.quote(command ?? "", 80)} can never be verified: ${parsed.failure}`

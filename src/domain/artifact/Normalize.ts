@@ -3,13 +3,13 @@ import * as Data from "effect/Data"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { once } from "../Lazy.ts"
+import * as Recorded from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
 import * as Catalogue from "./Catalogue.ts"
 import * as Fields from "./Fields.ts"
 import * as Imported from "./Imported.ts"
 import * as JsonText from "./JsonText.ts"
 import * as Location from "./Location.ts"
-import * as Manual from "./Manual.ts"
 import * as Mined from "./Mined.ts"
 import { error, type Problem } from "./Problem.ts"
 import * as RepeatedKeys from "./RepeatedKeys.ts"
@@ -55,7 +55,7 @@ const versionFlaw = (version: string | undefined, mirror: string | undefined): s
 }
 
 const normalize = (root: Fields.Members, text: string): Workspace => {
-  const problems = Manual.SECTIONS.filter((name) => name in root).map((name) =>
+  const problems = Recorded.FIRST_SECTIONS.filter((name) => name in root).map((name) =>
     error([name], "is not read at the root", 'Move it into "manual".'),
   )
   const stated = Fields.object(root.generated, ["generated"], problems) ?? {}
@@ -67,8 +67,9 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
   }
   const generated = flaw === undefined ? stated : {}
   const { basisRevision, generatedAt } = generated
-  const recorded = Manual.read(root.manual)
+  const recorded = Recorded.read(root.manual)
   const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
+  if (!recorded.wantsMined) problems.push(...Mined.droppedIn(generated))
   const indexProblems: Array<Problem> = []
   const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
   return {

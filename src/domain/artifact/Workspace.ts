@@ -1,36 +1,15 @@
 /** An artifact as the rest of the product sees it, whatever shape it was written in. */
 import type { Key } from "../Key.ts"
+import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
+import type { Recorded } from "../rules/Recorded.ts"
 import type { Model } from "./MinedModel.ts"
 import type { Problem } from "./Problem.ts"
 
-/** `recorded` is a person's word, `mined` our own statistics, `imported` another producer's. */
-export type Origin = "recorded" | "mined" | "imported"
-
-export interface Evidence {
-  readonly claim: string
-  readonly command?: string
-  readonly output?: string
-}
-
-export interface Fragility {
-  readonly origin: Origin
-  readonly reason: string | undefined
-  readonly score: number | undefined
-  readonly evidence: ReadonlyArray<Evidence>
-}
-
-/** Every member is a partner of every other. */
-export interface Group {
-  readonly files: ReadonlyArray<Key>
-  readonly strength: number | undefined
-}
-
-export interface Waiver {
-  readonly path: Key
-  readonly partner: Key
-  readonly reason: string
-  readonly expires: string
-}
+export type { Evidence } from "../rules/Evidence.ts"
+export type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
+export type { Group } from "../rules/kinds/Group.ts"
+export { isInForce, type Waiver } from "../rules/kinds/Waiver.ts"
+export type { Recorded } from "../rules/Recorded.ts"
 
 /** `file` tends to need `partner`; the reverse is a different pair. */
 export interface MinedPair {
@@ -40,26 +19,6 @@ export interface MinedPair {
   readonly outOf: number
   /** The two numbers in words, since producers count different things. */
   readonly counts: string
-}
-
-export interface Recorded {
-  readonly fragility: (key: Key) => Fragility | undefined
-  readonly groups: (key: Key) => ReadonlyArray<Group>
-  readonly waivers: (key: Key) => ReadonlyArray<Waiver>
-  /** Globs for the paths that mining leaves out. */
-  readonly exclude: () => ReadonlyArray<string>
-  /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
-  readonly wantsMined: boolean
-  readonly all: () => RecordedInventory
-}
-
-export interface RecordedInventory {
-  readonly fragile: ReadonlyMap<Key, Fragility>
-  readonly groups: ReadonlyArray<Group>
-  readonly waivers: ReadonlyArray<Waiver>
-  /** Where each rule names a file, so that a dead path can be pointed at. */
-  readonly mentions: ReadonlyArray<{ readonly key: Key; readonly at: Problem["at"] }>
-  readonly problems: ReadonlyArray<Problem>
 }
 
 export interface MiningRun {
@@ -125,22 +84,25 @@ export interface Partner {
   readonly counts?: string | undefined
 }
 
-/** Recorded partners first, each partner once. */
+/** The members of its groups, then the mined partners that nobody has dismissed. Each comes once. */
 export const partnersOf = ({ recorded, mined }: Workspace, key: Key): ReadonlyArray<Partner> => {
   const partners = new Map<Key, Partner>()
   for (const { files, strength } of recorded.groups(key)) {
     for (const file of files) if (file !== key) partners.set(file, { key: file, origin: "recorded", strength })
   }
   for (const { partner, counts } of mined.pairs(key)) {
-    if (!partners.has(partner)) partners.set(partner, { key: partner, origin: mined.origin, counts })
+    if (!partners.has(partner) && !recorded.isDismissed(key, partner))
+      partners.set(partner, { key: partner, origin: mined.origin, counts })
   }
   return [...partners.values()]
 }
 
-export const isInForce = (waiver: Waiver, now: number): boolean => Date.parse(waiver.expires) > now
-
-/** The same rules, also honouring the waivers of a later version. */
-export const withWaiversOf = (rules: Workspace, later: Workspace): Workspace => ({
+/** The same rules, also honouring the waivers and dismissals of a later version. */
+export const withWaiversOf = (rules: Workspace, { recorded: later }: Workspace): Workspace => ({
   ...rules,
-  recorded: { ...rules.recorded, waivers: (key) => [...later.recorded.waivers(key), ...rules.recorded.waivers(key)] },
+  recorded: {
+    ...rules.recorded,
+    waivers: (key) => [...later.waivers(key), ...rules.recorded.waivers(key)],
+    isDismissed: (one, other) => later.isDismissed(one, other) || rules.recorded.isDismissed(one, other),
+  },
 })

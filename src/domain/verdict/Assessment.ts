@@ -4,8 +4,18 @@ import { countErrors } from "../artifact/Problem.ts"
 import { type Origin, partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
+import { tierOf } from "./Decision.ts"
 import * as Freshness from "./Freshness.ts"
-import { ACTIONS, type Finding, missingPartners, type Rules, TIERS, type Verdict } from "./Verdict.ts"
+import {
+  ACTIONS,
+  evidenceOf,
+  type Finding,
+  missingPartners,
+  type Rules,
+  rulesBehind,
+  TIERS,
+  type Verdict,
+} from "./Verdict.ts"
 import * as Wording from "./Wording.ts"
 
 export const Paths = Schema.Array(Schema.String)
@@ -47,14 +57,18 @@ export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "rec
 
 const ofFinding = (finding: Finding, base: string): Assessment => {
   const { fragility, rules, key } = finding
-  const shown = (partner: Key.Key): string => Wording.pathOf(base, rules, partner)
+  const shown = (partner: string): string => Wording.pathOf(base, rules, partner)
+  const [rule] = rulesBehind(finding)
+  const origin = rule === undefined ? fragility?.origin : "recorded"
+  const reason = rule?.reason ?? fragility?.reason
+  const evidence = evidenceOf(finding)
   return {
     path: Key.relativeTo(base, finding.path),
     fragile: fragility !== undefined,
-    tier: fragility?.tier ?? null,
-    ...(fragility === undefined ? {} : { source: sourceOf(fragility.origin) }),
-    ...(fragility?.reason === undefined ? {} : { reason: fragility.reason }),
-    evidence: fragility?.evidence ?? [],
+    tier: origin === undefined ? null : tierOf(evidence),
+    ...(origin === undefined ? {} : { source: sourceOf(origin) }),
+    ...(reason === undefined ? {} : { reason }),
+    evidence,
     coChangePartners: [
       ...new Set([...partnersOf(rules.workspace, key).map(({ key }) => key), ...missingPartners(finding)]),
     ].map(shown),

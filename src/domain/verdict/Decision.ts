@@ -1,19 +1,29 @@
 /** The decision table. It runs for every file of a change, so it spells objects out: spreading them is slow. */
-import { type Fragility, fragilityOf, type Origin } from "../artifact/Workspace.ts"
+import { fragilityOf } from "../artifact/Workspace.ts"
+import { isEvidenced } from "../rules/Evidence.ts"
+import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
+import { isForHandEdits, isInForce } from "../rules/kinds/Waiver.ts"
+import * as Pattern from "../rules/Pattern.ts"
 import * as Gaps from "./Gaps.ts"
 import {
   type Action,
   type CheckedEvidence,
   type Finding,
   type Gap,
+  missingPartners,
   severity,
   type Tier,
   type TieredFragility,
   type Touched,
 } from "./Verdict.ts"
 
+/** How a file is being changed. An edit that has not landed yet is only part of the work. */
+export type Moment = "edit" | "removal" | "whole change"
+
 /** All that is known about one touched file. */
-export type Case = Omit<Finding, "action">
+export interface Case extends Omit<Finding, "action"> {
+  readonly moment: Moment
+}
 
 export const tierOf = (evidence: ReadonlyArray<CheckedEvidence>): Tier => {
   if (evidence.length === 0) return "ASSERTED"
@@ -28,38 +38,76 @@ export const withTier = ({ origin, reason, score, evidence }: Fragility): Tiered
   tier: tierOf(evidence),
 })
 
-export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>, now: number): Case => {
+export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>, moment: Moment, now: number): Case => {
+  const { recorded } = rules.workspace
   const stated = fragilityOf(rules.workspace, key)
-  const { gaps, waivers } = Gaps.waive(open, open.length > 0 ? rules.workspace.recorded.waivers(key) : [], now)
-  return { path, key, rules, fragility: stated && withTier(stated), gaps, waivers }
+  const generated = moment === "edit" ? recorded.generated(key) : undefined
+  const known = open.length > 0 || generated ? recorded.waivers(key) : []
+  const { gaps, waivers } = Gaps.waive(open, known, now)
+  const permission = generated && known.find((waiver) => isForHandEdits(waiver) && isInForce(waiver, now))
+  return {
+    path,
+    key,
+    rules,
+    moment,
+    fragility: stated && withTier(stated),
+    gaps,
+    waivers: permission ? [...waivers, permission] : waivers,
+    handEdit: permission ? undefined : generated,
+  }
+}
+
+/**
+ * The gaps that deny. A one-way rule goes by its own evidence, and a group or a mined pair by the file's. Before an edit,
+ * a partner that may have to be generated from that very edit cannot be asked for first, so it waits for the whole change.
+ */
+const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: boolean): ReadonlyArray<Gap> => {
+  const binds = ({ origin }: { readonly origin: Origin }): boolean =>
+    origin === "recorded" || (origin === "mined" && minedRulesBind)
+  const fileBinds = fragility !== undefined && isEvidenced(fragility) && binds(fragility)
+  const binding = gaps.filter((gap) => (gap.rule ? isEvidenced(gap.rule) : fileBinds && binds(gap) && !gap.inComment))
+  if (moment === "whole change" || binding.length === 0) return binding
+  return binding
+    .filter(({ rule }) => !rule?.ifNew)
+    .map((gap) => Gaps.narrow(gap, (partner) => rules.workspace.recorded.generated(partner) === undefined))
+    .filter(Gaps.isOpen)
 }
 
 /**
  * A deny keeps only the gaps that it is about. Our own mined rules bind only when `minedRulesBind`: the change is
  * whole and the evidence is fresh.
  */
-export const decide = ({ path, key, rules, fragility, gaps, waivers }: Case, minedRulesBind: boolean): Finding => {
-  const binds = ({ origin }: { readonly origin: Origin }): boolean =>
-    origin === "recorded" || (origin === "mined" && minedRulesBind)
-  const isEvidenced = fragility !== undefined && fragility.tier !== "ASSERTED"
-  const binding = isEvidenced && binds(fragility) ? gaps.filter(binds) : []
-  const shortOfDeny: Action = gaps.length > 0 || isEvidenced ? "warn" : fragility === undefined ? "none" : "annotate"
-  const isDenied = binding.length > 0
+export const decide = (each: Case, minedRulesBind: boolean): Finding => {
+  const { path, key, rules, fragility, gaps, waivers, handEdit } = each
+  const binding = gaps.length === 0 ? gaps : bindingGaps(each, minedRulesBind)
+  const isDenied = binding.length > 0 || (handEdit !== undefined && isEvidenced(handEdit))
+  const warns = gaps.length > 0 || handEdit !== undefined || (fragility !== undefined && isEvidenced(fragility))
+  const shortOfDeny: Action = warns ? "warn" : fragility === undefined ? "none" : "annotate"
   return {
     path,
     key,
     rules,
     fragility,
     waivers,
+    handEdit,
     gaps: isDenied ? binding : gaps,
     action: isDenied ? "deny" : shortOfDeny,
   }
 }
 
 /** Whether a deny, or part of one, would rest on our mined rules. */
-export const dependsOnMinedRules = (each: Case): boolean => {
-  const { action, gaps } = decide(each, true)
-  return action === "deny" && [each.fragility, ...gaps].some((rule) => rule?.origin === "mined")
+export const dependsOnMinedRules = (each: Case): boolean =>
+  bindingGaps(each, true).some(
+    ({ rule, origin }) => !rule && (origin === "mined" || each.fragility?.origin === "mined"),
+  )
+
+/** Whether a missing partner may in turn be denied without this file. A tool that edits one file could then do neither. */
+export const isMutual = (finding: Finding): boolean => {
+  const { needs } = finding.rules.workspace.recorded.sections
+  const asking = needs.wanting(finding.key).filter((rule) => isEvidenced(rule) && !rule.ifNew)
+  return missingPartners(finding).some((partner) =>
+    asking.some(({ path }) => Pattern.covers(path, partner) || Pattern.covers(partner, path)),
+  )
 }
 
 export const worst = (findings: ReadonlyArray<{ readonly action: Action }>): Action =>

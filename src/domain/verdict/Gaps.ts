@@ -1,16 +1,23 @@
 /** Which partners the rules expect of each touched file. */
-import { type Group, isInForce, type Waiver, type Workspace } from "../artifact/Workspace.ts"
+import type { Workspace } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
 import * as MultiMap from "../MultiMap.ts"
+import type { Group } from "../rules/kinds/Group.ts"
+import { isInForce, type Waiver } from "../rules/kinds/Waiver.ts"
+import * as Pattern from "../rules/Pattern.ts"
 import type { Gap, Suggestion } from "./Verdict.ts"
 
 export type GapsByFile = ReadonlyMap<Key, ReadonlyArray<Gap>>
 
-/** The recorded partners of each touched file, and then the mined ones that no recorded rule names already. */
+/**
+ * For each touched file: its groups, what its one-way rules and comments ask for, and then the mined partners that none
+ * of those names already.
+ */
 export const expected = (
   { recorded, mined }: Workspace,
   touched: ReadonlyArray<Key>,
-  suggested: ReadonlyArray<Pick<Suggestion, "file" | "partner" | "why">>,
+  stated: GapsByFile,
+  suggested: ReadonlyArray<Omit<Suggestion, "isStrong">>,
 ): GapsByFile => {
   const shared = new Map<Group, Gap>()
   const gapOf = (group: Group): Gap => {
@@ -21,38 +28,42 @@ export const expected = (
   const predicted = MultiMap.groupBy(suggested, ({ file }) => file)
   const gaps = new Map<Key, ReadonlyArray<Gap>>()
   touched.forEach((key) => {
-    const own = recorded.groups(key).map(gapOf)
-    predicted.get(key)?.forEach(({ partner, why }) => {
-      if (!own.some(({ partners }) => partners.includes(partner)))
-        own.push({ origin: mined.origin, partners: [partner], counts: why })
+    const own = recorded
+      .groups(key)
+      .map(gapOf)
+      .concat(stated.get(key) ?? [])
+    predicted.get(key)?.forEach(({ partner, why, isGenerated }) => {
+      if (!own.some(({ partners }) => partners.includes(partner)) && !recorded.isDismissed(key, partner))
+        own.push({ origin: mined.origin, partners: [partner], why, counts: why, isGenerated })
     })
     if (own.length > 0) gaps.set(key, own)
   })
   return gaps
 }
 
-const narrow = ({ origin, partners, strength, counts }: Gap, isMissing: (partner: Key) => boolean): Gap => ({
-  origin,
-  partners: partners.filter(isMissing),
-  strength,
-  counts,
-})
+/** The same gap with only some of its partners. It is itself if it loses none. */
+export const narrow = (gap: Gap, isKept: (partner: Pattern.Pattern) => boolean): Gap => {
+  const partners = gap.partners.filter(isKept)
+  return partners.length === gap.partners.length ? gap : { ...gap, partners }
+}
 
-const isOpen = ({ partners }: Gap): boolean => partners.length > 0
+export const isOpen = ({ partners }: Gap): boolean => partners.length > 0
 
 /** Files in one group share its gap, so each is gone through once. */
-export const partnersIn = (gaps: GapsByFile): ReadonlyArray<Key> => {
-  const [distinct, partners] = [new Set<Gap>(), new Set<Key>()]
+export const partnersIn = (
+  gaps: GapsByFile,
+  isWanted: (partner: Pattern.Pattern, gap: Gap) => boolean,
+): ReadonlyArray<Pattern.Pattern> => {
+  const [distinct, partners] = [new Set<Gap>(), new Set<Pattern.Pattern>()]
   for (const own of gaps.values()) own.forEach(distinct.add, distinct)
-  for (const gap of distinct) gap.partners.forEach(partners.add, partners)
+  for (const gap of distinct) for (const partner of gap.partners) if (isWanted(partner, gap)) partners.add(partner)
   return [...partners]
 }
 
-export const keep = (gaps: GapsByFile, missing: ReadonlySet<Key>): GapsByFile => {
+export const keep = (gaps: GapsByFile, isMissing: (partner: Pattern.Pattern, gap: Gap) => boolean): GapsByFile => {
   const narrowed = new Map<Gap, Gap>()
-  const isMissing = (partner: Key): boolean => missing.has(partner)
   const narrowOnce = (gap: Gap): Gap => {
-    const result = narrowed.get(gap) ?? narrow(gap, isMissing)
+    const result = narrowed.get(gap) ?? narrow(gap, (partner) => isMissing(partner, gap))
     narrowed.set(gap, result)
     return result
   }
@@ -70,13 +81,15 @@ export const waive = (
   now: number,
 ): { readonly gaps: ReadonlyArray<Gap>; readonly waivers: ReadonlyArray<Waiver> } => {
   if (waivers.length === 0) return { gaps, waivers }
+  const isWanted = (waiver: Waiver): boolean =>
+    gaps.some(({ partners }) => partners.some((partner) => Pattern.isSame(partner, waiver.partner)))
   const applied = new Map(
     waivers
-      .filter((waiver) => isInForce(waiver, now) && gaps.some(({ partners }) => partners.includes(waiver.partner)))
-      .map((waiver) => [waiver.partner, waiver]),
+      .filter((waiver) => isInForce(waiver, now) && isWanted(waiver))
+      .map((waiver) => [Pattern.canonical(waiver.partner), waiver]),
   )
   return {
-    gaps: applied.size === 0 ? gaps : gaps.map((gap) => narrow(gap, (partner) => !applied.has(partner))).filter(isOpen),
+    gaps: gaps.map((gap) => narrow(gap, (partner) => !applied.has(Pattern.canonical(partner)))).filter(isOpen),
     waivers: [...applied.values()],
   }
 }

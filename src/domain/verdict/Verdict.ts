@@ -1,6 +1,12 @@
 /** What the Assessor says about a change. */
-import type { Evidence, Fragility, Origin, Waiver, Workspace } from "../artifact/Workspace.ts"
+import type { Workspace } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
+import type { Evidence } from "../rules/Evidence.ts"
+import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
+import type { Generated } from "../rules/kinds/Generated.ts"
+import type { Needs } from "../rules/kinds/Needs.ts"
+import type { Waiver } from "../rules/kinds/Waiver.ts"
+import type { Pattern } from "../rules/Pattern.ts"
 import type { Freshness } from "./Freshness.ts"
 
 /** Mildest first. There is no action that approves. */
@@ -35,9 +41,21 @@ export interface TieredFragility extends Fragility {
 /** Partners that one rule expects. The members of a group share one Gap, which keeps a large group linear. */
 export interface Gap {
   readonly origin: Origin
-  readonly partners: ReadonlyArray<Key>
+  /** Only a one-way rule names a folder or a glob. */
+  readonly partners: ReadonlyArray<Pattern>
   readonly strength?: number | undefined
+  /** For a mined partner, the fact behind it. It is printable. */
+  readonly why?: string | undefined
+  /** Stands in until the last callers read `why`. */
   readonly counts?: string | undefined
+  /** The ranker takes the partner for a generated file. */
+  readonly isGenerated?: boolean | undefined
+  /** The one-way rule that asks for them. */
+  readonly rule?: Needs | undefined
+  /** The IfChange comment that asks for it. `isMissed`: the partner was edited, but not in the block with that label. */
+  readonly inComment?: { readonly opens: number; readonly label: string | undefined; readonly isMissed: boolean }
+  /** The line of the touched file, after the change, that set the rule off. */
+  readonly line?: number | undefined
 }
 
 export interface Touched {
@@ -50,7 +68,10 @@ export interface Finding extends Touched {
   readonly action: Action
   readonly fragility: TieredFragility | undefined
   readonly gaps: ReadonlyArray<Gap>
+  /** Those that excused something. All are in force. */
   readonly waivers: ReadonlyArray<Waiver>
+  /** The rule that this file is generated, where an edit tool is about to change it. */
+  readonly handEdit?: Generated | undefined
 }
 
 /** A file that a change may have left out, by the ranker's reading of the diff and the history. */
@@ -88,6 +109,18 @@ export const severity = (action: Action): number => ACTIONS.indexOf(action)
 export const worstFirst = <A extends { readonly action: Action }>(items: ReadonlyArray<A>): ReadonlyArray<A> =>
   ACTIONS.toReversed().flatMap((action) => items.filter((item) => item.action === action))
 
-export const missingPartners = ({ gaps }: Finding): ReadonlyArray<Key> => [
+export const missingPartners = ({ gaps }: Finding): ReadonlyArray<Pattern> => [
   ...new Set(gaps.flatMap(({ partners }) => partners)),
+]
+
+/** The rules behind a finding that have a reason and evidence of their own. */
+export const rulesBehind = ({ gaps, handEdit }: Finding): ReadonlyArray<Needs | Generated> => [
+  ...(handEdit === undefined ? [] : [handEdit]),
+  ...gaps.flatMap(({ rule }) => rule ?? []),
+]
+
+/** The evidence of the rules that a change breaks, then that of the file. */
+export const evidenceOf = (finding: Finding): ReadonlyArray<CheckedEvidence> => [
+  ...rulesBehind(finding).flatMap(({ evidence }) => evidence),
+  ...(finding.fragility?.evidence ?? []),
 ]

@@ -1,10 +1,19 @@
 /** Findings in words. Nothing here approves a change. */
-import type { Origin, Partner, Waiver } from "../artifact/Workspace.ts"
+import type { Partner } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
+import type { Origin } from "../rules/kinds/Fragile.ts"
+import * as Generated from "../rules/kinds/Generated.ts"
+import * as Needs from "../rules/kinds/Needs.ts"
+import * as Waiver from "../rules/kinds/Waiver.ts"
+import type { Pattern } from "../rules/Pattern.ts"
+import * as Shell from "../Shell.ts"
 import * as Text from "../Text.ts"
+import { tierOf } from "./Decision.ts"
 import {
   type CheckedEvidence,
+  evidenceOf,
   type Finding,
+  type Gap,
   type Lead,
   missingPartners,
   type Rules,
@@ -17,8 +26,8 @@ export interface Viewpoint {
   readonly base: string
   /** Suggested commands run from this folder. */
   readonly cwd: string
-  /** The file that runs wjson's commands in this install. */
-  readonly cli: string
+  /** The file that runs wjson's commands for this reader. Undefined where `wjson` is on their PATH. */
+  readonly cli: string | undefined
 }
 
 const PARTNERS_SHOWN = 12
@@ -35,8 +44,14 @@ const ORIGINS: Readonly<Record<Origin, string>> = {
   imported: "mined by another tool",
 }
 
-export const pathOf = (base: string, { root }: Pick<Rules, "root">, key: string): string =>
-  Key.relativeTo(base, Key.toHost(root, key))
+/** A folder keeps its closing slash. */
+const relative = (from: string, root: string, pattern: string): string =>
+  Key.relativeTo(from, Key.toHost(root, pattern)) + (pattern.endsWith("/") ? "/" : "")
+
+export const pathOf = (base: string, { root }: Pick<Rules, "root">, pattern: string): string =>
+  relative(base, root, pattern)
+
+const because = (reason: string | undefined): string => (reason === undefined ? "" : `: ${Text.quote(reason)}`)
 
 export const basisOf = ({ origin, strength, counts }: Omit<Partner, "key">): string => {
   const detail = counts ?? (strength === undefined ? undefined : `strength ${strength}`)
@@ -44,7 +59,7 @@ export const basisOf = ({ origin, strength, counts }: Omit<Partner, "key">): str
 }
 
 export const fragile = ({ origin, reason }: Pick<TieredFragility, "origin" | "reason">): string =>
-  `is fragile (${ORIGINS[origin]})${reason === undefined ? "" : `: ${Text.quote(reason)}`}`
+  `is fragile (${ORIGINS[origin]})${because(reason)}`
 
 export const claim = ({ claim, verification }: CheckedEvidence): string => {
   if (verification === undefined) return Text.quote(claim)
@@ -56,26 +71,61 @@ export const claim = ({ claim, verification }: CheckedEvidence): string => {
 export const evidence = (record: CheckedEvidence): string =>
   record.command === undefined ? claim(record) : `${claim(record)}, from ${Text.quote(record.command)}`
 
-export const waiver = (partner: string, { reason, expires }: Waiver): string =>
-  `${Text.fileName(partner)} is waived until ${expires.slice(0, 10)}: ${Text.quote(reason)}`
+/** Without `now`, the waiver is taken to be in force, as those of a finding are. */
+export const waiver = (partner: string, given: Waiver.Waiver, now = 0): string =>
+  `${Waiver.standing(given, Text.fileName(partner), now)}${because(given.reason)}`
 
-export const label = ({ action, fragility, gaps }: Finding): string => {
-  if (action === "deny") return `BLOCK [tier ${fragility?.tier}]`
+export const label = (finding: Finding): string => {
+  const { action, gaps } = finding
+  const tier = `[tier ${tierOf(evidenceOf(finding))}]`
+  if (action === "deny") return `BLOCK ${tier}`
   if (gaps.length > 0) return "ADVISORY"
-  return `${action === "warn" ? "CAUTION" : "NOTE"} [tier ${fragility?.tier}]`
+  return `${action === "warn" ? "CAUTION" : "NOTE"} ${tier}`
 }
 
-export const headline = (finding: Finding, base: string): string => {
-  const name = Text.fileName(Key.relativeTo(base, finding.path))
-  return `${name} ${finding.fragility ? fragile(finding.fragility) : "usually changes together with other files"}.`
+/** What to do about a file that is generated, by a rule or by the ranker's reading. Empty for any other. */
+export const regenerate = ({ workspace }: Rules, files: Pattern, seemsGenerated = false): string => {
+  const rule = workspace.recorded.generated(files)
+  if (rule !== undefined) return `it is generated, so do not edit it: run ${Generated.commandOf(rule)}`
+  return seemsGenerated ? "it is generated, so do not edit it: regenerate it" : ""
+}
+
+const isFromGroup = ({ origin, rule, inComment }: Gap): boolean => origin === "recorded" && !rule && !inComment
+
+const predicate = ({ fragility, handEdit, gaps }: Finding): string => {
+  if (handEdit !== undefined) {
+    const remedy = `Do not edit it by hand: change its source, and run ${Generated.commandOf(handEdit)} in the shell`
+    return `is generated (recorded)${because(handEdit.reason)}. ${remedy}`
+  }
+  if (fragility !== undefined) return fragile(fragility)
+  if (gaps.every(isFromGroup)) return "usually changes together with other files"
+  return `${gaps.some(({ origin }) => origin === "recorded") ? "needs" : "may need"} a matching change elsewhere`
+}
+
+export const headline = (finding: Finding, base: string): string =>
+  `${Text.fileName(Key.relativeTo(base, finding.path))} ${predicate(finding)}.`
+
+/** Why a gap asks for its partners. */
+const basisOfGap = (
+  { origin, strength, why, rule, inComment, line }: Gap,
+  show: (pattern: Pattern) => string,
+): string => {
+  if (rule !== undefined)
+    return `recorded: ${Needs.trigger(rule, show)} needs it${line === undefined ? "" : `, see line ${line}`}${because(rule.reason)}`
+  if (inComment === undefined) return basisOf({ origin, strength, counts: why })
+  const part = inComment.label === undefined ? "it" : `its block ${Text.quote(inComment.label, 80)}`
+  return `line ${line} is inside a LINT.IfChange block that names ${part}`
 }
 
 /** Each missing partner with the kind of rule behind it, as many as a reader can take in. */
 export const missing = (finding: Finding, base: string): ReadonlyArray<string> => {
   const all = missingPartners(finding)
+  const show = (pattern: Pattern): string => Text.fileName(pathOf(base, finding.rules, pattern))
   const shown = all.slice(0, PARTNERS_SHOWN).flatMap((partner) => {
     const gap = finding.gaps.find(({ partners }) => partners.includes(partner))
-    return gap === undefined ? [] : `${Text.fileName(pathOf(base, finding.rules, partner))} (${basisOf(gap)})`
+    if (gap === undefined) return []
+    const details = [basisOfGap(gap, show), regenerate(finding.rules, partner, gap.isGenerated)]
+    return `${show(partner)} (${details.filter(Boolean).join("; ")})`
   })
   return all.length > shown.length ? [...shown, `and ${all.length - shown.length} more`] : shown
 }
@@ -84,44 +134,53 @@ export const waived = ({ waivers, rules }: Finding, base: string): ReadonlyArray
   waivers.slice(0, PARTNERS_SHOWN).map((each) => waiver(pathOf(base, rules, each.partner), each))
 
 /** A lead's file and its fact. The name is left out where the fact opens with it. */
-export const lead = ({ rules, partner, why }: Lead, base: string): string => {
+export const lead = ({ rules, partner, why, isGenerated }: Lead, base: string): string => {
   const name = Text.fileName(pathOf(base, rules, partner))
-  return why.startsWith(name) ? why : `${name}: ${why}`
+  return [why.startsWith(name) ? why : `${name}: ${why}`, regenerate(rules, partner, isGenerated)]
+    .filter(Boolean)
+    .join("; ")
 }
 
 /** One line that stands alone. */
 export const message = (finding: Finding, base: string): string => {
   const waivers = waived(finding, base).map((line) => `Partner ${line}.`)
-  if (finding.action === "none") return waivers.join(" ") || "No rule objects to this file. That is not an approval."
+  const rule = finding.handEdit ? undefined : finding.rules.workspace.recorded.generated(finding.key)
+  const generated =
+    rule === undefined ? [] : [`It is generated: change it only by running ${Generated.commandOf(rule)}.`]
+  if (finding.action === "none")
+    return [...waivers, ...generated].join(" ") || "No rule objects to this file. That is not an approval."
   const partners = missing(finding, base)
-  const records = finding.fragility?.evidence ?? []
+  const records = evidenceOf(finding)
   return [
     `${label(finding)}: ${headline(finding, base)}`,
     ...(partners.length > 0 ? [`Missing partners: ${partners.join(", ")}.`] : []),
     ...waivers,
+    ...generated,
     ...(records.length > 0 ? [`Evidence: ${Text.listSome(records, CLAIMS_SHOWN, claim, "; ")}.`] : []),
   ].join(" ")
 }
 
-const argument = (cwd: string, path: string): string => Text.shellWord(Key.relativeTo(cwd, path).replace(/^-/, "./-"))
+const argument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
 
 export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
-  const isNear = Key.relativeTo(cwd, cli).length < cli.length
-  return `node ${isNear ? argument(cwd, cli) : Text.shellWord(cli)} ${rest}`
+  if (cli === undefined) return `wjson ${rest}`
+  const near = Key.relativeTo(cwd, cli)
+  return `node ${argument(near.length < cli.length ? near : cli)} ${rest}`
 }
 
 export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
+  const typed = (pattern: Pattern): string => argument(relative(view.cwd, finding.rules.root, pattern))
   const partners = missingPartners(finding)
     .slice(0, PARTNERS_SHOWN)
-    .map((partner) => `--partner ${argument(view.cwd, Key.toHost(finding.rules.root, partner))}`)
+    .map((partner) => ` --partner ${typed(partner)}`)
   const fitting = partners.filter(
-    (_, index) => index === 0 || partners.slice(0, index + 1).join().length <= MOST_PARTNER_CHARACTERS,
+    (_, index) => index === 0 || partners.slice(0, index + 1).join("").length <= MOST_PARTNER_CHARACTERS,
   )
-  return command(view, `waive ${argument(view.cwd, finding.path)} ${fitting.join(" ")} --reason "${REASON_BLANK}"`)
+  return command(view, `waive ${typed(finding.key)}${fitting.join("")} --reason "${REASON_BLANK}"`)
 }
 
 export const waiverOffer = (finding: Finding, view: Viewpoint): string =>
-  `If a partner truly needs no edit, a person can approve a waiver: ${waiveCommand(finding, view)}`
+  `If ${finding.gaps.length > 0 ? "a partner truly needs no edit" : "it truly must be edited by hand"}, a person can approve a waiver: ${waiveCommand(finding, view)}`
 
 export const unusableEntries = (errors: number, validate: string): string =>
   `The artifact has ${Text.count(errors, "unusable part")}; the rest still applies. See: ${validate}`

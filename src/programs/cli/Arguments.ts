@@ -4,6 +4,7 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { GitError } from "../../services/git/Git.ts"
@@ -82,7 +83,7 @@ export const requireCheckedOut = Effect.fn("Arguments.requireCheckedOut")(functi
   for (const name of yield* Sparse.leftOut(root, path)) {
     if (yield* disk.lstat(Key.toHost(root, name))) continue
     return yield* new Refusal({
-      message: `${Text.fileName(name)} is in the repository, but this sparse checkout leaves it out. Run git sparse-checkout add ${Location.FOLDER} .codex first.`,
+      message: `${Text.fileName(name)} is in the repository, but this sparse checkout leaves it out. Run git sparse-checkout add ${Shell.word(Path.posix.dirname(name))} first.`,
     })
   }
 })

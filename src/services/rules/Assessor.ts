@@ -8,6 +8,7 @@ import { type Fragility, fragilityOf, isInForce, type Partner, partnersOf } from
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
+import type { Needs } from "../../domain/rules/kinds/Needs.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
@@ -28,7 +29,10 @@ import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import * as CommentRules from "./CommentRules.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
+import * as OneWayRules from "./OneWayRules.ts"
+import * as Partners from "./Partners.ts"
 import { placesOf, Rulebook } from "./Rulebook.ts"
 import type { ArtifactBroken } from "./WorkspaceLoader.ts"
 
@@ -58,26 +62,17 @@ const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
   return { touched, uncovered }
 })
 
-/** Narrows the expected partners to those that exist and that the change neither touches nor covers. */
-const openGaps = Effect.fnUntraced(function* (
-  { root, workspace }: Rules,
-  expected: Gaps.GapsByFile,
-  change: Change,
-  touched: ReadonlySet<string>,
-) {
-  const toPath = (key: Key.Key): string => Key.toHost(root, key)
-  const untouched = Gaps.partnersIn(expected).filter((key) => !touched.has(toPath(key)))
-  const exist = yield* change.exist(untouched.map(toPath))
-  const alive = untouched.filter((_, index) => exist[index])
-  const covered = alive.length === 0 ? new Set() : yield* change.covered(alive.map(toPath))
-  const dead = untouched.filter((key, index) => !exist[index] && workspace.recorded.groups(key).length > 0)
-  return {
-    gaps: Gaps.keep(expected, new Set(alive.filter((key) => !covered.has(toPath(key))))),
-    dead: dead.map(toPath),
-  }
+/** What one-way rules ask for and, wherever mined findings are on, what comments do. A replay measures history alone. */
+const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, change: Change, files: ReadonlyArray<Touched>) {
+  const gaps = yield* OneWayRules.gapsIn(change, files)
+  const readsComments =
+    (workspace.mined.origin === "mined" || workspace.recorded.wantsMined) && change.source !== "commit"
+  for (const file of readsComments ? files : [])
+    for (const gap of yield* CommentRules.gapsFor(change, file)) MultiMap.add(gaps, file.key, gap)
+  return gaps
 })
 
-/** The suggestions that name a file which exists, is not waived, and is not called missing already. */
+/** The suggestions that name a file which exists, is not waived or dismissed, and is not called missing already. */
 const openLeads = Effect.fnUntraced(function* (
   rules: Rules,
   suggested: ReadonlyArray<Suggestion>,
@@ -87,11 +82,13 @@ const openLeads = Effect.fnUntraced(function* (
   if (suggested.length === 0) return []
   const now = yield* Clock.currentTimeMillis
   const named = new Set(findings.flatMap(missingPartners))
-  const isWaived = ({ file, partner }: Suggestion): boolean =>
-    rules.workspace.recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
+  const { recorded } = rules.workspace
+  const isExcused = ({ file, partner }: Suggestion): boolean =>
+    recorded.isDismissed(file, partner) ||
+    recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
   const exist = yield* change.exist(suggested.map(({ partner }) => Key.toHost(rules.root, partner)))
   return suggested
-    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isWaived(suggestion))
+    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isExcused(suggestion))
     .map((suggestion) => ({ ...suggestion, rules }))
 })
 
@@ -120,38 +117,51 @@ const make = Effect.gen(function* () {
     rules.workspace.mined.origin === "mined"
       ? Log.timed("ranking")(ranker.rank(rules, change, keys))
       : Effect.succeed({
-          missing: rules.workspace.mined.predict(keys).map((pair) => ({ ...pair, why: pair.counts })),
+          missing: rules.workspace.mined
+            .predict(keys)
+            .map((pair) => ({ ...pair, why: pair.counts, isGenerated: false })),
           leads: [],
         })
 
-  const assess = Effect.fnUntraced(function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook> {
-    const paths = new Set(pathsOf(change))
-    if (paths.size > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: paths.size })
-    const { touched, uncovered } = yield* byOwner(paths)
-    const now = yield* Clock.currentTimeMillis
-    const freshness = new Map<Rules, Freshness.Freshness>()
-    const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
-    for (const [rules, files] of touched) {
-      const keys = files.map(({ key }) => key)
-      const { missing, leads } = yield* suggestionsFor(rules, change, keys)
-      const { gaps, dead } = yield* openGaps(rules, Gaps.expected(rules.workspace, keys, missing), change, paths)
-      const cases = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], now))
-      const age = yield* ageFor(rules, change, cases)
-      if (age !== undefined) freshness.set(rules, age)
-      const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
-      const findings = cases.map((each) => Decision.decide(each, minedRulesBind))
-      parts.push({ findings, leads: yield* openLeads(rules, leads, findings, change), deadPartners: dead })
-    }
-    const findings = parts.flatMap((part) => part.findings)
-    return {
-      action: Decision.worst(findings),
-      findings,
-      leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
-      uncovered,
-      deadPartners: parts.flatMap((part) => part.deadPartners),
-      freshness,
-    }
-  }, Log.timed("assessing"))
+  const assess = Effect.fnUntraced(
+    function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook | Disk | Repository> {
+      const paths = new Set(pathsOf(change))
+      if (paths.size > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: paths.size })
+      const { touched, uncovered } = yield* byOwner(paths)
+      const now = yield* Clock.currentTimeMillis
+      const removed = new Set(
+        change.files.flatMap(({ path, status, from }) => (status === "deleted" ? path : (from ?? []))),
+      )
+      const momentFor = ({ path }: Touched): Decision.Moment =>
+        isWhole(change) ? "whole change" : removed.has(path) ? "removal" : "edit"
+      const freshness = new Map<Rules, Freshness.Freshness>()
+      const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
+      for (const [rules, files] of touched) {
+        const keys = files.map(({ key }) => key)
+        const { missing, leads } = yield* suggestionsFor(rules, change, keys)
+        const expected = Gaps.expected(rules.workspace, keys, yield* statedGaps(rules, change, files), missing)
+        const { gaps, dead } = yield* Partners.openGaps(rules, expected, change, paths)
+        const cases = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], momentFor(file), now))
+        const age = yield* ageFor(rules, change, cases)
+        if (age !== undefined) freshness.set(rules, age)
+        const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
+        const findings = cases.map((each) => Decision.decide(each, minedRulesBind))
+        parts.push({ findings, leads: yield* openLeads(rules, leads, findings, change), deadPartners: dead })
+      }
+      const findings = parts.flatMap((part) => part.findings)
+      return {
+        action: Decision.worst(findings),
+        findings,
+        leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
+        uncovered,
+        deadPartners: parts.flatMap((part) => part.deadPartners),
+        freshness,
+      }
+    },
+    Effect.provideService(Disk, disk),
+    Effect.provideService(Repository, repository),
+    Log.timed("assessing"),
+  )
 
   const recheck = (verify: Verify, root: string, key: Key.Key, stated: Fragility): Effect.Effect<TieredFragility> =>
     Effect.map(verify(root, key, stated.evidence), (evidence) => Decision.withTier({ ...stated, evidence }))
@@ -161,12 +171,21 @@ const make = Effect.gen(function* () {
     freshnessOf,
     verified: Effect.fnUntraced(function* (verdict) {
       const verify = yield* verifier.begin
+      const checked = new Map<Needs, Needs>()
       const findings: Array<Finding> = []
       for (const finding of verdict.findings) {
         const { fragility, rules, key } = finding
-        findings.push(
-          fragility ? { ...finding, fragility: yield* recheck(verify, rules.root, key, fragility) } : finding,
-        )
+        for (const rule of finding.gaps.flatMap(({ rule }) => rule ?? []))
+          if (!checked.has(rule))
+            checked.set(rule, {
+              ...rule,
+              evidence: yield* verify(rules.root, key, rule.evidence, [rule.path, ...rule.partners]),
+            })
+        findings.push({
+          ...finding,
+          fragility: fragility && (yield* recheck(verify, rules.root, key, fragility)),
+          gaps: finding.gaps.map((gap) => (gap.rule ? { ...gap, rule: checked.get(gap.rule) } : gap)),
+        })
       }
       return { ...verdict, findings }
     }),

@@ -4,6 +4,8 @@ import * as Effect from "effect/Effect"
 import { error, type Problem, warning } from "../../domain/artifact/Problem.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
+import * as Recorded from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
@@ -38,7 +40,9 @@ export const recorded = Effect.fnUntraced(function* (
   root: string,
   workspace: Workspace,
 ): Effect.fn.Return<ReadonlyArray<Problem>, never, Needs> {
-  const { mentions } = workspace.recorded.all()
+  const mentions = Recorded.mentionsIn(workspace.recorded.sections).flatMap(({ pattern, role, at, takesPatterns }) =>
+    role === "rule" && Key.isKey(pattern) && (!takesPatterns || Pattern.isFile(pattern)) ? { key: pattern, at } : [],
+  )
   const dead = yield* deadAmong(
     root,
     mentions.map(({ key }) => key),

@@ -8,6 +8,7 @@ import type { Evidence } from "../../domain/artifact/Workspace.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as EvidenceCommand from "../../domain/verdict/EvidenceCommand.ts"
 import * as Proof from "../../domain/verdict/Proof.ts"
 import type { Verification } from "../../domain/verdict/Verdict.ts"
@@ -26,7 +27,7 @@ const make = Effect.gen(function* () {
   const rerun = Effect.fnUntraced(
     function* (
       root: string,
-      key: Key,
+      key: string,
       command: EvidenceCommand.EvidenceCommand,
       output: string,
     ): Effect.fn.Return<Verification, GitError> {
@@ -71,6 +72,7 @@ const make = Effect.gen(function* () {
       root: string,
       key: Key,
       { command, output = "" }: Evidence,
+      alsoAbout: ReadonlyArray<Pattern.Pattern>,
     ): Effect.fn.Return<Verification> {
       if (command === undefined) return notReproduced("no command is recorded")
       if (Location.isStandardName(key)) return refused("the artifact cannot be its own evidence")
@@ -80,15 +82,18 @@ const make = Effect.gen(function* () {
         return refused(`this call has run its ${Limits.evidenceCommandsPerCall} evidence commands`)
       const millisLeft = started + Limits.verifyMillis - (yield* Clock.currentTimeMillis)
       if (millisLeft <= 0) return outOfTime
-      return yield* Effect.timeoutOrElse(rerun(root, key, parsed.success, output), {
+      const cited = parsed.success.paths
+        .map((path) => path.replace(/^:\(literal\)/, ""))
+        .find((path) => alsoAbout.some((pattern) => Pattern.matcher(pattern)(path)))
+      return yield* Effect.timeoutOrElse(rerun(root, cited ?? key, parsed.success, output), {
         duration: millisLeft,
         orElse: () => Effect.succeed(outOfTime),
       })
     })
 
-    return (root, key, evidence) =>
+    return (root, key, evidence, alsoAbout = []) =>
       Effect.forEach(evidence, (record) =>
-        Effect.map(check(root, key, record), (verification) => ({ ...record, verification })),
+        Effect.map(check(root, key, record, alsoAbout), (verification) => ({ ...record, verification })),
       )
   })
 

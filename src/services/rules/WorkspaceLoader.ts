@@ -1,13 +1,16 @@
 /** Reads one artifact file, and reads it again only when it changes. */
+
+import { isUtf8 } from "node:buffer"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type * as Result from "effect/Result"
+import * as Result from "effect/Result"
 import * as Normalize from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
+import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
-import { Disk } from "../system/Disk.ts"
+import { Disk, type DiskError, NOT_UTF8 } from "../system/Disk.ts"
 
 export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   /** The file that was asked for, or the path that no artifact covers. */
@@ -36,6 +39,21 @@ export class ArtifactUnreadable extends Data.TaggedError("ArtifactUnreadable")<{
 export type ArtifactBroken = ArtifactUnreadable | Normalize.ArtifactMalformed
 export type LoadError = ArtifactAbsent | Normalize.ArtifactForeign | ArtifactBroken
 
+/** The one way from an artifact's bytes to its rules, whether they come from the disk or from git. */
+export const decode = (
+  file: string,
+  bytes: Uint8Array,
+): Result.Result<Workspace, ArtifactBroken | Normalize.ArtifactForeign> => {
+  const unreadable = (detail: string) => Result.fail(new ArtifactUnreadable({ file, detail }))
+  if (bytes.length > Limits.artifactBytes)
+    return unreadable(`it is larger than the limit of ${Limits.inMebibytes(Limits.artifactBytes)}`)
+  if (!isUtf8(bytes)) return unreadable(NOT_UTF8)
+  return Normalize.parse(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString())
+}
+
+const whyUnread = ({ path, code, detail }: DiskError): ArtifactAbsent | ArtifactUnreadable =>
+  code === "ENOENT" ? new ArtifactAbsent({ path }) : new ArtifactUnreadable({ file: path, detail })
+
 /** A server may see many worktrees come and go. */
 const MOST_CACHED = 16
 
@@ -43,23 +61,18 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const cache = new Map<string, { readonly stamp: string; readonly parsed: Result.Result<Workspace, LoadError> }>()
 
-  const readText: WorkspaceLoader["Service"]["readText"] = (file) =>
-    Effect.mapError(disk.readText(file), ({ code, detail }) =>
-      code === "ENOENT" ? new ArtifactAbsent({ path: file }) : new ArtifactUnreadable({ file, detail }),
-    )
-
   const load = Effect.fnUntraced(function* (file: string): Effect.fn.Return<Workspace, LoadError> {
     // Stamped before reading: a file replaced in between is then read again next time, never served stale.
     const stamp = (yield* disk.stat(file))?.stamp ?? ""
     const cached = cache.get(file)
     if (cached?.stamp === stamp) return yield* Effect.fromResult(cached.parsed)
-    const parsed = Normalize.parse(file, yield* readText(file))
+    const parsed = decode(file, yield* Effect.mapError(disk.readBytes(file, Limits.artifactBytes), whyUnread))
     if (cached === undefined && cache.size >= MOST_CACHED) cache.clear()
     cache.set(file, { stamp, parsed })
     return yield* Effect.fromResult(parsed)
   })
 
-  return WorkspaceLoader.of({ load, readText })
+  return WorkspaceLoader.of({ load, readText: (file) => Effect.mapError(disk.readText(file), whyUnread) })
 })
 
 export class WorkspaceLoader extends Context.Service<

@@ -1,0 +1,73 @@
+/**
+ * What every kind of entry in `manual` says about itself. To add a kind, write one such record in kinds/, and list it in
+ * Recorded.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like the rest.
+ */
+import * as Predicate from "effect/Predicate"
+import * as Fields from "../artifact/Fields.ts"
+import { error, type FieldReader, warning } from "../artifact/Problem.ts"
+import * as Key from "../Key.ts"
+import * as Text from "../Text.ts"
+import type { Evidence } from "./Evidence.ts"
+import * as Pattern from "./Pattern.ts"
+
+/** The entries of one kind in one artifact. */
+export interface Entries<R> {
+  /** Those that apply to a change of this file. */
+  readonly about: (key: string) => ReadonlyArray<R>
+  readonly all: () => ReadonlyArray<R>
+}
+
+/** The parts that every entry has, whatever its kind. */
+export interface Outline {
+  /** The files whose change it is about, as they were typed. */
+  readonly subjects: ReadonlyArray<Pattern.Pattern>
+  readonly partners: ReadonlyArray<Pattern.Pattern>
+  readonly reason: string | undefined
+  readonly evidence: ReadonlyArray<Evidence>
+}
+
+/** Turns a pattern into printable text for the reader at hand. */
+export type Show = (pattern: Pattern.Pattern) => string
+
+/** The name that a pattern has after a change. */
+export type NameNow = <P extends Pattern.Pattern>(pattern: P) => P | Key.Key
+
+export interface Kind<R> {
+  /** Its list under `manual`. The first release takes a name for a slip if it starts with fragil, cochange, waive or exclude. */
+  readonly section: string
+  readonly noun: string
+  /** A rule asks for something. An exception excuses a partner, so a dead path in one does no harm. */
+  readonly role: "rule" | "exception"
+  /** Whether its subjects may be folders and globs. */
+  readonly takesPatterns: boolean
+  /** A quick look at the subjects of an entry, for the index. `read` has the last word. */
+  readonly subjectsIn: (raw: unknown) => ReadonlyArray<unknown>
+  readonly read: FieldReader<R>
+  readonly outline: (entry: R) => Outline
+  /** Whether it makes sense while this pattern of its own matches no file. */
+  readonly mayMatchNothing?: (entry: R, pattern: Pattern.Pattern) => boolean
+  /** What it says, as a sentence with no full stop and no reason. */
+  readonly describe: (entry: R, show: Show, now: number) => string
+  /** One sentence for each thing that the later entries no longer ask for. */
+  readonly weakened: (earlier: Entries<R>, later: Entries<R>, nameNow: NameNow) => ReadonlyArray<string>
+}
+
+export const ownPath = (raw: unknown): ReadonlyArray<unknown> => [
+  Predicate.isObject(raw) ? (raw.path ?? raw.file) : raw,
+]
+
+export const membersOf = (raw: unknown): Fields.Members => (Predicate.isObject(raw) ? raw : {})
+
+/** A file, a folder or a glob, as a person typed it. */
+export const typedPattern: FieldReader<Pattern.Pattern> = (raw, at, problems) => {
+  if (!Predicate.isString(raw)) return Fields.storedKey(raw, at, problems)
+  const meant = Key.asMeant(raw)
+  if (!Pattern.isPattern(meant)) {
+    const remedy = 'Name a file, a folder or a glob, relative to the folder that holds .agents, such as "db/".'
+    problems.push(error(at, `${Text.quote(raw)} matches nothing: it ${Pattern.flawOf(meant)}`, remedy))
+    return undefined
+  }
+  if (meant !== raw)
+    problems.push(warning(at, `${Text.quote(raw)} is read as ${Text.quote(meant)}`, "Write it that way."))
+  return meant
+}

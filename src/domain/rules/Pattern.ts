@@ -1,0 +1,79 @@
+/** A pattern names files relative to an artifact's root: one file, a folder (`db/`) or a glob (`db/*.sql`). */
+import type * as Brand from "effect/Brand"
+import picomatch from "picomatch/posix.js"
+import * as Key from "../Key.ts"
+import { once } from "../Lazy.ts"
+
+export type Pattern = Key.Key | Brand.Branded<string, "Pattern">
+
+/** Brackets alone make no glob, so that `app/[id]/page.tsx` is a file. */
+const WILDCARD = /[*?]|\{[^{}]*,/
+
+/** A glob becomes a regular expression, whose time grows as a power of these. */
+const MOST_STARS_IN_A_NAME = 3
+const MOST_STARS = 6
+const MOST_GLOB_CHARACTERS = 500
+
+const starsIn = (text: string): number => text.split(/\*+/).length - 1
+
+const isGlob = (text: string): boolean => WILDCARD.test(text)
+
+export const isFolder = (pattern: string): boolean => pattern.endsWith("/") && !isGlob(pattern)
+
+export const isFile = (pattern: Pattern): pattern is Key.Key => !pattern.endsWith("/") && !isGlob(pattern)
+
+/** The one spelling of a pattern, in which a folder is `db/**`. Waivers store this, since every reader accepts it. */
+export const canonical = (pattern: string): string => (pattern.endsWith("/") ? `${pattern}**` : pattern)
+
+export const isSame = (left: string, right: string): boolean => canonical(left) === canonical(right)
+
+export const flawOf = (text: string): string | undefined => {
+  if (!isGlob(text)) return Key.flawOf(canonical(text))
+  if (text.startsWith("!")) return "starts with !, and a rule's glob cannot leave files out"
+  if (text.length > MOST_GLOB_CHARACTERS) return `is past the limit of ${MOST_GLOB_CHARACTERS} characters in a glob`
+  return starsIn(text) > MOST_STARS || text.split("/").some((name) => starsIn(name) > MOST_STARS_IN_A_NAME)
+    ? `is past the limit of ${MOST_STARS} stars in a glob, or ${MOST_STARS_IN_A_NAME} in one name`
+    : Key.flawOf(canonical(text))
+}
+
+export const isPattern = (text: string): text is Pattern => flawOf(text) === undefined
+
+/** The folder that holds every match, with its closing slash. For a file, it is the file. */
+export const baseOf = (pattern: string): string => {
+  const wildcard = pattern.search(WILDCARD)
+  return wildcard < 0 ? pattern : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1)
+}
+
+/** Escapes what picomatch would read as more than a glob: groups, and the brackets of a name with no wildcard. */
+const forPicomatch = (glob: string): string =>
+  glob
+    .split("/")
+    .map((name) => name.replace(isGlob(name) ? /[()|+@"]/g : /[()|+@"[\]]/g, "\\$&"))
+    .join("/")
+
+/**
+ * A glob with no slash matches at any depth, as in .gitignore. It is compiled only once a path holds all of its plain
+ * parts, so thousands of globs cost little to keep.
+ */
+export const matcher = (pattern: string): ((key: string) => boolean) => {
+  if (!isGlob(pattern)) return pattern.endsWith("/") ? (key) => key.startsWith(pattern) : (key) => key === pattern
+  const plainParts = pattern.split(/\{.*\}|\[.*\]|[*?/]/).filter(Boolean)
+  const compiled = once(() => {
+    const glob = /\/./.test(pattern) ? canonical(pattern) : `**/${canonical(pattern)}`
+    return picomatch(forPicomatch(glob), { dot: true, noextglob: true, nonegate: true, posix: true })
+  })
+  return (key) => key === pattern || (plainParts.every((part) => key.includes(part)) && compiled()(key))
+}
+
+/** Whether `wider` plainly names every file that `pattern` does. Two unlike globs are never compared. */
+export const covers = (wider: Pattern, pattern: Pattern): boolean => {
+  if (isFile(pattern)) return matcher(wider)(pattern)
+  const base = baseOf(wider)
+  return isSame(wider, pattern) || (canonical(wider) === `${base}**` && baseOf(pattern).startsWith(base))
+}
+
+/** A path such as the pattern matches, for asking git whether it ignores them. */
+export const sampleOf = (pattern: Pattern): string =>
+  canonical(pattern)
+    .replace(/\{([^{},]*),[^{}]*\}/g, "$1")
+    .replace(/\*+|\?/g, "x")

@@ -1,0 +1,188 @@
+/** What people have recorded under an artifact's `manual`: one section for each kind of entry, and two settings. */
+import * as Predicate from "effect/Predicate"
+import * as Fields from "../artifact/Fields.ts"
+import { error, type Problem, warning } from "../artifact/Problem.ts"
+import * as Key from "../Key.ts"
+import { once } from "../Lazy.ts"
+import * as MultiMap from "../MultiMap.ts"
+import * as Text from "../Text.ts"
+import type { Kind } from "./Kind.ts"
+import * as Dismissal from "./kinds/Dismissal.ts"
+import * as Fragile from "./kinds/Fragile.ts"
+import * as Generated from "./kinds/Generated.ts"
+import * as Group from "./kinds/Group.ts"
+import * as Needs from "./kinds/Needs.ts"
+import * as Waiver from "./kinds/Waiver.ts"
+import * as Pattern from "./Pattern.ts"
+import * as Section from "./Section.ts"
+
+interface EntryOf {
+  fragile: Fragile.Fragile
+  group: Group.Group
+  needs: Needs.Needs
+  generated: Generated.Generated
+  waiver: Waiver.Waiver
+  dismissal: Dismissal.Dismissal
+}
+
+export type KindName = keyof EntryOf
+export type Sections = { readonly [Name in KindName]: Section.Section<EntryOf[Name]> }
+
+const KINDS: { readonly [Name in KindName]: Kind<EntryOf[Name]> } = {
+  fragile: Fragile.kind,
+  group: Group.kind,
+  needs: Needs.kind,
+  generated: Generated.kind,
+  waiver: Waiver.kind,
+  dismissal: Dismissal.kind,
+}
+
+const KIND_NAMES = Object.keys(KINDS).filter((name): name is KindName => name in KINDS)
+
+/** Does the same with every kind, and joins the results. */
+export const everyKind = <A>(visit: <Name extends KindName>(name: Name) => ReadonlyArray<A>): ReadonlyArray<A> =>
+  KIND_NAMES.flatMap((name) => visit(name))
+
+/** One place where an entry names some files. */
+export interface Mention {
+  readonly pattern: Pattern.Pattern
+  readonly at: Problem["at"]
+  readonly role: Kind<unknown>["role"]
+  readonly takesPatterns: boolean
+  readonly mayMatchNothing: boolean
+}
+
+export interface RecordedInventory {
+  readonly fragile: ReadonlyMap<Key.Key, Fragile.Fragility>
+  readonly groups: ReadonlyArray<Group.Group>
+  readonly waivers: ReadonlyArray<Waiver.Waiver>
+  /** The single files that rules name. */
+  readonly mentions: ReadonlyArray<{ readonly key: Key.Key }>
+  readonly problems: ReadonlyArray<Problem>
+}
+
+export interface Recorded {
+  readonly sections: Sections
+  readonly fragility: (key: Key.Key) => Fragile.Fragility | undefined
+  readonly groups: (key: Key.Key) => ReadonlyArray<Group.Group>
+  readonly needs: (key: Key.Key) => ReadonlyArray<Needs.Needs>
+  /** The rule that says how all of these files are generated. */
+  readonly generated: (files: Pattern.Pattern) => Generated.Generated | undefined
+  /** Those that have expired too. */
+  readonly waivers: (key: Key.Key) => ReadonlyArray<Waiver.Waiver>
+  readonly isDismissed: (one: Key.Key, other: Key.Key) => boolean
+  /** Globs for the paths that mining leaves out. */
+  readonly exclude: () => ReadonlyArray<string>
+  /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
+  readonly wantsMined: boolean
+  readonly all: () => RecordedInventory
+}
+
+export const NAMES_IN_MANUAL: ReadonlyArray<string> = [
+  ...everyKind((name) => [KINDS[name].section]),
+  "excludeFromMining",
+  "minedFindings",
+]
+
+/** What the first release read. Other tools may use the newer names, at the root, for things of their own. */
+export const FIRST_SECTIONS: ReadonlyArray<string> = [
+  "fragileFiles",
+  "coChangePatterns",
+  "waivers",
+  "excludeFromMining",
+]
+
+const LOOKS_LIKE_A_SECTION = /^(fragil|co[-_ ]?change|waive|exclude|needs?$|dismiss|generated[-_ ]?(file|by)|mined)/i
+
+const misspeltSections = (manual: Fields.Members): ReadonlyArray<Problem> =>
+  Object.keys(manual)
+    .filter((name) => !NAMES_IN_MANUAL.includes(name) && LOOKS_LIKE_A_SECTION.test(name))
+    .map((name) => error(["manual", name], "is not read", `Rename it to one of ${NAMES_IN_MANUAL.join(", ")}.`))
+
+/** `{a: [b, c]}` means a with b and a with c, and says nothing of b with c. */
+const groupsInMap = (map: Fields.Members, problems: Array<Problem>): Section.Section<Group.Group> => {
+  const at = ["manual", Group.kind.section]
+  const remedy = 'Write a list of {"files": ["src/a.ts", "src/b.ts"]}.'
+  problems.push(warning(at, "is read, but the standard's schema allows only a list here", remedy))
+  const pairs = Object.entries(map).flatMap(([file, partners]) =>
+    (Fields.list(partners, [...at, file], problems) ?? []).map((partner, index) => ({
+      files: [file, partner],
+      at: [...at, file, index],
+    })),
+  )
+  return Section.make(Group.kind, pairs, (index) => pairs[index]?.at ?? at)
+}
+
+const fragileByFile = ({ inventory }: Sections["fragile"], problems: Array<Problem>): RecordedInventory["fragile"] => {
+  const fragile = new Map<Key.Key, Fragile.Fragility>()
+  for (const [key, same] of MultiMap.groupBy(inventory().entries, ({ entry }) => entry.key)) {
+    for (const { at } of same.slice(1))
+      problems.push(warning(at, `repeats ${Text.fileName(key)}; the entries are merged`, "Keep one entry for it."))
+    const merged = Fragile.merge(same.map(({ entry }) => entry))
+    if (merged !== undefined) fragile.set(key, merged)
+  }
+  return fragile
+}
+
+export const mentionsIn = (sections: Sections): ReadonlyArray<Mention> =>
+  everyKind((name) => {
+    const { kind, inventory } = sections[name]
+    return inventory().entries.flatMap(({ entry, at }) => {
+      const { subjects, partners } = kind.outline(entry)
+      return [...subjects, ...partners].map((pattern) => ({
+        pattern,
+        at,
+        role: kind.role,
+        takesPatterns: kind.takesPatterns,
+        mayMatchNothing: kind.mayMatchNothing?.(entry, pattern) ?? false,
+      }))
+    })
+  })
+
+export const read = (raw: unknown): Recorded => {
+  const structural: Array<Problem> = []
+  const manual = Fields.object(raw, ["manual"], structural) ?? {}
+  const listAt = (name: string): ReadonlyArray<unknown> => Fields.list(manual[name], ["manual", name], structural) ?? []
+  const sectionOf = <R>(kind: Kind<R>): Section.Section<R> =>
+    Section.make(kind, listAt(kind.section), (index) => ["manual", kind.section, index])
+  const groups = manual[Group.kind.section]
+  const sections: Sections = {
+    fragile: sectionOf(KINDS.fragile),
+    group: Predicate.isObject(groups) ? groupsInMap(groups, structural) : sectionOf(KINDS.group),
+    needs: sectionOf(KINDS.needs),
+    generated: sectionOf(KINDS.generated),
+    waiver: sectionOf(KINDS.waiver),
+    dismissal: sectionOf(KINDS.dismissal),
+  }
+  const exclude = listAt("excludeFromMining")
+    .flatMap((glob, index) => Fields.text(glob, ["manual", "excludeFromMining", index], structural) ?? [])
+    .map(Key.asMeant)
+
+  return {
+    sections,
+    fragility: (key) => Fragile.merge(sections.fragile.about(key)),
+    groups: sections.group.about,
+    needs: sections.needs.about,
+    generated: (files) => sections.generated.about(files).find(({ path }) => Pattern.covers(path, files)),
+    waivers: sections.waiver.about,
+    isDismissed: (one, other) => sections.dismissal.about(one).some((each) => Dismissal.isOf(each, one, other)),
+    exclude: () => exclude,
+    wantsMined: Fields.flag(manual.minedFindings, ["manual", "minedFindings"], structural) === true,
+    all: once(() => {
+      const problems = [
+        ...structural,
+        ...misspeltSections(manual),
+        ...everyKind((name) => sections[name].inventory().problems),
+      ]
+      return {
+        fragile: fragileByFile(sections.fragile, problems),
+        groups: sections.group.all(),
+        waivers: sections.waiver.all(),
+        mentions: mentionsIn(sections).flatMap(({ pattern, role }) =>
+          role === "rule" && Pattern.isFile(pattern) ? { key: pattern } : [],
+        ),
+        problems,
+      }
+    }),
+  }
+}

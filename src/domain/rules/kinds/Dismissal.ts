@@ -1,0 +1,39 @@
+/** Says for good that two files do not belong together. It silences mined findings and leads, in both directions. */
+import * as Fields from "../../artifact/Fields.ts"
+import { error } from "../../artifact/Problem.ts"
+import type { Key } from "../../Key.ts"
+import { type Kind, membersOf } from "../Kind.ts"
+
+export interface Dismissal {
+  readonly path: Key
+  readonly partner: Key
+  readonly reason: string
+}
+
+export const isOf = ({ path, partner }: Dismissal, one: string, other: string): boolean =>
+  (path === one && partner === other) || (path === other && partner === one)
+
+export const kind: Kind<Dismissal> = {
+  section: "dismissals",
+  noun: "dismissal",
+  role: "exception",
+  takesPatterns: false,
+  subjectsIn: (raw) => [membersOf(raw).path, membersOf(raw).partner],
+
+  read: (raw, at, problems) => {
+    const entry = membersOf(raw)
+    const path = Fields.typedKey(entry.path, [...at, "path"], problems)
+    const partner = Fields.typedKey(entry.partner, [...at, "partner"], problems)
+    const reason = Fields.words(entry.reason, [...at, "reason"], problems)
+    if (path && partner && reason) return { path, partner, reason }
+    const message = "is ignored: a dismissal needs a path, a partner and a reason"
+    problems.push(error(at, message, "Remove it, and use wjson dismiss."))
+    return undefined
+  },
+
+  outline: ({ path, partner, reason }) => ({ subjects: [path], partners: [partner], reason, evidence: [] }),
+
+  describe: ({ path, partner }, show) => `The mined pair of ${show(path)} and ${show(partner)} is dismissed`,
+
+  weakened: () => [],
+}

@@ -1,0 +1,67 @@
+/** A fragile file: every change to it draws a notice, and with evidence, a change without its groups is denied. */
+import * as Predicate from "effect/Predicate"
+import * as Fields from "../../artifact/Fields.ts"
+import { warning } from "../../artifact/Problem.ts"
+import type { Key } from "../../Key.ts"
+import * as MultiMap from "../../MultiMap.ts"
+import * as Text from "../../Text.ts"
+import * as Evidence from "../Evidence.ts"
+import { type Kind, ownPath } from "../Kind.ts"
+
+/** `recorded` is a person's word, `mined` our own statistics, `imported` another producer's. */
+export type Origin = "recorded" | "mined" | "imported"
+
+export interface Fragility extends Evidence.Grounds {
+  readonly origin: Origin
+  readonly score: number | undefined
+}
+
+export interface Fragile extends Fragility {
+  readonly key: Key
+}
+
+export const SHORTHAND = "is read, but the standard's schema allows only an object here"
+
+/** Several entries for one file, read as one, with nothing of any lost. */
+export const merge = (entries: ReadonlyArray<Fragility>): Fragility | undefined => {
+  if (entries.length < 2) return entries[0]
+  const scores = entries.map(({ score }) => score).filter(Predicate.isNotUndefined)
+  const reasons = new Set(entries.map(({ reason }) => reason).filter(Predicate.isNotUndefined))
+  const evidence = new Map(entries.flatMap((entry) => entry.evidence).map((record) => [JSON.stringify(record), record]))
+  return {
+    origin: "recorded",
+    reason: [...reasons].join("; ") || undefined,
+    score: scores.length === 0 ? undefined : scores.reduce((left, right) => Math.max(left, right)),
+    evidence: [...evidence.values()],
+  }
+}
+
+export const kind: Kind<Fragile> = {
+  section: "fragileFiles",
+  noun: "fragile file",
+  role: "rule",
+  takesPatterns: false,
+  subjectsIn: ownPath,
+
+  read: (raw, at, problems) => {
+    const entry: Fields.Members = Predicate.isObject(raw) ? raw : { path: raw }
+    const key = Fields.typedKey(entry.path ?? entry.file, at, problems)
+    if (key === undefined) return undefined
+    if (entry !== raw) problems.push(warning(at, SHORTHAND, 'Write {"path": "...", "reason": "..."}.'))
+    const { reason, evidence } = Evidence.groundsIn(entry, at, problems)
+    const score = Fields.number(entry.score ?? entry.fragility, [...at, "score"], problems)
+    return { key, origin: "recorded", reason, score, evidence }
+  },
+
+  outline: ({ key, reason, evidence }) => ({ subjects: [key], partners: [], reason, evidence }),
+
+  describe: ({ key }, show) => `${show(key)} is fragile`,
+
+  weakened: (earlier, later, nameNow) =>
+    [...MultiMap.groupBy(earlier.all(), ({ key }) => key)].flatMap(([key, before]) => {
+      const after = later.about(nameNow(key))
+      if (after.length === 0) return `${Text.fileName(key)} is no longer recorded as fragile`
+      const lostEvidence = before.some(Evidence.isEvidenced) && !after.some(Evidence.isEvidenced)
+      return lostEvidence ? `${Text.fileName(key)} lost its evidence` : []
+    }),
+}

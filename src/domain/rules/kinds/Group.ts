@@ -1,0 +1,79 @@
+/** Files that always change together: every member is a partner of every other. */
+import * as Predicate from "effect/Predicate"
+import * as Fields from "../../artifact/Fields.ts"
+import { error, warning } from "../../artifact/Problem.ts"
+import type { Key } from "../../Key.ts"
+import * as Limits from "../../Limits.ts"
+import * as Text from "../../Text.ts"
+import type { Kind } from "../Kind.ts"
+import { SHORTHAND } from "./Fragile.ts"
+
+export interface Group {
+  readonly files: ReadonlyArray<Key>
+  readonly strength: number | undefined
+}
+
+const NONE: ReadonlyArray<never> = []
+const MEMBERS_SHOWN = 12
+
+/** Says which partners the first member to lose any has lost. `groupsOf` gives a file's groups after the change. */
+const lostLink = (
+  files: ReadonlyArray<Key>,
+  groupsOf: (file: Key) => ReadonlyArray<ReadonlySet<Key>>,
+): string | undefined => {
+  for (const file of files) {
+    const groups = groupsOf(file)
+    if (groups.some((kept) => files.every((member) => kept.has(member)))) return undefined
+    const lost = files.filter((partner) => partner !== file && !groups.some((kept) => kept.has(partner)))
+    if (lost.length > 0) return `${Text.fileName(file)} no longer needs ${Text.listSome(lost, 5, Text.fileName)}`
+  }
+  return undefined
+}
+
+export const kind: Kind<Group> = {
+  section: "coChangePatterns",
+  noun: "group",
+  role: "rule",
+  takesPatterns: false,
+
+  subjectsIn: (raw) => {
+    const files = Predicate.isObject(raw) ? raw.files : raw
+    return Array.isArray(files) ? files : NONE
+  },
+
+  read: (raw, at, problems) => {
+    const remedy = 'Write {"files": ["src/a.ts", "src/b.ts"]}.'
+    const entry: Fields.Members = Predicate.isObject(raw) ? raw : { files: raw }
+    const filesAt = entry === raw ? [...at, "files"] : at
+    const listed: ReadonlyArray<unknown> = Array.isArray(entry.files) ? entry.files : []
+    if (listed.length > Limits.groupSize) {
+      const message = `is ignored: it is past the limit of ${Text.count(Limits.groupSize, "file")} in a group`
+      problems.push(error(at, message, "Split it into the groups that really change together."))
+      return undefined
+    }
+    const keys = listed.map((file, index) => Fields.typedKey(file, [...filesAt, index], problems))
+    const files = [...new Set(keys.filter(Predicate.isNotUndefined))]
+    if (files.length < 2) {
+      problems.push(error(at, "is ignored: it does not list two different files", remedy))
+      return undefined
+    }
+    if (entry !== raw) problems.push(warning(at, SHORTHAND, remedy))
+    return { files, strength: Fields.number(entry.strength ?? entry.confidence, [...at, "strength"], problems) }
+  },
+
+  outline: ({ files }) => ({ subjects: files, partners: NONE, reason: undefined, evidence: NONE }),
+
+  describe: ({ files }, show) => `These change together: ${Text.listSome(files, MEMBERS_SHOWN, show)}`,
+
+  weakened: (earlier, later, nameNow) => {
+    const members = new Map<Group, ReadonlySet<Key>>()
+    const membersOf = (group: Group): ReadonlySet<Key> => {
+      const set = members.get(group) ?? new Set(group.files)
+      members.set(group, set)
+      return set
+    }
+    return earlier
+      .all()
+      .flatMap(({ files }) => lostLink(files.map(nameNow), (file) => later.about(file).map(membersOf)) ?? [])
+  },
+}

@@ -1,0 +1,103 @@
+/** A one-way rule: a change to these files needs a change to each partner, perhaps only under a condition. */
+import * as Predicate from "effect/Predicate"
+import * as Fields from "../../artifact/Fields.ts"
+import { error } from "../../artifact/Problem.ts"
+import type { Hunk } from "../../change/Hunk.ts"
+import * as Text from "../../Text.ts"
+import * as Evidence from "../Evidence.ts"
+import { type Kind, membersOf, ownPath, type Show, typedPattern } from "../Kind.ts"
+import * as Pattern from "../Pattern.ts"
+
+export interface Condition {
+  /** Only when a matching file is added. */
+  readonly ifNew: boolean
+  /** Only when an added line holds this text, in which `*` stands for anything. */
+  readonly ifAdded: string | undefined
+}
+
+export interface Needs extends Condition, Evidence.Grounds {
+  readonly path: Pattern.Pattern
+  readonly partners: ReadonlyArray<Pattern.Pattern>
+}
+
+const PARTNERS_SHOWN = 12
+
+/** Whether a line holds the text. Each part between the stars is looked for once, so the time is linear. */
+const holds = (text: string): ((line: string) => boolean) => {
+  const parts = text.split("*")
+  return (line) => {
+    let from = 0
+    return parts.every((part) => {
+      const at = line.indexOf(part, from)
+      from = at + part.length
+      return at >= 0
+    })
+  }
+}
+
+/** The number, after the change, of the first added line that holds the text. */
+export const firstAddedLine = (text: string, hunks: ReadonlyArray<Hunk>): number | undefined => {
+  const isMatch = holds(text)
+  for (const { afterStart, lines } of hunks) {
+    const index = lines.filter((line) => line[0] !== "-").findIndex((line) => line[0] === "+" && isMatch(line.slice(1)))
+    if (index >= 0) return afterStart + index
+  }
+  return undefined
+}
+
+/** The kind of change that sets the rule off, such as "a new file in db/". */
+export const trigger = ({ path, ifNew, ifAdded }: Needs, show: Show = Text.fileName): string => {
+  const place = `${Pattern.isFolder(path) ? "in" : "matching"} ${show(path)}`
+  const file = Pattern.isFile(path) ? `${ifNew ? "a new " : ""}${show(path)}` : `a ${ifNew ? "new " : ""}file ${place}`
+  if (ifAdded !== undefined) return `a line with ${Text.quote(ifAdded, 80)} added to ${file}`
+  return ifNew ? file : `a change to ${file}`
+}
+
+const firesWhenever = (later: Condition, earlier: Condition): boolean =>
+  (earlier.ifNew || !later.ifNew) && (later.ifAdded === undefined || holds(later.ifAdded)(earlier.ifAdded ?? ""))
+
+export const kind: Kind<Needs> = {
+  section: "needs",
+  noun: "one-way rule",
+  role: "rule",
+  takesPatterns: true,
+  subjectsIn: ownPath,
+
+  read: (raw, at, problems) => {
+    const entry = membersOf(raw)
+    const path = typedPattern(entry.path ?? entry.file, [...at, "path"], problems)
+    const listed: ReadonlyArray<unknown> = [entry.partners ?? entry.partner ?? []].flat()
+    const typed = listed.map((partner, index) => typedPattern(partner, [...at, "partners", index], problems))
+    const partners = [...new Set(typed.filter(Predicate.isNotUndefined))]
+    const ifNew = Fields.flag(entry.ifNew ?? false, [...at, "ifNew"], problems)
+    const ifAdded = Fields.words(entry.ifAdded, [...at, "ifAdded"], problems)
+    // Without its condition, the rule would fire on changes that it was never meant for.
+    const isConditionRead = ifNew !== undefined && (ifAdded !== undefined || Predicate.isNullish(entry.ifAdded))
+    if (path !== undefined && partners.length > 0 && isConditionRead)
+      return { path, partners, ifNew, ifAdded, ...Evidence.groundsIn(entry, at, problems) }
+    const message = "is ignored: it needs a path and partners, and any condition must be readable"
+    problems.push(error(at, message, 'Write {"path": "db/", "partners": ["schema.sql"], "ifNew": true}.'))
+    return undefined
+  },
+
+  outline: ({ path, partners, reason, evidence }) => ({ subjects: [path], partners, reason, evidence }),
+
+  mayMatchNothing: ({ path, ifNew }, pattern) => (pattern === path ? ifNew : !Pattern.isFile(pattern)),
+
+  describe: (rule, show) =>
+    `A${trigger(rule, show).slice(1)} needs ${Text.listSome(rule.partners, PARTNERS_SHOWN, show, " and ")}`,
+
+  weakened: (earlier, later, nameNow) =>
+    earlier.all().flatMap((rule) => {
+      const path = nameNow(rule.path)
+      const successors = later
+        .about(path)
+        .filter((next) => Pattern.covers(next.path, path) && firesWhenever(next, rule))
+      return rule.partners.flatMap((partner) => {
+        const kept = successors.filter((next) => next.partners.some((each) => Pattern.covers(nameNow(partner), each)))
+        if (kept.length === 0) return `${trigger(rule)} no longer needs ${Text.fileName(partner)}`
+        const lostEvidence = Evidence.isEvidenced(rule) && !kept.some(Evidence.isEvidenced)
+        return lostEvidence ? `the rule that ${trigger(rule)} needs ${Text.fileName(partner)} lost its evidence` : []
+      })
+    }),
+}

@@ -1,0 +1,70 @@
+/** Which of the expected partners a change still lacks. */
+import * as Effect from "effect/Effect"
+import * as Key from "../../domain/Key.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
+import * as Gaps from "../../domain/verdict/Gaps.ts"
+import type { Gap, Rules } from "../../domain/verdict/Verdict.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
+import type { GitError } from "../git/Git.ts"
+import { Repository } from "../git/Repository.ts"
+import * as Log from "../system/Log.ts"
+
+const unmetAmong = (root: string, patterns: ReadonlyArray<Pattern.Pattern>, paths: ReadonlyArray<string>) => {
+  const keys = paths.flatMap((path) => Key.fromHost(root, path) ?? [])
+  // Git names a submodule and not the files in it, so one that has moved meets every pattern inside it.
+  return patterns.filter((pattern) => {
+    const [matches, base] = [Pattern.matcher(pattern), Pattern.baseOf(pattern)]
+    return !keys.some((key) => matches(key) || base.startsWith(`${key}/`))
+  })
+}
+
+/** The folders and globs in which neither the change nor the work before it has changed any file. */
+export const unmetPatterns = Effect.fnUntraced(function* (
+  { root, checkout }: Pick<Rules, "root" | "checkout">,
+  patterns: ReadonlyArray<Pattern.Pattern>,
+  change: Change,
+): Effect.fn.Return<ReadonlyArray<Pattern.Pattern>, GitError, Repository> {
+  if (patterns.length === 0) return patterns
+  const untouched = unmetAmong(root, patterns, pathsOf(change))
+  const unmet = untouched.length === 0 ? untouched : unmetAmong(root, untouched, yield* change.earlier)
+  if (unmet.length === 0 || checkout === undefined) return unmet
+  // Git cannot show a change to an ignored file, so demanding one would be a deny with no end.
+  const repository = yield* Repository
+  const ignored = yield* Log.orElse(
+    "which patterns git ignores",
+    [],
+  )(repository.ignoredAmong(root, unmet.map(Pattern.sampleOf)))
+  return unmet.filter((pattern) => !new Set<string>(ignored).has(Pattern.sampleOf(pattern)))
+})
+
+/** Only a one-way rule takes patterns. Anywhere else, a name with a star in it is a file. */
+const isPattern = (partner: Pattern.Pattern, { rule }: Gap): boolean => rule !== undefined && !Pattern.isFile(partner)
+
+/** Narrows the expected partners to the missing ones. `dead` holds the recorded files that no longer exist. */
+export const openGaps = Effect.fnUntraced(function* (
+  rules: Rules,
+  expected: Gaps.GapsByFile,
+  change: Change,
+  touched: ReadonlySet<string>,
+) {
+  const toPath = (name: string): string => Key.toHost(rules.root, name)
+  const untouched = Gaps.partnersIn(
+    expected,
+    (partner, gap) => !isPattern(partner, gap) && !touched.has(toPath(partner)),
+  )
+  const exist = yield* change.exist(untouched.map(toPath))
+  const alive = untouched.filter((_, index) => exist[index])
+  const covered = alive.length === 0 ? new Set() : yield* change.covered(alive.map(toPath))
+  const missing = new Set([
+    ...alive.filter((key) => !covered.has(toPath(key))),
+    ...(yield* unmetPatterns(rules, Gaps.partnersIn(expected, isPattern), change)),
+  ])
+  const gone = new Set(untouched.filter((_, index) => !exist[index]))
+  return {
+    gaps: Gaps.keep(expected, (partner, { inComment }) => missing.has(partner) || inComment?.isMissed === true),
+    dead:
+      gone.size === 0
+        ? []
+        : Gaps.partnersIn(expected, (partner, { origin }) => origin === "recorded" && gone.has(partner)).map(toPath),
+  }
+})
