@@ -1,6 +1,6 @@
 import * as Result from "effect/Result"
 import { expect, it } from "vitest"
-import * as EvidenceCommand from "../../src/domain/verdict/EvidenceCommand.ts"
+import * as EvidenceCommand from "../../src/domain/evidence/EvidenceCommand.ts"
 import * as Proof from "../../src/domain/verdict/Proof.ts"
 import { forSeeds } from "../support/random.ts"
 

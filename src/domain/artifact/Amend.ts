@@ -1,108 +1,176 @@
-/** The changes that commands make to an artifact's text. */
+/** The changes that commands make to an artifact's text. Each takes the layout to use where the text shows none. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
+import type { Grounds } from "../rules/Evidence.ts"
+import { type Kind, membersOf } from "../rules/Kind.ts"
+import * as Dismissal from "../rules/kinds/Dismissal.ts"
 import * as Fragile from "../rules/kinds/Fragile.ts"
-import * as Waivers from "../rules/kinds/Waiver.ts"
+import * as Generated from "../rules/kinds/Generated.ts"
+import * as Group from "../rules/kinds/Group.ts"
+import * as Needs from "../rules/kinds/Needs.ts"
+import * as Waiver from "../rules/kinds/Waiver.ts"
+import * as Pattern from "../rules/Pattern.ts"
 import * as Recorded from "../rules/Recorded.ts"
 import type { Members } from "./Fields.ts"
 import * as JsonEdit from "./JsonEdit.ts"
 import * as JsonText from "./JsonText.ts"
-import type { Evidence, Waiver } from "./Workspace.ts"
+import * as JsonTree from "./JsonTree.ts"
+import type { Style } from "./Layout.ts"
+import * as Tidy from "./Tidy.ts"
+
+export type Amendment = (usual: Style) => JsonEdit.TextEdit
 
 export const BLANK = '{\n  "manual": {}\n}\n'
 
-const membersOf = (raw: unknown): Members => (Predicate.isObject(raw) ? raw : {})
-const itemsOf = (raw: unknown): ReadonlyArray<unknown> => (Array.isArray(raw) ? raw : [])
-
-const planned =
-  (plan: (root: Members) => ReadonlyArray<JsonEdit.Edit>): JsonEdit.Edit =>
-  (text) =>
-    Result.flatMap(JsonText.toValue(text), (root) => JsonEdit.inTurn(text, plan(membersOf(root))))
-
-const append =
-  (path: JsonEdit.JsonPath, value: unknown): JsonEdit.Edit =>
-  (text) =>
-    JsonEdit.append(text, path, value)
+/** Gives a new artifact the indentation that the repository's formatter wants. */
+export const indentBlank: Amendment = (usual) => (text) =>
+  Result.succeed(text === BLANK ? text.replace("  ", usual.unit) : text)
 
 /** Adds whatever the standard's schema requires and a hand-written file may lack. */
-export const complete = (now: string): JsonEdit.Edit =>
-  planned((root) => {
-    const generated = membersOf(root.generated)
+export const complete =
+  (now: string): JsonEdit.TextEdit =>
+  (text) => {
+    const root = new Map(JsonTree.membersOf(JsonTree.of(text)))
+    const generated = root.get("generated")
     const header = {
-      specVersion: root.version === "0.3" ? "0.3" : "0.4",
+      specVersion: root.get("version")?.value === "0.3" ? "0.3" : "0.4",
       generatedAt: now,
       by: { name: Product.name, version: Product.version },
     }
-    const isUsable = root.generated === undefined || generated === root.generated
-    return [
+    const isUsable = generated === undefined || generated.type === "object"
+    return JsonEdit.inTurn(text, [
       ...Object.entries(isUsable ? header : {}).flatMap(([name, value]) =>
-        name in generated ? [] : JsonEdit.setTo(["generated", name], value),
+        JsonEdit.nodeAt(generated, [name]) ? [] : JsonEdit.setTo(["generated", name], value),
       ),
-      ...["manual", "agents", "health"].flatMap((name) => (name in root ? [] : JsonEdit.setTo([name], {}))),
-    ]
-  })
+      ...["manual", "agents", "health"].flatMap((name) => (root.has(name) ? [] : JsonEdit.setTo([name], {}))),
+    ])
+  }
 
-export interface Rule {
-  readonly key: Key
-  readonly reason: string
-  readonly partners: ReadonlyArray<Key>
-  readonly evidence: ReadonlyArray<Evidence>
+const fromManual =
+  (plan: (manual: Members) => ReadonlyArray<Amendment>): Amendment =>
+  (usual) =>
+  (text) => {
+    const node = JsonEdit.nodeAt(JsonTree.of(text), ["manual"])
+    return Result.flatMap(JsonText.toValue(node ? JsonTree.textOf(text, node) : "{}"), (manual) =>
+      JsonEdit.inTurn(
+        text,
+        plan(membersOf(manual)).map((amendment) => amendment(usual)),
+      ),
+    )
+  }
+
+const set =
+  (path: JsonEdit.JsonPath, value: unknown): Amendment =>
+  (usual) =>
+    Tidy.set(path, value, usual)
+const append =
+  (path: JsonEdit.JsonPath, value: unknown): Amendment =>
+  (usual) =>
+    Tidy.append(path, value, usual)
+
+interface Existing<R> {
+  readonly known: R
+  readonly raw: Members
+  readonly at: JsonEdit.JsonPath
 }
 
-const fragileEdits = (
-  entries: ReadonlyArray<unknown>,
-  { key, reason, evidence }: Rule,
-): ReadonlyArray<JsonEdit.Edit> => {
-  const section = ["manual", "fragileFiles"]
-  const fresh = { path: key, reason, ...(evidence.length > 0 ? { evidence } : {}) }
-  const index = entries.findIndex((raw) => Fragile.kind.read(raw, [], [])?.key === key)
-  const [raw, at] = [entries[index], [...section, index]]
-  const known = Fragile.kind.read(raw, [], [])
-  if (known === undefined) return [append(section, fresh)]
-  if (!Predicate.isObject(raw)) return [JsonEdit.setTo(at, fresh)]
+/** Adds an entry, or updates the one that is about the same thing. A shorthand entry is replaced. */
+const upsert = <R>(
+  kind: Kind<R>,
+  fresh: object,
+  isSame: (known: R) => boolean,
+  update: (existing: Existing<R>) => ReadonlyArray<Amendment>,
+): Amendment =>
+  fromManual((manual) => {
+    const listed = manual[kind.section]
+    const raws: ReadonlyArray<unknown> = Array.isArray(listed) ? listed : []
+    for (const [index, raw] of raws.entries()) {
+      const [known, at] = [kind.read(raw, [], []), ["manual", kind.section, index]]
+      if (known !== undefined && isSame(known))
+        return Predicate.isObject(raw) ? update({ known, raw, at }) : [set(at, fresh)]
+    }
+    return [append(["manual", kind.section], fresh)]
+  })
+
+const written = ({ reason, evidence }: Grounds): object => ({
+  reason,
+  evidence: evidence.length > 0 ? evidence : undefined,
+})
+
+/** Adds a reason and evidence to those that an entry has, and loses none. */
+const addGrounds = ({ reason, evidence }: Grounds, { known, raw, at }: Existing<Grounds>): ReadonlyArray<Amendment> => {
   const added = evidence.filter(
     (record) => !known.evidence.some(({ claim, output }) => claim === record.claim && output === record.output),
   )
   const isLoneRecord = added.length > 0 && Predicate.isNotNullish(raw.evidence) && !Array.isArray(raw.evidence)
+  const isNewReason = reason !== undefined && !known.reason?.includes(reason)
   return [
-    ...(known.reason?.includes(reason)
-      ? []
-      : [JsonEdit.setTo([...at, "reason"], known.reason ? `${known.reason}; ${reason}` : reason)]),
-    ...(isLoneRecord ? [JsonEdit.setTo([...at, "evidence"], [raw.evidence])] : []),
+    ...(isNewReason ? [set([...at, "reason"], known.reason ? `${known.reason}; ${reason}` : reason)] : []),
+    ...(isLoneRecord ? [set([...at, "evidence"], [raw.evidence])] : []),
     ...added.map((record) => append([...at, "evidence"], record)),
   ]
 }
 
+export const fragile = (key: Key, grounds: Grounds): Amendment =>
+  upsert(
+    Fragile.kind,
+    { path: key, ...written(grounds) },
+    (known) => known.key === key,
+    (old) => addGrounds(grounds, old),
+  )
+
 /** Each partner gets a pair of its own: the partners need the file, not each other. */
-export const record = (rule: Rule): JsonEdit.Edit =>
-  planned((root) => {
-    const manual = membersOf(root.manual)
-    const groups = Recorded.read(manual).groups(rule.key)
-    const section = ["manual", "coChangePatterns"]
-    const pairs = rule.partners
+export const pairs = (key: Key, partners: ReadonlyArray<Key>): Amendment =>
+  fromManual((manual) => {
+    const groups = Recorded.read(manual).groups(key)
+    const section = ["manual", Group.kind.section]
+    return partners
       .filter((partner) => !groups.some(({ files }) => files.includes(partner)))
       .map((partner) =>
-        Predicate.isObject(manual.coChangePatterns)
-          ? append([...section, rule.key], partner)
-          : append(section, { files: [rule.key, partner] }),
+        Predicate.isObject(manual[Group.kind.section])
+          ? append([...section, key], partner)
+          : append(section, { files: [key, partner] }),
       )
-    return [...fragileEdits(itemsOf(manual.fragileFiles), rule), ...pairs]
   })
 
-/** Waiving the same partner again renews the waiver in place. */
-export const waive = (waiver: Waiver): JsonEdit.Edit =>
-  planned((root) => {
-    const section = ["manual", "waivers"]
-    const index = itemsOf(membersOf(root.manual).waivers).findIndex((raw) => {
-      const known = Waivers.kind.read(raw, [], [])
-      return known?.path === waiver.path && known.partner === waiver.partner
-    })
-    return index < 0
-      ? [append(section, waiver)]
-      : [
-          JsonEdit.setTo([...section, index, "reason"], waiver.reason),
-          JsonEdit.setTo([...section, index, "expires"], waiver.expires),
-        ]
-  })
+/** Other partners make another rule, so that no partner is denied on evidence that was given for another. */
+export const needs = (rule: Needs.Needs): Amendment => {
+  const { path, partners, ifNew, ifAdded } = rule
+  const fresh = { path, partners, ifNew: ifNew || undefined, ifAdded, ...written(rule) }
+  return upsert(
+    Needs.kind,
+    fresh,
+    (known) => Needs.isSame(known, rule),
+    (old) => addGrounds(rule, old),
+  )
+}
+
+export const generated = (rule: Generated.Generated): Amendment =>
+  upsert(
+    Generated.kind,
+    { path: rule.path, command: rule.command, ...written(rule) },
+    (known) => Pattern.isSame(known.path, rule.path),
+    (old) => [
+      ...(old.known.command === rule.command ? [] : [set([...old.at, "command"], rule.command)]),
+      ...addGrounds(rule, old),
+    ],
+  )
+
+/** Waiving the same partner again renews the waiver in place. A folder is stored as a glob, which the first release accepts. */
+export const waiver = ({ path, partner, reason, expires }: Waiver.Waiver): Amendment =>
+  upsert(
+    Waiver.kind,
+    { path: Pattern.canonical(path), partner: Pattern.canonical(partner), reason, expires },
+    (known) => Pattern.isSame(known.path, path) && Pattern.isSame(known.partner, partner),
+    ({ at }) => [set([...at, "reason"], reason), set([...at, "expires"], expires)],
+  )
+
+export const dismissal = (fresh: Dismissal.Dismissal): Amendment =>
+  upsert(
+    Dismissal.kind,
+    fresh,
+    (known) => Dismissal.isOf(known, fresh.path, fresh.partner),
+    ({ known, at }) => (known.reason === fresh.reason ? [] : [set([...at, "reason"], fresh.reason)]),
+  )

@@ -78,12 +78,15 @@ export const append = (text: string, path: JsonPath, value: unknown): Edited =>
     return list.type === "array" ? Result.succeed(addMember(text, list, printed(value))) : wrongKind(path, "a list")
   })
 
-export type Edit = (text: string) => Edited
+export type TextEdit = (text: string) => Edited
+
+/** Stands in until the last callers say TextEdit. */
+export type Edit = TextEdit
 
 export const setTo =
-  (path: JsonPath, value: unknown): Edit =>
+  (path: JsonPath, value: unknown): TextEdit =>
   (text) =>
     set(text, path, printed(value))
 
-export const inTurn = (text: string, edits: ReadonlyArray<Edit>): Edited =>
+export const inTurn = (text: string, edits: ReadonlyArray<TextEdit>): Edited =>
   edits.reduce<Edited>((sofar, edit) => Result.flatMap(sofar, edit), Result.succeed(text))

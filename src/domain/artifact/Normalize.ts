@@ -67,7 +67,7 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
   }
   const generated = flaw === undefined ? stated : {}
   const { basisRevision, generatedAt } = generated
-  const recorded = Recorded.read(root.manual)
+  const recorded = Recorded.read(RepeatedKeys.wholeManual(text, root.manual))
   const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
   if (!recorded.wantsMined) problems.push(...Mined.droppedIn(generated))
   const indexProblems: Array<Problem> = []
@@ -87,7 +87,7 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
         ...recorded.all().problems,
         ...mined.problems(),
         ...indexProblems,
-        ...RepeatedKeys.within(text),
+        ...RepeatedKeys.problemsIn(text),
       ]
     }),
   }

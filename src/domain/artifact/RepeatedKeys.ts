@@ -1,21 +1,47 @@
-/** JSON keeps only the last of two equal keys, as a careless merge leaves them, so the text alone shows the loss. */
+/** JSON keeps only the last of two equal keys, as a careless merge leaves them, so only the text shows the earlier one. */
+import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
+import * as MultiMap from "../MultiMap.ts"
+import { NAMES_IN_MANUAL } from "../rules/Recorded.ts"
 import * as JsonText from "./JsonText.ts"
+import * as JsonTree from "./JsonTree.ts"
 import { error, type Problem } from "./Problem.ts"
 
-export const under = (node: Node, at: Problem["at"] = []): ReadonlyArray<Problem> => {
+const isJoined = ([top, section, deeper]: Problem["at"]): boolean =>
+  top === "manual" && deeper === undefined && section !== "minedFindings"
+
+const under = (node: Node, at: Problem["at"]): ReadonlyArray<Problem> => {
   if (node.type === "array") return (node.children ?? []).flatMap((item, index) => under(item, [...at, index]))
   const seen = new Set<string>()
-  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => {
-    const name = String(key?.value)
-    const own = seen.has(name)
-      ? [error([...at, name], "is given twice, and only this one counts", "Merge the two.")]
-      : []
+  return JsonTree.membersOf(node).flatMap(([name, value]) => {
+    const here = [...at, name]
+    const loss = isJoined(here) ? "other readers take only this one" : "only this one counts"
+    const own = seen.has(name) ? [error(here, `is given twice, and ${loss}`, "Merge the two.")] : []
     seen.add(name)
-    return value === undefined ? own : [...own, ...under(value, [...at, name])]
+    return value.type === "string" || (at.length > 0 && at[0] !== "manual") ? own : [...own, ...under(value, here)]
   })
 }
 
-export const within = (text: string): ReadonlyArray<Problem> =>
-  Result.match(JsonText.toTree(text), { onSuccess: (tree) => under(tree), onFailure: () => [] })
+/** Looks through all of `manual`, but only at the top of the other sections: programs write those, and they can be huge. */
+export const problemsIn = (text: string): ReadonlyArray<Problem> => under(JsonTree.of(text), [])
+
+const SECTION_NAME = new RegExp(String.raw`"(?:manual|${NAMES_IN_MANUAL.join("|")})"(?=\s*:)`, "g")
+
+/** `manual` with the lists of every repeated section joined, so that no rule is lost. `parsed` is JSON's own reading. */
+export const wholeManual = (text: string, parsed: unknown): unknown => {
+  const names = text.match(SECTION_NAME) ?? []
+  if (new Set(names).size === names.length || !Predicate.isObject(parsed)) return parsed
+  const sections = JsonTree.membersOf(JsonTree.of(text)).flatMap(([name, value]) =>
+    name === "manual" ? JsonTree.membersOf(value) : [],
+  )
+  return Object.fromEntries(
+    Array.from(
+      MultiMap.groupBy(sections, ([name]) => name),
+      ([name, same]) => {
+        const values = same.map(([, node]) => Result.getOrUndefined(JsonText.toValue(JsonTree.textOf(text, node))))
+        return [name, values.every(Array.isArray) ? values.flat() : values.at(-1)]
+      },
+    ),
+  )
+}

@@ -2,7 +2,7 @@
 import type { Key } from "../Key.ts"
 import * as Text from "../Text.ts"
 import type { Kind, Outline, Show } from "./Kind.ts"
-import { everyKind, type KindName, type Recorded } from "./Recorded.ts"
+import { everyKind, FIRST_SECTIONS, type KindName, type Recorded } from "./Recorded.ts"
 
 export interface Listed extends Outline {
   readonly kind: KindName
@@ -44,3 +44,10 @@ export const addedExceptions = (earlier: Recorded | undefined, later: Recorded, 
 /** The whole sentence, with the reason. */
 export const sentence = ({ text, reason }: Listed): string =>
   reason === undefined ? `${text}.` : `${text}: ${Text.quote(reason)}.`
+
+/** How many entries there are of each kind. The three kinds of the first release are named even if there are none. */
+export const counts = ({ sections }: Recorded): ReadonlyArray<string> =>
+  everyKind((name) => {
+    const { kind, all } = sections[name]
+    return all().length > 0 || FIRST_SECTIONS.includes(kind.section) ? [Text.count(all().length, kind.noun)] : []
+  })

@@ -16,7 +16,7 @@ const MOST_GLOB_CHARACTERS = 500
 
 const starsIn = (text: string): number => text.split(/\*+/).length - 1
 
-const isGlob = (text: string): boolean => WILDCARD.test(text)
+export const isGlob = (text: string): boolean => WILDCARD.test(text)
 
 export const isFolder = (pattern: string): boolean => pattern.endsWith("/") && !isGlob(pattern)
 

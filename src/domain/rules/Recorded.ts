@@ -78,11 +78,8 @@ export interface Recorded {
   readonly all: () => RecordedInventory
 }
 
-export const NAMES_IN_MANUAL: ReadonlyArray<string> = [
-  ...everyKind((name) => [KINDS[name].section]),
-  "excludeFromMining",
-  "minedFindings",
-]
+export const SECTION_NAMES: ReadonlyArray<string> = everyKind((name) => [KINDS[name].section])
+export const NAMES_IN_MANUAL: ReadonlyArray<string> = [...SECTION_NAMES, "excludeFromMining", "minedFindings"]
 
 /** What the first release read. Other tools may use the newer names, at the root, for things of their own. */
 export const FIRST_SECTIONS: ReadonlyArray<string> = [

@@ -100,7 +100,7 @@ export const all = ({ findings, uncovered }: Verdict, base: string): ReadonlyArr
 export const notesOn = (rules: Rules, freshness: Freshness.Freshness | undefined): ReadonlyArray<string> => {
   const errors = countErrors(rules.workspace.problems())
   return [
-    ...(freshness === undefined ? [] : [Freshness.describe(freshness)]),
+    ...(rules.workspace.mined.localNotes ?? (freshness === undefined ? [] : [Freshness.describe(freshness)])),
     ...(errors === 0 ? [] : [Wording.unusableEntries(errors, "wjson validate")]),
   ]
 }

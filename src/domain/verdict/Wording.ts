@@ -160,7 +160,8 @@ export const message = (finding: Finding, base: string): string => {
   ].join(" ")
 }
 
-const argument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
+/** `./` keeps a name from reading as a flag, and a glob from matching at any depth. */
+const argument = (path: string): string => Shell.word(path.replace(/^(?=-|[^/]*[*?{][^/]*$)/, "./"))
 
 export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
   if (cli === undefined) return `wjson ${rest}`

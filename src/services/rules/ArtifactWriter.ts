@@ -32,8 +32,8 @@ const make = Effect.gen(function* () {
 
   const rewrite = Effect.fn("ArtifactWriter.rewrite")(function* (
     file: string,
-    edits: ReadonlyArray<JsonEdit.Edit>,
-    repair: JsonEdit.Edit = Result.succeed,
+    edits: ReadonlyArray<JsonEdit.TextEdit>,
+    repair: JsonEdit.TextEdit = Result.succeed,
   ) {
     const apply = (edited: JsonEdit.Edited): Effect.Effect<string, ArtifactUneditable> =>
       Effect.mapError(Effect.fromResult(edited), (detail) => new ArtifactUneditable({ file, detail }))
@@ -62,8 +62,8 @@ export class ArtifactWriter extends Context.Service<
     /** Creates the artifact if there is none. True if anything changed. `repair` runs before the text must parse. */
     readonly amend: (
       file: string,
-      edits: ReadonlyArray<JsonEdit.Edit>,
-      repair?: JsonEdit.Edit,
+      edits: ReadonlyArray<JsonEdit.TextEdit>,
+      repair?: JsonEdit.TextEdit,
     ) => Effect.Effect<boolean, WriteError>
   }
 >()("workspacejson-codex/services/ArtifactWriter") {

@@ -1,33 +1,89 @@
-/** Rules that name no file, and so never fire. */
+/** Entries that name no file, and so never apply. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { error, type Problem, warning } from "../../domain/artifact/Problem.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import * as Recorded from "../../domain/rules/Recorded.ts"
+import * as PatternIndex from "../../domain/rules/PatternIndex.ts"
+import { type Mention, mentionsIn } from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Repository } from "../git/Repository.ts"
+import { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 
 type Needs = Disk | Repository
 
-const deadAmong = Effect.fnUntraced(function* (root: string, keys: ReadonlyArray<Key.Key>) {
+const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArray<string>) {
   const disk = yield* Disk
-  const absent = yield* Effect.filter(new Set(keys), (key) =>
-    Effect.map(disk.lstat(Key.toHost(root, key)), (entry) => entry === undefined || entry.kind === "folder"),
+  const distinct = [...new Set(names)]
+  const areFiles = yield* disk.areFiles(distinct.map((name) => Key.toHost(root, name)))
+  const absent = yield* Effect.filter(
+    distinct.filter((_, index) => !areFiles[index]),
+    (name) => Effect.map(disk.lstat(Key.toHost(root, name)), (entry) => entry === undefined || entry.kind === "folder"),
   )
   const leftOut = absent.length === 0 ? undefined : yield* Sparse.leftOut(root)
-  return new Set(absent.filter((key) => !leftOut?.has(key)))
+  return absent.filter((name) => !leftOut?.has(name))
 })
 
+/** The folders and globs that match no file. If git cannot list the files, none is called dead. */
+export const matchingNothing = Effect.fnUntraced(
+  function* (root: string, patterns: ReadonlyArray<string>) {
+    const disk = yield* Disk
+    const repository = yield* Repository
+    const doubtful = yield* Effect.filter(new Set(patterns), (pattern) =>
+      Pattern.isFolder(pattern)
+        ? Effect.map(disk.stat(Key.toHost(root, pattern)), (entry) => !entry)
+        : Effect.succeed(true),
+    )
+    if (doubtful.length === 0) return []
+    const deleted = new Set(yield* repository.names(root, ["ls-files", "--deleted"]))
+    const files = yield* repository.names(root, ["ls-files", "--cached", "--others", "--exclude-standard"])
+    const matching = PatternIndex.make(doubtful.length, (position) => doubtful.slice(position, position + 1))
+    const alive = new Set(files.flatMap((name) => (deleted.has(name) ? [] : matching(name))))
+    return doubtful.filter((_, position) => !alive.has(position))
+  },
+  Log.orElse("which patterns match nothing", []),
+)
+
+const isOneFile = ({ pattern, takesPatterns }: Mention): boolean => !takesPatterns || Pattern.isFile(pattern)
+
+/** The part of a mention that a rename can change: the file, the folder, or the folder in which a glob starts. */
+export const movablePart = (mention: Mention): string =>
+  isOneFile(mention) ? mention.pattern : Pattern.baseOf(mention.pattern)
+
+export const recorded = Effect.fnUntraced(function* (
+  root: string,
+  workspace: Workspace,
+): Effect.fn.Return<ReadonlyArray<Mention>, never, Needs> {
+  const mentions = mentionsIn(workspace.recorded.sections)
+  const files = new Set(
+    yield* deadFiles(
+      root,
+      mentions.flatMap((each) => (isOneFile(each) ? each.pattern : [])),
+    ),
+  )
+  const patterns = new Set(
+    yield* matchingNothing(
+      root,
+      mentions.flatMap((each) => (isOneFile(each) ? [] : each.pattern)),
+    ),
+  )
+  return mentions.filter((each) => (isOneFile(each) ? files : patterns).has(each.pattern))
+})
+
+/** Whether a dead path leaves a rule with no effect. */
+export const isError = ({ role, mayMatchNothing }: Mention): boolean => role === "rule" && !mayMatchNothing
+
 /** A name that looks right on the screen needs its difference pointed out. */
-const whyDead = Effect.fnUntraced(function* (root: string, key: Key.Key) {
+const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
+  if (!isOneFile(mention)) return "it matches no file"
   const disk = yield* Disk
-  const path = Key.toHost(root, key)
-  if (yield* disk.lstat(path)) return "it is a folder"
-  if (/[*?]/.test(key)) return "patterns are not supported"
+  const path = Key.toHost(root, mention.pattern)
+  if (yield* disk.lstat(path))
+    return mention.takesPatterns ? "it is a folder, which needs a closing slash" : "it is a folder"
+  if (/[*?]/.test(mention.pattern)) return "patterns are not supported here, only by wjson record --needs"
   const loosely = (name: string): string => name.normalize().toLowerCase().trim()
   const neighbours = yield* Effect.orElseSucceed(disk.list(Path.dirname(path)), () => [])
   const alike = neighbours.find((name) => loosely(name) === loosely(Path.basename(path)))
@@ -36,31 +92,24 @@ const whyDead = Effect.fnUntraced(function* (root: string, key: Key.Key) {
     : `it differs from ${Text.quote(alike)} in case, spacing or how an accent is encoded`
 })
 
-export const recorded = Effect.fnUntraced(function* (
-  root: string,
-  workspace: Workspace,
-): Effect.fn.Return<ReadonlyArray<Problem>, never, Needs> {
-  const mentions = Recorded.mentionsIn(workspace.recorded.sections).flatMap(({ pattern, role, at, takesPatterns }) =>
-    role === "rule" && Key.isKey(pattern) && (!takesPatterns || Pattern.isFile(pattern)) ? { key: pattern, at } : [],
-  )
-  const dead = yield* deadAmong(
-    root,
-    mentions.map(({ key }) => key),
-  )
-  return yield* Effect.forEach(
-    mentions.filter(({ key }) => dead.has(key)),
-    ({ key, at }) =>
-      Effect.map(whyDead(root, key), (why) =>
-        error(at, `${Text.quote(key)} is a dead path: ${why}`, "Name one existing file, spelt exactly, or remove it."),
-      ),
-  )
+/** A waiver or a dismissal of a file that is gone does no harm, so it is a problem only if the file was renamed. */
+export const explain = Effect.fnUntraced(function* (root: string, mention: Mention, newName: string | undefined) {
+  const report = isError(mention) ? error : warning
+  const dead = `${Text.quote(mention.pattern)} is a dead path`
+  if (newName !== undefined)
+    return [report(mention.at, `${dead}: it was renamed to ${Text.quote(newName)}`, "Run wjson validate --fix.")]
+  if (mention.role === "exception") return []
+  const remedy = isError(mention)
+    ? `${isOneFile(mention) ? "Name one existing file, spelt exactly" : "Correct it"}, or remove it.`
+    : "Check its spelling, unless such a file is yet to be made."
+  return [report(mention.at, `${dead}: ${yield* whyDead(root, mention)}`, remedy)]
 })
 
 export const mined = Effect.fnUntraced(function* (
   root: string,
   { mined }: Workspace,
 ): Effect.fn.Return<ReadonlyArray<Problem>, never, Needs> {
-  const dead = [...(yield* deadAmong(root, [...mined.pairedFiles(), ...mined.fragile().keys()]))]
+  const dead = yield* deadFiles(root, [...mined.pairedFiles(), ...mined.fragile().keys()])
   const message = `mined rules name dead paths, which are skipped: ${Text.listSome(dead, 5, Text.fileName)}`
   return dead.length === 0 ? [] : [warning(["generated"], message, "Refresh them with wjson mine.")]
 })

@@ -53,6 +53,14 @@ export const trigger = ({ path, ifNew, ifAdded }: Needs, show: Show = Text.fileN
   return ifNew ? file : `a change to ${file}`
 }
 
+/** Whether two rules ask for the same, whatever their reasons. */
+export const isSame = (left: Needs, right: Needs): boolean =>
+  Pattern.isSame(left.path, right.path) &&
+  left.ifNew === right.ifNew &&
+  left.ifAdded === right.ifAdded &&
+  left.partners.length === right.partners.length &&
+  left.partners.every((partner) => right.partners.some((each) => Pattern.isSame(each, partner)))
+
 const firesWhenever = (later: Condition, earlier: Condition): boolean =>
   (earlier.ifNew || !later.ifNew) && (later.ifAdded === undefined || holds(later.ifAdded)(earlier.ifAdded ?? ""))
 

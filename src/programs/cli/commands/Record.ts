@@ -2,85 +2,57 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
-import * as Amend from "../../../domain/artifact/Amend.ts"
-import * as Key from "../../../domain/Key.ts"
-import * as Text from "../../../domain/Text.ts"
-import { citeCommit } from "../../../domain/verdict/Proof.ts"
-import { Git } from "../../../services/git/Git.ts"
-import { Repository } from "../../../services/git/Repository.ts"
-import { ArtifactWriter } from "../../../services/rules/ArtifactWriter.ts"
-import { EvidenceVerifier } from "../../../services/rules/EvidenceVerifier.ts"
-import { WorkspaceLoader } from "../../../services/rules/WorkspaceLoader.ts"
-import { Settings } from "../../../services/system/Settings.ts"
+import * as Option from "effect/Option"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
-import { print } from "../Output.ts"
+import * as Recording from "../Recording.ts"
 
-/** Only a triple that the verifier reproduces now is worth storing. */
-const cite = Effect.fn("record.cite")(function* (root: string, key: Key.Key, revision: string) {
-  const repository = yield* Repository
-  const commit = yield* repository.resolve(root, revision)
-  if (commit === undefined)
-    return yield* new Refusal({ message: `--commit ${Text.quote(revision)} names no commit here.` })
-  const claim = (yield* (yield* Git).run(root, [
-    "log",
-    "-1",
-    "--abbrev=7",
-    "--format=%h (%cs): %s",
-    commit,
-    "--",
-  ])).trim()
-  const verify = yield* (yield* EvidenceVerifier).begin
-  const isMerge = (yield* repository.resolve(root, `${commit}^2`)) !== undefined
-  for (const triple of [key, undefined].map((name) => citeCommit(claim, commit, name, isMerge))) {
-    const [checked] = yield* verify(root, key, [triple])
-    if (checked?.verification?.status === "reproduced") return triple
-  }
-  return yield* new Refusal({
-    message: `Commit ${commit.slice(0, 7)} does not change ${Text.fileName(key)}. Pick one from git log --follow for that file, or use --note.`,
-  })
-})
+const repeated = (name: string, placeholder: string, description: string): Flag.Flag<ReadonlyArray<string>> =>
+  Arguments.text(name, placeholder, `${description}; may be repeated`).pipe(Flag.atLeast(0))
+
+const optional = (name: string, placeholder: string, description: string): Flag.Flag<string | undefined> =>
+  Arguments.text(name, placeholder, description).pipe(Flag.optional, Flag.map(Option.getOrUndefined))
 
 export const record = Command.make(
   "record",
   {
-    file: Argument.String("file").pipe(Argument.withDescription("The fragile file")),
-    reason: Arguments.text("reason", "text", "Why it is fragile"),
-    partners: Arguments.text("partner", "path", "A file that must change with it; may be repeated").pipe(
-      Flag.atLeast(0),
+    files: Argument.String("file").pipe(
+      Argument.withDescription("The file. With --needs or --generated-by, also a folder (db/) or a quoted glob"),
+      Argument.atLeast(1),
     ),
-    commits: Arguments.text("commit", "rev", "A commit to cite as evidence; may be repeated").pipe(Flag.atLeast(0)),
-    notes: Arguments.text("note", "text", "Evidence in words; may be repeated").pipe(Flag.atLeast(0)),
+    reason: optional("reason", "text", "Why the rule exists; a fragile file needs one"),
+    partners: repeated("partner", "path", "A file that always changes with it, in both directions"),
+    needs: repeated("needs", "what", "A file, folder or glob that must change when it does, one way"),
+    ifNew: Arguments.toggle("if-new", "With --needs: only when a matching file is added"),
+    ifAdded: optional(
+      "if-added",
+      "text",
+      "With --needs: only when an added line holds this text, in which * is anything",
+    ),
+    command: optional(
+      "generated-by",
+      "command",
+      "The command that writes it; agents are told to run that, not to edit it",
+    ),
+    commits: repeated("commit", "rev", "A commit to cite as evidence"),
+    notes: repeated("note", "text", "Evidence in words"),
   },
-  Effect.fn("record")(function* ({ file, reason, commits, notes, ...typed }) {
-    const target = yield* Arguments.targetAt((yield* Arguments.file(file)).place)
-    const key = yield* Arguments.existingKeyIn(target.root, file)
-    const partners = [
-      ...new Set(yield* Effect.forEach(typed.partners, (partner) => Arguments.existingKeyIn(target.root, partner))),
-    ]
-    if (partners.includes(key)) return yield* new Refusal({ message: "A file cannot be its own partner." })
-    const cited = yield* Effect.forEach(new Set(commits), (revision) => cite(target.root, key, revision))
-    const evidence = [...cited, ...[...new Set(notes)].map((claim) => ({ claim }))]
-    yield* (yield* ArtifactWriter).amend(target.file, [Amend.record({ key, reason, partners, evidence })])
-
-    const { recorded } = yield* (yield* WorkspaceLoader).load(target.file)
-    const all = [...new Set(recorded.groups(key).flatMap(({ files }) => files))].filter((partner) => partner !== key)
-    const hasEvidence = (file: Key.Key): boolean => (recorded.fragility(file)?.evidence.length ?? 0) > 0
-    const isEvidenced = hasEvidence(key)
-    const bound = partners.filter(hasEvidence)
-    const without = `A change to it without ${Text.listSome(all, 5, Text.fileName)}`
-    yield* print([
-      `Recorded ${Text.fileName(key)} as fragile [tier ${isEvidenced ? "OBSERVED" : "ASSERTED"}] in ${Text.fileName(Key.relativeTo((yield* Settings).cwd, target.file))}.`,
-      all.length === 0
-        ? "It has no recorded partner, so a change to it draws only a notice. Add one with --partner."
-        : isEvidenced
-          ? `${without} is denied.`
-          : `${without} draws a warning. To deny it, add evidence with --commit or --note.`,
-      ...(bound.length === 0
-        ? []
-        : [
-            `Partners go both ways, so a change to ${Text.listSome(bound, 5, Text.fileName)} without ${Text.fileName(key)} is denied.`,
-          ]),
-    ])
+  Effect.fn("record")(function* ({ files, partners, needs, ifNew, ifAdded, command, ...grounds }) {
+    const refuse = (message: string) => new Refusal({ message })
+    const [file = ""] = files
+    if (files.length > 1)
+      return yield* refuse(
+        `record takes one file, folder or glob, and got ${files.length}. Put a glob in quotes, so that the shell leaves it alone, and repeat --needs or --partner for each partner.`,
+      )
+    if ([partners.length > 0, needs.length > 0, command !== undefined].filter(Boolean).length > 1)
+      return yield* refuse("Give only one of --partner, --needs and --generated-by. Each makes a rule of its own.")
+    if (needs.length === 0 && (ifNew || ifAdded !== undefined))
+      return yield* refuse("--if-new and --if-added go with --needs.")
+    if (ifAdded !== undefined && /[\r\n]/.test(ifAdded))
+      return yield* refuse("--if-added is matched against one line at a time, so it cannot hold a line break.")
+    if (needs.length > 0) return yield* Recording.needs(file, needs, { ifNew, ifAdded }, grounds)
+    if (command !== undefined) return yield* Recording.generated(file, command, grounds)
+    if (grounds.reason === undefined) return yield* refuse("Give --reason: why the file is fragile.")
+    return yield* Recording.fragile(file, partners, grounds)
   }),
-).pipe(Command.withDescription("Add a rule: a fragile file, its partners and the evidence"))
+).pipe(Command.withDescription("Add a rule: a fragile file, what a change needs, or how a file is generated"))

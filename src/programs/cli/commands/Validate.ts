@@ -5,31 +5,47 @@ import * as Lint from "../../../domain/artifact/Lint.ts"
 import * as Location from "../../../domain/artifact/Location.ts"
 import * as Normalize from "../../../domain/artifact/Normalize.ts"
 import { countErrors } from "../../../domain/artifact/Problem.ts"
+import * as Repoint from "../../../domain/artifact/Repoint.ts"
 import * as Key from "../../../domain/Key.ts"
+import * as Listing from "../../../domain/rules/Listing.ts"
 import * as Text from "../../../domain/Text.ts"
-import { Repository } from "../../../services/git/Repository.ts"
-import * as DeadPaths from "../../../services/rules/DeadPaths.ts"
-import type { Candidate } from "../../../services/rules/RootLocator.ts"
+import type { Rules } from "../../../domain/verdict/Verdict.ts"
+import * as Authoring from "../../../services/rules/Authoring.ts"
+import * as Problems from "../../../services/rules/Problems.ts"
+import type { Candidate, Place } from "../../../services/rules/RootLocator.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { WorkspaceLoader } from "../../../services/rules/WorkspaceLoader.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as Arguments from "../Arguments.ts"
 import { Unsuccessful } from "../Failure.ts"
 import { type Line, print } from "../Output.ts"
 
+/** Rewrites the paths of renamed files, and says which. */
+const followRenames = Effect.fn("validate.followRenames")(function* (
+  artifact: Pick<Rules, "file" | "root" | "checkout">,
+  name: string,
+) {
+  const loader = yield* WorkspaceLoader
+  const { dead } = yield* Problems.survey({ root: artifact.root, workspace: yield* loader.load(artifact.file) })
+  const newNames = yield* Problems.newNames(artifact.root, dead)
+  if (newNames.size === 0) return
+  yield* Authoring.write(artifact, [Repoint.to(newNames)])
+  yield* print(Array.from(newNames, ([from, to]) => `${name}: changed ${Text.fileName(from)} to ${Text.fileName(to)}.`))
+})
+
 /** Prints one artifact's problems, and says whether it is free of errors. */
-const report = Effect.fn("validate.report")(function* ({ file, root }: Candidate, note: string) {
-  const name = Text.fileName(Key.relativeTo((yield* Settings).cwd, file))
-  const text = yield* (yield* WorkspaceLoader).readText(file)
+const report = Effect.fn("validate.report")(function* ({ file, root }: Candidate, note: string, fix: boolean) {
+  const loader = yield* WorkspaceLoader
+  const { start } = yield* Rulebook
+  const { cwd } = yield* Settings
+  const name = Text.fileName(Key.relativeTo(cwd, file))
+  if (fix) yield* followRenames({ file, root, checkout: start.checkout }, name)
+  const text = yield* loader.readText(file)
   const workspace = yield* Effect.fromResult(Normalize.parse(file, text))
-  const dead = [...(yield* DeadPaths.recorded(root, workspace)), ...(yield* DeadPaths.mined(root, workspace))]
-  const problems = Lint.lint(text, workspace, dead, yield* Clock.currentTimeMillis)
+  const found = yield* Problems.of({ root, workspace })
+  const problems = Lint.lint(text, workspace.recorded, found, yield* Clock.currentTimeMillis)
   const errors = countErrors(problems)
-  const { fragile, groups, waivers } = workspace.recorded.all()
-  const recorded = [
-    Text.count(fragile.size, "fragile file"),
-    Text.count(groups.length, "group"),
-    Text.count(waivers.length, "waiver"),
-  ]
+  const recorded = Listing.counts(workspace.recorded)
   yield* print([
     ...problems.flatMap(
       ({ severity, line, column, pointer, message, remedy }): ReadonlyArray<Line> => [
@@ -49,43 +65,33 @@ const report = Effect.fn("validate.report")(function* ({ file, root }: Candidate
   return errors === 0
 })
 
-const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({
-  start: { checkout, candidates },
-}: Rulebook["Service"]) {
+const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({ checkout, candidates }: Place) {
   if (checkout === undefined || candidates[0]?.isExplicit) return []
-  const listing = [
-    "ls-files",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--deduplicate",
-    "--",
-    ...Location.PATHSPECS,
-  ]
-  const names = yield* Effect.orElseSucceed((yield* Repository).names(checkout, listing), () => [])
-  return names.map(
-    (name): Candidate => ({ file: Key.toHost(checkout, name), root: Location.rootOf(Key.toHost(checkout, name)) }),
-  )
+  const files = yield* Authoring.artifactsIn(checkout)
+  return files.map((file): Candidate => ({ file, root: Location.rootOf(file) }))
 })
 
-export const validate = Command.make("validate", {}, () =>
-  Effect.gen(function* () {
-    const rulebook = yield* Rulebook
-    const all = yield* othersInCheckout(rulebook)
-    const hasNested = all.some(({ root }) => root !== rulebook.start.checkout)
-    const home = yield* hasNested ? rulebook.rulesAt(rulebook.start) : rulebook.requireRules(rulebook.start)
-    const results = home === undefined ? [] : [yield* report(home, "")]
-    for (const other of all.filter(({ file }) => file !== home?.file)) {
-      const note =
-        other.root === home?.root ? " (unused: the one above wins)" : " (judges the files under its own folder)"
-      results.push(
-        yield* report(other, note).pipe(
-          Effect.catch((error) =>
-            Effect.as(print([error.message]), error._tag === "ArtifactForeign" || error._tag === "ArtifactAbsent"),
+export const validate = Command.make(
+  "validate",
+  { fix: Arguments.toggle("fix", "Follow renamed files in rules, waivers and dismissals") },
+  ({ fix }) =>
+    Effect.gen(function* () {
+      const rulebook = yield* Rulebook
+      const all = yield* othersInCheckout(rulebook.start)
+      const hasNested = all.some(({ root }) => root !== rulebook.start.checkout)
+      const home = yield* hasNested ? rulebook.rulesAt(rulebook.start) : rulebook.requireRules(rulebook.start)
+      const results = home === undefined ? [] : [yield* report(home, "", fix)]
+      for (const other of all.filter(({ file }) => file !== home?.file)) {
+        const note =
+          other.root === home?.root ? " (unused: the one above wins)" : " (judges the files under its own folder)"
+        results.push(
+          yield* report(other, note, fix).pipe(
+            Effect.catch((error) =>
+              Effect.as(print([error.message]), error._tag === "ArtifactForeign" || error._tag === "ArtifactAbsent"),
+            ),
           ),
-        ),
-      )
-    }
-    if (results.includes(false)) return yield* new Unsuccessful({ exitCode: 1 })
-  }),
+        )
+      }
+      if (results.includes(false)) return yield* new Unsuccessful({ exitCode: 1 })
+    }),
 ).pipe(Command.withDescription("List every problem in the artifact, with its place and a remedy"))

@@ -4,10 +4,12 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Amend from "../../../domain/artifact/Amend.ts"
+import type { Workspace } from "../../../domain/artifact/Workspace.ts"
 import * as Key from "../../../domain/Key.ts"
+import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import { ArtifactWriter } from "../../../services/rules/ArtifactWriter.ts"
+import * as Authoring from "../../../services/rules/Authoring.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -17,11 +19,35 @@ import { print, printAside } from "../Output.ts"
 const DAY_MILLIS = 24 * 60 * 60 * 1000
 const MOST_DAYS = 365
 
+/** Why a waiver may have no effect. Mined findings and comments may name any file, so only recorded rules are sure. */
+const doubtsAbout = (
+  { recorded, mined }: Workspace,
+  path: Pattern.Pattern,
+  partners: ReadonlyArray<Pattern.Pattern>,
+): ReadonlyArray<string> => {
+  if (partners.length === 0 || !Pattern.isFile(path)) return []
+  const asked = recorded.needs(path).flatMap((rule) => rule.partners)
+  if (asked.length + recorded.groups(path).length === 0 && !mined.pairedFiles().includes(path))
+    return [`no rule here gives ${Text.fileName(path)} a partner. Is that the right file?`]
+  return partners.flatMap((partner) => {
+    const wider = asked.find((each) => Pattern.covers(each, partner))
+    return wider === undefined || asked.some((each) => Pattern.isSame(each, partner))
+      ? []
+      : `the rule asks for ${Text.fileName(wider)} as a whole, so waive that to excuse it.`
+  })
+}
+
 export const waive = Command.make(
   "waive",
   {
-    file: Argument.String("file").pipe(Argument.withDescription("The file that is changing")),
-    partners: Arguments.text("partner", "path", "A partner that needs no edit; may be repeated").pipe(Flag.atLeast(1)),
+    file: Argument.String("file").pipe(
+      Argument.withDescription("The file that is changing, or a folder or glob of them"),
+    ),
+    partners: Arguments.text(
+      "partner",
+      "path",
+      "A partner that needs no edit; may be repeated. Leave it out to allow edits to a generated file",
+    ).pipe(Flag.atLeast(0)),
     reason: Arguments.text("reason", "text", "Why it needs none"),
     days: Flag.Int("days").pipe(
       Flag.withDescription("How long the waiver lasts"),
@@ -32,33 +58,29 @@ export const waive = Command.make(
       Flag.withDefault(7),
     ),
   },
-  Effect.fn("waive")(function* ({ file, partners, reason, days }) {
-    if (reason === Wording.REASON_BLANK)
-      return yield* new Refusal({
-        message: `Replace ${reason} with the reason why the partner needs no edit: reviewers will read it.`,
-      })
+  Effect.fn("waive")(function* ({ file, reason, days, ...typed }) {
     const rulebook = yield* Rulebook
-    const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
-    const path = yield* Arguments.keyIn(rules.root, file)
-    const keys = new Set(yield* Effect.forEach(partners, (partner) => Arguments.existingKeyIn(rules.root, partner)))
-    if (keys.has(path)) return yield* new Refusal({ message: "A file cannot be its own partner." })
+    const { cwd } = yield* Settings
+    yield* Arguments.requireReason(reason, "why the partner needs no edit")
+    const target = yield* rulebook.requireRules(yield* Arguments.placeOf(file))
+    const { recorded } = target.workspace
+    const path = yield* Arguments.patternIn(target.root, file)
+    const partners = [
+      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
+    ]
+    if (partners.includes(path)) return yield* Arguments.ownPartner
+    if (partners.length === 0 && recorded.generated(path) === undefined)
+      return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
     const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
-    const waivers = [...keys].map((partner) => ({ path, partner, reason, expires }))
-    yield* (yield* ArtifactWriter).amend(rules.file, waivers.map(Amend.waive))
+    const waivers = (partners.length > 0 ? partners : [path]).map((partner) => ({ path, partner, reason, expires }))
+    yield* Authoring.write(target, waivers.map(Amend.waiver))
 
-    const { recorded, mined } = rules.workspace
-    const hasRules = recorded.groups(path).length > 0 || mined.pairedFiles().includes(path)
-    if (!hasRules)
-      yield* printAside([
-        {
-          label: "Note:",
-          tone: "caution",
-          text: `no rule here gives ${Text.fileName(path)} a partner. Is that the right file?`,
-        },
-      ])
+    yield* printAside(
+      doubtsAbout(target.workspace, path, partners).map((text) => ({ label: "Note:", tone: "caution", text })),
+    )
     yield* print([
       ...waivers.map((waiver) => `For ${Text.fileName(path)}, ${Wording.waiver(waiver.partner, waiver)}.`),
-      `Commit ${Text.fileName(Key.relativeTo((yield* Settings).cwd, rules.file))} with the change, so that reviewers see the waiver.`,
+      `Commit ${Text.fileName(Key.relativeTo(cwd, target.file))} with the change, so that reviewers see the waiver.`,
     ])
   }),
 ).pipe(Command.withDescription("Excuse a partner that needs no edit, for some days"))

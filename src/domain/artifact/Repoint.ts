@@ -1,0 +1,53 @@
+/** Rewrites the paths in recorded entries, after their files have been renamed. */
+import * as Result from "effect/Result"
+import type { Node } from "jsonc-parser"
+import * as Key from "../Key.ts"
+import { SECTION_NAMES } from "../rules/Recorded.ts"
+import type { Amendment } from "./Amend.ts"
+import * as JsonEdit from "./JsonEdit.ts"
+import * as JsonTree from "./JsonTree.ts"
+import * as Tidy from "./Tidy.ts"
+
+/** The members of an entry, of any kind, that hold paths. */
+const PATH_MEMBERS = ["path", "file", "files", "partner", "partners"]
+
+interface Spot {
+  readonly at: JsonEdit.JsonPath
+  readonly typed: string
+  /** It is the name of the member at `at`, as in the map form of groups. */
+  readonly isName: boolean
+}
+
+const spotsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<Spot> => {
+  if (node.type === "string") return [{ at, typed: String(node.value), isName: false }]
+  if (node.type === "array") return (node.children ?? []).flatMap((item, index) => spotsIn(item, [...at, index]))
+  const isMap = at.length === 2
+  return [...new Map(JsonTree.membersOf(node))].flatMap(([name, value]) => [
+    ...(isMap || PATH_MEMBERS.includes(name) ? spotsIn(value, [...at, name]) : []),
+    ...(isMap ? [{ at: [...at, name], typed: name, isName: true }] : []),
+  ])
+}
+
+const rename =
+  (at: JsonEdit.JsonPath, name: string): JsonEdit.TextEdit =>
+  (text) => {
+    const old = JsonEdit.nodeAt(JsonTree.of(text), at)?.parent?.children?.[0]
+    return Result.succeed(
+      old ? text.slice(0, old.offset) + JSON.stringify(name) + text.slice(old.offset + old.length) : text,
+    )
+  }
+
+export const to =
+  (newNames: ReadonlyMap<string, string>): Amendment =>
+  (usual) =>
+  (text) => {
+    const manual = JsonEdit.nodeAt(JsonTree.of(text), ["manual"])
+    const edits = [...new Map(JsonTree.membersOf(manual))]
+      .flatMap(([name, section]) => (SECTION_NAMES.includes(name) ? spotsIn(section, ["manual", name]) : []))
+      .flatMap(({ at, typed, isName }) => {
+        const name = newNames.get(Key.asMeant(typed))
+        if (name === undefined) return []
+        return isName ? rename(at, name) : Tidy.after(JsonEdit.setTo(at, name), at, usual, true)
+      })
+    return JsonEdit.inTurn(text, edits)
+  }

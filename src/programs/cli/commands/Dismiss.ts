@@ -1,0 +1,57 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import * as Effect from "effect/Effect"
+import * as Amend from "../../../domain/artifact/Amend.ts"
+import * as Key from "../../../domain/Key.ts"
+import * as Pattern from "../../../domain/rules/Pattern.ts"
+import * as Text from "../../../domain/Text.ts"
+import * as Authoring from "../../../services/rules/Authoring.ts"
+import { Settings } from "../../../services/system/Settings.ts"
+import * as Arguments from "../Arguments.ts"
+import { print, printAside } from "../Output.ts"
+
+export const dismiss = Command.make(
+  "dismiss",
+  {
+    file: Argument.String("file").pipe(Argument.withDescription("One file of the mined pair")),
+    partners: Arguments.text("partner", "path", "The other file; may be repeated").pipe(Flag.atLeast(1)),
+    reason: Arguments.text("reason", "text", "Why they do not belong together"),
+  },
+  Effect.fn("dismiss")(function* ({ file, reason, ...typed }) {
+    const { cwd } = yield* Settings
+    yield* Arguments.requireReason(reason, "why the files do not belong together")
+    const target = yield* Arguments.targetFor(file)
+    const path = yield* Arguments.existingKeyIn(target.root, file)
+    const partners = [
+      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingKeyIn(target.root, each))),
+    ]
+    if (partners.includes(path)) return yield* Arguments.ownPartner
+    yield* Authoring.write(
+      target,
+      partners.map((partner) => Amend.dismissal({ path, partner, reason })),
+    )
+
+    const recorded = target.rules?.workspace.recorded
+    const asked = [
+      ...(recorded?.groups(path).flatMap(({ files }) => files) ?? []),
+      ...(recorded?.needs(path).flatMap((rule) => rule.partners) ?? []),
+    ]
+    yield* printAside(
+      partners
+        .filter((partner) => asked.some((pattern) => Pattern.covers(pattern, partner)))
+        .map((partner) => ({
+          label: "Note:",
+          tone: "caution",
+          text: `a recorded rule also asks for ${Text.fileName(partner)}, and still applies. Waive it, or edit the artifact.`,
+        })),
+    )
+    yield* print([
+      ...partners.map(
+        (partner) =>
+          `Dismissed the mined pair of ${Text.fileName(path)} and ${Text.fileName(partner)}, in both directions: ${Text.quote(reason)}.`,
+      ),
+      `Commit ${Text.fileName(Key.relativeTo(cwd, target.file))}, so that it holds for everyone.`,
+    ])
+  }),
+).pipe(Command.withDescription("Say for good that a mined pair is wrong"))

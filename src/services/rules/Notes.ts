@@ -1,0 +1,50 @@
+/** What a reader should know about the artifact behind an answer: its age, and any parts that have no effect. */
+import * as Effect from "effect/Effect"
+import * as Key from "../../domain/Key.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Freshness from "../../domain/verdict/Freshness.ts"
+import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
+import * as Log from "../system/Log.ts"
+import * as DeadPaths from "./DeadPaths.ts"
+import * as Problems from "./Problems.ts"
+import { WorkspaceLoader } from "./WorkspaceLoader.ts"
+
+export type Needs = Problems.Needs | WorkspaceLoader
+
+/** Each costs a search of the history. */
+const MOST_RENAMES_SOUGHT = 5
+
+/** The problems are those of the file on disk, as `validate` lists them, even if a change is judged by earlier rules. */
+export const onRules = Effect.fnUntraced(function* (
+  rules: Rules,
+  age: Freshness.Freshness | undefined,
+): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+  const loader = yield* WorkspaceLoader
+  const workspace = yield* Log.orElse("the artifact on disk", rules.workspace)(loader.load(rules.file))
+  const { dead, errors } = yield* Problems.survey({ root: rules.root, workspace })
+  const renamed = yield* Problems.newNames(rules.root, dead.filter(DeadPaths.isError).slice(0, MOST_RENAMES_SOUGHT))
+  const moves = Array.from(renamed, ([from, to]) => `${Text.fileName(from)} is now ${Text.fileName(to)}`)
+  return [
+    ...(rules.workspace.mined.localNotes ?? (age === undefined ? [] : [Freshness.describe(age)])),
+    ...(moves.length === 0
+      ? []
+      : [`Rules name files that were renamed, and so do not fire: ${moves.join(", ")}. Run wjson validate --fix.`]),
+    ...(errors === 0 ? [] : [Wording.unusableEntries(errors, "wjson validate")]),
+  ]
+})
+
+export const onVerdict = Effect.fnUntraced(function* (
+  { findings, freshness, deadPartners }: Verdict,
+  base: string,
+): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+  const names = Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
+  const artifacts = new Set(findings.map(({ rules }) => rules))
+  const notes = yield* Effect.forEach(artifacts, (rules) => onRules(rules, freshness.get(rules)))
+  return [
+    ...(deadPartners.length === 0
+      ? []
+      : [`Recorded partners that do not exist were skipped: ${names}. See wjson validate.`]),
+    ...new Set(notes.flat()),
+  ]
+})
