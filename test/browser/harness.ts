@@ -41,7 +41,7 @@ export const reportOf = (repo, { flags = [], ...options } = {}) => {
 
 export const minedRepo = (...flags) => {
   const repo = emptyRepo()
-  replay(repo, madeUp(1_000, 1_000))
+  replay(repo, madeUp(1_000, 600))
   expect(repo.wjson(["mine", ...flags]).code).toBe(0)
   return repo
 }

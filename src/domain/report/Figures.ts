@@ -25,12 +25,13 @@ const example =
   })
 
 export const of = (score: Tested): ReportBacktest => ({
-  method: `The newest ${Text.count(score.tested, "commit")} were replayed, with rules mined only from earlier ones. Each was judged with one of its edited files held back, as if that had been forgotten, and then complete, when any warning is a false alarm. Recorded rules are not replayed.`,
+  method: `The newest ${Text.count(score.tested, "commit")} were replayed, each against the files and history before it; a merged branch counts as one. Each was judged with one edit other than its main one held back, as if that had been forgotten. It was then judged complete, when any warning is a false alarm. Recorded rules are not replayed. wjson backtest goes further back in a long history.`,
   benefits: {
     figures: [
       figure(score.caught, "of the times that a file was forgotten, wjson asked for it", "commit"),
-      figure(score.caughtInCode, "the same, not counting manifests, lockfiles and changelogs", "commit"),
-      figure(score.rightWhenNamed, "of the files that it then asked for were the forgotten one", "request"),
+      figure(score.substantive, "the same, not counting manifests, lockfiles and changelogs", "commit"),
+      figure(score.precision, "of the files that it then asked for were the forgotten one", "request"),
+      figure(score.listed, "of forgotten files were among the first three that it asked for or hinted at", "commit"),
     ],
     examples: score.examples.caught.map(example(" that forgot ", " would have been told.")),
   },

@@ -7,19 +7,24 @@ import * as Compile from "../../domain/report/Compile.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Assessment from "../../domain/verdict/Assessment.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
-import * as Backtester from "../mining/Backtester.ts"
-import { History, type Past } from "../mining/History.ts"
+import { History, type Past, type Scope } from "../mining/History.ts"
+import * as Backtester from "../ranker/Backtester.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import { Disk } from "../system/Disk.ts"
 
-export type Needs = Assessor | Disk | History | Repository
+export type Needs = Assessor | Disk | Git | History | Repository
+
+/** Fewer than `wjson backtest` replays, so that a report stays quick. */
+const MOST_REPLAYED = 200
 
 type Progress = (text: string) => void
 
-const noHistory = (why: string): Past & { readonly head: undefined } => ({
-  head: undefined,
+const noHistory = (why: string): Past & { readonly scope: undefined; readonly isHistoryWhole: false } => ({
+  scope: undefined,
+  isHistoryWhole: false,
   commits: [],
   tree: new Set(),
   notes: [`The map shows no churn. ${why}`],
@@ -32,12 +37,11 @@ const readPast = Effect.fn("Survey.readPast")(
     if (checkout === undefined) return noHistory("This folder is not in a git repository.")
     const head = yield* repository.resolve(checkout, "HEAD")
     if (head === undefined) return noHistory("The repository has no commits yet.")
-    const past = yield* history.read({ root, checkout, commit: head, exclude: workspace.recorded.exclude() }, (read) =>
-      onProgress(`Reading history: ${Text.count(read, "commit")}`),
-    )
+    const scope: Scope = { root, checkout, commit: head, exclude: workspace.recorded.exclude() }
+    const past = yield* history.read(scope, (read) => onProgress(`Reading history: ${Text.count(read, "commit")}`))
     const isShallow = yield* repository.isShallow(checkout)
     const shallow = `This clone is shallow, so the counts cover only ${Text.count(past.commits.length, "commit")}.`
-    return { ...past, head, notes: [...past.notes, ...(isShallow ? [shallow] : [])] }
+    return { ...past, scope, isHistoryWhole: !isShallow, notes: [...past.notes, ...(isShallow ? [shallow] : [])] }
   },
   Effect.catchTag(["GitError", "HistoryIncomplete"], ({ message }) => Effect.succeed(noHistory(message))),
 )
@@ -53,16 +57,33 @@ const existingFiles = Effect.fn("Survey.existingFiles")(function* ({ root, works
   return new Set([...present, ...(tree.size === 0 ? [...presumed].filter(Key.isKey) : [])])
 })
 
+/** Only for rules that we mined, since it measures those. */
+const replay = Effect.fn("Survey.replay")(
+  function* ({ workspace }: Rules, past: Past, scope: Scope | undefined, onProgress: Progress) {
+    const { run } = workspace.mined
+    const isTooShort = past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS
+    if (scope === undefined || run?.calibration === undefined || isTooShort) return { backtest: undefined, notes: [] }
+    const outcome = yield* Backtester.run(scope, past, {
+      budgetPercent: run.budgetPerMille / 10,
+      most: MOST_REPLAYED,
+      onProgress: (done, total) => onProgress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
+    })
+    return { backtest: outcome.tested > 0 ? outcome : undefined, notes: [] }
+  },
+  Effect.catchTag("GitError", ({ message }) =>
+    Effect.succeed({ backtest: undefined, notes: [`There is no backtest. ${message}`] }),
+  ),
+)
+
 export const of = Effect.fn("Survey.of")(function* (rules: Rules, onProgress: Progress) {
   const assessor = yield* Assessor
-  const past = yield* readPast(rules, onProgress)
-  const { run } = rules.workspace.mined
-  const backtest =
-    run?.calibration === undefined || past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS
-      ? undefined
-      : yield* Backtester.run(rules.root, past, run.budgetPerMille / 10, (done, total) =>
-          onProgress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
-        )
-  const notes = [...Assessment.notesOn(rules, yield* assessor.freshnessOf(rules)), ...past.notes]
-  return { head: past.head, commits: past.commits, files: yield* existingFiles(rules, past), backtest, notes }
+  const { scope, ...past } = yield* readPast(rules, onProgress)
+  const { backtest, notes } = yield* replay(rules, past, scope, onProgress)
+  return {
+    ...past,
+    head: scope?.commit,
+    files: yield* existingFiles(rules, past),
+    backtest,
+    notes: [...Assessment.notesOn(rules, yield* assessor.freshnessOf(rules)), ...past.notes, ...notes],
+  }
 })
