@@ -1,7 +1,7 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
 import { replay } from "../../scripts/support/Histories.ts"
-import { ARTIFACT, conversation, emptyRepo, mcpClient } from "../support/fixtures.ts"
+import { ARTIFACT, conversation, editEvent, emptyRepo, hook, mcpClient, patchOf } from "../support/fixtures.ts"
 
 const [PAY, LEDGER, SCHEMA, TYPES, CLIENT, API, LOG] = [
   "pay.ts",
@@ -78,7 +78,11 @@ it("advises during an edit, and judges when the turn ends", () => {
   const repo = mined()
   const talk = conversation(repo)
   talk.prompt()
-  expect(talk.edit(PAY)).toMatchObject({ code: 0, text: expect.stringMatching(/^ADVISORY.*ledger/) })
+  const patch = patchOf(PAY).replace("// edited", "charge(twice)")
+  expect(hook(repo, editEvent(repo.root, patch))).toMatchObject({
+    code: 0,
+    text: expect.stringMatching(/^LEAD.*\n- src\/ledger/),
+  })
   repo.write({ [PAY]: "x" })
   expect(talk.stop().text).toMatch(/BLOCK \[tier OBSERVED\]: src\/pay\.ts is fragile \(mined\)/)
 })

@@ -3,13 +3,12 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
-import * as Scorer from "../mining/Scorer.ts"
 import * as Product from "../Product.ts"
 import * as Text from "../Text.ts"
 import * as Entries from "./Entries.ts"
 import * as Exclusions from "./Exclusions.ts"
 import * as Fields from "./Fields.ts"
-import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, fromMask, LEAST_SUPPORT, type Model } from "./MinedModel.ts"
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, fromMask, LEAST_SUPPORT } from "./MinedModel.ts"
 import { error, field, type Problem, warning } from "./Problem.ts"
 import type { Fragility, MinedPair, MinedRules } from "./Workspace.ts"
 
@@ -40,20 +39,13 @@ const readers = once(() => {
   const expected = "what wjson mine writes"
   return {
     run: field(Run, expected),
-    line: field(History, expected),
-    shape: field(Counts, expected),
+    history: field(History, expected),
     tally: field(Schema.Tuple([Count, Count, Count]), expected),
   }
 })
 
-const toPair = (
-  file: string,
-  partner: string,
-  together: number,
-  outOf: number,
-  isTwin = false,
-): ReadonlyArray<MinedPair> => {
-  const counts = `together in ${together} of its last ${Text.count(outOf, "commit")}${isTwin ? ", and named alike" : ""}`
+const toPair = (file: string, partner: string, together: number, outOf: number): ReadonlyArray<MinedPair> => {
+  const counts = `together in ${together} of its last ${Text.count(outOf, "commit")}`
   return Key.isKey(file) && Key.isKey(partner) ? [{ file, partner, together, outOf, counts }] : []
 }
 
@@ -136,54 +128,43 @@ export const read = (
   }
   const run = readers().run(stored.run ?? {}, [...AT, "run"], structural)
   if (run === undefined) return undefined
-  const lines = Fields.object(stored.files, [...AT, "files"], structural) ?? {}
-  const shapes = Fields.object(stored.shapes, [...AT, "shapes"], structural) ?? {}
+  const histories = Fields.object(stored.files, [...AT, "files"], structural) ?? {}
   const isExcluded = Exclusions.matcher(exclude)
 
   const decode = (path: string, problems: Array<Problem>): FileHistory | undefined => {
-    const line = Object.hasOwn(lines, path) ? readers().line(lines[path], [...AT, "files", path], problems) : undefined
-    if (line === undefined) return undefined
-    const kept = Object.entries(line[1]).filter(([partner]) => !isExcluded(partner))
-    return { sizes: line[0], partners: new Map(kept.map(([partner, mask]) => [partner, fromMask(mask)])) }
+    const history = Object.hasOwn(histories, path)
+      ? readers().history(histories[path], [...AT, "files", path], problems)
+      : undefined
+    if (history === undefined) return undefined
+    const kept = Object.entries(history[1]).filter(([partner]) => !isExcluded(partner))
+    return { sizes: history[0], partners: new Map(kept.map(([partner, mask]) => [partner, fromMask(mask)])) }
   }
   const decoded = new Map<string, FileHistory | undefined>()
-  const model: Model = {
-    historyOf: (path) => {
-      if (Object.hasOwn(lines, path) && !decoded.has(path))
-        decoded.set(path, isExcluded(path) ? undefined : decode(path, []))
-      return decoded.get(path)
-    },
-    shapeCounts: (shape) => readers().shape(shapes[shape], [], []),
+  const historyOf = (path: string): FileHistory | undefined => {
+    if (Object.hasOwn(histories, path) && !decoded.has(path))
+      decoded.set(path, isExcluded(path) ? undefined : decode(path, []))
+    return decoded.get(path)
   }
 
   return {
     origin: "mined",
     run,
-    model,
+    model: { historyOf },
     fragile: once(() => new Map(readFragile(stored, generated.fileIndex, []).filter(([key]) => !isExcluded(key)))),
     pairs: (key) => {
-      const { sizes = [], partners = [] } = model.historyOf(key) ?? {}
+      const { sizes = [], partners = [] } = historyOf(key) ?? {}
       return [...partners]
         .filter(([, ages]) => ages.length >= Math.max(LEAST_SUPPORT, LEAST_SHARE_LISTED * sizes.length))
         .sort(([, left], [, right]) => right.length - left.length)
         .slice(0, MOST_LISTED)
         .flatMap(([partner, ages]) => toPair(key, partner, ages.length, sizes.length))
     },
-    predict: (touched) => {
-      if (run.calibration === undefined || !touched.some((key) => Object.hasOwn(lines, key))) return []
-      return Scorer.make()
-        .missing(
-          model,
-          touched.filter((key) => !isExcluded(key)),
-          run.calibration.threshold,
-        )
-        .flatMap(({ file, partner, together, outOf, isTwin }) => toPair(file, partner, together, outOf, isTwin))
-    },
-    pairedFiles: () => Object.keys(lines).filter(Key.isKey),
+    predict: () => [],
+    pairedFiles: () => Object.keys(histories).filter(Key.isKey),
     problems: once(() => {
       const problems: Array<Problem> = []
       readFragile(stored, generated.fileIndex, problems)
-      for (const [path, line] of Object.entries(lines)) readers().line(line, [...AT, "files", path], problems)
+      for (const [path, raw] of Object.entries(histories)) readers().history(raw, [...AT, "files", path], problems)
       return problems.map((problem) => ({ ...problem, remedy: "Run wjson mine." }))
     }),
   }

@@ -34,13 +34,13 @@ export interface MinedRules {
   readonly fragile: () => ReadonlyMap<Key, Fragility>
   /** Partners worth listing for one file, strongest first. */
   readonly pairs: (key: Key) => ReadonlyArray<MinedPair>
-  /** Partners that this change as a whole seems to lack. */
+  /** Partners that another producer's pairs ask for. For our own data, the ranker decides. */
   readonly predict: (touched: ReadonlyArray<Key>) => ReadonlyArray<MinedPair>
   readonly pairedFiles: () => ReadonlyArray<Key>
   /** How our own miner ran, and what it measured. */
   readonly run?: MiningRun
   /** The file histories that our own miner stored. */
-  readonly model?: Model
+  readonly model?: Pick<Model, "historyOf">
   /** Set if they are from the user's cache. They refresh themselves, so these notes stand in for their age. */
   readonly localNotes?: ReadonlyArray<string>
   readonly problems: () => ReadonlyArray<Problem>

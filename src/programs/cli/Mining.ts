@@ -6,8 +6,7 @@ import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
 import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
-import * as Backtester from "../../services/mining/Backtester.ts"
-import type { OnProgress, Past } from "../../services/mining/History.ts"
+import type { OnProgress } from "../../services/mining/History.ts"
 import * as Miner from "../../services/mining/Miner.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import * as Arguments from "./Arguments.ts"
@@ -44,11 +43,4 @@ export const readHere = Effect.gen(function* () {
   const target = yield* Arguments.targetAt(rulebook.start)
   const scope = yield* miner.scopeAtHead(checkout, target.root, target.rules)
   return { target, scope, past: yield* miner.readEnough(scope, yield* showProgress) }
-})
-
-export const backtest = Effect.fn("Mining.backtest")(function* (root: string, past: Past, budgetPercent: number) {
-  const { progress } = yield* Output
-  return yield* Backtester.run(root, past, budgetPercent, (done, total) =>
-    progress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
-  )
 })
