@@ -69,7 +69,8 @@ const world = ({ pick, chance }) => {
     ...everyday,
     () => git("stash pop -q"),
     () => git("stash -qu") && git("stash pop -q"),
-    () => git("add -A") && git("commit -q --amend --no-edit"),
+    // Taking a line out of the very commit that added it only undoes the user's edit, so the first commit is not amended.
+    () => git("rev-parse HEAD~") && git("add -A") && git("commit -q --amend --no-edit"),
     () => git(`switch -qc topic${steps.length}`),
     () => orAbort(`merge -q --no-edit --autostash ${branch()}`, "merge --abort"),
     () => git(`merge -q --squash ${branch()}`) && commit(),
