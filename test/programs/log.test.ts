@@ -75,7 +75,7 @@ it("loses nothing when several hooks write at once", async () => {
   expect(logOf(repo).findings.map(({ level }) => level)).toEqual(runs.map(() => "deny"))
 })
 
-it("offers a dismiss command for a mined pair that is often left", () => {
+it("offers a dismiss command that runs from the current folder, until the pair is dismissed", () => {
   const partner = "docs/it's here.md"
   const repo = guardedRepo({}, { [partner]: "" })
   const journal = journalOf(repo)
@@ -86,4 +86,6 @@ it("offers a dismiss command for a mined pair that is often left", () => {
   const { oftenLeft } = logOf(repo, { cwd: "src" })
   expect(oftenLeft).toMatchObject([{ file: A, partner, times: 3 }])
   expect(repo.wjson(["log"], { cwd: "src" }).stdout).toContain(oftenLeft[0].dismiss)
+  expect(repo.run("sh", ["-c", oftenLeft[0].dismiss.replace("<why>", "unrelated")], { cwd: "src" }).code).toBe(0)
+  expect(logOf(repo).oftenLeft).toEqual([])
 })

@@ -3,14 +3,15 @@ import type { Workspace } from "../artifact/Workspace.ts"
 import type { Commit } from "../git/Log.ts"
 import type { Totals } from "../journal/Summary.ts"
 import * as Words from "../journal/Words.ts"
-import type { Key } from "../Key.ts"
+import { isKey, type Key } from "../Key.ts"
 import * as Pairs from "../mining/Pairs.ts"
 import * as Text from "../Text.ts"
 import * as Churn from "./Churn.ts"
 import * as Figures from "./Figures.ts"
 import * as Files from "./Files.ts"
 import * as Lists from "./Lists.ts"
-import type { Report } from "./Report.ts"
+import type { Report, ReportFile } from "./Report.ts"
+import * as RuleLists from "./RuleLists.ts"
 
 export interface Sources {
   readonly name: string
@@ -18,6 +19,8 @@ export interface Sources {
   /** The commit that the history ends at, if one was read. */
   readonly head: string | undefined
   readonly commits: ReadonlyArray<Commit>
+  /** False in a shallow clone, and where there is no history. */
+  readonly isHistoryWhole: boolean
   /** The files that exist. */
   readonly files: ReadonlySet<Key>
   readonly backtest: Figures.Tested | undefined
@@ -46,6 +49,19 @@ const trustNotes = ({ workspace: { mined, basis, generatedAt }, backtest, notes 
   return [...(measured ? [measured] : []), [origin, ...notes].join(" ")]
 }
 
+/** The pairs that `mine` lists, if it has run and the history is all there. Otherwise those that the artifact holds. */
+const links = ({ workspace, files, isHistoryWhole }: Sources, { lineage }: Churn.Churn): Report["links"] => {
+  const isShown = (file: string, partner: string): boolean =>
+    isKey(file) &&
+    isKey(partner) &&
+    files.has(file) &&
+    files.has(partner) &&
+    !workspace.recorded.isDismissed(file, partner)
+  return isHistoryWhole && workspace.mined.run?.calibration !== undefined
+    ? Lists.pairs(Pairs.strongest(lineage.files).filter(({ files }) => isShown(...files)))
+    : Lists.storedPairs(workspace, isShown)
+}
+
 export const compile = (sources: Sources): Report => {
   const { workspace, head, commits, backtest, journal, now } = sources
   const exists = (key: Key): boolean => sources.files.has(key)
@@ -54,7 +70,11 @@ export const compile = (sources: Sources): Report => {
   const isRecorded = new Set(mentions.map(({ key }) => key))
   const fragileOrder = new Set([...recordedFragile.keys(), ...workspace.mined.fragile().keys()].filter(exists))
   const others = [...sources.files].filter((key) => !fragileOrder.has(key))
-  const describe = (key: Key) => Files.describe(workspace, churn, exists, key)
+  const { about, ...recorded } = RuleLists.of(workspace.recorded, exists, now)
+  const describe = (key: Key): ReportFile => {
+    const entries = about(key)
+    return { ...Files.describe(workspace, churn, exists, key), entries: entries.length > 0 ? entries : undefined }
+  }
   const files = [
     ...[...fragileOrder].map(describe),
     ...others.map(describe).sort((left, right) => right.commits - left.commits),
@@ -75,10 +95,8 @@ export const compile = (sources: Sources): Report => {
       mined: Lists.fragile(workspace.mined.fragile(), exists),
       recorded: Lists.fragile(recordedFragile, exists),
     },
-    links: Lists.pairs(Pairs.strongest(churn.lineage.files)),
-    rules: Lists.groups(workspace, exists),
-    waivers: Lists.waivers(workspace, now),
-    dismissals: [],
+    links: links(sources, churn),
+    ...recorded,
     gone: [...namedBy(workspace)]
       .filter((key) => !exists(key))
       .map((key) => Lists.gone(key, churn.renamedTo(key), isRecorded.has(key))),

@@ -22,6 +22,7 @@ const partnersOf = (
     for (const member of files.slice(0, MOST_PARTNERS + 1)) walked.set(member, { basis })
   }
   for (const { partner, counts, together, outOf } of mined.pairs(key)) {
+    if (recorded.isDismissed(key, partner)) continue
     const bases = [walked.get(partner)?.basis, Wording.basisOf({ origin: mined.origin, counts })]
     walked.set(partner, { basis: bases.filter(Boolean).join("; "), share: together / outOf })
   }

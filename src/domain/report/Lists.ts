@@ -1,12 +1,12 @@
 /** The artifact as the page's lists. A file that is gone appears only in the list of those. */
-import { type Fragility, isInForce, type Waiver, type Workspace } from "../artifact/Workspace.ts"
+import type { Fragility, Workspace } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
 import type { Pair } from "../mining/Pairs.ts"
 import * as Text from "../Text.ts"
 import type { Item, Phrase } from "./Report.ts"
 
 const MOST_CHARACTERS = 2_000
-const MEMBERS_NAMED = 4
+const MOST_PAIRS = 100
 
 export const line = (text: string): string => Text.excerpt(text, MOST_CHARACTERS)
 
@@ -26,34 +26,20 @@ export const pairs = (strongest: ReadonlyArray<Pair>): ReadonlyArray<Item> =>
     asides: [`together in ${Text.number(support)} of the ${Text.count(occurrences, "commit")} to either`],
   }))
 
-export const groups = ({ recorded }: Workspace, exists: (key: Key) => boolean): ReadonlyArray<Item> =>
-  recorded.all().groups.flatMap(({ files }) => {
-    const live = files.filter(exists)
-    if (live.length < 2) return []
-    const named = live.slice(0, MEMBERS_NAMED).flatMap((key, index) => [index === 1 ? " with " : ", ", pathIn(key)])
-    const rest = live.length > MEMBERS_NAMED ? [` and ${Text.count(live.length - MEMBERS_NAMED, "more file")}`] : []
-    return { says: [...named.slice(1), ...rest], asides: [] }
-  })
-
-const waiver = ({ path, partner, reason, expires }: Waiver, isLive: boolean): Item =>
-  isLive
-    ? {
-        says: [pathIn(path), " may change without ", pathIn(partner)],
-        asides: [`Until ${expires.slice(0, 10)}: ${prose(reason)}`],
-      }
-    : {
-        says: ["The waiver of ", pathIn(partner), " for ", pathIn(path), " no longer applies."],
-        asides: [`Expired ${expires.slice(0, 10)}: ${prose(reason)}`],
-      }
-
-/** Those in force first. */
-export const waivers = ({ recorded }: Workspace, now: number): ReadonlyArray<Item> =>
-  [true, false].flatMap((isLive) =>
-    recorded
-      .all()
-      .waivers.filter((each) => isInForce(each, now) === isLive)
-      .map((each) => waiver(each, isLive)),
-  )
+/** Each file's best pair as the artifact has it, for when the history is not all there to count from. */
+export const storedPairs = (
+  { mined }: Workspace,
+  isShown: (file: Key, partner: Key) => boolean,
+): ReadonlyArray<Item> => {
+  const seen = new Set<string>()
+  return mined
+    .pairedFiles()
+    .flatMap((key) => mined.pairs(key).find(({ partner }) => isShown(key, partner)) ?? [])
+    .sort((left, right) => right.together ** 2 / right.outOf - left.together ** 2 / left.outOf)
+    .filter(({ file, partner }) => !seen.add(`${file}\0${partner}`).has(`${partner}\0${file}`))
+    .slice(0, MOST_PAIRS)
+    .map(({ file, partner, counts }) => ({ says: [pathIn(file), " with ", pathIn(partner)], asides: [line(counts)] }))
+}
 
 export const gone = (key: Key, renamedTo: string | undefined, isRecorded: boolean): Item => {
   const recordedRemedy = renamedTo === undefined ? "see wjson validate" : "wjson validate --fix follows the rename"

@@ -41,8 +41,8 @@ export interface ReportFile extends Counts {
   }
   readonly partners?: ReadonlyArray<ReportPartner>
   readonly morePartners?: number
-  /** The rules that an edit to it can set off, as places in `Report.rules`. */
-  readonly rules?: ReadonlyArray<number>
+  /** The entries that name it, as places in `rules`, `dismissals` and `waivers` laid end to end. */
+  readonly entries?: ReadonlyArray<number>
 }
 
 export interface Figure {

@@ -1,6 +1,6 @@
 /** Everything about the chosen file. */
 import { describeCounts } from "../../domain/report/FolderTree.ts"
-import type { Item, Report, ReportFile } from "../../domain/report/Report.ts"
+import type { Report, ReportFile } from "../../domain/report/Report.ts"
 import { aside, emptied, type Files, type Part, writeFile, writeGroup, writePath } from "./Elements.ts"
 
 const drawFragility = (panel: Part, { fragility }: ReportFile): void => {
@@ -40,19 +40,17 @@ const drawPartners = (panel: Part, { partners = [], morePartners }: ReportFile, 
 
 /** `file` is undefined if the address names one that this report lacks. */
 export const drawDetail = (path: string, file: ReportFile | undefined, report: Report, files: Files): void => {
-  const naming = (items: ReadonlyArray<Item>): ReadonlyArray<Item> =>
-    items.filter(({ says }) => says.some((piece) => typeof piece !== "string" && piece.path === path))
   const panel = emptied("detail").property("scrollTop", 0)
   writePath(panel.append("h2").attr("tabindex", -1), path)
   if (file === undefined) {
     aside(panel, "This report has no such file.")
-    writeGroup(panel, "Gone", naming(report.gone), files)
+    const gone = report.gone.filter(({ says: [first] }) => typeof first === "object" && first.path === path)
+    writeGroup(panel, "Gone", gone, files)
     return
   }
   if (file.commits > 0) aside(panel, `${describeCounts(file)}, without merges and bulk commits`)
   drawFragility(panel, file)
-  writeGroup(panel, "Rules", file.rules?.flatMap((index) => report.rules[index] ?? []) ?? [], files)
-  writeGroup(panel, "Waivers", naming(report.waivers), files)
+  const entries = [...report.rules, ...report.dismissals, ...report.waivers]
+  writeGroup(panel, "Recorded by the team", file.entries?.flatMap((place) => entries[place] ?? []) ?? [], files)
   drawPartners(panel, file, report, files)
-  writeGroup(panel, "Dismissed", naming(report.dismissals), files)
 }

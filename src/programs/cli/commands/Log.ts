@@ -8,6 +8,7 @@ import * as Key from "../../../domain/Key.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
+import * as Dismissals from "../../../services/journal/Dismissals.ts"
 import { Journal, type Reading } from "../../../services/journal/Journal.ts"
 import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
@@ -112,7 +113,7 @@ export const log = Command.make(
       return yield* new Refusal({ message: "This folder is not in a repository, and each repository has its own log." })
     }
     const view = yield* Viewpoint.from(cwd)
-    const offers = reading.oftenLeft.map((pair) => offerFor(pair, reading.checkout, view))
+    const offers = (yield* Dismissals.toOffer(reading)).map((pair) => offerFor(pair, reading.checkout, view))
     const now = yield* Clock.currentTimeMillis
     yield* print(json ? [data(Text.printableJson(toJson(reading, offers)))] : toLines(reading, offers, now))
   }),
