@@ -117,7 +117,6 @@ export const read = (
   exclude: ReadonlyArray<string>,
   structural: Array<Problem>,
 ): MinedRules | undefined => {
-  structural.push(...droppedIn(generated))
   const stored = producerOf(generated) === Product.name ? Fields.object(generated[KEY], AT, structural) : undefined
   if (stored === undefined) return undefined
   if (stored.version !== VERSION) {

@@ -1,15 +1,21 @@
+import * as Clock from "effect/Clock"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
 import { dateOf } from "../../../domain/git/Log.ts"
-import type * as Lineage from "../../../domain/mining/Lineage.ts"
+import type { Key } from "../../../domain/Key.ts"
+import type { Visit } from "../../../domain/mining/Lineage.ts"
+import * as Listing from "../../../domain/rules/Listing.ts"
+import type { KindName } from "../../../domain/rules/Recorded.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
+import type { CheckedEvidence, Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
 import { Miner } from "../../../services/mining/Miner.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import { EvidenceVerifier } from "../../../services/rules/EvidenceVerifier.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -17,12 +23,16 @@ import * as Mining from "../Mining.ts"
 import { data, type Line, type Lines, print } from "../Output.ts"
 
 const COMMITS_SHOWN = 3
+const EARLIER_COMMITS_SHOWN = 6
 
-const partnerLines = (partner: Partner, visits: ReadonlyArray<Lineage.Visit>): Lines => {
+/** The opening line and the partners show these two kinds. Every other kind is listed as it words itself. */
+const SHOWN_APART: ReadonlyArray<KindName> = ["fragile", "group"]
+
+const partnerLines = (partner: Partner, visits: ReadonlyArray<Visit>): Lines => {
   const shared = visits
     .filter(({ members }) => members.some(({ path }) => path === partner.key))
     .map(({ commit }) => commit)
-  const earlier = shared.slice(COMMITS_SHOWN)
+  const earlier = Text.listSome(shared.slice(COMMITS_SHOWN), EARLIER_COMMITS_SHOWN, ({ id }) => id.slice(0, 7), " ")
   return [
     { indent: 2, text: `${Text.fileName(partner.key)} (${Wording.basisOf(partner)})` },
     ...shared.slice(0, COMMITS_SHOWN).map(
@@ -33,17 +43,37 @@ const partnerLines = (partner: Partner, visits: ReadonlyArray<Lineage.Visit>): L
         text: Text.quote(commit.subject, 70),
       }),
     ),
-    ...(earlier.length > 0
-      ? [
-          {
-            indent: 4,
-            tone: "quiet",
-            text: `earlier: ${Text.listSome(earlier, 6, ({ id }) => id.slice(0, 7), " ")}`,
-          } as const,
-        ]
-      : []),
+    ...(earlier === "" ? [] : [{ indent: 4, tone: "quiet", text: `earlier: ${earlier}` } as const]),
   ]
 }
+
+const evidenceLines = (evidence: ReadonlyArray<CheckedEvidence>, indent: number): Lines =>
+  evidence.flatMap(
+    (record): Lines => [
+      { indent, text: Wording.claim(record) },
+      ...(record.command === undefined
+        ? []
+        : [{ indent: indent + 2, tone: "quiet", ...data(Text.excerpt(record.command, 400)) } as const]),
+    ],
+  )
+
+const entriesAbout = Effect.fn("explain.entriesAbout")(function* (rules: Rules, key: Key, verifies: boolean) {
+  const listed = Listing.about(rules.workspace.recorded, key, yield* Clock.currentTimeMillis)
+  const entries = listed.filter(({ kind }) => !SHOWN_APART.includes(kind))
+  if (!verifies) return entries
+  const verify = yield* EvidenceVerifier.use(({ begin }) => begin)
+  return yield* Effect.forEach(entries, (entry) =>
+    Effect.map(verify(rules.root, key, entry.evidence, [...entry.subjects, ...entry.partners]), (evidence) => ({
+      ...entry,
+      evidence,
+    })),
+  )
+})
+
+const entryLines = (entry: Listing.Listed): Lines => [
+  { indent: 2, text: Listing.sentence(entry) },
+  ...evidenceLines(entry.evidence, 4),
+]
 
 const section = (heading: string, lines: Lines): Lines =>
   lines.length === 0 ? [] : ["", { text: heading, tone: "strong" }, ...lines]
@@ -55,49 +85,37 @@ export const explain = Command.make(
     verify: Arguments.toggle("verify", "Re-run the git commands in the evidence"),
   },
   Effect.fn("explain")(function* ({ file, verify }) {
-    const assessor = yield* Assessor
-    const miner = yield* Miner
-    const rulebook = yield* Rulebook
+    const [assessor, miner, rulebook, settings] = [yield* Assessor, yield* Miner, yield* Rulebook, yield* Settings]
     const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
     const key = yield* Arguments.keyIn(rules.root, file)
-    const fragility = yield* assessor.fragility(rules, key, verify || (yield* Settings).verify)
+    const verifies = verify || settings.verify
+    const fragility = yield* assessor.fragility(rules, key, verifies)
     const partners = yield* assessor.livePartners(rules, key)
-    if (fragility === undefined && partners.length === 0) {
+    const entries = yield* entriesAbout(rules, key, verifies)
+    if (fragility === undefined && partners.length === 0 && entries.length === 0) {
       yield* Arguments.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`])
     }
-    const { visits, gaps } = yield* (
-      partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)
-    ).pipe(
-      Effect.map((visits) => ({ visits, gaps: [] })),
-      Effect.catch(({ message }) => Effect.succeed({ visits: [], gaps: [`The commits cannot be listed: ${message}`] })),
-    )
-    const evidence = (fragility?.evidence ?? []).flatMap(
-      (record): Lines => [
-        { indent: 2, text: Wording.claim(record) },
-        ...(record.command === undefined
-          ? []
-          : [{ indent: 4, tone: "quiet", ...data(Text.excerpt(record.command, 400)) } as const]),
-      ],
-    )
+    const history = partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)
+    const { visits, gaps } = yield* Effect.match(history, {
+      onSuccess: (visits) => ({ visits, gaps: [] }),
+      onFailure: ({ message }) => ({ visits: [], gaps: [`The commits cannot be listed: ${message}`] }),
+    })
     const notes = [...gaps, ...Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))]
     yield* print([
       `${Text.fileName(key)} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
-      ...section("Evidence", evidence),
+      ...section("Evidence", evidenceLines(fragility?.evidence ?? [], 2)),
+      ...section("Rules", entries.filter(({ role }) => role === "rule").flatMap(entryLines)),
       ...section(
         "Partners",
         partners.flatMap((partner) => partnerLines(partner, visits)),
       ),
-      ...section(
-        "Waivers",
-        rules.workspace.recorded
-          .waivers(key)
-          .map((waiver) => ({ indent: 2, text: Wording.waiver(waiver.partner, waiver) })),
-      ),
+      ...section("Waivers", entries.filter(({ kind }) => kind === "waiver").flatMap(entryLines)),
+      ...section("Dismissed", entries.filter(({ kind }) => kind === "dismissal").flatMap(entryLines)),
       ...(notes.length > 0 ? ["", ...notes] : []),
     ])
   }),
 ).pipe(
-  Command.withDescription("Show one file's tier, evidence and partners, with the commits behind them"),
+  Command.withDescription("Show one file's rules, evidence and partners, with the commits behind them"),
   Command.provide(LocalMiner.layerNoDeps),
 )

@@ -1,0 +1,39 @@
+/** The folders and globs that a rule could name, and which files of the tree each of them matches. */
+import * as MultiMap from "../MultiMap.ts"
+
+/** A pattern for fewer files says no more than their names would. */
+const LEAST_MEMBERS = 3
+
+/** The folders that hold a file, and the globs for its siblings of the same ending, and of the same beginning too. */
+const patternsOf = (path: string): ReadonlyArray<string> => {
+  if (/[*?[\]{}()!]/.test(path)) return []
+  const folder = path.slice(0, path.lastIndexOf("/") + 1)
+  const name = path.slice(folder.length)
+  const ending = /(?<=.)([._-](test|spec))?\.\w+$/.exec(name)?.[0]
+  const beginning = ending && /^[a-z]+[_-]/i.exec(name.slice(0, -ending.length))?.[0]
+  return [
+    ...Array.from(folder.matchAll(/\//g), ({ index }) => folder.slice(0, index + 1)),
+    ...(ending && folder ? [`${folder}*${ending}`] : []),
+    ...(beginning ? [`${folder}${beginning}*${ending}`] : []),
+  ]
+}
+
+/** Here a file's own name counts as a pattern too. */
+export interface Patterns {
+  readonly matching: (paths: ReadonlyArray<string>) => ReadonlySet<string>
+  readonly membersOf: (pattern: string) => ReadonlyArray<string>
+  readonly isWithin: (inner: string, outer: string) => boolean
+}
+
+export const of = (tree: ReadonlySet<string>): Patterns => {
+  const members = new Map<string, Array<string>>()
+  const covering = new Map([...tree].map((path) => [path, [path, ...patternsOf(path)]]))
+  for (const [path, patterns] of covering) for (const pattern of patterns) MultiMap.add(members, pattern, path)
+  const membersOf = (pattern: string): ReadonlyArray<string> => members.get(pattern) ?? []
+  const isUseful = (pattern: string): boolean => tree.has(pattern) || membersOf(pattern).length >= LEAST_MEMBERS
+  return {
+    membersOf,
+    matching: (paths) => new Set(paths.flatMap((path) => covering.get(path) ?? patternsOf(path)).filter(isUseful)),
+    isWithin: (inner, outer) => membersOf(inner).every((path) => covering.get(path)?.includes(outer)),
+  }
+}
