@@ -37,17 +37,10 @@ export const namedBy = ({ recorded, mined }: Workspace): ReadonlySet<Key> =>
     ...mined.pairedFiles().flatMap((key) => [key, ...mined.pairs(key).map(({ partner }) => partner)]),
   ])
 
-const trustNotes = ({ workspace: { mined, basis, generatedAt }, backtest, notes }: Sources): ReadonlyArray<string> => {
-  const calibration = backtest === undefined ? mined.run?.calibration : undefined
-  const measured =
-    calibration &&
-    `When mined, it warned on ${Text.percent(calibration.alarms, calibration.replayed)} of ${Text.count(calibration.replayed, "replayed commit")}.`
-  const origin =
-    basis === undefined
-      ? "Nothing is mined yet, so there are no figures: run wjson mine."
-      : `Mined at ${basis.slice(0, 7)}${generatedAt ? ` (${Lists.line(generatedAt).slice(0, 10)})` : ""}.`
-  return [...(measured ? [measured] : []), [origin, ...notes].join(" ")]
-}
+const originOf = ({ basis, generatedAt }: Workspace): string =>
+  basis === undefined
+    ? "Nothing is mined yet, so there are no figures: run wjson mine."
+    : `Mined at ${basis.slice(0, 7)}${generatedAt ? ` (${Lists.line(generatedAt).slice(0, 10)})` : ""}.`
 
 /** The pairs that `mine` lists, if it has run and the history is all there. Otherwise those that the artifact holds. */
 const links = ({ workspace, files, isHistoryWhole }: Sources, { lineage }: Churn.Churn): Report["links"] => {
@@ -102,6 +95,6 @@ export const compile = (sources: Sources): Report => {
       .map((key) => Lists.gone(key, churn.renamedTo(key), isRecorded.has(key))),
     backtest: backtest && Figures.of(backtest),
     journal: journal === undefined ? [] : [...Words.totals(journal), Words.OUTCOMES_EXPLAINED],
-    notes: trustNotes(sources),
+    notes: [originOf(workspace), ...sources.notes],
   }
 }
