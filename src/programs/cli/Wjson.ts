@@ -12,6 +12,7 @@ import { record } from "./commands/Record.ts"
 import { report } from "./commands/Report.ts"
 import { server } from "./commands/Server.ts"
 import { setup } from "./commands/Setup.ts"
+import { suggest } from "./commands/Suggest.ts"
 import { uninstall } from "./commands/Uninstall.ts"
 import { validate } from "./commands/Validate.ts"
 import { waive } from "./commands/Waive.ts"
@@ -29,6 +30,7 @@ export const wjson = Command.make("wjson").pipe(
     Command.provide(check, localRules),
     explain,
     record,
+    suggest,
     waive,
     validate,
     mine,
