@@ -4,11 +4,11 @@ import { HOOK_TOOL } from "../../src/domain/install/Runtime.ts"
 import { CLI, type Folder, HOOK_SCRIPT, HOST_NODE } from "../support/Scratch.ts"
 import { type Case, compare, timed } from "../support/Timing.ts"
 import { type Conversation, converse, expecting, HOSTS, SERVER_ARGUMENTS, startServer } from "./conversations.ts"
-import { BUSY_FILE, fileAt, filesUpTo, guarded, LARGE, mined, SMALL } from "./fixtures.ts"
+import { fileAt, filesUpTo, guarded, LARGE, LEADING, LED, mined, SMALL } from "./fixtures.ts"
 
 const SILENT = /^$/
 export const DENY = /"(deny|block)\\?".*BLOCK/
-const LEADS = /file1\.ts/
+const LEADS = new RegExp(LED)
 
 export const bareNode = (repository: Folder): Readonly<Record<string, Case>> => ({
   "node -e 0": () => void repository.run(HOST_NODE, ["-e", "0"]),
@@ -38,7 +38,7 @@ export const hook = async (parent: string): Promise<void> => {
     "deny, large artifact": editCase(inLarge, [fileAt(0)], DENY),
     "large artifact, 5,000-file patch": editCase(inLarge, filesUpTo(5_000, 2), DENY),
     // A conversation hears each lead once.
-    "edit with leads, 3,000 mined files": () => timed(editCase(converse(history), [BUSY_FILE], LEADS)),
+    "edit with leads, 3,000 mined files": () => timed(editCase(converse(history), [LEADING], LEADS)),
     "quiet edit, through hooks/pre-edit-check.mjs": editCase(viaScript, [fileAt(40)], SILENT),
     "deny, through hooks/pre-edit-check.mjs": editCase(viaScript, [fileAt(0)], DENY),
   })
@@ -77,7 +77,7 @@ export const server = async (parent: string): Promise<void> => {
     "start and initialize, as installed": initialize(SERVER_ARGUMENTS),
     "start and initialize, wjson server": initialize([CLI, "server"]),
     "resident quiet edit": check(forSmall, talk, fileAt(40), /"content":\[\]/),
-    "resident edit with leads, 3,000 mined files": () => timed(check(forHistory, converse(history), BUSY_FILE, LEADS)),
+    "resident edit with leads, 3,000 mined files": () => timed(check(forHistory, converse(history), LEADING, LEADS)),
     "resident deny": check(forSmall, talk, fileAt(0), DENY),
     "resident deny that must ask git": () => {
       touchPartner(small)

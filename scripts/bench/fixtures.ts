@@ -1,5 +1,5 @@
 /** The repositories that the benchmarks run in. */
-import { madeUp, replay } from "../support/Histories.ts"
+import { madeUp, replay, type Step } from "../support/Histories.ts"
 import { type Folder, newRepository } from "../support/Scratch.ts"
 
 export const fileAt = (index: number): string => `src/area${index % 200}/file${index}.ts`
@@ -48,13 +48,15 @@ export const guarded = (parent: string, name: string, { fragile, groups, indexed
   return withRules(parent, name, indexed, manual, { fileIndex })
 }
 
-/** One of the busiest files of `mined`, which has partners. */
-export const BUSY_FILE = "packages/p0/src/d0/file0.ts"
+/** In `mined`, these two have always changed together, so an edit to the first has a lead. */
+export const [LEADING, LED] = ["packages/p0/src/errors.ts", "packages/p0/src/messages.ts"]
 
 /** 3,000 files and 10,000 commits, with its index at HEAD. */
 export const mined = (parent: string, name: string): Folder => {
   const repository = newRepository(parent, name)
-  replay(repository, madeUp(3_000, 10_000))
+  const { base, steps } = madeUp(3_000, 10_000)
+  const both: Step = { changes: [LEADING, LED].map((path) => ["M", path]) }
+  replay(repository, { base: [...base, LEADING, LED], steps: steps.map((step, index) => (index % 100 ? step : both)) })
   repository.wjson(["mine"])
   installed(repository).wjson(["mine", "--local"])
   return repository
