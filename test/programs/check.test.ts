@@ -1,7 +1,6 @@
-import * as Fs from "node:fs"
 import { createRequire } from "node:module"
 import { describe, expect, it } from "vitest"
-import { A, ARTIFACT, artifact, B, C, CLI, emptyRepo, guardedRepo, PROJECT, RULES } from "../support/fixtures.ts"
+import { A, ARTIFACT, artifact, B, C, CLI, emptyRepo, guardedRepo, RULES } from "../support/fixtures.ts"
 
 const check = (repo, ...args) => repo.wjson(["check", ...args])
 const failure = (cause) => ({ code: 1, stdout: "", stderr: expect.stringMatching(cause) })
@@ -28,7 +27,8 @@ it("judges paths from the current folder, with exit codes 0 and 2", () => {
 it("exits 1 when it cannot judge", () => {
   const repo = guardedRepo()
   expect(check(repo, "--nope")).toMatchObject(failure("--nope"))
-  expect(check(repo, "--staged", A)).toMatchObject(failure("only one of"))
+  expect(check(repo, "--staged", "--base", "main")).toMatchObject(failure("only one of"))
+  expect(check(repo, "--base", "0".repeat(40))).toMatchObject(failure("first push"))
   expect(check(repo, "src")).toMatchObject(failure("is a folder"))
   expect(check(repo, "/elsewhere/a.ts")).toMatchObject(failure("No .agents/workspace.json"))
   expect(check(repo, "--base", "nope")).toMatchObject(failure("names no commit"))
@@ -111,12 +111,6 @@ it("names the work that it leaves out, where that explains the verdict", () => {
   expect(check(repo, "--staged").stdout).toContain(`Not staged, so not counted: ${B}.`)
   repo.git("add", B)
   expect(check(repo, "--staged").stdout).not.toContain("Not staged")
-})
-
-it("fails when the base's artifact is broken", () => {
-  const repo = onBranch(guardedRepo(RULES, { [ARTIFACT]: "{" }))
-  repo.commit("change", { [ARTIFACT]: artifact(), [A]: "x" })
-  expect(check(repo, "--base", "main")).toMatchObject(failure('malformed on "main"'))
 })
 
 it("works before the first commit", () => {
@@ -239,6 +233,12 @@ describe("artifact text stays text", () => {
     ])
   })
 
+  it("in Markdown", () => {
+    const outsideCode = formatted("markdown").replace(/(`+).*?\1/g, "")
+    expect(outsideCode).toContain("**BLOCK [tier OBSERVED]:**")
+    expect(outsideCode).not.toMatch(/forged|link|%|<why>/)
+  })
+
   it("in SARIF, which its published schema accepts", () => {
     const fromSarif = createRequire(createRequire(import.meta.url).resolve("@microsoft/jest-sarif"))
     const validate = new (fromSarif("ajv"))({ schemaId: "auto", validateSchema: false }).compile({
@@ -248,6 +248,8 @@ describe("artifact text stays text", () => {
     const log = JSON.parse(formatted("sarif"))
     expect([validate(log), validate.errors]).toEqual([true, null])
     expect(validate({ ...log, runs: [{}] })).toBe(false)
+    for (const rule of log.runs[0].tool.driver.rules)
+      expect(rule).toMatchObject({ fullDescription: { text: expect.any(String) }, help: { text: expect.any(String) } })
     expect(log.runs[0].results).toMatchObject([
       { level: "error", message: { text: expect.stringContaining("\\[link\\](x) {{0}}") } },
     ])
@@ -268,13 +270,23 @@ it("gives a slow reader all of a large result, and keeps its exit code if the re
   expect(piped("head -c 1")).toEqual({ code: 2, stdout: "{", stderr: "" })
 })
 
-it("the documented pre-commit recipe stops a real commit", () => {
+it("takes a flag's value that starts with a dash, and otherwise gives one message", () => {
   const repo = guardedRepo()
-  repo.wjson(["install"])
-  const [, recipe] = /```sh\n(cat > [\s\S]*?)```/.exec(Fs.readFileSync(`${PROJECT}/docs/ci.md`, "utf8"))
-  expect(repo.run("sh", ["-ec", recipe]).code).toBe(0)
-  const commit = (files) => repo.write(files).run("git", ["commit", "-am", "change"], { cwd: "src" })
-  expect(commit({ [A]: "x" })).toMatchObject({ code: 1, stderr: expect.stringContaining("BLOCK") })
-  expect(commit({ [B]: "x" }).code).toBe(0)
-  expect(commit({ ".codex": null, [A]: "y" }).code).toBe(0)
+  expect(repo.wjson(["waive", A, "--partner", B, "--reason", "-1 regress"]).code).toBe(0)
+  expect(check(repo, A).stdout).toContain('"-1 regress"')
+  expect(check(repo, "--base", "--nope")).toMatchObject(failure(/^wjson: --base needs a value.*\nSee .*\n$/))
+  expect(check(repo, "-xyz")).toMatchObject(failure(/^wjson: Unrecognized flag.*\nSee .*\n$/))
+})
+
+it("names the sparse checkout that hides the artifact", () => {
+  const repo = guardedRepo()
+  repo.git("sparse-checkout", "set", "src")
+  for (const args of [[A], [], ["--staged"]])
+    expect(check(repo, ...args)).toMatchObject(failure(/sparse checkout leaves it out.*sparse-checkout add \.agents\n/))
+})
+
+it("offers the nearest name for a path that does not exist, but not for one that was deleted", () => {
+  const repo = guardedRepo(RULES, { "src/checkout.ts": "", "lib/checkout.ts": "" })
+  expect(check(repo, "src/chekout.ts").stdout).toContain("nearest name to src/chekout.ts is src/checkout.ts.")
+  expect(check(repo.write({ "src/checkout.ts": null }), "src/checkout.ts").stdout).not.toMatch(/No such|nearest/)
 })

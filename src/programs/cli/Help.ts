@@ -1,4 +1,5 @@
 /** Help that fits the terminal, and usage errors that stay off standard output. */
+import type * as CliError from "effect/cli/CliError"
 import * as CliOutput from "effect/cli/CliOutput"
 import type { HelpDoc } from "effect/cli/HelpDoc"
 import * as Effect from "effect/Effect"
@@ -34,6 +35,28 @@ const page = ({ description, usage, args = [], flags, globalFlags = [], subcomma
   ),
 ]
 
+/** Every flag of ours has this shape, so a word that starts with a dash and lacks it can only be a value. */
+const FLAG = /^(--[a-z][a-z-]*(=|$)|--$|-[hv]$)/
+
+/** Joins a flag to a value that starts with a dash, as in `--reason "-1 regress"`, which the parser would split up. */
+export const withDashedValuesJoined = (args: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const end = args.includes("--") ? args.indexOf("--") : args.length
+  const isDashedValue = (at: number): boolean =>
+    at < end && /^-./s.test(args[at] ?? "") && !FLAG.test(args[at] ?? "") && /^--[a-z-]+$/.test(args[at - 1] ?? "")
+  return args.flatMap((arg, at) => (isDashedValue(at) ? [] : isDashedValue(at + 1) ? `${arg}=${args[at + 1]}` : arg))
+}
+
+/** One mistake often sets off several errors: a flag with no value makes its value an unknown flag, or a few. */
+const causesOf = (errors: ReadonlyArray<CliError.CliError>): ReadonlyArray<string> => {
+  const bare = errors.find((error) => error._tag === "InvalidValue" && error.kind === "flag" && error.value === "")
+  if (bare?._tag === "InvalidValue")
+    return [`--${bare.option} needs a value. Write one that looks like a flag as --${bare.option}=--value.`]
+  const firstUnknown = errors.find(({ _tag }) => _tag === "UnrecognizedOption")
+  return errors
+    .filter((error) => error._tag !== "UnrecognizedOption" || error === firstUnknown)
+    .map(({ message }) => Text.visible(Text.squeeze(message)))
+}
+
 export const layer: Layer.Layer<never, never, Output> = Layer.unwrap(
   Effect.map(Output, ({ result, aside }) =>
     CliOutput.layerPresenter({
@@ -41,9 +64,7 @@ export const layer: Layer.Layer<never, never, Output> = Layer.unwrap(
         if (event._tag === "Version") return result([event.version])
         if (event._tag === "Help") return result(page(event.helpDoc))
         return aside([
-          ...event.errors.map(
-            ({ message }): Line => ({ label: "wjson:", tone: "bad", text: Text.visible(message.replace(/\s+/g, " ")) }),
-          ),
+          ...causesOf(event.errors).map((text): Line => ({ label: "wjson:", tone: "bad", text })),
           `See ${event.commandPath.join(" ")} --help.`,
         ])
       },

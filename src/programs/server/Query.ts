@@ -1,22 +1,29 @@
 /** What the tools share: where a call stands, and which file a path means from there. */
 import * as Path from "node:path"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Location from "../../domain/artifact/Location.ts"
 import type { Partner } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Listing from "../../domain/rules/Listing.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Assessment from "../../domain/verdict/Assessment.ts"
+import * as Runnable from "../../domain/verdict/Runnable.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
+import * as Doubts from "../../services/gate/Doubts.ts"
+import * as Hidden from "../../services/gate/Hidden.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
+import * as Viewpoint from "../../services/rules/Viewpoint.ts"
 import { ArtifactAbsent, type LoadError } from "../../services/rules/WorkspaceLoader.ts"
-import type { Disk } from "../../services/system/Disk.ts"
+import { Disk } from "../../services/system/Disk.ts"
+import * as Log from "../../services/system/Log.ts"
 import * as NamedFiles from "../NamedFiles.ts"
-import { cutFields } from "./Budget.ts"
+import { cutFields, type Scissors } from "./Budget.ts"
 
 const pathText = (description: string): Schema.Codec<string> =>
   Schema.String.annotate({ description }).check(Schema.isMinLength(1), Schema.isMaxLength(4_096))
@@ -27,7 +34,9 @@ export const cwd = Schema.optionalKey(pathText("A folder in another worktree or 
 export const OneFile = Schema.Struct({ path, cwd })
 
 export const commonFields = {
-  notes: Schema.Array(Schema.String).annotate({ description: "The age of mined evidence, and flaws in the artifact" }),
+  notes: Schema.Array(Schema.String).annotate({
+    description: "Paths that do not exist, the age of mined evidence, and flaws in the artifact",
+  }),
   ...cutFields,
 }
 
@@ -37,28 +46,64 @@ export const PartnerDetail = Schema.Struct({
   basis: Schema.String.annotate({ description: "The rule's kind, with its strength or counts" }),
 })
 
+/** What the two tools about one file both say. */
+export const fileFields = {
+  path: Schema.String,
+  exists: Schema.Boolean,
+  nearest: Schema.optionalKey(
+    Schema.String.annotate({ description: "If it does not exist, the file that was likely meant" }),
+  ),
+  partnerDetails: Schema.Array(PartnerDetail),
+  rules: Schema.Array(Schema.String).annotate({
+    description: "The one-way rules, generators, waivers and dismissals that name it",
+  }),
+}
+
+/** Looks for what a path that does not exist may have meant, and says so. */
+const absence = Effect.fnUntraced(function* (path: string, kind: "file" | "folder", base: string, upshot: string) {
+  const disk = yield* Disk
+  if (yield* disk.lstat(path)) return { exists: true, notes: [] }
+  const found = yield* Doubts.nearest(path, kind)
+  const nearest = found && Key.relativeTo(base, found)
+  const offer = nearest ? ` The nearest name is ${Text.fileName(nearest)}.` : ""
+  const note = `No such ${kind}: ${Text.fileName(Key.relativeTo(base, path))} does not exist, ${upshot}.${offer}`
+  return { exists: false, ...(nearest ? { nearest } : {}), notes: [note] }
+})
+
 export const open = Effect.fnUntraced(function* (sessionFolder: string, given: string | undefined) {
   const rulebook = yield* Rulebook
   const place = given === undefined ? rulebook.start : yield* rulebook.place(Path.resolve(sessionFolder, given))
   const home = yield* rulebook.rulesAt(place)
   const base = home?.root ?? place.checkout ?? place.folder
-  const locate = (name: string): Effect.Effect<string, never, Disk> => NamedFiles.locate(base, place, name)
-  return { place, home, base, locate }
+  const view = yield* Viewpoint.from(sessionFolder)
+  const { notes } = yield* absence(place.folder, "folder", base, "so this answer is for the folder above it")
+  return {
+    place,
+    home,
+    base,
+    view,
+    locate: (name: string): Effect.Effect<string, never, Disk> => NamedFiles.locate(base, place, name),
+    /** An answer's notes: any doubt about `cwd`, then these, with their commands as this reader can run them. */
+    notesWith: (...own: ReadonlyArray<string>): ReadonlyArray<string> =>
+      [...notes, ...own].map((note) => Runnable.sentence(view, note)),
+  }
 })
 
-/** In a monorepo the rules may all belong to its packages. */
-export const requireRules = (place: Place): Effect.Effect<Rules, LoadError, Repository | Rulebook> =>
+/** Says where the rules are, if a sparse checkout hides them or they all belong to a monorepo's packages. */
+export const requireRules = (
+  place: Place,
+): Effect.Effect<Rules, LoadError | Hidden.ArtifactHidden, Disk | Repository | Rulebook> =>
   Effect.catchTag(
     Rulebook.use((rulebook) => rulebook.requireRules(place)),
     "ArtifactAbsent",
     Effect.fnUntraced(function* (absent) {
-      const { checkout } = place
+      const repository = yield* Repository
+      const { checkout, folder } = place
       if (checkout === undefined) return yield* absent
-      const names = yield* Effect.orElseSucceed((yield* Repository).artifacts(checkout), () => [])
-      const elsewhere = names
+      const elsewhere = (yield* Log.orElse("the tracked artifacts", [])(repository.artifacts(checkout)))
         .map((name) => Location.rootOf(Key.toHost(checkout, name)))
-        .filter((root) => !Key.isWithin(root, place.folder))
-      return yield* new ArtifactAbsent({ path: absent.path, elsewhere })
+        .filter((root) => !Key.isWithin(root, folder))
+      return yield* (yield* Hidden.over(checkout, [folder])) ?? new ArtifactAbsent({ path: absent.path, elsewhere })
     }),
   )
 
@@ -69,21 +114,36 @@ export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
 
 export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
+  const assessor = yield* Assessor
   const rulebook = yield* Rulebook
-  const { base, locate } = yield* open(sessionFolder, input.cwd)
+  const { base, locate, notesWith } = yield* open(sessionFolder, input.cwd)
   const { path, place } = yield* rulebook.resolve(yield* locate(input.path))
   const rules = yield* requireRules(place)
   const key = Key.fromHost(rules.root, path)
   if (key === undefined) return yield* new ArtifactAbsent({ path })
-  const partners = (yield* (yield* Assessor).livePartners(rules, key)).map(
-    (partner: Partner): typeof PartnerDetail.Type => ({
-      path: Wording.pathOf(base, rules, partner.key),
-      source: Assessment.sourceOf(partner.origin),
-      basis: Wording.basisOf(partner),
-    }),
-  )
-  return { rules, key, partners, sent: Text.cap(input.path, 1_000), notes: yield* notesOn(rules) }
-})
+  const partners = (yield* assessor.livePartners(rules, key)).map((partner: Partner): typeof PartnerDetail.Type => ({
+    path: Wording.pathOf(base, rules, partner.key),
+    source: Assessment.sourceOf(partner.origin),
+    basis: Wording.basisOf(partner),
+  }))
+  const show = (pattern: string): string => Text.fileName(Wording.pathOf(base, rules, pattern))
+  // Fragility and groups have fields of their own.
+  const recorded = Listing.about(rules.workspace.recorded, key, yield* Clock.currentTimeMillis, show)
+    .filter(({ kind }) => kind !== "fragile" && kind !== "group")
+    .map(Listing.sentence)
+  const { notes, ...existence } = yield* absence(path, "file", base, "so it is taken as new")
+  const sent = Text.cap(input.path, 1_000)
 
-export const partnerLines = (partners: ReadonlyArray<typeof PartnerDetail.Type>): ReadonlyArray<string> =>
-  partners.map(({ path, basis }) => `- ${Text.fileName(path)} (${basis})`)
+  /** The shared fields at one level of detail, and their lines in the text. */
+  const shorten = (cut: Scissors) => {
+    const partnerDetails = cut.list(partners, cut.entries)
+    const sentences = cut.list(recorded, cut.detail.partners).map((sentence) => cut.text(sentence, 2))
+    return {
+      fields: { path: sent, ...existence, partnerDetails, rules: sentences },
+      partnerLines: partnerDetails.map(({ path, basis }) => `- ${Text.fileName(path)} (${basis})`),
+      ruleLines: sentences.length === 0 ? [] : ["Recorded rules:", ...sentences.map((sentence) => `- ${sentence}`)],
+    }
+  }
+  const name = Text.fileName(sent)
+  return { rules, key, name, partners, recorded, shorten, notes: notesWith(...notes, ...(yield* notesOn(rules))) }
+})

@@ -3,9 +3,12 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../domain/Text.ts"
+import * as Runnable from "../../domain/verdict/Runnable.ts"
+import type { ArtifactHidden } from "../../services/gate/Hidden.ts"
 import type { Judging } from "../../services/Judging.ts"
 import type { AssessError } from "../../services/rules/Assessor.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
+import * as Viewpoint from "../../services/rules/Viewpoint.ts"
 import type { LoadError } from "../../services/rules/WorkspaceLoader.ts"
 import type { Disk } from "../../services/system/Disk.ts"
 import type { Settings } from "../../services/system/Settings.ts"
@@ -17,7 +20,12 @@ export class BadToolInput extends Data.TaggedError("BadToolInput")<{ readonly de
   }
 }
 
-export type ToolError = BadToolInput | LoadError | AssessError
+type AnswerError = LoadError | AssessError | ArtifactHidden
+
+/** Why a tool has no answer, with any command in it as this reader can run it. */
+export class Unanswered extends Data.TaggedError("Unanswered")<{ readonly message: string }> {}
+
+export type ToolError = BadToolInput | Unanswered
 export type ToolServices = Judging | Disk | Settings
 
 export interface Tool {
@@ -41,13 +49,22 @@ export const define = <Input, Output extends object>(tool: {
   readonly answer: (
     input: Input,
     sessionFolder: string,
-  ) => Effect.Effect<Budget.Draft<Output>, ToolError, ToolServices | Rulebook>
+  ) => Effect.Effect<Budget.Draft<Output>, AnswerError, ToolServices | Rulebook>
 }): Tool => ({
   ...tool,
   call: (input, sessionFolder) =>
     Schema.decodeUnknownEffect(tool.input)(input).pipe(
       Effect.mapError(({ message }) => new BadToolInput({ detail: message.replace(/\s*\n\s*/g, " ") })),
-      Effect.flatMap((decoded) => Rulebook.from(sessionFolder)(tool.answer(decoded, sessionFolder))),
+      Effect.flatMap((decoded) =>
+        tool.answer(decoded, sessionFolder).pipe(
+          Effect.catch(({ message }) =>
+            Effect.flatMap(Viewpoint.from(sessionFolder), (view) =>
+              Effect.fail(new Unanswered({ message: Runnable.sentence(view, message) })),
+            ),
+          ),
+          Rulebook.from(sessionFolder),
+        ),
+      ),
       Effect.map(Budget.fit),
     ),
 })

@@ -8,8 +8,10 @@ import type { Change } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
 
+/** `amended` names the files of the commit that it will be folded into, which count as part of the same work. */
 export const change = Effect.fn("Staged.change")(function* (
   checkout: string,
+  amended: ReadonlyArray<string> = [],
 ): Effect.fn.Return<Change, GitError, Coverage.Needs> {
   const disk = yield* Disk
   const repository = yield* Repository
@@ -19,7 +21,9 @@ export const change = Effect.fn("Staged.change")(function* (
   const merging = yield* repository.resolve(checkout, "MERGE_HEAD")
   const unlikeTheirs = merging === undefined ? staged : yield* repository.between(checkout, merging, INDEX)
   const own = new Map([...staged].filter(([name]) => unlikeTheirs.has(name)))
-  const changed = [...new Set([...staged.keys(), ...unlikeTheirs.keys()])].map((name) => Key.toHost(checkout, name))
+  const changed = [...new Set([...staged.keys(), ...unlikeTheirs.keys(), ...amended])].map((name) =>
+    Key.toHost(checkout, name),
+  )
   const committable = repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
   return {
     source: "index",

@@ -6,19 +6,25 @@ import * as Normalize from "../../domain/artifact/Normalize.ts"
 import * as Weakening from "../../domain/artifact/Weakening.ts"
 import { type Waiver, type Workspace, withWaiversOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Dismissal } from "../../domain/rules/kinds/Dismissal.ts"
 import type { Change } from "../change/Change.ts"
 import type { Pinned } from "./Rulebook.ts"
+
+/** One artifact on each side of a change. A side is undefined where the artifact is absent or unusable. */
+export interface Versions {
+  readonly file: string
+  readonly earlier?: Workspace | undefined
+  readonly later?: Workspace | undefined
+}
 
 /** What a change did to the rules of one artifact. */
 export interface RuleChanges {
   readonly file: string
-  /** The change adds the artifact, so it counts only where no earlier one does. */
-  readonly isNew: boolean
   /** One sentence for each rule that was taken away. */
   readonly weakened: ReadonlyArray<string>
-  /** One sentence for each rule that is left naming a file that the change removes. */
-  readonly stranded: ReadonlyArray<string>
+  /** Those that the change adds. */
   readonly waivers: ReadonlyArray<Waiver>
+  readonly dismissals: ReadonlyArray<Dismissal>
 }
 
 export interface Review {
@@ -26,38 +32,39 @@ export interface Review {
   readonly changes: ReadonlyArray<RuleChanges>
 }
 
-/**
- * A branch gives `baseRules`, each artifact as it stands on the base, and is always judged by those. A turn is judged
- * by the rules that it began with only if it has weakened them. A waiver that the change adds counts in both cases.
- */
-export const review = Effect.fnUntraced(function* (
-  change: Pick<Change, "files" | "read">,
-  baseRules?: ReadonlyMap<string, Workspace | undefined>,
-): Effect.fn.Return<Review> {
-  const edited = new Set(change.files.flatMap(({ path }) => (Location.isPossibleName(path) ? path : [])))
-  const removed = new Set(change.files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+/** Gives a test of whether the change deletes the file that a key of this artifact names. */
+export const removedBy = ({ files }: Pick<Change, "files">, artifact: string): ((key: Key.Key) => boolean) => {
+  const removed = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+  return (key) => removed.has(Key.toHost(Location.rootOf(artifact), key))
+}
+
+const addedTo = <A>(earlier: ReadonlyArray<A> = [], later: ReadonlyArray<A> = []): ReadonlyArray<A> => {
+  const known = new Set(earlier.map((entry) => JSON.stringify(entry)))
+  return later.filter((entry) => !known.has(JSON.stringify(entry)))
+}
+
+export const changesTo = (change: Pick<Change, "files">, { file, earlier, later }: Versions): RuleChanges => ({
+  file,
+  weakened: earlier ? Weakening.between(earlier, later, removedBy(change, file)) : [],
+  waivers: addedTo(earlier?.recorded.sections.waiver.all(), later?.recorded.sections.waiver.all()),
+  dismissals: addedTo(earlier?.recorded.sections.dismissal.all(), later?.recorded.sections.dismissal.all()),
+})
+
+/** The rules that stood before a change, honouring the waivers and dismissals that it adds. Null marks an artifact that it adds. */
+export const pin = (standing: Workspace | undefined, later: Workspace | undefined): Workspace | null =>
+  standing === undefined ? null : later ? withWaiversOf(standing, later) : standing
+
+/** A turn is judged by the rules that it began with only if it has weakened them. */
+export const review = Effect.fnUntraced(function* (change: Pick<Change, "files" | "read">): Effect.fn.Return<Review> {
   const pinned = new Map<string, Workspace | null>()
   const changes: Array<RuleChanges> = []
-  for (const file of baseRules?.keys() ?? edited) {
+  for (const { path: file } of change.files.filter(({ path }) => Location.isPossibleName(path))) {
     const rulesOn = (side: "before" | "after"): Effect.Effect<Workspace | undefined> =>
       Effect.map(change.read(file, side), (text) => Result.getOrUndefined(Normalize.parse(file, text ?? "")))
-    const isRemoved = (key: Key.Key): boolean => removed.has(Key.toHost(Location.rootOf(file), key))
-    const isEdited = edited.has(file)
-    const later = yield* rulesOn("after")
-    const earlier = isEdited ? yield* rulesOn("before") : later
-    const standing = baseRules === undefined ? earlier : baseRules.get(file)
-    const weakened = earlier && isEdited ? Weakening.between(earlier, later, isRemoved) : []
-
-    if (standing === undefined) pinned.set(file, null)
-    else if (baseRules !== undefined || weakened.length > 0)
-      pinned.set(file, later && isEdited ? withWaiversOf(standing, later) : standing)
-    changes.push({
-      file,
-      isNew: isEdited && later !== undefined && standing === undefined,
-      weakened,
-      stranded: later ? Weakening.stranded(later, isRemoved) : [],
-      waivers: later && isEdited ? Weakening.addedWaivers(earlier, later) : [],
-    })
+    const [earlier, later] = [yield* rulesOn("before"), yield* rulesOn("after")]
+    const made = changesTo(change, { file, earlier, later })
+    if (earlier === undefined || made.weakened.length > 0) pinned.set(file, pin(earlier, later))
+    changes.push(made)
   }
   return { pinned, changes }
 })

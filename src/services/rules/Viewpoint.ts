@@ -1,18 +1,45 @@
-/** Where the reader of a message stands. */
+/** Where the reader of a message stands, and how they can start wjson from there. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Runtime from "../../domain/install/Runtime.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Product from "../../domain/Product.ts"
 import type { Viewpoint } from "../../domain/verdict/Wording.ts"
+import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 import { Rulebook } from "./Rulebook.ts"
 
-/** Messages name files from the top of the checkout, as git does, and suggest commands that run from `cwd`. */
-export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Rulebook | Settings> {
-  const { start } = yield* Rulebook
-  const { runtimeFolder } = yield* Settings
-  return {
-    base: start.checkout ?? start.candidates[0]?.root ?? start.folder,
-    cwd,
-    cli: Path.join(runtimeFolder, Runtime.CLI),
-  }
+type Needs = Disk | Rulebook | Settings
+
+/** What npx, npm scripts and hook managers put on PATH for one run. The reader's own shell will not have it. */
+const LENT_FOLDER = /[\\/](node_modules[\\/]\.bin|node_env-[^\\/]+[\\/](bin|Scripts))[\\/]?$/
+
+const baseOf = ({ start }: Rulebook["Service"]): string => start.checkout ?? start.candidates[0]?.root ?? start.folder
+
+/**
+ * For a reader on this machine. Messages name files from the top of the checkout, as git does, and suggest commands
+ * that run from `cwd`: through `wjson` if that is on PATH, and otherwise through the runtime that is speaking.
+ */
+export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Needs> {
+  const disk = yield* Disk
+  const { env, runtimeFolder } = yield* Settings
+  const folders = (env.PATH ?? "")
+    .split(Path.delimiter)
+    .filter((each) => Path.isAbsolute(each) && !LENT_FOLDER.test(each))
+  const isOnPath = (yield* disk.areFiles(folders.map((folder) => Key.toHost(folder, "wjson")))).includes(true)
+  return { base: baseOf(yield* Rulebook), cwd, cli: isOnPath ? undefined : Key.toHost(runtimeFolder, Runtime.CLI) }
+})
+
+/**
+ * For a reader on another machine, such as the author of a pull request. All that they share with this one is the
+ * checkout, so commands run from its top, through the runtime that it carries or depends on, or else through `wjson`.
+ */
+export const remote: Effect.Effect<Viewpoint, never, Needs> = Effect.gen(function* () {
+  const disk = yield* Disk
+  const base = baseOf(yield* Rulebook)
+  const copies = [Runtime.FOLDER, `node_modules/${Product.name}/dist`].map((folder) =>
+    Key.toHost(base, `${folder}/${Runtime.CLI}`),
+  )
+  const exist = yield* disk.areFiles(copies)
+  return { base, cwd: base, cli: copies.find((_, index) => exist[index]) }
 })

@@ -5,10 +5,9 @@ import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import { worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as Listed from "../../../services/change/Listed.ts"
+import * as Doubts from "../../../services/gate/Doubts.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
-import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import * as NamedFiles from "../../NamedFiles.ts"
 import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
@@ -19,6 +18,9 @@ const Counted = Schema.Struct({
   coChangePartnersTotal: Schema.optionalKey(Schema.Int),
   missingPartnersTotal: Schema.optionalKey(Schema.Int),
 })
+
+/** In the answer itself, since some hosts show the model no schema and no instructions. */
+const USING_LEADS = "Leads are guesses. Check the fact that each gives, and edit a file only if your change affects it."
 
 /** A list that is cut gains its total. */
 const shorten = (whole: Assessment.Assessment, cut: Scissors): typeof Counted.Type => {
@@ -47,7 +49,7 @@ export const assessChange: Tool.Tool = Tool.define({
   name: "workspace_assess_change",
   title: "Assess a change",
   description:
-    "Call with every path of a change, those already edited included, before you finish. Names the partners that it leaves behind. The action is deny, warn, annotate or none; none is not an approval.",
+    "Call after editing and before you finish, with every path that you changed, added or deleted. It reads their uncommitted diff, and names the files that the change may have forgotten. Missing partners need an edit, or a reason that you give the user. Leads are guesses, each with a fact: check the fact, and edit the file only if your change affects it. The action is deny, warn, annotate or none; none is not an approval.",
   input: Schema.Struct({
     paths: Schema.Array(Query.path)
       .annotate({ description: "Every file of the change" })
@@ -58,7 +60,7 @@ export const assessChange: Tool.Tool = Tool.define({
     action: Assessment.Action,
     assessments: Schema.Array(Counted),
     leads: Schema.Array(Assessment.Lead).annotate({
-      description: "Up to three further files worth a look, best first",
+      description: "Up to three further files worth a look, best first. They never change the action",
     }),
     count: Schema.Int,
     total: Schema.Int,
@@ -66,20 +68,21 @@ export const assessChange: Tool.Tool = Tool.define({
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { place, home, base, locate } = yield* Query.open(sessionFolder, input.cwd)
+    const { place, home, base, view, locate, notesWith } = yield* Query.open(sessionFolder, input.cwd)
     const paths = yield* Effect.forEach(input.paths, locate)
     const assessor = yield* Assessor
     const { verify } = yield* Settings
-    const assessed = yield* assessor.assess(yield* Listed.change(paths))
+    const change = yield* Listed.change(paths)
+    const assessed = yield* assessor.assess(change)
     const verdict = verify ? yield* assessor.verified(assessed) : assessed
     const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(place))
     const denied = verdict.findings.find(({ action }) => action === "deny")
-    const view = yield* Viewpoint.from(sessionFolder)
-    const notes = [
+    const notes = notesWith(
+      ...(verdict.leads.length > 0 ? [USING_LEADS] : []),
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
-      ...(yield* NamedFiles.doubts(verdict, base)),
+      ...(yield* Doubts.about(change, verdict, base)),
       ...Assessment.notes(verdict, base).slice(0, 6),
-    ]
+    )
     const inOrder = Assessment.all(verdict, base)
     const ranked = worstFirst(inOrder)
     const write = (cut: Scissors) => {
@@ -87,11 +90,12 @@ export const assessChange: Tool.Tool = Tool.define({
       const assessments = (kept.length === inOrder.length && cut.isFullDetail ? inOrder : kept).map((each) =>
         shorten(each, cut),
       )
+      const leads = cut.list(Assessment.leads(verdict, base), cut.detail.partners)
       return {
         structured: {
           action: verdict.action,
           assessments,
-          leads: Assessment.leads(verdict, base),
+          leads: leads.map(({ path, why }) => ({ path, why: cut.text(why, 2) })),
           count: assessments.length,
           total: inOrder.length,
           workspaceVersion: Query.versionOf(rules),
@@ -102,7 +106,7 @@ export const assessChange: Tool.Tool = Tool.define({
           ...assessments.map(({ action, path, message }) =>
             action === "none" ? `${Text.fileName(path)}: ${message}` : message,
           ),
-          ...verdict.leads.map((lead) => `Lead: ${Wording.lead(lead, base)}`),
+          ...verdict.leads.slice(0, leads.length).map((lead) => `Lead: ${cut.text(Wording.lead(lead, base), 3)}`),
           ...notes,
         ].join("\n"),
       }

@@ -9,26 +9,30 @@ import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
 
-const guidanceFor = (isFragile: boolean, partners: number): string => {
-  const advice = [
-    ...(isFragile ? ["This file is fragile: read its evidence, keep the edit small, and test it."] : []),
-    ...(partners > 0
-      ? [
-          `It has ${Text.count(partners, "partner")}: check whether your change affects each, and update those that it does.`,
-        ]
-      : []),
+const guidanceFor = (file: {
+  readonly regenerate: string
+  readonly isFragile: boolean
+  readonly partners: number
+  readonly rules: number
+}): string =>
+  [
+    file.regenerate && `Note that ${file.regenerate}.`,
+    file.isFragile && "This file is fragile: read its evidence, keep the edit small, and test it.",
+    file.partners > 0 &&
+      `It has ${Text.count(file.partners, "partner")}: check whether your change affects each, and update those that it does.`,
+    file.rules > 0 && !file.regenerate && "Recorded rules name it: see whether your change sets one off.",
   ]
-  return advice.join(" ") || Wording.NOTHING_RECORDED
-}
+    .filter(Boolean)
+    .join(" ") || Wording.NOTHING_RECORDED
 
 export const fileContext: Tool.Tool = Tool.define({
   name: "workspace_get_file_context",
   title: "File history",
   description:
-    "Call before editing a file. Says whether it is fragile, on what evidence, and which files change with it.",
+    "Call before editing a file. Says whether it is fragile, on what evidence, whether it is generated, and which files change with it. It also takes a file that you are about to create.",
   input: Query.OneFile,
   output: Schema.Struct({
-    path: Schema.String,
+    ...Query.fileFields,
     fragile: Schema.Boolean,
     fragility: Schema.NullOr(
       Schema.Struct({
@@ -42,22 +46,28 @@ export const fileContext: Tool.Tool = Tool.define({
     ),
     coChangePartners: Assessment.Paths,
     coChangePartnersTotal: Schema.Int,
-    partnerDetails: Schema.Array(Query.PartnerDetail),
     guidance: Schema.String,
     indexed: Schema.Boolean,
     workspaceVersion: Schema.NullOr(Schema.String),
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { rules, key, partners, sent, notes } = yield* Query.aboutFile(input, sessionFolder)
-    const fragility = yield* (yield* Assessor).fragility(rules, key, (yield* Settings).verify)
-    const guidance = guidanceFor(fragility !== undefined, partners.length)
+    const assessor = yield* Assessor
+    const { verify } = yield* Settings
+    const { rules, key, name, partners, recorded, shorten, notes } = yield* Query.aboutFile(input, sessionFolder)
+    const fragility = yield* assessor.fragility(rules, key, verify)
+    const guidance = guidanceFor({
+      regenerate: Wording.regenerate(rules, key),
+      isFragile: fragility !== undefined,
+      partners: partners.length,
+      rules: recorded.length,
+    })
     const write = (cut: Scissors) => {
-      const shown = cut.list(partners, cut.entries)
+      const { fields, partnerLines, ruleLines } = shorten(cut)
       const evidence = cut.evidence(fragility?.evidence ?? [])
       return {
         structured: {
-          path: sent,
+          ...fields,
           fragile: fragility !== undefined,
           fragility:
             fragility === undefined
@@ -70,19 +80,19 @@ export const fileContext: Tool.Tool = Tool.define({
                   evidence,
                   evidenceTotal: fragility.evidence.length,
                 },
-          coChangePartners: shown.map(({ path }) => path),
+          coChangePartners: fields.partnerDetails.map(({ path }) => path),
           coChangePartnersTotal: partners.length,
-          partnerDetails: shown,
           guidance,
           indexed: rules.workspace.index().has(key),
           workspaceVersion: Query.versionOf(rules),
           notes,
         },
         text: [
-          `${Text.fileName(sent)} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
+          `${name} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
           ...(evidence.length > 0 ? ["Evidence:"] : []),
           ...(fragility?.evidence ?? []).slice(0, evidence.length).map((record) => `- ${Wording.evidence(record)}`),
-          ...(shown.length > 0 ? ["Changes together with:", ...Query.partnerLines(shown)] : []),
+          ...(partnerLines.length > 0 ? ["Changes together with:", ...partnerLines] : []),
+          ...ruleLines,
           guidance,
           ...notes,
         ].join("\n"),

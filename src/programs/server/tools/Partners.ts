@@ -10,34 +10,26 @@ export const partners: Tool.Tool = Tool.define({
   name: "workspace_get_cochange_partners",
   title: "Files that change together",
   description:
-    "Lists the files that change together with one file: recorded ones first, then mined ones with their counts.",
+    "Lists the files that change together with one file: recorded ones first, then mined ones with their counts, and any one-way rule that names it. For the files that one particular edit affects, make the edit and call workspace_assess_change.",
   input: Query.OneFile,
   output: Schema.Struct({
-    path: Schema.String,
+    ...Query.fileFields,
     partners: Assessment.Paths,
     count: Schema.Int,
     total: Schema.Int,
-    partnerDetails: Schema.Array(Query.PartnerDetail),
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { partners: all, sent, notes } = yield* Query.aboutFile(input, sessionFolder)
-    const heading =
-      all.length === 0
-        ? `No partner is recorded for ${Text.fileName(sent)}. That is an absence of evidence, not a finding.`
-        : `${Text.fileName(sent)} changes together with ${Text.count(all.length, "file")}:`
+    const { name, partners: all, recorded, shorten, ...about } = yield* Query.aboutFile(input, sessionFolder)
+    const none = `No partner is recorded for ${name}. That is an absence of evidence, not a finding.`
+    const notes = all.length + recorded.length === 0 ? [...about.notes, none] : about.notes
+    const heading = all.length > 0 ? [`${name} changes together with ${Text.count(all.length, "file")}:`] : []
     const write = (cut: Scissors) => {
-      const shown = cut.list(all, cut.entries)
+      const { fields, partnerLines, ruleLines } = shorten(cut)
+      const shown = fields.partnerDetails.map(({ path }) => path)
       return {
-        structured: {
-          path: sent,
-          partners: shown.map(({ path }) => path),
-          count: shown.length,
-          total: all.length,
-          partnerDetails: shown,
-          notes,
-        },
-        text: [heading, ...Query.partnerLines(shown), ...notes].join("\n"),
+        structured: { ...fields, partners: shown, count: shown.length, total: all.length, notes },
+        text: [...heading, ...partnerLines, ...ruleLines, ...notes].join("\n"),
       }
     }
     return { entries: all.length, essential: 0, write }

@@ -1,0 +1,68 @@
+/** The parts of a judgement that every format of `check` tells. */
+import * as Key from "../../../domain/Key.ts"
+import * as Text from "../../../domain/Text.ts"
+import { evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
+import * as Wording from "../../../domain/verdict/Wording.ts"
+import type { Judgement } from "../../../services/gate/Gate.ts"
+
+const MOST_EVIDENCE = 10
+
+export const WAY_OUT = "Change the missing partners too. If one truly needs no edit, waive it:"
+
+export const noteworthy = ({ verdict }: Judgement): ReadonlyArray<Finding> =>
+  worstFirst(verdict.findings.filter(({ action }) => action !== "none"))
+
+/** The lists under a finding's headline, each with its name. */
+export const detailsOf = (finding: Finding, base: string): ReadonlyArray<readonly [string, ReadonlyArray<string>]> => {
+  const evidence = evidenceOf(finding)
+  const more = evidence.length - MOST_EVIDENCE
+  return [
+    ["missing", Wording.missing(finding, base)],
+    ["waived", Wording.waived(finding, base)],
+    ["evidence", [...evidence.slice(0, MOST_EVIDENCE).map(Wording.claim), ...(more > 0 ? [`and ${more} more`] : [])]],
+  ]
+}
+
+export interface ReviewNote {
+  readonly kind: "weakened-rule" | "added-waiver" | "added-dismissal"
+  readonly artifact: string
+  readonly text: string
+  /** Text on the line of the artifact that the note is about. */
+  readonly clue?: string
+}
+
+export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNote> =>
+  ruleChanges.flatMap(({ file: artifact, weakened, waivers, dismissals }) => [
+    ...weakened.map(
+      (loss): ReviewNote => ({ kind: "weakened-rule", artifact, text: `Rule weakened on this branch: ${loss}.` }),
+    ),
+    ...waivers.map(
+      (waiver): ReviewNote => ({
+        kind: "added-waiver",
+        artifact,
+        text: `Waiver added on this branch: for ${Text.fileName(waiver.path)}, ${Wording.waiver(waiver.partner, waiver)}.`,
+        clue: JSON.stringify(waiver.reason),
+      }),
+    ),
+    ...dismissals.map(
+      ({ path, partner, reason }): ReviewNote => ({
+        kind: "added-dismissal",
+        artifact,
+        text: `Dismissal added on this branch: the mined pair of ${Text.fileName(path)} and ${Text.fileName(partner)} is silenced for good: ${Text.quote(reason)}.`,
+        clue: JSON.stringify(reason),
+      }),
+    ),
+  ])
+
+export const ruleChangesAsData = ({ ruleChanges, view }: Judgement): ReadonlyArray<object> =>
+  ruleChanges.map(({ file, ...changes }) => ({ artifact: Key.relativeTo(view.base, file), ...changes }))
+
+export const summary = ({ verdict: { findings, uncovered } }: Judgement): string => {
+  const files = findings.length + uncovered.length
+  if (files === 0) return "Nothing has changed, so there is nothing to judge."
+  const tally = (["deny", "warn", "annotate"] as const).flatMap((action, index) => {
+    const amount = findings.filter((finding) => finding.action === action).length
+    return amount === 0 ? [] : [index === 0 ? `${amount} denied` : Text.count(amount, index === 1 ? "warning" : "note")]
+  })
+  return `${Text.count(files, "file")} checked: ${tally.join(", ") || "no rule objects. That is not an approval"}.`
+}

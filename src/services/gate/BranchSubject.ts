@@ -1,0 +1,76 @@
+/** A branch, judged by the rules at the tip of its base, so that it cannot switch off its own gate. */
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Weakening from "../../domain/artifact/Weakening.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Branch from "../change/Branch.ts"
+import { pathsOf } from "../change/Change.ts"
+import * as WorkingTree from "../change/WorkingTree.ts"
+import { Repository } from "../git/Repository.ts"
+import * as Pinning from "../rules/Pinning.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import * as Stored from "./Stored.ts"
+import { naming, type Subject, surprising } from "./Subject.ts"
+
+/** Every file that could be an artifact on the branch, on its base or on the disk. */
+const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change }: Branch.Branch) {
+  const repository = yield* Repository
+  const { start } = yield* Rulebook
+  const listed = yield* Effect.forEach([head, base], (commit) =>
+    repository.names(checkout, ["ls-tree", "-r", "--name-only", commit]),
+  )
+  return new Set([
+    ...start.candidates.flatMap(({ file }) => (Key.isWithin(checkout, file) ? file : [])),
+    ...[...listed.flat().map((name) => Key.toHost(checkout, name)), ...pathsOf(change)].filter(Location.isPossibleName),
+  ])
+})
+
+/** Which rules one artifact contributes, and what the branch did to it. It fails if merging would leave it broken. */
+const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, change }: Branch.Branch, file: string) {
+  const name = Key.relativeTo(checkout, file)
+  const isEdited = change.files.some(({ path }) => path === file)
+  const onBase = yield* Stored.read(checkout, base, file)
+  const atFork = fork === base ? onBase : yield* Stored.read(checkout, fork, file)
+  const atHead = isEdited ? yield* Stored.read(checkout, head, file, atFork.workspace !== undefined) : atFork
+  if (isEdited && atHead.flaw !== undefined) {
+    const remedy = "Merging it would switch the rules off for everyone."
+    return yield* new Stored.StoredArtifactBroken({ name, where: "on this branch", flaw: atHead.flaw, remedy })
+  }
+  if (!isEdited && onBase.flaw !== undefined) {
+    const remedy = "Only a branch that repairs it can be judged."
+    return yield* new Stored.StoredArtifactBroken({ name, where: `on ${Text.quote(ref)}`, flaw: onBase.flaw, remedy })
+  }
+
+  const [earlier, later] = [atFork.workspace, atHead.workspace]
+  const isRepaired = onBase.flaw !== undefined
+  const standing = isRepaired ? (earlier ?? later) : onBase.workspace
+  const made = Pinning.changesTo(change, isEdited ? { file, earlier, later } : { file })
+  const stranded = later ? Weakening.stranded(later, Pinning.removedBy(change, file)) : []
+  const remark = isRepaired
+    ? `is broken on ${Text.quote(ref)}, so this branch is judged by its own copy. Review the repair.`
+    : isEdited && later && !standing && "is new on this branch, so it counts only where the base has no rules."
+  return {
+    file,
+    pinned: Pinning.pin(standing, isEdited ? later : undefined),
+    changes: { ...made, weakened: [...made.weakened, ...stranded] },
+    remarks: remark ? [`${Text.fileName(name)} ${remark}`] : [],
+  }
+})
+
+export const against = Effect.fn("BranchSubject.against")(function* (checkout: string, ref: string) {
+  const branch = yield* Branch.against(checkout, ref)
+  const reviews = yield* Effect.forEach(yield* artifactsOf(branch), (file) => review(branch, file))
+  return {
+    change: branch.change,
+    review: {
+      pinned: new Map(reviews.map(({ file, pinned }) => [file, pinned])),
+      changes: reviews.map(({ changes }) => changes),
+    },
+    remarks: (verdict, _refused, base) =>
+      Effect.map(surprising(Effect.map(WorkingTree.compare(checkout), pathsOf), verdict), (uncommitted) => [
+        ...reviews.flatMap(({ remarks }) => remarks),
+        ...naming("Not committed, so not counted", uncommitted, base),
+      ]),
+  } satisfies Subject
+})

@@ -1,0 +1,61 @@
+/** Names that match no file. A mistyped path has no rules, so it would otherwise pass without a word. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Key from "../../domain/Key.ts"
+import * as Nearest from "../../domain/Nearest.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Verdict } from "../../domain/verdict/Verdict.ts"
+import type { Change } from "../change/Change.ts"
+import { Repository } from "../git/Repository.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import { naming } from "./Subject.ts"
+
+type Needs = Disk | Repository | Rulebook
+
+const MOST_SUGGESTIONS = 3
+
+const foldersOf = (names: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const folders = new Set(names.map(Path.posix.dirname))
+  for (const folder of folders) folders.add(Path.posix.dirname(folder))
+  return [...folders]
+}
+
+/** The file or folder, in the checkout that a path points into, whose name is nearest to it. */
+export const nearest = Effect.fnUntraced(function* (
+  path: string,
+  kind: "file" | "folder" = "file",
+): Effect.fn.Return<string | undefined, never, Needs> {
+  const repository = yield* Repository
+  const rulebook = yield* Rulebook
+  const { checkout } = (yield* rulebook.resolve(path)).place
+  if (checkout === undefined) return undefined
+  const listing = repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  const names = yield* Log.orElse("the names near a path", [])(listing)
+  const name = Nearest.among(kind === "file" ? names : foldersOf(names), Key.relativeTo(checkout, path))
+  return name && Key.toHost(checkout, name)
+})
+
+/** Sentences on the listed paths that are folders, or that neither exist nor were deleted. */
+export const about = Effect.fnUntraced(function* (
+  { files }: Change,
+  { findings }: Verdict,
+  base: string,
+): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+  const disk = yield* Disk
+  const deleted = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+  const paths = findings.map(({ path }) => path).filter((path) => !deleted.has(path))
+  const entries = yield* Effect.forEach(paths, disk.lstat)
+  const absent = paths.filter((_, index) => entries[index] === undefined)
+  const folders = paths.filter((_, index) => entries[index]?.kind === "folder")
+  const shown = (path: string): string => Text.fileName(Key.relativeTo(base, path))
+  const suggestions = yield* Effect.forEach(absent.slice(0, MOST_SUGGESTIONS), (path) =>
+    Effect.map(nearest(path), (near) => (near ? `The nearest name to ${shown(path)} is ${shown(near)}.` : [])),
+  )
+  return [
+    ...naming("No such file, so taken as new or deleted", absent, base),
+    ...suggestions.flat(),
+    ...naming("Folders are not judged, so name the files in them", folders, base),
+  ]
+})

@@ -1,0 +1,109 @@
+/** Judges a whole change for `wjson check`. Unlike the hook, it fails when it cannot judge. */
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Assessment from "../../domain/verdict/Assessment.ts"
+import * as Runnable from "../../domain/verdict/Runnable.ts"
+import { type Action, severity, type Verdict } from "../../domain/verdict/Verdict.ts"
+import type * as Wording from "../../domain/verdict/Wording.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
+import * as WorkingTree from "../change/WorkingTree.ts"
+import { Repository } from "../git/Repository.ts"
+import { Assessor } from "../rules/Assessor.ts"
+import type { RuleChanges } from "../rules/Pinning.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import * as Viewpoint from "../rules/Viewpoint.ts"
+import { Settings } from "../system/Settings.ts"
+import * as BranchSubject from "./BranchSubject.ts"
+import * as Hidden from "./Hidden.ts"
+import * as ListedSubject from "./ListedSubject.ts"
+import * as StagedSubject from "./StagedSubject.ts"
+import { naming, noRemarks, type Subject } from "./Subject.ts"
+
+export type Scope =
+  | { readonly _tag: "Paths" }
+  | { readonly _tag: "WorkingTree" | "Staged"; readonly checkout: string }
+  | { readonly _tag: "Branch"; readonly checkout: string; readonly ref: string }
+
+export interface Request {
+  readonly scope: Scope
+  /** Absolute. Hook managers append names to any command, so these never narrow the index or a branch. */
+  readonly paths: ReadonlyArray<string>
+  /** The mildest action that fails the change. */
+  readonly failsAt: Action
+  readonly verifies: boolean
+  /** The result is for a page that others read, such as a pull request. */
+  readonly isPublished: boolean
+}
+
+export interface Judgement {
+  readonly change: Change
+  readonly verdict: Verdict
+  readonly isRefused: boolean
+  readonly view: Wording.Viewpoint
+  readonly workspaceVersion: string | null
+  /** What a branch did to the rules, for whoever reviews it. */
+  readonly ruleChanges: ReadonlyArray<RuleChanges>
+  readonly notes: ReadonlyArray<string>
+}
+
+const subjectOf = Effect.fnUntraced(function* ({ scope, paths }: Request) {
+  if (scope._tag === "Paths") return yield* ListedSubject.of(paths)
+  if (scope._tag === "Branch") return yield* BranchSubject.against(scope.checkout, scope.ref)
+  if (scope._tag === "Staged") return yield* StagedSubject.of(scope.checkout)
+  return { change: yield* WorkingTree.change(scope.checkout), remarks: noRemarks }
+})
+
+/** A gate with no rules has not passed. In a monorepo they may all belong to packages that the change left alone. */
+const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { uncovered }: Verdict) {
+  const rulebook = yield* Rulebook
+  const repository = yield* Repository
+  const { checkout } = rulebook.start
+  if (source === "paths") yield* rulebook.requireRules((yield* rulebook.resolve(uncovered[0] ?? "")).place)
+  const nested = checkout === undefined ? [] : yield* repository.artifacts(checkout)
+  if (nested.every((name) => Location.STANDARD_NAMES.includes(name))) yield* rulebook.requireRules(rulebook.start)
+})
+
+const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, review, remarks }: Subject) {
+  const assessor = yield* Assessor
+  const rulebook = yield* Rulebook
+  const { cwd, env } = yield* Settings
+  const assessed = yield* assessor.assess(change)
+  const verdict = request.verifies ? yield* assessor.verified(assessed) : assessed
+  const { findings, uncovered } = verdict
+  // A branch's rules come from git, where nothing is hidden.
+  const { checkout, folder } = rulebook.start
+  const hidden = review ? undefined : yield* Hidden.over(checkout, [folder, ...pathsOf(change)])
+  if (findings.length === 0) yield* Effect.mapError(requireSomeRules(change, verdict), (error) => hidden ?? error)
+
+  const rules = findings[0]?.rules ?? (yield* rulebook.rulesAt(rulebook.start))
+  const view = yield* request.isPublished || env.CI || env.TF_BUILD ? Viewpoint.remote : Viewpoint.from(cwd)
+  const refused = findings.filter(({ action }) => severity(action) >= severity(request.failsAt))
+  const judged = new Set(pathsOf(change))
+  const outside = change.source === "paths" ? [] : request.paths.filter((path) => !judged.has(path))
+  const notes = [
+    ...(yield* remarks(verdict, refused, view.base)),
+    ...(hidden ? [hidden.message] : []),
+    ...naming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
+    ...naming("Not judged, since no artifact covers them", uncovered, view.base),
+    ...(rules && findings.length === 0
+      ? Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))
+      : Assessment.notes(verdict, view.base)),
+  ]
+  return {
+    change,
+    verdict,
+    isRefused: refused.length > 0,
+    view,
+    workspaceVersion: rules?.workspace.version ?? null,
+    ruleChanges: (review?.changes ?? []).filter(
+      ({ weakened, waivers, dismissals }) => weakened.length + waivers.length + dismissals.length > 0,
+    ),
+    notes: notes.map((note) => Runnable.sentence(view, note)),
+  } satisfies Judgement
+})
+
+export const judge = Effect.fn("Gate.judge")(function* (request: Request) {
+  const { cwd } = yield* Settings
+  const subject: Subject = yield* subjectOf(request)
+  return yield* Rulebook.from(cwd, subject.review?.pinned)(judgeSubject(request, subject))
+})

@@ -1,0 +1,33 @@
+/** Artifacts that the repository has, but a sparse checkout leaves off the disk. Their rules cannot apply. */
+import * as Path from "node:path"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Shell from "../../domain/Shell.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Repository } from "../git/Repository.ts"
+import * as Sparse from "../git/Sparse.ts"
+import { Disk } from "../system/Disk.ts"
+
+export class ArtifactHidden extends Data.TaggedError("ArtifactHidden")<{ readonly artifact: string }> {
+  override get message(): string {
+    const folder = Shell.word(Path.posix.dirname(this.artifact))
+    return `${Text.fileName(this.artifact)} is in the repository, but this sparse checkout leaves it out, so its rules cannot apply. From the top of the checkout, run: git sparse-checkout add ${folder}`
+  }
+}
+
+/** The first hidden artifact whose folder holds one of these paths. */
+export const over = Effect.fnUntraced(function* (
+  checkout: string | undefined,
+  paths: ReadonlyArray<string>,
+): Effect.fn.Return<ArtifactHidden | undefined, never, Disk | Repository> {
+  if (checkout === undefined) return undefined
+  const disk = yield* Disk
+  for (const artifact of yield* Sparse.leftOut(checkout, ...Location.PATHSPECS)) {
+    const file = Key.toHost(checkout, artifact)
+    const isWanted = paths.some((path) => Key.isWithin(Location.rootOf(file), path))
+    if (isWanted && (yield* disk.lstat(file)) === undefined) return new ArtifactHidden({ artifact })
+  }
+  return undefined
+})

@@ -1,0 +1,45 @@
+/** Files that a person, a script or a hook manager names. */
+import * as Effect from "effect/Effect"
+import type { Change } from "../change/Change.ts"
+import * as Listed from "../change/Listed.ts"
+import * as Staged from "../change/Staged.ts"
+import { Rulebook } from "../rules/Rulebook.ts"
+import * as Log from "../system/Log.ts"
+import { Settings } from "../system/Settings.ts"
+import * as Amending from "./Amending.ts"
+import * as Doubts from "./Doubts.ts"
+import { missingPaths, naming, type Subject } from "./Subject.ts"
+
+/** The same change, as one part of the staged work. */
+const partOf = (staged: Change, listed: Change): Change => ({
+  ...listed,
+  covered: (paths) =>
+    Effect.zipWith(listed.covered(paths), staged.covered(paths), (some, others) => new Set([...some, ...others])),
+  earlier: staged.earlier,
+})
+
+/**
+ * A hook manager hands over a commit's files in batches, and leaves out deleted ones. So while git is running a commit
+ * hook, or pre-commit is running, a partner that is staged is not missing. Elsewhere the list is the whole change.
+ */
+export const of = Effect.fn("ListedSubject.of")(function* (paths: ReadonlyArray<string>) {
+  const { env } = yield* Settings
+  const { checkout } = (yield* Rulebook).start
+  const listed = yield* Listed.change(paths)
+  const isBatch = checkout !== undefined && (env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1")
+  return {
+    change: isBatch ? partOf(yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout)), listed) : listed,
+    remarks: Effect.fnUntraced(function* (verdict, refused, base) {
+      const missing = missingPaths(refused)
+      const staged =
+        checkout === undefined || missing.size === 0
+          ? []
+          : yield* Log.orElse("the staged files", [])(Effect.map(Staged.change(checkout), ({ files }) => files))
+      const unnamed = staged.map(({ path }) => path).filter((path) => missing.has(path))
+      return [
+        ...naming("Staged but not named, so counted only by check --staged", unnamed, base),
+        ...(yield* Doubts.about(listed, verdict, base)),
+      ]
+    }),
+  } satisfies Subject
+})

@@ -1,0 +1,69 @@
+/** The index, judged by the rules in the working tree, so that a waiver counts before it is staged. */
+import * as Effect from "effect/Effect"
+import * as Location from "../../domain/artifact/Location.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Limits from "../../domain/Limits.ts"
+import type { Verdict } from "../../domain/verdict/Verdict.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
+import * as Staged from "../change/Staged.ts"
+import * as WorkingTree from "../change/WorkingTree.ts"
+import { INDEX, Repository } from "../git/Repository.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import * as Amending from "./Amending.ts"
+import * as Stored from "./Stored.ts"
+import { missingPaths, naming, type Subject, surprising } from "./Subject.ts"
+
+const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, change: Change) {
+  for (const file of pathsOf(change).filter(Location.isPossibleName)) {
+    const { flaw } = yield* Stored.read(checkout, INDEX, file)
+    if (flaw === undefined) continue
+    const [name, remedy] = [Key.relativeTo(checkout, file), "Repair it, and stage it again."]
+    return yield* new Stored.StoredArtifactBroken({ name, where: "as it is staged", flaw, remedy })
+  }
+})
+
+const comparable = (bytes: Uint8Array | undefined): string | undefined =>
+  bytes && Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
+
+/** The artifacts that judged the change, or would have, whose working copy is not what the index holds. */
+const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
+  const disk = yield* Disk
+  const repository = yield* Repository
+  const tracked = (yield* repository.artifacts(checkout))
+    .map((name) => Key.toHost(checkout, name))
+    .filter((file) => change.files.some(({ path }) => Key.isWithin(Location.rootOf(file), path)))
+  const files = [...new Set([...findings.map(({ rules }) => rules.file), ...tracked])].filter((file) =>
+    Key.isWithin(checkout, file),
+  )
+  const staged = yield* repository.filesAt(
+    checkout,
+    INDEX,
+    files.map((file) => Key.relativeTo(checkout, file)),
+  )
+  const working = yield* Effect.forEach(files, (file) =>
+    Log.orElse("an artifact's working copy", undefined)(disk.readBytes(file, Limits.artifactBytes)),
+  )
+  return files.filter((_, index) => comparable(staged[index]) !== comparable(working[index]))
+})
+
+export const of = Effect.fn("StagedSubject.of")(function* (checkout: string) {
+  const change = yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout))
+  yield* requireSoundArtifacts(checkout, change)
+  const counted = new Set(yield* change.earlier)
+  const unstaged = Effect.map(WorkingTree.compare(checkout), (working) =>
+    pathsOf(working).filter((path) => !counted.has(path) && !Location.isPossibleName(path)),
+  )
+  return {
+    change,
+    remarks: Effect.fnUntraced(function* (verdict, refused, base) {
+      const partners = [...missingPaths(refused)].map((path) => Key.relativeTo(checkout, path))
+      const differing = yield* unstagedRules(checkout, change, verdict)
+      return [
+        ...(yield* Amending.offer(checkout, partners)),
+        ...naming("Not staged, so not counted", yield* surprising(unstaged, verdict), base),
+        ...naming("The rules were read from the working tree, and differ from the staged ones", differing, base),
+      ]
+    }),
+  } satisfies Subject
+})

@@ -1,0 +1,48 @@
+/** An artifact as a commit or the index holds it, read as the hook would read it once it is checked out. */
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Location from "../../domain/artifact/Location.ts"
+import type { Workspace } from "../../domain/artifact/Workspace.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Text from "../../domain/Text.ts"
+import type { GitError } from "../git/Git.ts"
+import { Repository } from "../git/Repository.ts"
+import * as WorkspaceLoader from "../rules/WorkspaceLoader.ts"
+
+/** With neither field, the file is absent or is another tool's. */
+export interface Stored {
+  readonly workspace?: Workspace
+  /** What is wrong with it, as in "is malformed: ...". */
+  readonly flaw?: string
+}
+
+export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken")<{
+  readonly name: string
+  /** As in "on this branch". */
+  readonly where: string
+  readonly flaw: string
+  readonly remedy: string
+}> {
+  override get message(): string {
+    return `${Text.fileName(this.name)} ${this.flaw.replace(":", () => ` ${this.where}:`)}. ${this.remedy}`
+  }
+}
+
+/** `wasOurs` tells a damaged artifact under a name that other tools use too from a file of theirs. */
+export const read = Effect.fn("Stored.read")(function* (
+  checkout: string,
+  commit: string,
+  file: string,
+  wasOurs = false,
+): Effect.fn.Return<Stored, GitError, Repository> {
+  const repository = yield* Repository
+  const [bytes] = yield* repository.filesAt(checkout, commit, [Key.relativeTo(checkout, file)])
+  if (bytes === undefined) return {}
+  const decoded = WorkspaceLoader.decode(file, bytes)
+  if (Result.isSuccess(decoded)) return { workspace: decoded.success }
+  const error = decoded.failure
+  if (error._tag === "ArtifactMalformed") return { flaw: `is malformed: ${error.detail}` }
+  const mayBeTheirs = Location.isPossibleName(file) && !Location.isStandardName(file) && !wasOurs
+  return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: `is unreadable: ${error.detail}` }
+})
