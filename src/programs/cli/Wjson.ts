@@ -2,6 +2,7 @@ import * as Command from "effect/cli/Command"
 import * as LocalMiner from "../../services/mining/LocalMiner.ts"
 import { backtest } from "./commands/Backtest.ts"
 import { check } from "./commands/Check.ts"
+import { dismiss } from "./commands/Dismiss.ts"
 import { doctor } from "./commands/Doctor.ts"
 import { explain } from "./commands/Explain.ts"
 import { init } from "./commands/Init.ts"
@@ -32,6 +33,7 @@ export const wjson = Command.make("wjson").pipe(
     record,
     suggest,
     waive,
+    dismiss,
     validate,
     mine,
     Command.provide(backtest, localRules),

@@ -6,40 +6,22 @@ import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
-import { type Change, pathsOf } from "../change/Change.ts"
-import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
+import { pathsOf } from "../change/Change.ts"
+import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
 import { Cautions } from "../mining/Cautions.ts"
-import { placesOf, Rulebook } from "../rules/Rulebook.ts"
+import { placesOf } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import { watchNewCheckouts } from "./BeginTurn.ts"
 import * as JudgeEdit from "./JudgeEdit.ts"
 import * as Record from "./Record.ts"
-import { isSwitchedOff, maySpeak, silence } from "./Silence.ts"
+import { maySpeak, silence } from "./Silence.ts"
 
 const MOST_ARTIFACT_NOTES = 3
 const MOST_CAUTIONS = 5
 const DEFERRED = "advice kept for after the edit"
-
-/** Takes a baseline of each checkout that the turn reaches for the first time, such as another worktree or a submodule. */
-const watchNewCheckouts = Effect.fnUntraced(
-  function* (change: Change, running: Turn | undefined, watches: ReadonlyArray<Watch>) {
-    const { sender } = yield* Conversation
-    const rulebook = yield* Rulebook
-    if (sender.session === undefined || running?.isOff) return
-    const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
-    let turn = running
-    for (const place of (yield* placesOf(pathsOf(change))).values()) {
-      const { checkout, folder } = place
-      if (checkout === undefined || watched.has(checkout) || (yield* rulebook.rulesAt(place)) === undefined) continue
-      watched.add(checkout)
-      turn ??= yield* Turns.begin(undefined, "running", yield* isSwitchedOff)
-      yield* Turns.watch(turn, folder)
-    }
-  },
-  Log.orElse("a baseline of another checkout", undefined),
-)
 
 /** The strong leads whose file the conversation has not written to. That needs no look at git. */
 const worthTelling = (
@@ -113,7 +95,7 @@ export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
   if (reply._tag === "Deny") return reply
 
   // All that follows is optional, so it comes after the decision and cannot cost a deny.
-  yield* watchNewCheckouts(verdict.change, turn, watches)
+  yield* watchNewCheckouts((yield* placesOf(pathsOf(verdict.change))).values(), turn, watches)
   const note = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
     Log.orElse(
       "a note",

@@ -6,11 +6,12 @@ import type { ContextReset, TurnStarted } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
-import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Upkeep from "../mining/Upkeep.ts"
 import * as Problems from "../rules/Problems.ts"
+import type { Place } from "../rules/RootLocator.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
@@ -78,10 +79,33 @@ const start = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Tu
   return true
 })
 
+/** Takes a baseline of each guarded checkout that the turn reaches for the first time, such as a worktree or a submodule. */
+export const watchNewCheckouts = Effect.fnUntraced(
+  function* (places: Iterable<Place>, running: Turn | undefined, watches: ReadonlyArray<Watch>) {
+    const { sender } = yield* Conversation
+    const rulebook = yield* Rulebook
+    if (sender.session === undefined || running?.isOff) return
+    const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
+    let turn = running
+    for (const place of places) {
+      const { checkout, folder } = place
+      if (checkout === undefined || watched.has(checkout) || (yield* rulebook.rulesAt(place)) === undefined) continue
+      watched.add(checkout)
+      turn ??= yield* Turns.begin(undefined, "running", yield* isSwitchedOff)
+      yield* Turns.watch(turn, folder)
+    }
+  },
+  Log.orElse("a baseline of another checkout", undefined),
+)
+
 export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
   const conversation = yield* Conversation
   const previous = yield* conversation.turn
-  if (event.agent) return yield* silence("a subagent works inside its parent's turn")
+  if (event.agent) {
+    const rulebook = yield* Rulebook
+    yield* watchNewCheckouts([rulebook.start], previous, yield* conversation.watches)
+    return yield* silence("a subagent works inside its parent's turn, though perhaps in a worktree of its own")
+  }
   if (previous !== undefined) {
     if (event.turn !== undefined && event.turn === previous.id) return yield* silence("the prompt came in mid-turn")
     if (previous.stage === "running" && Briefing.isContinuation(event.prompt ?? ""))
