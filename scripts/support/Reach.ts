@@ -1,13 +1,14 @@
-/** The built product's own backtest, over each history of the corpus. */
+/** The built product's own backtest, over each history of the corpus. Those hold file names alone, so only the ranker's use
+ * of history is measured. */
 import * as Fs from "node:fs"
 import type { Score } from "../../src/domain/mining/Backtest.ts"
 import { corpusHistories, replay } from "./Histories.ts"
 import { newRepository, temporaryFolder } from "./Scratch.ts"
 
-const RATES = ["caught", "caughtInCode", "rightWhenNamed", "warned", "denied", "cautioned"] as const
+const RATES = ["caught", "substantive", "precision", "listed", "warned", "denied", "cautioned"] as const
 export type Row = Readonly<Record<string, number>>
 
-export const percentages = (score: Score): Row =>
+const percentages = (score: Score): Row =>
   Object.fromEntries(RATES.map((name) => [name, (100 * score[name].count) / score[name].of]))
 
 /** Each repository counts once, whatever its size. */

@@ -72,7 +72,8 @@ class Cases:
         self.is_floored = np.zeros(len(self.case), bool)
         for floor in floors:
             tests = [self.column(name) >= np.float32(least) for name, least in floor["least"].items()]
-            self.is_floored |= np.all([np.isin(self.column("role"), [roles.index(each) for each in floor["roles"]]), *tests], 0)
+            tests += [self.column(name) <= np.float32(most) for name, most in floor["most"].items()]
+            self.is_floored |= self.is_weighed & np.all([np.isin(self.column("role"), [roles.index(each) for each in floor["roles"]]), *tests], 0)
 
     def measure(self, threshold, has_floors):
         """Caught, substantive, precision, listed and warned, in percent."""

@@ -1,7 +1,8 @@
 /** What one file's diff says, before anything is known of other files: the names it moves, and its shape. */
 import type { Hunk } from "../change/Hunk.ts"
+import * as Comments from "./Comments.ts"
 import * as Names from "./Names.ts"
-import { isProse, type Place, placeOf } from "./Role.ts"
+import { type Place, placeOf } from "./Role.ts"
 
 export interface TouchedFile {
   readonly path: string
@@ -49,21 +50,6 @@ export interface Digest extends TouchedFile {
 
 /** Lines of one file's diff past this many are counted, and not read. */
 const MOST_LINES = 1_500
-
-const TRAILING_COMMENT = /\s(\/\/|#)\s[^"'`]*$|\/\*.*?\*\//g
-
-const codeOn = (hunks: ReadonlyArray<Hunk>, mark: string, hasComments: boolean): string => {
-  let code = ""
-  for (const { lines } of hunks)
-    for (const line of lines) {
-      if (line[0] !== mark && line[0] !== " ") continue
-      const text = line.slice(1, Names.LONGEST_LINE)
-      if (!hasComments) code += text
-      else if (!Names.isComment(text) || /^\s*\/\*.*\*\/\s*\S/.test(text)) code += text.replace(TRAILING_COMMENT, "")
-      if (line[0] === mark) code += line.slice(Names.LONGEST_LINE)
-    }
-  return code.replace(/\s+/g, "")
-}
 
 const BRANCH = /\b(if|unless|case|when|catch|except|throw|raise)\b|&&|\|\|/
 
@@ -120,10 +106,9 @@ export const of = (file: TouchedFile): Digest => {
     })
   }
   for (const use of uses.values()) setsVersion ||= (use.flags & Names.VERSION) !== 0 && use.added !== use.removed
-  const { hunks, status } = file
-  const hasComments = !isProse(place.role)
-  const isInert =
-    status === "modified" && hunks !== undefined && codeOn(hunks, "+", hasComments) === codeOn(hunks, "-", hasComments)
+  const { hunks, status, after } = file
+  const isRead = status === "modified" && hunks !== undefined && added + removed <= MOST_LINES
+  const isInert = isRead && Comments.areAllThatChanges(place, hunks, after)
   const branches = (hunks ?? []).reduce((total, { lines }) => total + branchesIn(lines), 0)
   return { ...file, branches, place, uses, added, removed, isInert, setsVersion }
 }

@@ -10,8 +10,9 @@ export interface Floor {
   /** The kind of fact that explains it. */
   readonly fact: Fact["_tag"]
   readonly roles: ReadonlyArray<Role>
-  /** The least value of each of these figures. */
+  /** Bounds on the candidate's figures. It must also be among the first three, or follow only sure ones. */
   readonly least: Readonly<Record<string, number>>
+  readonly most: Readonly<Record<string, number>>
 }
 
 /** Below this budget, in percent, the floors alone would spend too much of it. */
@@ -20,16 +21,23 @@ export const LEAST_BUDGET = 2
 const NOT_CHANGELOG = ROLES.filter((role) => role !== "changelog")
 const NEITHER_TEST_NOR_CHANGELOG = NOT_CHANGELOG.filter((role) => role !== "test")
 
+/** In a larger change such evidence is more often chance, so it takes more of it. */
+const [SMALL, MEDIUM, ANY_SIZE] = [{ files: 3 }, { files: 6 }, {}]
+/** Files that only ever meet in large commits, such as releases, do not need each other. The size is a logarithm. */
+const SMALL_COMMITS = { ...SMALL, mainSize: Math.log(5.5) }
+
 export const FLOORS: ReadonlyArray<Floor> = [
-  // It lists nearly all of a family of names, and is either their documentation or has kept up with them before.
-  { fact: "Family", roles: ["doc"], least: { prefixListed: 8 } },
-  { fact: "Family", roles: NOT_CHANGELOG, least: { prefixListed: 8, confidence: 0.25 } },
+  // It lists nearly all the relatives of a new name or a new file.
+  { fact: "Family", roles: NOT_CHANGELOG, least: { prefixListed: 8 }, most: SMALL },
+  { fact: "Family", roles: NOT_CHANGELOG, least: { prefixListed: 20, confidence: 0.25 }, most: ANY_SIZE },
+  { fact: "Family", roles: NOT_CHANGELOG, least: { siblingListed: 8 }, most: SMALL },
   // Nearly every new file of this kind went into it.
-  { fact: "Additions", roles: ROLES, least: { sureAdditions: 5 } },
+  { fact: "Additions", roles: ROLES, least: { sureAdditions: 5 }, most: MEDIUM },
+  { fact: "Additions", roles: ROLES, least: { sureAdditions: 10, additionShare: 0.85 }, most: ANY_SIZE },
   // It describes an identifier that no code has any longer.
-  { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 } },
+  { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 }, most: MEDIUM },
   // The main file all but never changes without it.
-  { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 } },
-  // It and the main file hardly ever change without each other.
-  { fact: "Together", roles: NEITHER_TEST_NOR_CHANGELOG, least: { sureOfMain: 10, reverseConfidence: 0.7 } },
+  { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 }, most: SMALL_COMMITS },
+  // It and the main file seldom change without each other.
+  { fact: "Together", roles: NEITHER_TEST_NOR_CHANGELOG, least: { sureOfMain: 10, reverseConfidence: 0.7 }, most: SMALL_COMMITS },
 ]

@@ -25,7 +25,7 @@ export type Visitor = (name: Name, flags: number, start: number, end: number) =>
 
 const [SHORTEST, LONGEST, SHORTEST_LINE] = [4, 60, 14]
 /** A longer line is data or minified code. */
-export const LONGEST_LINE = 1_000
+const LONGEST_LINE = 1_000
 
 const [OTHER, LOWER, UPPER, DIGIT, JOINER] = [0, 1, 2, 3, 4]
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
@@ -82,8 +82,6 @@ const startsComment = (text: string, at: number): boolean => {
   if (first === DASH) return second === DASH && !(text.charCodeAt(at + 2) > SPACE)
   return (first === HASH || first === STAR) && (!(second > SPACE) || second === first || second === SLASH)
 }
-
-export const isComment = (line: string): boolean => startsComment(line.trimStart(), 0)
 
 /** Whether the text between two words is `.`, `/`, `->` or `::`. */
 const isQualifier = (text: string, from: number, to: number): boolean => {

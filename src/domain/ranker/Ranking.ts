@@ -21,7 +21,9 @@ export interface Choice {
 
 /** No training case had more than half as many files, so nothing is called missing from a larger change. */
 const MOST_FILES_JUDGED = 60
-const [WEIGHED, MOST_SURE, MOST_CHOICES] = [3, 5, 8]
+/** How many of the best candidates the second forest weighs. */
+const WEIGHED = 3
+const [MOST_SURE, MOST_CHOICES] = [5, 8]
 /** A lead needs this share of the chance that it is the missing file. */
 const LEAST_CHANCE = 0.01
 
@@ -38,9 +40,14 @@ export const thresholdFor = (budgetPercent: number): number => {
   return atLow + ((atHigh - atLow) * (budgetPercent - low)) / (high - low)
 }
 
-const reaches = ({ place, figures }: Candidates.Candidate, { roles, least }: Floor): boolean =>
-  roles.includes(place.role) &&
-  Object.entries(least).every(([column, value]) => figures.some((row) => (row[column] ?? -1) >= value))
+const reaches = ({ place, figures }: Candidates.Candidate, { roles, least, most }: Floor): boolean => {
+  const figure = (column: string): number => figures.find((row) => column in row)?.[column] ?? Number.NaN
+  return (
+    roles.includes(place.role) &&
+    Object.entries(least).every(([column, bound]) => figure(column) >= bound) &&
+    Object.entries(most).every(([column, bound]) => figure(column) <= bound)
+  )
+}
 
 /** Whether a change only adds comments or white space. */
 export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
@@ -51,7 +58,8 @@ export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choic
   const { members } = subject
   if (needsNothing(members)) return []
   // A reworded comment may have copies elsewhere, which is worth no more than a lead.
-  const mayInsist = members.some(({ isInert }) => !isInert) && members.length <= MOST_FILES_JUDGED
+  const isInert = members.every((member) => member.isInert)
+  const mayInsist = !isInert && members.length <= MOST_FILES_JUDGED
 
   const { which, whether } = forests()
   const scored = Candidates.of(subject)
@@ -63,19 +71,21 @@ export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choic
   const allOdds = scored.reduce((sum, { score }) => sum + Math.exp(score), 0)
   const threshold = thresholdFor(budgetPercent)
 
-  const choices = scored.flatMap(({ candidate, figures, score }, rank) => {
+  const [sure, leads]: [Array<Choice>, Array<Choice>] = [[], []]
+  for (const [rank, { candidate, figures, score }] of scored.entries()) {
     const chance = Math.exp(score) / allOdds
     const margin = score - (scored[rank === 0 ? 1 : 0]?.score ?? -9)
-    const floor = FLOORS.find((each) => reaches(candidate, each))
+    const floors = FLOORS.filter((floor) => reaches(candidate, floor))
+    const isCertain = floors.length > 0 && budgetPercent >= LEAST_BUDGET && (rank < WEIGHED || rank === sure.length)
     const isSure =
       mayInsist &&
-      ((floor !== undefined && budgetPercent >= LEAST_BUDGET) ||
-        (rank < WEIGHED && whether(Float32Array.from([...figures, score, chance, margin])) > threshold))
-    const weightOf = ({ _tag, weight }: Fact): number => weight + (_tag === floor?.fact ? 1 : 0)
-    const facts = candidate.facts.toSorted((left, right) => weightOf(right) - weightOf(left))
-    return isSure || floor !== undefined || chance >= LEAST_CHANCE ? [{ path: candidate.path, facts, isSure }] : []
-  })
-  const sure = choices.filter(({ isSure }) => isSure).slice(0, MOST_SURE)
-  const leads = choices.filter((choice) => !sure.includes(choice)).map((choice) => ({ ...choice, isSure: false }))
+      sure.length < MOST_SURE &&
+      (isCertain || (rank < WEIGHED && whether(Float32Array.from([...figures, score, chance, margin])) > threshold))
+    if (!isSure && floors.length === 0 && chance < LEAST_CHANCE) continue
+    const weightOf = ({ _tag, weight }: Fact): number => weight + (floors.some(({ fact }) => fact === _tag) ? 1 : 0)
+    const facts = candidate.facts.filter(({ _tag }) => !isInert || _tag === "Removed")
+    facts.sort((left, right) => weightOf(right) - weightOf(left))
+    if (facts.length > 0) (isSure ? sure : leads).push({ path: candidate.path, facts, isSure })
+  }
   return [...sure, ...leads].slice(0, MOST_CHOICES)
 }

@@ -5,7 +5,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Digest from "../../domain/ranker/Digest.ts"
 import * as Generated from "../../domain/ranker/Generated.ts"
 import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
-import { byWeight } from "../../domain/ranker/Subject.ts"
+import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import { type Disk, orAbsent } from "../system/Disk.ts"
@@ -17,21 +17,21 @@ const MOST_TEXTS = 12
 /** A move is a deletion and an addition, as git gives it. */
 export const digests = Effect.fnUntraced(function* (root: string, change: Change, keys: ReadonlyArray<Key.Key>) {
   const statuses = new Map(change.files.map(({ path, status }) => [path, status]))
-  const found: Array<Digest.Digest> = []
+  const files: Array<Digest.TouchedFile> = []
   for (const key of keys) {
     const path = Key.toHost(root, key)
     const status = statuses.get(path) ?? "deleted"
-    const hunks = yield* change.hunks(path)
-    found.push(Digest.of({ path: key, status: status === "renamed" ? "added" : status, hunks, after: undefined }))
+    files.push({ path: key, status: status === "renamed" ? "added" : status, hunks: yield* change.hunks(path), after: undefined })
   }
-  return yield* Effect.forEach(found.sort(byWeight), (digest, rank) =>
-    rank < MOST_TEXTS && digest.status === "modified" && digest.hunks !== undefined
-      ? Effect.map(change.read(Key.toHost(root, digest.path), "after"), (text) => ({
-          ...digest,
-          after: (text?.length ?? 0) > LARGEST_FILE_BYTES ? undefined : text,
-        }))
-      : Effect.succeed(digest),
-  )
+  const sizeOf = ({ hunks = [] }: Digest.TouchedFile): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0)
+  const edited = files.filter(({ status, hunks }) => status === "modified" && hunks !== undefined)
+  const largest = edited.sort((left, right) => sizeOf(right) - sizeOf(left) || Text.byCodeUnit(left.path, right.path))
+  const texts = new Map<string, string>()
+  for (const { path } of largest.slice(0, MOST_TEXTS)) {
+    const text = yield* change.read(Key.toHost(root, path), "after")
+    if (text !== undefined && text.length <= LARGEST_FILE_BYTES) texts.set(path, text)
+  }
+  return files.map((file) => Digest.of({ ...file, after: texts.get(file.path) }))
 })
 
 /** By `linguist-generated` in the nearest .gitattributes that speaks of it, or else by its header or its name. */

@@ -1,0 +1,49 @@
+/** Tells whether a diff changes anything but comments and white space. The file's extension picks the comment syntax. */
+import type { Hunk } from "../change/Hunk.ts"
+import { isProse, type Place } from "./Role.ts"
+
+interface Syntax {
+  /** Matches a string, as its first group, or something that does not count: a comment or white space. */
+  readonly tokens: RegExp
+  /** What opens and closes a comment of several lines. */
+  readonly block?: readonly [string, string]
+}
+
+const STRING = String.raw`("""[\s\S]*?(?:"""|(?![\s\S]))|"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}'|\x60[^\x60\n]{0,500}\x60|\w://)`
+
+const syntax = (comments: RegExp, block?: Syntax["block"]): Syntax => ({
+  tokens: new RegExp(String.raw`${comments.source}|${STRING}|[^\S\n]+|\n`, "gm"),
+  block,
+})
+
+const syntaxOf = ({ role, extension }: Place): Syntax => {
+  const isIn = (extensions: string): boolean => extensions.split(" ").includes(extension.slice(1).toLowerCase())
+  if (isProse(role)) return { tokens: /<!--.{0,500}?-->|\s+/gs }
+  if (isIn("py pyi ex exs jl")) return syntax(/^[ \t]*r?"""[\s\S]*?(?:"""|(?![\s\S]))|#.*/, ['"""', '"""'])
+  if (extension === "" || isIn("rb sh bash zsh pl pm r yml yaml toml cfg ini conf tcl ps1 nix in am ac mk cmake txt"))
+    return syntax(/(?<![$\w{])#.*/)
+  if (isIn("sql lua hs elm")) return syntax(/--.*/)
+  if (isIn("el lisp clj scm")) return syntax(/;.*/)
+  if (isIn("html xml svg")) return syntax(/<!--[\s\S]*?(?:-->|(?![\s\S]))/, ["<!--", "-->"])
+  return syntax(/\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*# (?! *(?:define|include|if|el|endif|undef|pragma|error)).*/, ["/*", "*/"])
+}
+
+/** The line that opened a comment or string of several lines, if the text ends inside one. */
+const openerIn = (text: string, [open, close]: readonly [string, string]): ReadonlyArray<string> => {
+  const at = text.lastIndexOf(open)
+  const isOpen = open === close ? text.split(open).length % 2 === 0 : at > text.lastIndexOf(close)
+  return isOpen ? text.slice(text.lastIndexOf("\n", at) + 1).split("\n", 1) : []
+}
+
+/** `after` is the whole new text. Without it, a hunk is taken to start outside any comment. */
+export const areAllThatChanges = (place: Place, hunks: ReadonlyArray<Hunk>, after = ""): boolean => {
+  const { tokens, block } = syntaxOf(place)
+  return hunks.every(({ afterStart, lines }) => {
+    const opener = block ? openerIn(after.split("\n", Math.max(0, afterStart - 1)).join("\n"), block) : []
+    const codeWithout = (mark: string): string =>
+      [...opener, ...lines.filter((line) => line[0] !== mark).map((line) => line.slice(1))]
+        .join("\n")
+        .replace(tokens, (_, string: unknown) => (typeof string === "string" ? string : ""))
+    return codeWithout("+") === codeWithout("-")
+  })
+}

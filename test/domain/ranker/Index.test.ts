@@ -1,0 +1,126 @@
+import { describe, expect, it } from "vitest"
+import { fileOf, idOf, Topic } from "../../../src/domain/ranker/Corpus.ts"
+import * as Generated from "../../../src/domain/ranker/Generated.ts"
+import { collector, largestToRead, textOf } from "../../../src/domain/ranker/index/Holdings.ts"
+import * as Snapshot from "../../../src/domain/ranker/index/Snapshot.ts"
+import * as Table from "../../../src/domain/ranker/index/Table.ts"
+import * as Names from "../../../src/domain/ranker/Names.ts"
+import { forSeeds } from "../../support/random.ts"
+import { project } from "./project.ts"
+
+const scanned = (text, wanted = (flags) => (flags & (Names.LINE | Names.PHRASE | Names.PAIR)) === 0) => {
+  const found = []
+  Names.scan(text, (name, flags, start, end) => wanted(flags) && found.push({ name, text: text.slice(start, end) }))
+  return found
+}
+
+describe("names", () => {
+  it("are identifiers and versions of four characters or more", () => {
+    const found = scanned("if (max-lines > a_b) größe->count = v1.20.3 - 12")
+    expect(found.map(({ text }) => text)).toEqual(["max-lines", "größe", "count", "1.20", "1.20.3"])
+  })
+
+  it("are the same in every naming style", () => {
+    const names = scanned("retryDelay RETRY_DELAY --retry-delay RetryDelay").map(({ name }) => name)
+    expect(names).toEqual(Array(4).fill(Names.of("retry_delay")))
+  })
+
+  it("are the same with a byte order mark, CRLF and no last newline", () => {
+    const namesIn = (text) => scanned(text, () => true).map(({ name }) => name)
+    expect(namesIn("\ufefffirst_name = other.value\r\nsecond_name = the last words")).toEqual(
+      namesIn("first_name = other.value\nsecond_name = the last words\n"),
+    )
+  })
+
+  it.each([
+    ["def parse_args(self):", ["parse_args"]],
+    ["func (s *Server) Listen(addr string) error {", ["Listen"]],
+    ["  public void closeAll() {", ["closeAll"]],
+    ["  const local = other.compute(value)", []],
+    ["// class Example", []],
+  ])("that %s defines are %j", (line, expected) => {
+    expect(scanned(line, (flags) => flags & Names.DEFINED).map(({ text }) => text)).toEqual(expected)
+  })
+
+  it("are not read from minified lines, binary files or the largest files of a huge tree", () => {
+    expect(scanned(`${"word ".repeat(300)}\nkept`).map(({ text }) => text)).toEqual(["kept"])
+    expect(textOf(Buffer.from("word\0"))).toBeUndefined()
+    expect(largestToRead([2 ** 30, 10])).toBe(2 ** 20)
+    expect(largestToRead(Array(1_000).fill(500_000))).toBeLessThan(500_000)
+  })
+})
+
+it("a table gives back what was put in, also when it is merged with an earlier one", () => {
+  forSeeds(50, ({ below, some, chance }) => {
+    const names = [0, 2 ** 30 - 1, ...some(200, () => below(2 ** 30))]
+    const [earlier, later, expected] = [new Table.Entries(), new Table.Entries(), new Map(names.map((name) => [name, []]))]
+    for (let value = 0; value < 30; value++)
+      for (const [name, values] of expected) {
+        if (chance(80)) continue
+        if (value % 3 === 0) later.add(name, value)
+        else earlier.add(name, value + 100)
+        if (value % 3 !== 2) values.push(value)
+      }
+    const translate = (value) => ((value - 100) % 3 === 2 ? -1 : value - 100)
+    const lookUp = Table.lookUp(Table.wordsOf(Table.build(later, { table: Table.build(earlier), translate })))
+    expect(new Map(names.map((name) => [name, [...lookUp(name)]]))).toEqual(expected)
+  })
+})
+
+const snapshotOf = (texts, commits) => {
+  const [paths, entries, collect] = [[...texts.keys()].sort(), new Table.Entries(), collector()]
+  for (const [file, path] of paths.entries()) collect(file, path, texts.get(path), (name, held) => entries.add(name, held))
+  const sources = { files: paths.map((path) => ({ path, blob: "" })), largestRead: 1, renames: "edited", commits }
+  return Snapshot.open(Snapshot.readerOf(Snapshot.encode(Table.build(entries), sources, false)))
+}
+
+it("a replay holds what a fresh index of the same commit holds", () => {
+  const words = ["alpha", "def beta_one", "// gamma", "some.thing", "1.2.3", "x".repeat(300)]
+  forSeeds(20, ({ below, pick, some, chance }) => {
+    const repo = project()
+    for (let step = 0; step < 30; step++) {
+      const path = `src/é${below(4)}.js`
+      const lines = (repo.texts.get(path) ?? "").split("\n")
+      lines.splice(below(lines.length), below(3), ...some(5, () => pick(words)))
+      repo.commit(`Step ${step}`, { [path]: repo.texts.has(path) && chance(10) ? null : lines.join("\n") })
+    }
+    const view = (corpus) => ({
+      holders: scanned(words.join("\n"), () => true).map(({ name }) =>
+        Array.from(corpus.holders(name), (held) => `${corpus.pathOf(fileOf(held))} ${held & 255}`).sort(),
+      ),
+      history: [...repo.texts.keys()].map((path) =>
+        Array.from(corpus.changesOf(Topic.file(idOf(corpus, path))), (at) => corpus.precedentAt(at).subject),
+      ),
+    })
+    expect(view(snapshotOf(repo.texts, repo.commits).corpus)).toEqual(view(repo.corpus()))
+  })
+})
+
+it("history follows a rename, and a new file of the old name starts afresh", () => {
+  const commits = [
+    [{ status: "added", path: "old.c" }],
+    [{ status: "renamed", path: "new.c", from: "old.c" }],
+    [{ status: "added", path: "old.c" }],
+  ].map((changes, index) => ({ id: `${index}`, seconds: 0, subject: "", changes }))
+  const snapshot = snapshotOf(new Map([["new.c", ""], ["old.c", ""]]), commits)
+  const historyOf = (path) => [...snapshot.corpus.changesOf(Topic.file(idOf(snapshot.corpus, path)))]
+  expect([historyOf("new.c"), historyOf("old.c"), snapshot.sources().commits]).toEqual([[0, 1], [2], commits])
+})
+
+it.each([
+  ["// Code generated by protoc. DO NOT EDIT.", true],
+  ["#!/bin/sh\n# This file is automatically generated", true],
+  ["<!-- Generated by tools/docs.py -->", true],
+  ["/* @generated */", true],
+  ['print("// Generated by gen.py. Do not edit.")', false],
+  ['HEADER = "# DO NOT EDIT"', false],
+  ["# Keys are generated at start-up", false],
+])("%j is the header of a generated file: %s", (text, expected) => {
+  expect(Generated.hasHeader(text)).toBe(expected)
+})
+
+it("the last line of .gitattributes that speaks of a path decides", () => {
+  const attributes = "*.js linguist-generated\r\nlib/own.js text -linguist-generated\r\nout/** linguist-generated=false\r\n"
+  const paths = ["lib/a.js", "lib/own.js", "out/a.js", "a.c"]
+  expect(paths.map((path) => Generated.byAttributes(attributes, path))).toEqual([true, false, false, undefined])
+})

@@ -1,0 +1,56 @@
+/** A repository in memory, judged by the ranker's own code with no git. */
+import { remembered } from "../../../src/domain/ranker/Corpus.ts"
+import * as Digest from "../../../src/domain/ranker/Digest.ts"
+import * as Replay from "../../../src/domain/ranker/index/Replay.ts"
+import * as Table from "../../../src/domain/ranker/index/Table.ts"
+import * as Ranking from "../../../src/domain/ranker/Ranking.ts"
+import * as Subject from "../../../src/domain/ranker/Subject.ts"
+import * as Why from "../../../src/domain/ranker/Why.ts"
+
+export const project = () => {
+  const replay = Replay.make([], Table.build(new Table.Entries()), [])
+  const texts = new Map()
+  const commits = []
+  /** A value is a file's new text, a function of its old text, or null to delete it. */
+  const revisionsOf = (files) =>
+    Object.entries(files).map(([path, content]) => {
+      const before = texts.get(path)
+      const after = typeof content === "function" ? content(before ?? "") : (content ?? undefined)
+      return { path, before, after, status: before === undefined ? "added" : after === undefined ? "deleted" : "modified" }
+    })
+  const subjectOf = (files) =>
+    Subject.make(remembered(replay.corpus()), Replay.touchedBy(revisionsOf(files)).map(Digest.of))
+  return {
+    texts,
+    commits,
+    subjectOf,
+    corpus: replay.corpus,
+    commit: (subject, files) => {
+      const revisions = revisionsOf(files)
+      const id = String(commits.length).padStart(7, "0").padEnd(40, "f")
+      commits.push({ id, seconds: 0, subject, changes: revisions.map(({ path, status }) => ({ path, status })) })
+      replay.apply(commits.at(-1), revisions)
+      for (const { path, after } of revisions) after === undefined ? texts.delete(path) : texts.set(path, after)
+    },
+    /** The missing files and the leads, each with its reason. */
+    judge: (files, budget = 3) => {
+      const asked = subjectOf(files)
+      const said = { missing: {}, leads: {} }
+      for (const { path, facts, isSure } of Ranking.of(asked, budget)) {
+        const setting = { corpus: asked.corpus, partner: path, text: texts.get(path), isFileKnown: true }
+        said[isSure ? "missing" : "leads"][path] = Why.of(facts, setting)?.why
+      }
+      return said
+    },
+  }
+}
+
+export const append = (line) => (text) => `${text}${line}\n`
+
+/** Unrelated work, in files of its own. */
+export const busywork = (repo, commits) => {
+  for (let index = 0; index < commits; index++) {
+    const name = `helper${repo.commits.length}`
+    repo.commit(`Add ${name}`, { [`src/part${repo.commits.length % 9}.js`]: append(`export const ${name} = () => ${index}`) })
+  }
+}
