@@ -25,7 +25,10 @@ const syntaxOf = ({ role, extension }: Place): Syntax => {
   if (isIn("sql lua hs elm")) return syntax(/--.*/)
   if (isIn("el lisp clj scm")) return syntax(/;.*/)
   if (isIn("html xml svg")) return syntax(/<!--[\s\S]*?(?:-->|(?![\s\S]))/, ["<!--", "-->"])
-  return syntax(/\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*# (?! *(?:define|include|if|el|endif|undef|pragma|error)).*/, ["/*", "*/"])
+  return syntax(
+    /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*# (?! *(?:define|include|if|el|endif|undef|pragma|error)).*/,
+    ["/*", "*/"],
+  )
 }
 
 /** The line that opened a comment or string of several lines, if the text ends inside one. */

@@ -39,5 +39,10 @@ export const FLOORS: ReadonlyArray<Floor> = [
   // The main file all but never changes without it.
   { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 }, most: SMALL_COMMITS },
   // It and the main file seldom change without each other.
-  { fact: "Together", roles: NEITHER_TEST_NOR_CHANGELOG, least: { sureOfMain: 10, reverseConfidence: 0.7 }, most: SMALL_COMMITS },
+  {
+    fact: "Together",
+    roles: NEITHER_TEST_NOR_CHANGELOG,
+    least: { sureOfMain: 10, reverseConfidence: 0.7 },
+    most: SMALL_COMMITS,
+  },
 ]

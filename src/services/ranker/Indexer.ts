@@ -6,7 +6,7 @@ import * as Snapshot from "../../domain/ranker/index/Snapshot.ts"
 import * as Table from "../../domain/ranker/index/Table.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import type { GitError } from "../git/Git.ts"
-import { Objects, type Renames, type Scope } from "./Objects.ts"
+import { isRefusal, Objects, type Renames, type Scope } from "./Objects.ts"
 
 type Files = Pick<Snapshot.Sources, "files" | "largestRead">
 type History = Pick<Snapshot.Sources, "commits" | "renames">
@@ -23,7 +23,15 @@ export const readNames = Effect.fnUntraced(function* (
   const tree = yield* objects.tree(scope, commit)
   const sizes = new Map(earlier?.files.map(({ blob, size }) => [blob, size]))
   const unknown = tree.map(({ blob }) => blob).filter((blob) => sizes.get(blob) === undefined)
-  for (const found of yield* objects.find(scope, unknown)) if (found !== undefined) sizes.set(found.id, found.size)
+  const present = yield* Effect.catchIf(objects.find(scope, unknown), isRefusal, () =>
+    Effect.flatMap(objects.absent(scope, commit), (absent) =>
+      objects.find(
+        scope,
+        unknown.filter((blob) => !absent.has(blob)),
+      ),
+    ),
+  )
+  for (const blob of present) if (blob !== undefined) sizes.set(blob.id, blob.size)
   const files: Files["files"] = tree.map((file) => {
     const size = sizes.get(file.blob)
     return size === undefined ? file : { ...file, size }
@@ -72,11 +80,7 @@ export const readHistory = Effect.fnUntraced(function* (
     for (const commit of yield* objects.commits(scope, unknown, renames)) known.set(commit.id, commit)
     return { renames, commits: ids.flatMap((id) => known.get(id) ?? []) }
   })
-  return yield* Effect.catchIf(
-    read(earlier?.renames ?? "edited"),
-    ({ reason }) => reason._tag === "Exited",
-    () => read("exact"),
-  )
+  return yield* Effect.catchIf(read(earlier?.renames ?? "edited"), isRefusal, () => read("exact"))
 })
 
 /** The first-parent line, oldest first. A shallow clone's oldest commit only seems to add every file, so it is dropped. */

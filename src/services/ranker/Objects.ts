@@ -40,6 +40,8 @@ const LOG = [
 
 const asLines = (items: ReadonlyArray<string>): string => `${items.join("\n")}\n`
 
+export const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
+
 const make = Effect.gen(function* () {
   const git = yield* Git
 
@@ -85,6 +87,12 @@ const make = Effect.gen(function* () {
         return id === undefined ? undefined : { id, size: Number(size) }
       })
     }),
+
+    absent: ({ root }, commit) =>
+      Effect.map(
+        git.run(root, ["rev-list", "--objects", "--no-object-names", "--missing=print", `${commit}^{tree}`], LIMITS),
+        (listing) => new Set(listing.match(/(?<=^\?)\w+/gm)),
+      ),
 
     eachText: ({ root }, blobs, visit) =>
       Effect.suspend(() => {
@@ -155,11 +163,13 @@ export class Objects extends Context.Service<
       scope: Scope,
       commit: string,
     ) => Effect.Effect<ReadonlyArray<{ readonly path: string; readonly blob: string }>, GitError>
-    /** The blob that each name stands for, if this clone has it. */
+    /** The blob that each name stands for, if any. Git may refuse them all if a partial clone lacks one. */
     readonly find: (
       scope: Scope,
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<Blob | undefined>, GitError>
+    /** The objects of a commit's tree that this clone lacks. */
+    readonly absent: (scope: Scope, commit: string) => Effect.Effect<ReadonlySet<string>, GitError>
     /** Visits each blob in turn, holding one at a time. A binary one has no text. */
     readonly eachText: (
       scope: Scope,

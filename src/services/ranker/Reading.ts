@@ -21,7 +21,12 @@ export const digests = Effect.fnUntraced(function* (root: string, change: Change
   for (const key of keys) {
     const path = Key.toHost(root, key)
     const status = statuses.get(path) ?? "deleted"
-    files.push({ path: key, status: status === "renamed" ? "added" : status, hunks: yield* change.hunks(path), after: undefined })
+    files.push({
+      path: key,
+      status: status === "renamed" ? "added" : status,
+      hunks: yield* change.hunks(path),
+      after: undefined,
+    })
   }
   const sizeOf = ({ hunks = [] }: Digest.TouchedFile): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0)
   const edited = files.filter(({ status, hunks }) => status === "modified" && hunks !== undefined)

@@ -8,8 +8,9 @@ import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
 import * as Replay from "../../domain/ranker/index/Replay.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import type { GitError } from "../git/Git.ts"
+import * as Log from "../system/Log.ts"
 import * as Indexer from "./Indexer.ts"
-import { Objects, type Scope } from "./Objects.ts"
+import { isRefusal, Objects, type Scope } from "./Objects.ts"
 
 export interface Step {
   readonly commit: Commit
@@ -28,7 +29,7 @@ const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: Readonly
   const names = commits.flatMap(({ id, changes }) =>
     changes.flatMap(({ path, from = path }) => [`${id}^:${folder}${from}`, `${id}:${folder}${path}`]),
   )
-  const found = yield* objects.find(scope, names)
+  const found = yield* Effect.catchIf(objects.find(scope, names), isRefusal, Log.noting("old file contents", []))
   const blobs = [
     ...new Map(found.flatMap((blob) => (blob && blob.size <= LARGEST_FILE_BYTES ? [[blob.id, blob]] : []))).values(),
   ]

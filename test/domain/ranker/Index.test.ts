@@ -53,7 +53,11 @@ describe("names", () => {
 it("a table gives back what was put in, also when it is merged with an earlier one", () => {
   forSeeds(50, ({ below, some, chance }) => {
     const names = [0, 2 ** 30 - 1, ...some(200, () => below(2 ** 30))]
-    const [earlier, later, expected] = [new Table.Entries(), new Table.Entries(), new Map(names.map((name) => [name, []]))]
+    const [earlier, later, expected] = [
+      new Table.Entries(),
+      new Table.Entries(),
+      new Map(names.map((name) => [name, []])),
+    ]
     for (let value = 0; value < 30; value++)
       for (const [name, values] of expected) {
         if (chance(80)) continue
@@ -69,7 +73,8 @@ it("a table gives back what was put in, also when it is merged with an earlier o
 
 const snapshotOf = (texts, commits) => {
   const [paths, entries, collect] = [[...texts.keys()].sort(), new Table.Entries(), collector()]
-  for (const [file, path] of paths.entries()) collect(file, path, texts.get(path), (name, held) => entries.add(name, held))
+  for (const [file, path] of paths.entries())
+    collect(file, path, texts.get(path), (name, held) => entries.add(name, held))
   const sources = { files: paths.map((path) => ({ path, blob: "" })), largestRead: 1, renames: "edited", commits }
   return Snapshot.open(Snapshot.readerOf(Snapshot.encode(Table.build(entries), sources, false)))
 }
@@ -102,7 +107,13 @@ it("history follows a rename, and a new file of the old name starts afresh", () 
     [{ status: "renamed", path: "new.c", from: "old.c" }],
     [{ status: "added", path: "old.c" }],
   ].map((changes, index) => ({ id: `${index}`, seconds: 0, subject: "", changes }))
-  const snapshot = snapshotOf(new Map([["new.c", ""], ["old.c", ""]]), commits)
+  const snapshot = snapshotOf(
+    new Map([
+      ["new.c", ""],
+      ["old.c", ""],
+    ]),
+    commits,
+  )
   const historyOf = (path) => [...snapshot.corpus.changesOf(Topic.file(idOf(snapshot.corpus, path)))]
   expect([historyOf("new.c"), historyOf("old.c"), snapshot.sources().commits]).toEqual([[0, 1], [2], commits])
 })
@@ -120,7 +131,8 @@ it.each([
 })
 
 it("the last line of .gitattributes that speaks of a path decides", () => {
-  const attributes = "*.js linguist-generated\r\nlib/own.js text -linguist-generated\r\nout/** linguist-generated=false\r\n"
+  const attributes =
+    "*.js linguist-generated\r\nlib/own.js text -linguist-generated\r\nout/** linguist-generated=false\r\n"
   const paths = ["lib/a.js", "lib/own.js", "out/a.js", "a.c"]
   expect(paths.map((path) => Generated.byAttributes(attributes, path))).toEqual([true, false, false, undefined])
 })

@@ -8,7 +8,10 @@ import * as Ranking from "../../../src/domain/ranker/Ranking.ts"
 import * as Sources from "../../../src/domain/ranker/Sources.ts"
 import { append, busywork, project } from "./project.ts"
 
-const codes = Array.from({ length: 41 }, (_, index) => `ERR_${index.toString(26).replace(/\d/g, "Q$&").toUpperCase()}_KIND`)
+const codes = Array.from(
+  { length: 41 },
+  (_, index) => `ERR_${index.toString(26).replace(/\d/g, "Q$&").toUpperCase()}_KIND`,
+)
 const declare = (code) => `export const ${code} = "${code.toLowerCase()}"`
 const [ERRORS, DOCS, TYPES] = ["src/errors.js", "docs/errors.md", "types/index.d.ts"]
 
@@ -45,7 +48,11 @@ describe("a new member of a family", () => {
   })
 
   it("needs nothing once they all have it", () => {
-    const whole = { [ERRORS]: append(declare("ERR_WALNUT")), [DOCS]: append("- `ERR_WALNUT`"), [TYPES]: append('  | "ERR_WALNUT"') }
+    const whole = {
+      [ERRORS]: append(declare("ERR_WALNUT")),
+      [DOCS]: append("- `ERR_WALNUT`"),
+      [TYPES]: append('  | "ERR_WALNUT"'),
+    }
     expect(withErrorCodes(6).judge(whole).missing).toEqual({})
   })
 
@@ -75,7 +82,9 @@ it("finds prose that still has a renamed identifier, however it is spelt there",
     "CHANGELOG.md": "- Added retryBackoffMillis.\n",
   })
   busywork(repo, 59)
-  expect(repo.judge({ "src/retry.js": (text) => text.replace("retryBackoffMillis", "retryDelayMillis") }).missing).toEqual({
+  expect(
+    repo.judge({ "src/retry.js": (text) => text.replace("retryBackoffMillis", "retryDelayMillis") }).missing,
+  ).toEqual({
     "docs/tuning.md": "docs/tuning.md:3 still says retry-backoff-millis, which this change removed",
   })
 })
@@ -122,7 +131,8 @@ it.each([
 
 it("works from the artifact's history where there is no index", () => {
   const ages = Array.from({ length: 20 }, (_, age) => age)
-  const stored = (path) => (path === "a.c" ? { sizes: ages.map(() => 2), partners: new Map([["b.c", ages]]) } : undefined)
+  const stored = (path) =>
+    path === "a.c" ? { sizes: ages.map(() => 2), partners: new Map([["b.c", ages]]) } : undefined
   const digest = Digest.of({ path: "a.c", status: "modified", hunks: undefined, after: undefined })
   expect(Ranking.of(Sources.subjectOf([digest], undefined, stored), 3)).toMatchObject([
     { path: "b.c", isSure: true, facts: [{ together: 20, outOf: 20 }] },
@@ -135,12 +145,17 @@ describe("the model", () => {
     const columns = Candidates.columnsOf(candidate)
     expect(columns.join(" ")).toBe(model.columns)
     expect(new Set(columns).size).toBe(columns.length)
-    expect(columns).toEqual(expect.arrayContaining(FLOORS.flatMap(({ least, most }) => Object.keys({ ...least, ...most }))))
+    expect(columns).toEqual(
+      expect.arrayContaining(FLOORS.flatMap(({ least, most }) => Object.keys({ ...least, ...most }))),
+    )
     expect(Candidates.vectorOf(candidate).filter((figure) => !Number.isFinite(figure))).toEqual([])
   })
 
   it("never asks more of a finding as the budget grows, on either side of the floors", () => {
-    for (const budgets of [[0, 0.1, 0.3, 1, 1.9], [2, 2.5, 3, 4, 50]]) {
+    for (const budgets of [
+      [0, 0.1, 0.3, 1, 1.9],
+      [2, 2.5, 3, 4, 50],
+    ]) {
       const thresholds = budgets.map(Ranking.thresholdFor)
       expect(thresholds).toEqual(thresholds.toSorted((left, right) => right - left))
       expect(new Set(thresholds).size).toBe(budgets.length)
@@ -153,6 +168,12 @@ describe("the model", () => {
       nodes: base64(Uint8Array.of(0, 2, 0, 0, 1, 2, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0)),
       values: base64(Float32Array.of(0.5, 1, 3, 2, 4, 5, 10, 20)),
     })
-    expect([[0.5, 9], [1, 3], [1, 4]].map(forest)).toEqual([21, 12, 14])
+    expect(
+      [
+        [0.5, 9],
+        [1, 3],
+        [1, 4],
+      ].map(forest),
+    ).toEqual([21, 12, 14])
   })
 })

@@ -16,7 +16,12 @@ export const project = () => {
     Object.entries(files).map(([path, content]) => {
       const before = texts.get(path)
       const after = typeof content === "function" ? content(before ?? "") : (content ?? undefined)
-      return { path, before, after, status: before === undefined ? "added" : after === undefined ? "deleted" : "modified" }
+      return {
+        path,
+        before,
+        after,
+        status: before === undefined ? "added" : after === undefined ? "deleted" : "modified",
+      }
     })
   const subjectOf = (files) =>
     Subject.make(remembered(replay.corpus()), Replay.touchedBy(revisionsOf(files)).map(Digest.of))
@@ -51,6 +56,8 @@ export const append = (line) => (text) => `${text}${line}\n`
 export const busywork = (repo, commits) => {
   for (let index = 0; index < commits; index++) {
     const name = `helper${repo.commits.length}`
-    repo.commit(`Add ${name}`, { [`src/part${repo.commits.length % 9}.js`]: append(`export const ${name} = () => ${index}`) })
+    repo.commit(`Add ${name}`, {
+      [`src/part${repo.commits.length % 9}.js`]: append(`export const ${name} = () => ${index}`),
+    })
   }
 }

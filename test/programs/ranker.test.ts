@@ -1,0 +1,113 @@
+import * as Fs from "node:fs"
+import { expect, it } from "vitest"
+import { replay } from "../../scripts/support/Histories.ts"
+import { ARTIFACT, artifact, conversation, editEvent, emptyRepo, fakeGit, hook } from "../support/fixtures.ts"
+
+const [ERRORS, DOCS] = ["src/errors.js", "docs/errors.md"]
+const codes = Array.from({ length: 41 }, (_, index) => `ERR_KIND${index}`)
+const declare = (code) => `export const ${code} = "${code}"\n`
+const WHY =
+  "docs/errors.md lists 41 of the 42 ERR_ names here, but not ERR_WALNUT (line 42); see ERR_KIND40 on its line 41"
+const CACHE = "../home/.cache/wjson/repositories"
+
+/** 64 commits of a pair, then a list of error codes and its docs. */
+const project = (files = {}) => {
+  const repo = emptyRepo()
+  const changes = [
+    ["M", "a.c"],
+    ["M", "b.c"],
+  ]
+  replay(repo, { base: ["a.c", "b.c"], steps: Array.from({ length: 64 }, () => ({ changes })) })
+  repo.commit("errors", {
+    [ERRORS]: codes.map(declare).join(""),
+    [DOCS]: codes.map((code) => `- ${code}\n`).join(""),
+    ...files,
+  })
+  return repo
+}
+const mined = (repo = project()) => {
+  expect(repo.wjson(["mine"]).code).toBe(0)
+  repo.commit("mine")
+  return repo
+}
+const addCode = (repo) => repo.write({ [ERRORS]: repo.read(ERRORS) + declare("ERR_WALNUT") })
+const check = (repo, args = [], options = {}) => {
+  const { stdout } = repo.wjson(["check", "--format", "json", ...args], options)
+  const { assessments, leads } = JSON.parse(stdout)
+  return { missing: assessments.flatMap(({ missingPartners }) => missingPartners), leads, stdout }
+}
+const cacheFiles = (repo) =>
+  Fs.readdirSync(repo.path(CACHE), { recursive: true })
+    .filter((name) => name.includes("ranker"))
+    .map((name) => repo.path(`${CACHE}/${name}`))
+const propose = (repo, line, options) =>
+  hook(repo, editEvent(repo.root, `*** Begin Patch\n*** Update File: ${ERRORS}\n@@\n+${line}\n*** End Patch`), options)
+
+it("names the docs of a new error code by every route", () => {
+  const repo = mined()
+  const git = { env: fakeGit(repo, `touch ${repo.path("../spawned")}; exit 1`) }
+  expect(propose(repo, declare("ERR_WALNUT").trim(), git).text).toContain(WHY)
+  expect([propose(repo, "// ERR_WALNUT is next", git).kind, repo.has("../spawned")]).toEqual(["silent", false])
+
+  const talk = conversation(repo)
+  repo.wjson(["mine", "--background"])
+  talk.prompt()
+  addCode(repo)
+  expect(talk.stop().text).toContain(WHY)
+  expect(repo.wjson(["check"]).stdout).toContain(WHY)
+  const { missing, leads } = check(repo)
+  expect(missing).toEqual([DOCS])
+  expect(check(repo, [ERRORS])).toMatchObject({ missing, leads })
+  repo.git("add", "--all")
+  expect(check(repo, ["--staged"])).toMatchObject({ missing, leads })
+  repo.commit("walnut")
+  expect(check(repo, ["--base", "HEAD~1"])).toMatchObject({ missing, leads })
+})
+
+it("answers the same with a cache that is behind, damaged, absent or unwritable", () => {
+  const repo = mined()
+  repo.commit("move", { "docs/codes.md": repo.read(DOCS), [DOCS]: null, "a.c": "new\n" })
+  addCode(repo).write({ "a.c": "newer\n" })
+  const behind = check(repo)
+  expect(behind.missing.sort()).toEqual(["b.c", "docs/codes.md"])
+  for (const file of cacheFiles(repo)) Fs.writeFileSync(file, Fs.readFileSync(file).fill(0xfe, 20))
+  expect(propose(repo, "run()")).toMatchObject({ code: 0, kind: "silent" })
+  expect(check(repo).stdout).toBe(behind.stdout)
+  expect(propose(repo, declare("ERR_PECAN").trim()).text).toContain("docs/codes.md lists 41 of the 43")
+  Fs.rmSync(repo.path(CACHE), { recursive: true })
+  expect(check(repo).stdout).toBe(behind.stdout)
+  expect(check(repo, [], { env: { XDG_CACHE_HOME: repo.path("a.c") } }).stdout).toBe(behind.stdout)
+})
+
+it("gives the artifact's history to an edit that finds no index, and builds none for it", () => {
+  const repo = mined()
+  Fs.rmSync(repo.path(CACHE), { recursive: true })
+  const patch = "*** Begin Patch\n*** Update File: a.c\n@@\n+run();\n*** End Patch"
+  expect(hook(repo, editEvent(repo.root, patch)).text).toContain("b.c: together in 50 of its last 50 commits")
+  expect(repo.has(CACHE)).toBe(false)
+})
+
+it.each([
+  ["shallow", ["--depth", "1"]],
+  ["blobless and sparse", ["--filter=blob:none", "--sparse"]],
+])("works in a %s clone, and fetches nothing", (_, flags) => {
+  const origin = mined(project({ "vendor/unfetched.c": "left out\n" }))
+  origin.git("config", "uploadpack.allowFilter", "true")
+  origin.git("clone", "-q", ...flags, `file://${origin.root}`, "../clone")
+  const repo = origin.at("../clone")
+  if (flags.includes("--sparse")) repo.git("sparse-checkout", "set", "src", "docs", ".agents")
+  const objects = repo.git("count-objects", "-v")
+  addCode(repo).write({ "a.c": "changed\n" })
+  expect([check(repo, ["a.c"]).missing, check(repo, [ERRORS]).missing]).toEqual([["b.c"], [DOCS]])
+  if (flags.includes("--sparse")) expect(JSON.parse(repo.wjson(["backtest", "--json"]).stdout).caught.count).toBe(12)
+  expect(repo.git("count-objects", "-v")).toBe(objects)
+})
+
+it("says nothing where only rules are recorded", () => {
+  expect(check(addCode(project({ [ARTIFACT]: artifact() })))).toMatchObject({ missing: [], leads: [] })
+})
+
+it("says to regenerate a generated partner", () => {
+  const repo = addCode(mined(project({ ".gitattributes": "docs/*.md linguist-generated\n" })))
+  expect(repo.wjson(["check"]).stdout).toContain(`${WHY}; it is generated, so regenerate it`)
+})
