@@ -36,7 +36,7 @@ type HasHeard = (advice: string) => boolean
 const select = (
   moment: string,
   findings: ReadonlyArray<Finding>,
-  base: string,
+  view: Wording.Viewpoint,
   hasHeard: HasHeard,
 ): { readonly shown: ReadonlyArray<Finding>; readonly text: string } => {
   const shown: Array<Finding> = []
@@ -44,11 +44,11 @@ const select = (
   let room = MOST_BYTES
   for (const [index, finding] of worstFirst(findings).entries()) {
     if (finding.action !== "deny" && hasHeard(adviceId(moment, finding))) continue
-    const message = Text.cap(Wording.message(finding, base), MOST_BYTES / 3)
+    const message = Text.cap(Wording.message(finding, view.base), MOST_BYTES / 3)
     room -= Buffer.byteLength(message)
     if (room < 0 && shown.length > 0) {
       messages.push(
-        `Findings on ${Text.count(findings.length - index, "more file")} are left out; wjson check lists them all.`,
+        `Findings on ${Text.count(findings.length - index, "more file")} are left out; ${Wording.command(view, "check")} lists them all.`,
       )
       break
     }
@@ -65,7 +65,7 @@ const compose = (
   hasHeard: HasHeard,
   request: string,
 ): Briefing => {
-  const { shown, text } = select(moment, findings, view.base, hasHeard)
+  const { shown, text } = select(moment, findings, view, hasHeard)
   const offers = shown
     .filter(({ action }) => action === "deny")
     .slice(0, MOST_WAIVER_OFFERS)

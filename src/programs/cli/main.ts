@@ -59,7 +59,9 @@ const failWith = (text: string): Effect.Effect<void, never, Output> =>
   Effect.andThen(printAside([{ label: "wjson:", tone: "bad", text }]), exitWith(1))
 
 export const main = (args: ReadonlyArray<string>): void =>
-  Command.runWith(wjson, { version: Product.version })(args[0] === "help" ? [...args.slice(1), "--help"] : args).pipe(
+  Command.runWith(wjson, { version: Product.version })(
+    args[0] === "help" ? [...args.slice(1), "--help"] : Help.withDashedValuesJoined(args),
+  ).pipe(
     Effect.provide(services(!args.includes("--background"))),
     (command) => Effect.andThen(requireFolder, command),
     Effect.catch((error) => {

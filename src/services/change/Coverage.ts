@@ -71,11 +71,11 @@ export const unlike = Effect.fnUntraced(function* (
   ]
 })
 
-/** A partner that is a link is edited through the file that it leads to. */
+/** The paths by which git may know a partner. A link is changed by editing its target, or by pointing it elsewhere. */
 const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<ReadonlyArray<string>, never, Disk> {
   const disk = yield* Disk
   const real = yield* Log.orElse("a partner's real path", path)(disk.realPath(path))
-  return real === path ? [path] : [path, real]
+  return real !== path && (yield* disk.lstat(path))?.kind === "link" ? [path, real] : [real]
 })
 
 /** Makes a change's `covered` from the paths that it is known to have changed, and a way to ask about the rest. */
@@ -89,9 +89,7 @@ export const from = <R = never>(
       const known = new Set(changed)
       const aliases =
         partners.length > MOST_EXAMINED ? partners.map((path) => [path]) : yield* Effect.forEach(partners, namesFor)
-      const open = aliases.flatMap((paths) =>
-        paths.some((path) => Porcelain.covers(known, path)) ? [] : paths.slice(-1),
-      )
+      const open = aliases.flatMap((paths) => (paths.some((path) => Porcelain.covers(known, path)) ? [] : paths))
       const places = yield* placesOf(open)
       const picked = new Set<string>()
       for (const [checkout, paths] of MultiMap.groupBy(open, (path) => places.get(Key.folderOf(path))?.checkout)) {
