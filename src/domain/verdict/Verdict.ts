@@ -72,6 +72,8 @@ export interface Finding extends Touched {
   readonly waivers: ReadonlyArray<Waiver>
   /** The rule that this file is generated, where an edit tool is about to change it. */
   readonly handEdit?: Generated | undefined
+  /** How many other files break the same rule in the same way, where findings have been folded. */
+  readonly alike?: number
 }
 
 /** A file that a change may have left out, by the ranker's reading of the diff and the history. */

@@ -17,6 +17,7 @@ import {
   type Lead,
   missingPartners,
   type Rules,
+  rulesBehind,
   type TieredFragility,
 } from "./Verdict.ts"
 
@@ -103,7 +104,7 @@ const predicate = ({ fragility, handEdit, gaps }: Finding): string => {
 }
 
 export const headline = (finding: Finding, base: string): string =>
-  `${Text.fileName(Key.relativeTo(base, finding.path))} ${predicate(finding)}.`
+  `${Text.fileName(Key.relativeTo(base, finding.path))}${finding.alike ? `, like ${Text.count(finding.alike, "more file")},` : ""} ${predicate(finding)}.`
 
 /** Why a gap asks for its partners. */
 const basisOfGap = (
@@ -177,7 +178,8 @@ export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
   const fitting = partners.filter(
     (_, index) => index === 0 || partners.slice(0, index + 1).join("").length <= MOST_PARTNER_CHARACTERS,
   )
-  return command(view, `waive ${typed(finding.key)}${fitting.join("")} --reason "${REASON_BLANK}"`)
+  const subject = (finding.alike ? rulesBehind(finding)[0]?.path : undefined) ?? finding.key
+  return command(view, `waive ${typed(subject)}${fitting.join("")} --reason "${REASON_BLANK}"`)
 }
 
 export const waiverOffer = (finding: Finding, view: Viewpoint): string =>

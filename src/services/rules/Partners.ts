@@ -1,4 +1,5 @@
 /** Which of the expected partners a change still lacks. */
+import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
@@ -67,4 +68,18 @@ export const openGaps = Effect.fnUntraced(function* (
         ? []
         : Gaps.partnersIn(expected, (partner, { origin }) => origin === "recorded" && gone.has(partner)).map(toPath),
   }
+})
+
+/** Which of these partners the work has changed. Each is absolute, and may be a folder or a glob. */
+export const edited = Effect.fnUntraced(function* (change: Change, partners: ReadonlyArray<string>) {
+  const isMany = (partner: string): boolean => /[\\/]$/.test(partner) || Pattern.isGlob(partner)
+  const covered = yield* change.covered(partners.filter((partner) => !isMany(partner)))
+  const changed = partners.some(isMany) ? [...pathsOf(change), ...(yield* change.earlier)] : []
+  const isMet = (partner: string): boolean => {
+    const pattern = partner.replaceAll("\\", "/")
+    const base = Pattern.baseOf(pattern)
+    const matches = Pattern.matcher(pattern.slice(base.length) || "**")
+    return changed.some((path) => matches(Key.fromHost(Path.resolve(base), path) ?? ""))
+  }
+  return new Set([...covered, ...partners.filter((partner) => isMany(partner) && isMet(partner))])
 })
