@@ -146,6 +146,8 @@ describe("--base", () => {
     repo.git("mv", A, "src/z.ts")
     repo.commit("rename", { [B]: "x" })
     expect(check(repo, "--base", "main").stdout).toMatch(/REVIEW: .*src\/a.ts is gone, so its rules no longer fire/)
+    const annotations = check(repo, "--base", "main", "--format", "github").stdout
+    expect(annotations).toMatch(/file=src\/z.ts,line=1,title=wjson fragile-file[\s\S]*src\/a.ts is now src\/z.ts/)
     repo.commit("follow", { [ARTIFACT]: repo.read(ARTIFACT).replaceAll(A, "src/z.ts") })
     expect(check(repo, "--base", "main")).toMatchObject({ code: 0, stdout: expect.not.stringContaining("REVIEW") })
     repo.commit("the rule now names the wrong file", { [A]: "a\n" })

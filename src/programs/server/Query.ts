@@ -16,6 +16,7 @@ import * as Doubts from "../../services/gate/Doubts.ts"
 import * as Hidden from "../../services/gate/Hidden.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
+import * as Notes from "../../services/rules/Notes.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import * as Viewpoint from "../../services/rules/Viewpoint.ts"
@@ -107,8 +108,8 @@ export const requireRules = (
     }),
   )
 
-export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor> =>
-  Assessor.use((assessor) => Effect.map(assessor.freshnessOf(rules), (age) => Assessment.notesOn(rules, age)))
+export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Needs> =>
+  Assessor.use((assessor) => Effect.flatMap(assessor.freshnessOf(rules), (age) => Notes.onRules(rules, age)))
 
 export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)

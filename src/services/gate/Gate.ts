@@ -1,7 +1,7 @@
 /** Judges a whole change for `wjson check`. Unlike the hook, it fails when it cannot judge. */
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
-import * as Assessment from "../../domain/verdict/Assessment.ts"
+import * as Key from "../../domain/Key.ts"
 import * as Runnable from "../../domain/verdict/Runnable.ts"
 import { type Action, severity, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type * as Wording from "../../domain/verdict/Wording.ts"
@@ -9,7 +9,9 @@ import { type Change, pathsOf } from "../change/Change.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
 import { Repository } from "../git/Repository.ts"
 import { Assessor } from "../rules/Assessor.ts"
+import * as Notes from "../rules/Notes.ts"
 import type { RuleChanges } from "../rules/Pinning.ts"
+import * as Renames from "../rules/Renames.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Settings } from "../system/Settings.ts"
@@ -44,6 +46,8 @@ export interface Judgement {
   /** What a branch did to the rules, for whoever reviews it. */
   readonly ruleChanges: ReadonlyArray<RuleChanges>
   readonly notes: ReadonlyArray<string>
+  /** For a published result: the new paths of files with a finding that the change renamed. */
+  readonly movedTo: ReadonlyMap<string, string>
 }
 
 const subjectOf = Effect.fnUntraced(function* ({ scope, paths }: Request) {
@@ -61,6 +65,18 @@ const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { unco
   if (source === "paths") yield* rulebook.requireRules((yield* rulebook.resolve(uncovered[0] ?? "")).place)
   const nested = checkout === undefined ? [] : yield* repository.artifacts(checkout)
   if (nested.every((name) => Location.STANDARD_NAMES.includes(name))) yield* rulebook.requireRules(rulebook.start)
+})
+
+/** Each costs a search of the history. */
+const MOST_RENAMES_SOUGHT = 10
+
+const newPaths = Effect.fnUntraced(function* (checkout: string, { files }: Change, { findings }: Verdict) {
+  const deleted = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+  const names = findings
+    .filter(({ path, action }) => action !== "none" && deleted.has(path))
+    .map(({ path }) => Key.relativeTo(checkout, path))
+  const moves = yield* Renames.of(checkout, names.slice(0, MOST_RENAMES_SOUGHT))
+  return new Map(Array.from(moves, ([from, to]) => [Key.toHost(checkout, from), Key.toHost(checkout, to)]))
 })
 
 const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, review, remarks }: Subject) {
@@ -86,8 +102,8 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
     ...naming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
     ...naming("Not judged, since no artifact covers them", uncovered, view.base),
     ...(rules && findings.length === 0
-      ? Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))
-      : Assessment.notes(verdict, view.base)),
+      ? yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))
+      : yield* Notes.onVerdict(verdict, view.base)),
   ]
   return {
     change,
@@ -99,6 +115,7 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
       ({ weakened, waivers, dismissals }) => weakened.length + waivers.length + dismissals.length > 0,
     ),
     notes: notes.map((note) => Runnable.sentence(view, note)),
+    movedTo: request.isPublished ? yield* newPaths(view.base, change, verdict) : new Map(),
   } satisfies Judgement
 })
 

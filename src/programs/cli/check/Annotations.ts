@@ -73,14 +73,14 @@ export const editedLine = (hunks: ReadonlyArray<Hunk>, clue = ""): number | unde
 }
 
 const remarksOn = (judgement: Judgement): ReadonlyArray<Remark> => {
-  const { verdict, view } = judgement
+  const { verdict, view, movedTo } = judgement
   return [
     ...Account.noteworthy(judgement).map((finding): Remark => {
       const isDenied = finding.action === "deny"
       return {
         rule: finding.gaps.length > 0 ? "missing-partner" : "fragile-file",
         level: isDenied ? "error" : finding.action === "warn" ? "warning" : "note",
-        file: finding.path,
+        file: movedTo.get(finding.path) ?? finding.path,
         line: finding.gaps.find(({ line }) => line !== undefined)?.line,
         text: Wording.message(finding, view.base) + (isDenied ? ` ${Wording.waiverOffer(finding, view)}` : ""),
       }

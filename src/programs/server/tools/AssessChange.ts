@@ -7,6 +7,7 @@ import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as Listed from "../../../services/change/Listed.ts"
 import * as Doubts from "../../../services/gate/Doubts.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
+import * as Notes from "../../../services/rules/Notes.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import type { Scissors } from "../Budget.ts"
 import * as Query from "../Query.ts"
@@ -81,7 +82,7 @@ export const assessChange: Tool.Tool = Tool.define({
       ...(verdict.leads.length > 0 ? [USING_LEADS] : []),
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
       ...(yield* Doubts.about(change, verdict, base)),
-      ...Assessment.notes(verdict, base).slice(0, 6),
+      ...(yield* Notes.onVerdict(verdict, base)).slice(0, 6),
     )
     const inOrder = Assessment.all(verdict, base)
     const ranked = worstFirst(inOrder)
