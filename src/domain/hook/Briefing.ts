@@ -1,6 +1,7 @@
 /** Fits findings into one message for the model, worst first. */
 import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
+import * as Folding from "../verdict/Folding.ts"
 import { type Finding, type Lead, worstFirst } from "../verdict/Verdict.ts"
 import * as Wording from "../verdict/Wording.ts"
 import type { BeforeEdit } from "./HookEvent.ts"
@@ -21,13 +22,13 @@ export interface Briefing {
 }
 
 /** Advice is the same piece while it is about the same file, the same partners and the same waivers. */
-const adviceId = (moment: string, { path, action, gaps, waivers }: Finding): string =>
+const adviceId = (moment: string, finding: Finding): string =>
   [
     moment,
-    path,
-    action,
-    waivers.length,
-    ...gaps.map(({ partners }) => `${partners.length}:${partners.slice(0, 20)}`),
+    moment === "edit" ? Folding.topicOf(finding) : finding.path,
+    finding.action,
+    finding.waivers.length,
+    ...finding.gaps.map(({ partners }) => `${partners.length}:${partners.slice(0, 20)}`),
   ].join("\0")
 
 type HasHeard = (advice: string) => boolean
@@ -65,7 +66,7 @@ const compose = (
   hasHeard: HasHeard,
   request: string,
 ): Briefing => {
-  const { shown, text } = select(moment, findings, view, hasHeard)
+  const { shown, text } = select(moment, Folding.fold(findings), view, hasHeard)
   const offers = shown
     .filter(({ action }) => action === "deny")
     .slice(0, MOST_WAIVER_OFFERS)
@@ -84,6 +85,8 @@ const AFTER_A_DENY: Readonly<Record<BeforeEdit["tool"], string>> = {
   "one file":
     "Nothing was applied. Edit the missing partners first, then make this edit again. Do not make a token edit.",
 }
+
+const AFTER_A_HAND_EDIT = "Nothing was applied. Make any other edits again without the generated file."
 
 const leadId = ({ rules, partner }: Lead): string => `lead\0${rules.root}\0${partner}`
 
@@ -108,7 +111,9 @@ export const beforeEdit = (
   hasHeard: HasHeard,
 ): Briefing => {
   const isDenied = findings.some(({ action }) => action === "deny")
-  const main = compose("edit", findings, view, hasHeard, isDenied ? AFTER_A_DENY[tool] : "")
+  const lacksPartners = findings.some(({ action, gaps }) => action === "deny" && gaps.length > 0)
+  const request = lacksPartners ? AFTER_A_DENY[tool] : isDenied ? AFTER_A_HAND_EDIT : ""
+  const main = compose("edit", findings, view, hasHeard, request)
   // A deny is about one thing. The leads come when the edit is made again.
   const lead = leadNote(isDenied ? [] : leads.filter((each) => !hasHeard(leadId(each))), view.base)
   const newNotes = notes.filter((note) => !hasHeard(note))

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import { linesOf } from "../../domain/change/Diff.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Decision from "../../domain/verdict/Decision.ts"
 import { type Finding, missingPartners } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import type { Watch } from "../conversation/Conversation.ts"
@@ -65,6 +66,7 @@ export const deadlocked = Effect.fnUntraced(function* (change: Change, denied: R
       ({ action }) => action === "deny",
     )
   return yield* Effect.filter(denied, (finding) => {
+    if (finding.handEdit || Decision.isMutual(finding)) return Effect.succeed(!finding.handEdit)
     const partners = missingPartners(finding).slice(0, MOST_EXAMINED)
     return Effect.map(
       Effect.filter(partners, (partner) => wouldBeDenied(Key.toHost(finding.rules.root, partner))),

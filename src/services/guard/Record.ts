@@ -1,20 +1,23 @@
 /** What the hook writes into the journal, and the one thing that it reads back. None of it can fail. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { isInForce } from "../../domain/artifact/Workspace.ts"
 import type { Briefing } from "../../domain/hook/Briefing.ts"
 import * as Key from "../../domain/Key.ts"
+import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Finding } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import { Conversation } from "../conversation/Conversation.ts"
 import { Journal } from "../journal/Journal.ts"
+import * as Partners from "../rules/Partners.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 
 /** A message names no more of one file's partners than this. */
 const MOST_PARTNERS = 12
 
-const pairsIn = ({ path, rules, gaps, action }: Finding) =>
-  gaps
+/** A generated file that was to be edited by hand stands as its own partner: what is asked for is to regenerate it. */
+const pairsIn = ({ path, key, rules, gaps, action, handEdit }: Finding) =>
+  [...gaps, ...(handEdit ? [{ partners: [key], origin: "recorded" }] : [])]
     .flatMap(({ partners, origin }) => partners.slice(0, MOST_PARTNERS).map((partner) => ({ partner, origin })))
     .slice(0, MOST_PARTNERS)
     .map(({ partner, origin }) => ({
@@ -65,16 +68,20 @@ export const settle = Effect.fnUntraced(function* (folders: ReadonlyArray<string
     folders,
     Effect.fnUntraced(function* (open) {
       const now = yield* Clock.currentTimeMillis
-      const edited = yield* change.covered(open.map(({ partner }) => partner))
+      const edited = yield* Partners.edited(
+        change,
+        open.map(({ partner }) => partner),
+      )
       const waived = new Set<string>()
       for (const { file } of open) {
         const rules = yield* rulebook.rulesAt((yield* rulebook.resolve(file)).place)
         const key = rules && Key.fromHost(rules.root, file)
         for (const waiver of rules && key ? rules.workspace.recorded.waivers(key) : [])
-          if (rules && isInForce(waiver, now)) waived.add(`${file}\0${Key.toHost(rules.root, waiver.partner)}`)
+          if (rules && isInForce(waiver, now))
+            waived.add(`${file}\0${Pattern.canonical(Key.toHost(rules.root, waiver.partner))}`)
       }
       return ({ file, partner }) =>
-        edited.has(partner) ? "edited" : waived.has(`${file}\0${partner}`) ? "waived" : "left"
+        edited.has(partner) ? "edited" : waived.has(`${file}\0${Pattern.canonical(partner)}`) ? "waived" : "left"
     }),
   )
 })
