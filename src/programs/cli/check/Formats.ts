@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
+import * as Folding from "../../../domain/verdict/Folding.ts"
 import type { Finding } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
@@ -38,7 +39,7 @@ const leadLines = ({ verdict: { leads }, view }: Judgement): Lines =>
       ]
 
 const text = (judgement: Judgement): Lines => [
-  ...Account.noteworthy(judgement).flatMap((finding) => findingLines(finding, judgement.view)),
+  ...Folding.fold(Account.noteworthy(judgement)).flatMap((finding) => findingLines(finding, judgement.view)),
   ...leadLines(judgement),
   ...Account.forReviewer(judgement).map(({ text }): Line => ({ label: "REVIEW:", tone: "caution", text })),
   ...judgement.notes.map((note): Line => ({ text: note, tone: "quiet" })),

@@ -1,5 +1,6 @@
 /** A judgement as Markdown, for a job summary or a comment on a pull request. */
 import * as Text from "../../../domain/Text.ts"
+import * as Folding from "../../../domain/verdict/Folding.ts"
 import type { Finding } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
@@ -59,7 +60,7 @@ export const markdown = (judgement: Judgement): Lines => {
     Account.summary(judgement),
     ...list(
       undefined,
-      Account.noteworthy(judgement).map((finding) => item(finding, view)),
+      Folding.fold(Account.noteworthy(judgement)).map((finding) => item(finding, view)),
     ),
     ...list("For the reviewer", bullets(Account.forReviewer(judgement).map(({ text }) => text))),
     ...list(
