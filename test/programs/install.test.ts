@@ -109,6 +109,17 @@ it("under the first release's command, a corrupt compile cache does no harm and 
   expect(repo.has(".codex")).toBe(false)
 })
 
+it("an upgrade gives the new events the approved command, and names only them for approval", () => {
+  const repo = installed()
+  const withFirstCommand = repo.read(CONFIG).replace(/node -e ".*"/g, HOOK_COMMAND)
+  repo.write({ [CONFIG]: withFirstCommand.slice(0, withFirstCommand.indexOf("[[hooks.SessionStart]]")) })
+  expect(repo.wjson(["doctor"]).stdout).toContain("hooks for SessionStart, SubagentStart, SubagentStop")
+  expect(repo.wjson(["install"]).stdout).toContain("in /hooks: SessionStart, SubagentStart, SubagentStop.")
+  expect(Object.values(configOf(repo).hooks).map(([{ hooks }]) => hooks[0].command)).toEqual(
+    Array(6).fill(HOOK_COMMAND),
+  )
+})
+
 it("its command holds nothing that bash, cmd or PowerShell would expand", () => {
   expect(configOf(installed()).hooks.Stop[0].hooks[0].command).toMatch(/^node -e "[^"$`%!\\\n]+"$/)
 })

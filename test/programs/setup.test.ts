@@ -69,6 +69,8 @@ it("outlasts the package that ran it, in a home with an awkward name, and doctor
   const doctor = (cwd) => repo.run("sh", ["-c", /node .* doctor/.exec(stdout)[0]], { env, cwd })
   repo.write({ ".agents": null }).git("config", "wjson.off", "true")
   expect(doctor(".")).toMatchObject({ code: 0, stdout: expect.stringMatching(/none is needed[\s\S]*wjson.off is set/) })
+  const copy = /node (.*) doctor/.exec(stdout)[1]
+  expect(repo.run("sh", ["-c", `node ${copy} report --out ../report.html`], { env }).code).toBe(0)
   expect(doctor("..")).toMatchObject({ code: 0, stdout: expect.stringContaining("denied a sample edit") })
 })
 
@@ -105,4 +107,14 @@ it("falls back on the config when the plugin command fails, and one broken confi
   expect([home.read(CONFIG).includes("--user"), home.has(".local/share/wjson/plugins/codex")]).toEqual([true, false])
   wjson("setup", "--remove")
   expect(treeOf(home.root)).toEqual(before)
+})
+
+it("doctor then runs nothing from a repository's own config unless it is told to", () => {
+  const { repo, wjson } = user({ [GEMINI]: "{}" })
+  const command = "echo > ran # wjson is off"
+  repo.write({ ".claude/settings.json": { hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } } })
+  wjson("setup")
+  expect([wjson("doctor").stdout.includes("wjson doctor --run"), repo.has("ran")]).toEqual([true, false])
+  wjson("doctor", "--run")
+  expect(repo.has("ran")).toBe(true)
 })

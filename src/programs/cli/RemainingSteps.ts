@@ -2,11 +2,10 @@
 import type { Install } from "./doctor/Install.ts"
 import { data, type Lines } from "./Output.ts"
 
-export const toLines = (
-  installs: ReadonlyArray<Install>,
-  changedHooks: Readonly<Record<string, ReadonlyArray<string> | undefined>>,
-  doctor: string,
-): Lines => {
+/** By host, the events whose hooks this run added or changed. */
+export type ChangedHooks = Readonly<Record<string, ReadonlyArray<string> | undefined>>
+
+export const toLines = (installs: ReadonlyArray<Install>, changedHooks: ChangedHooks, doctor: string): Lines => {
   const steps = installs.flatMap(({ id, host, site, hook }) => {
     const step = host.remainingStep(site, hook, changedHooks[id] ?? [])
     const label = installs.length === 1 ? "One step remains:" : `For ${host.name}:`

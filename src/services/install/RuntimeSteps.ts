@@ -27,13 +27,25 @@ const gone = (names: ReadonlyArray<string>): ReadonlyArray<readonly [string, und
 type Steps = Effect.Effect<ReadonlyArray<Plan.Step>, Plan.PlanError, Disk | Settings>
 
 export const remove = (site: Site): Steps =>
-  stepsFor(site, gone([Runtime.CACHE, ...Runtime.RETIRED, ...Runtime.FILES, ...Object.keys(Runtime.COMPANIONS)]))
+  stepsFor(
+    site,
+    gone([
+      Runtime.CACHE,
+      ...Runtime.RETIRED,
+      Runtime.REPORT_PAGE,
+      ...Runtime.FILES,
+      ...Object.keys(Runtime.COMPANIONS),
+    ]),
+  )
 
 export const copy = (site: Site): Steps =>
   Effect.gen(function* () {
     const disk = yield* Disk
     const { runtimeFolder } = yield* Settings
-    const bundles = yield* Effect.forEach(Runtime.FILES, (name) =>
+    // A user's copy may be the only wjson that they keep, so it can make a report too.
+    const hasPage =
+      site.scope === "user" && (yield* disk.stat(Path.join(runtimeFolder, Runtime.REPORT_PAGE))) !== undefined
+    const bundles = yield* Effect.forEach([...(hasPage ? [Runtime.REPORT_PAGE] : []), ...Runtime.FILES], (name) =>
       Effect.map(disk.readText(Path.join(runtimeFolder, name)), (text) => [name, text] as const),
     )
     return yield* stepsFor(site, [...bundles, ...Object.entries(Runtime.COMPANIONS), ...gone(Runtime.RETIRED)])

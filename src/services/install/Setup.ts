@@ -48,11 +48,19 @@ export const survey = Effect.fn("Setup.survey")(function* <Id extends string, H 
 })
 
 /** Whether the host is on this machine. Finding out starts nothing. */
-export const isPresent = Effect.fn("Setup.isPresent")(function* (site: Site, host: Settable) {
+const isPresent = Effect.fn("Setup.isPresent")(function* (site: Site, host: Settable) {
   const prober = yield* Prober
   const disk = yield* Disk
   return (yield* prober.isOnPath(host.program)) || (yield* disk.stat(host.userFolder(site))) !== undefined
 })
+
+/** The named hosts, or with none named, those on this machine. One that is set up is always refreshed. */
+export const isChosen = (
+  site: Site,
+  { id, host, isInstalled }: Surveyed,
+  named: ReadonlyArray<string>,
+): Effect.Effect<boolean, never, Disk | Prober> =>
+  isInstalled || named.length > 0 ? Effect.succeed(isInstalled || named.includes(id)) : isPresent(site, host)
 
 /** Applies the steps with a receipt that has these changes, and that lists the folders which they make. */
 const commit = Effect.fn("Setup.commit")(function* (

@@ -81,6 +81,13 @@ export const readData = (file: string): Effect.Effect<Values.Table, never, Disk>
 export const mentionsUs = (read: Read): boolean =>
   Found.isWired(read) || Found.isPredecessors(read) || (read.flaw !== undefined && Bootstrap.isIn([read.text]))
 
+/** The configs that hold our entries, from the site's root. */
+export const wiredFiles = ({ site, hosts }: Survey<string, unknown>): ReadonlyArray<string> => [
+  ...new Set(
+    hosts.flatMap(({ configs }) => configs.filter(mentionsUs)).map(({ config }) => Receipts.nameOf(site, config)),
+  ),
+]
+
 /** The same host, with these as its configs. */
 export const reread = <S extends object>(
   { site, receipt }: Pick<Survey<string, unknown>, "site" | "receipt">,

@@ -22,9 +22,12 @@ const summary = (checks: ReadonlyArray<Checks.Labelled>): Line => {
 
 export const doctor = Command.make(
   "doctor",
-  { json: Arguments.toggle("json", "Print the checks as JSON") },
-  Effect.fn("doctor")(function* ({ json }) {
-    const checks = yield* examine
+  {
+    json: Arguments.toggle("json", "Print the checks as JSON"),
+    run: Arguments.toggle("run", "After wjson setup: also run the commands in this repository's own config"),
+  },
+  Effect.fn("doctor")(function* ({ json, run }) {
+    const checks = yield* examine(run)
     const isOk = Checks.failures(checks).length === 0
     yield* print(
       json ? [data(Text.printableJson({ ok: isOk, checks }))] : [...Checks.toLines(checks), "", summary(checks)],

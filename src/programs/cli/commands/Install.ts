@@ -4,13 +4,14 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Location from "../../../domain/artifact/Location.ts"
-import { note } from "../../../domain/install/Check.ts"
+import { type Check, note } from "../../../domain/install/Check.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import type { RuntimePlace } from "../../../domain/install/Site.ts"
 import * as WorktreeRoot from "../../../domain/install/WorktreeRoot.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import * as Text from "../../../domain/Text.ts"
+import type { Host } from "../../../hosts/Host.ts"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Wishes from "../../../hosts/Wishes.ts"
 import * as Worktrees from "../../../services/git/Worktrees.ts"
@@ -26,7 +27,7 @@ import * as Install from "../doctor/Install.ts"
 import * as Probes from "../doctor/Probes.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import { hostFlag } from "../HostFlag.ts"
-import { print } from "../Output.ts"
+import { type Lines, print } from "../Output.ts"
 import * as PlanLines from "../PlanLines.ts"
 import * as RemainingSteps from "../RemainingSteps.ts"
 
@@ -70,10 +71,26 @@ const plan = Effect.fn("install.plan")(function* (checkout: string, request: Wis
   return { ...planned, site: survey.site }
 })
 
-const notResident = ({ id, host }: Install.Install, { hosts, hook }: Wishes.Request) =>
+const notResident = ({ id, host }: Install.Install, { hosts, hook }: Wishes.Request): ReadonlyArray<Check> =>
   hook === "resident" && hosts.includes(id) && Wishes.bestMode(host) !== hook
     ? [note("resident", `${host.name} cannot have a server answer a hook, so each edit starts a process.`, "")]
     : []
+
+const whatRemains = Effect.fn("install.whatRemains")(function* (
+  survey: Survey.Survey<Hosts.HostId, Host>,
+  changedHooks: RemainingSteps.ChangedHooks,
+): Effect.fn.Return<Lines, never, Settings> {
+  const { cwd, isSetUp } = yield* Settings
+  const { root, runtime } = survey.site
+  const isLinked = runtime._tag === "Linked"
+  const copy = Shell.word(Key.relativeTo(cwd, Key.toHost(root, `${Runtime.FOLDER}/${Runtime.CLI}`)))
+  const doctor = `${isLinked ? "wjson" : `node ${copy}`} doctor${isSetUp() ? " --run" : ""}`
+  const names = [...Survey.wiredFiles(survey), `${Runtime.FOLDER}/`, `${Location.FOLDER}/`]
+  return [
+    ...RemainingSteps.toLines(Install.allIn(survey, root), changedHooks, doctor),
+    `Commit ${names.join(", ")}. Teammates then need only ${isLinked ? "the package and " : ""}their own approvals.`,
+  ]
+})
 
 /** Installs, then runs what it installed before saying that it works. */
 export const installAndProve = Effect.fn("install.installAndProve")(function* (
@@ -91,26 +108,14 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (
     ...(yield* Install.checkEach(installs, (each) =>
       Effect.map(Probes.both(each), (own) => [...own, ...notResident(each, request)]),
     )),
-    ...(yield* Install.traps(installs)),
+    ...(yield* Install.checkEach(installs, Install.traps)),
     ...(yield* Files.ignored(survey)),
     ...(yield* Files.unguarded(survey)),
   ]
   yield* print([...PlanLines.ofInstall(done.site, done, "done"), "", ...Checks.toLines(checks)])
   const failures = Checks.failures(checks)
-  if (!failures.some(({ name }) => Probes.NAMES.includes(name))) {
-    const copy = Shell.word(Key.relativeTo(cwd, Key.toHost(checkout, `${Runtime.FOLDER}/${Runtime.CLI}`)))
-    const isLinked = survey.site.runtime._tag === "Linked"
-    const files = survey.hosts.flatMap(({ configs }) => configs.filter(Survey.mentionsUs))
-    const names = [
-      ...files.map(({ config }) => Key.relativeTo(checkout, config.file)),
-      `${Runtime.FOLDER}/`,
-      `${Location.FOLDER}/`,
-    ]
-    yield* print([
-      ...RemainingSteps.toLines(installs, done.changedHooks, isLinked ? "wjson doctor" : `node ${copy} doctor`),
-      `Commit ${[...new Set(names)].join(", ")}. Teammates then need only ${isLinked ? "the package, and " : ""}the approvals above.`,
-    ])
-  }
+  if (!failures.some(({ name }) => Probes.NAMES.includes(name)))
+    yield* print(yield* whatRemains(survey, done.changedHooks))
   if (failures.length === 0) return
   yield* print(["", Checks.failureLine(checks)])
   return yield* new Unsuccessful({ exitCode: 1 })

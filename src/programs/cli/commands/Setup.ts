@@ -19,7 +19,7 @@ import * as Install from "../doctor/Install.ts"
 import * as Probes from "../doctor/Probes.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import { hostFlag } from "../HostFlag.ts"
-import { print, section } from "../Output.ts"
+import { data, type Line, print, section } from "../Output.ts"
 import * as PlanLines from "../PlanLines.ts"
 import * as RemainingSteps from "../RemainingSteps.ts"
 
@@ -45,15 +45,7 @@ const report = Effect.fn("setup.report")(function* <R>(
   const lines = [
     ...remarks,
     ...PlanLines.together(plugin, tense, `${PlanLines.nameOf(site, yield* Plugins.folderOf(id))}/: a plugin`),
-    ...runs.map(
-      (args) =>
-        ({
-          label,
-          tone: "strong",
-          text: [program, ...args.map((arg) => Shell.word(arg))].join(" "),
-          verbatim: true,
-        }) as const,
-    ),
+    ...runs.map((args): Line => ({ label, tone: "strong", ...data([program, ...args].map(Shell.word).join(" ")) })),
     ...PlanLines.ofConfigs(site, steps, tense),
   ]
   yield* print(section(name, lines.length > 0 ? lines : ["Nothing to change."]))
@@ -69,14 +61,14 @@ const ownCommand = Effect.fn("setup.ownCommand")(function* (site: Site) {
 })
 
 /** Runs what was set up, and says what is left to do. Gives whether it all works. */
-const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeof RemainingSteps.toLines>[1]) {
+const prove = Effect.fn("setup.prove")(function* (changedHooks: RemainingSteps.ChangedHooks) {
   const survey = yield* Setup.survey(Hosts.ALL)
   const installs = Install.allIn(survey, survey.site.home)
   if (installs.length === 0) return yield* Effect.as(Setup.clear(survey.site, "done"), false)
   const checks = [
     ...(yield* Machine.versions(survey.site.home)),
     ...(yield* Install.checkEach(installs, Probes.both)),
-    ...(yield* Install.traps(installs)),
+    ...(yield* Install.checkEach(installs, Install.traps)),
   ]
   const problems = checks.filter(({ status }) => status !== "ok")
   if (problems.length > 0) yield* print(["", ...Checks.toLines(problems)])
@@ -91,9 +83,7 @@ const prove = Effect.fn("setup.prove")(function* (changedHooks: Parameters<typeo
 
 const add = Effect.fn("setup.add")(function* (named: Named, tense: Setup.Tense) {
   const { site, hosts } = yield* Setup.survey(Hosts.ALL)
-  const chosen = yield* Effect.filter(hosts, ({ id, host, isInstalled }) =>
-    named.length > 0 || isInstalled ? Effect.succeed(isInstalled || named.includes(id)) : Setup.isPresent(site, host),
-  )
+  const chosen = yield* Effect.filter(hosts, (each) => Setup.isChosen(site, each, named))
   if (chosen.length === 0) {
     const programs = hosts.map(({ host }) => host.program).join(", ")
     return yield* new Refusal({

@@ -67,14 +67,10 @@ export const runtime = Effect.fn("doctor.runtime")(function* (site: Site) {
 })
 
 /** Notes what a team's clones need, and git ignores. */
-export const ignored = ({ site, hosts }: Survey.Survey<HostId, Host>): ReturnType<typeof Machine.ignored> =>
-  Machine.ignored(site.root, [
-    ...new Set(
-      hosts
-        .flatMap(({ configs }) => configs.filter(Survey.mentionsUs))
-        .map(({ config }) => Key.relativeTo(site.root, config.file)),
-    ),
-    ...(site.runtime._tag === "Copied" ? [`${Runtime.FOLDER}/${Runtime.HOOK}`] : []),
+export const ignored = (survey: Survey.Survey<HostId, Host>): ReturnType<typeof Machine.ignored> =>
+  Machine.ignored(survey.site.root, [
+    ...Survey.wiredFiles(survey),
+    ...(survey.site.runtime._tag === "Copied" ? [`${Runtime.FOLDER}/${Runtime.HOOK}`] : []),
     Location.CANONICAL,
   ])
 

@@ -1,7 +1,7 @@
 /** One host's install at one site, as the checks see it. */
 import * as Effect from "effect/Effect"
 import type { Check } from "../../../domain/install/Check.ts"
-import type { Host, Installed } from "../../../hosts/Host.ts"
+import type { Checks, Host, Installed } from "../../../hosts/Host.ts"
 import type { HostId } from "../../../hosts/Hosts.ts"
 import type * as Survey from "../../../services/install/Survey.ts"
 import type { Labelled } from "./Checks.ts"
@@ -26,5 +26,4 @@ export const checkEach = <R>(
     ),
   ).pipe(Effect.map((all) => all.flat()))
 
-export const traps = (installs: ReadonlyArray<Install>) =>
-  checkEach(installs, (install) => install.host.traps?.(install) ?? Effect.succeed([]))
+export const traps = (install: Install): Checks => install.host.traps?.(install) ?? Effect.succeed([])
