@@ -46,6 +46,8 @@ export interface Dialogue {
   readonly send: (message: object) => Effect.Effect<void>
   /** The next line of output that has this shape. */
   readonly expect: <A>(schema: Schema.Codec<A>) => Effect.Effect<A, ProbeFailed>
+  /** Sends one last message with a Content-Length header, and reads the answer that is framed the same way. */
+  readonly framed: <A>(message: object, answer: Schema.Codec<A>) => Effect.Effect<A, ProbeFailed>
   /** One JSON-RPC call. */
   readonly request: <A>(method: string, params: object, result: Schema.Codec<A>) => Effect.Effect<A, ProbeFailed>
 }
@@ -96,7 +98,18 @@ const make = Effect.gen(function* () {
       )
     })
 
-    return { send, expect, request }
+    const framed: Dialogue["framed"] = (message, answer) =>
+      Effect.suspend(() => {
+        const body = JSON.stringify(message)
+        // The answer ends with no line break, so closing our side is what hands its last line to `expect`.
+        child.stdout.on("data", (chunk: Buffer) => {
+          if (chunk.toString().endsWith("}")) child.stdin.end()
+        })
+        child.stdin.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`)
+        return expect(answer)
+      })
+
+    return { send, expect, framed, request }
   })
 
   const run = Effect.fn("Prober.run")(function* (launch: Subprocess.Launch, input = "") {
