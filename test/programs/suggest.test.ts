@@ -48,8 +48,8 @@ it("proposes a rule of each kind, with commands that run from a subfolder and le
   expect(found).toMatchObject([
     { kind: "needs", what: API, needs: CLIENT, kept: 12, outOf: 12 },
     { kind: "if-new", what: "db/migrations/", needs: SCHEMA, kept: 12, outOf: 12 },
-    { kind: "if-added", what: ERRORS, text: "ERR_", needs: DOCS, kept: 12, outOf: 12 },
     { kind: "needs", what: "ui/", needs: "locales/en.json", kept: 12, outOf: 12 },
+    { kind: "if-added", what: ERRORS, text: "ERR_", needs: DOCS, kept: 11, outOf: 11 },
     { kind: "generated-by", what: CLIENT, command: "make client" },
   ])
   expect(repo.has(ARTIFACT)).toBe(false)

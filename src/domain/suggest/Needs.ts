@@ -9,6 +9,7 @@ import {
   isTestFile,
   MOST_OCCASIONS,
   mostly,
+  type Suggestion,
   shareOf,
   type Work,
 } from "./Suggestion.ts"
@@ -16,16 +17,25 @@ import {
 /** A folder or glob that more of the other commits touch than this is met by chance. */
 const MOST_USUAL_SHARE = 0.35
 
-type Rule = Counts & { readonly kind: "needs" | "if-new"; readonly what: string; readonly needs: string }
+interface Rule extends Counts {
+  readonly kind: "needs" | "if-new"
+  readonly what: string
+  readonly needs: string
+  /** How often it was due in the whole history. */
+  readonly reach: number
+}
+
+/** A rule that is due three times as often is worth as much as one that fails a tenth less. */
+const weightOf = (rule: Rule): number => rule.reach * shareOf(rule) ** 10
 
 const folderOf = (pattern: string): string => pattern.slice(0, pattern.lastIndexOf("/") + 1)
 
-/** `works` are newest first. A rule is left out where a wider one says as much. */
+/** `works` are newest first. Of rules that say much the same, only the most telling is given. */
 export const find = (
   works: ReadonlyArray<Work>,
   tree: ReadonlySet<string>,
   { matching, membersOf, isWithin }: Patterns,
-): ReadonlyArray<Rule> => {
+): ReadonlyArray<Suggestion> => {
   const touched = new Map(works.map((work) => [work, matching(work.paths)]))
   const touches = (pattern: string) => (work: Work) => touched.get(work)?.has(pattern) === true
   const sizeOf = (pattern: string): number => membersOf(pattern).length
@@ -51,7 +61,14 @@ export const find = (
       const [newest] = occasions
       if (newest === undefined || !isNearCertain(occasions, occasions)) return []
       return [...(touched.get(newest) ?? [])]
-        .map((needs) => ({ kind, what, needs, kept: occasions.filter(touches(needs)), outOf: occasions.length }))
+        .map((needs) => ({
+          kind,
+          what,
+          needs,
+          kept: occasions.filter(touches(needs)),
+          outOf: occasions.length,
+          reach: all.length,
+        }))
         .filter((rule) => isNearCertain(rule.kept, occasions) && makesSense(rule))
     })
   }
@@ -59,9 +76,15 @@ export const find = (
   const always = rulesOf("needs", (work) => touched.get(work) ?? [])
   const whenNew = rulesOf("if-new", ({ added }) => [...matching(added)].filter((pattern) => !tree.has(pattern)))
   const tellingFirst = (left: Rule, right: Rule): number =>
-    sizeOf(right.what) - sizeOf(left.what) || sizeOf(left.needs) - sizeOf(right.needs) || shareOf(right) - shareOf(left)
+    weightOf(right) - weightOf(left) ||
+    sizeOf(left.what) - sizeOf(right.what) ||
+    sizeOf(left.needs) - sizeOf(right.needs)
+  const overlap = (one: string, other: string): boolean => isWithin(one, other) || isWithin(other, one)
   const chosen: Array<Rule> = []
-  for (const rule of [...always.toSorted(tellingFirst), ...whenNew.toSorted(tellingFirst)])
-    if (!chosen.some(({ what, needs }) => isWithin(needs, rule.needs) && isWithin(rule.what, what))) chosen.push(rule)
-  return chosen
+  for (const rule of [...always.toSorted(tellingFirst), ...whenNew.toSorted(tellingFirst)]) {
+    const repeats = ({ kind, what, needs }: Rule): boolean =>
+      isWithin(needs, rule.needs) && (kind === rule.kind ? overlap : isWithin)(rule.what, what)
+    if (!chosen.some(repeats)) chosen.push(rule)
+  }
+  return chosen.map(({ reach: _, ...rule }) => rule)
 }

@@ -25,7 +25,11 @@ export const newTo = (
   recorded: Recorded | undefined,
   patterns: Patterns,
   found: ReadonlyArray<Suggestion>,
-): ReadonlyArray<Suggestion> =>
-  found
+): ReadonlyArray<Suggestion> => {
+  // A generated file follows its source, and needs nothing itself.
+  const generated = new Set(found.flatMap(({ kind, what }) => (kind === "generated-by" ? what : [])))
+  return found
+    .filter(({ kind, what }) => kind === "generated-by" || !generated.has(what))
     .filter((suggestion) => recorded === undefined || !isSettled(recorded, patterns, suggestion))
     .sort((left, right) => shareOf(right) - shareOf(left) || Text.byCodeUnit(left.what, right.what))
+}
