@@ -60,7 +60,7 @@ export const find = (
       const occasions = all.slice(0, MOST_OCCASIONS)
       const [newest] = occasions
       if (newest === undefined || !isNearCertain(occasions, occasions)) return []
-      return [...(touched.get(newest) ?? [])]
+      const holding = [...(touched.get(newest) ?? [])]
         .map((needs) => ({
           kind,
           what,
@@ -70,6 +70,10 @@ export const find = (
           reach: all.length,
         }))
         .filter((rule) => isNearCertain(rule.kept, occasions) && makesSense(rule))
+      // Of partners that hold one another, the narrowest says most.
+      return holding.filter(
+        (rule) => !holding.some(({ needs }) => sizeOf(needs) < sizeOf(rule.needs) && isWithin(needs, rule.needs)),
+      )
     })
   }
 
@@ -83,7 +87,7 @@ export const find = (
   const chosen: Array<Rule> = []
   for (const rule of [...always.toSorted(tellingFirst), ...whenNew.toSorted(tellingFirst)]) {
     const repeats = ({ kind, what, needs }: Rule): boolean =>
-      isWithin(needs, rule.needs) && (kind === rule.kind ? overlap : isWithin)(rule.what, what)
+      overlap(needs, rule.needs) && (kind === rule.kind ? overlap : isWithin)(rule.what, what)
     if (!chosen.some(repeats)) chosen.push(rule)
   }
   return chosen.map(({ reach: _, ...rule }) => rule)
