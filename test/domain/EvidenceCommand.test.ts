@@ -1,7 +1,7 @@
 import * as Result from "effect/Result"
 import { expect, it } from "vitest"
 import * as EvidenceCommand from "../../src/domain/evidence/EvidenceCommand.ts"
-import * as Proof from "../../src/domain/verdict/Proof.ts"
+import * as Proof from "../../src/domain/evidence/Proof.ts"
 import { forSeeds } from "../support/random.ts"
 
 const HARMLESS = [

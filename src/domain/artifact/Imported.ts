@@ -4,10 +4,11 @@ import * as Schema from "effect/Schema"
 import type { Key } from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
+import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
 import * as Fields from "./Fields.ts"
 import { error, field, type Problem } from "./Problem.ts"
-import type { Fragility, MinedPair, MinedRules } from "./Workspace.ts"
+import type { MinedPair, MinedRules } from "./Workspace.ts"
 
 /** The counts have no direction, so a pair must nearly always move together before either side warns. */
 const STRONG_SHARE = 0.7

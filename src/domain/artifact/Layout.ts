@@ -22,6 +22,8 @@ const widthOf = (text: string): number => text.length + (text.match(/[\t\u2e80-\
 
 const isContainer = (value: unknown): boolean => Predicate.isObjectOrArray(value)
 
+const withoutSpace = (json: string): string => json.replace(/\s+/g, "")
+
 const fill = (items: ReadonlyArray<string>, room: number): ReadonlyArray<string> => {
   const rows: Array<string> = []
   items.forEach((item, index) => {
@@ -51,16 +53,19 @@ const holds = (node: Node | undefined, value: unknown): boolean => {
 
 /** `taken` is the width of what shares the value's line. Objects are always spread out, which fits every width. */
 const printer = (text: string, { unit, width, eol }: Style) => {
+  const textOf = ({ offset, length }: Node): string => text.slice(offset, offset + length)
   const render = (value: unknown, old: Node | undefined, indent: string, taken: number): string => {
-    if (old !== undefined && holds(old, value)) return text.slice(old.offset, old.offset + old.length)
+    if (old !== undefined && holds(old, value)) return textOf(old)
     const inner = indent + unit
     const spread = (open: string, rows: ReadonlyArray<string>, close: string): string =>
       rows.length === 0 ? open + close : `${open}${eol}${inner}${rows.join(`,${eol}${inner}`)}${eol}${indent}${close}`
     const after = (index: number, { length }: ReadonlyArray<unknown>): number => (index < length - 1 ? 1 : 0)
     if (Array.isArray(value)) {
       const olds = old?.type === "array" ? (old.children ?? []) : []
+      // An item that has only moved is known by its text.
+      const moved = new Map(value.some(isContainer) ? olds.map((each) => [withoutSpace(textOf(each)), each]) : [])
       const items = value.map((item, index) => {
-        const same = isContainer(item) ? (olds.find((each) => holds(each, item)) ?? olds[index]) : undefined
+        const same = isContainer(item) ? (moved.get(withoutSpace(JSON.stringify(item))) ?? olds[index]) : undefined
         return render(item, same, inner, widthOf(inner) + after(index, value))
       })
       const flat = `[${items.join(", ")}]`
@@ -103,7 +108,7 @@ export const styleOf = (text: string, usual: Style): Style => {
 
 /** Sets a member of the root. With `isAfresh`, a change to any of it lays all of it out anew. */
 export const update =
-  (name: string, value: unknown, style: Style, isAfresh = false): JsonEdit.Edit =>
+  (name: string, value: unknown, style: Style, isAfresh = false): JsonEdit.TextEdit =>
   (text) =>
     Result.flatMap(JsonText.toTree(text), (root) => {
       const old = JsonEdit.nodeAt(root, [name])

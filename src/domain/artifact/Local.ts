@@ -2,7 +2,7 @@
 import * as Result from "effect/Result"
 import { once } from "../Lazy.ts"
 import * as Product from "../Product.ts"
-import * as Catalogue from "./Catalogue.ts"
+import * as Descriptive from "./Descriptive.ts"
 import type { Members } from "./Fields.ts"
 import * as Stored from "./Mined.ts"
 import * as Normalize from "./Normalize.ts"
@@ -57,7 +57,7 @@ export const under = (committed: Workspace | undefined, local: Mined): Workspace
     generatedAt: generated.generatedAt,
     mined: { ...(Stored.read(generated, own.recorded.exclude(), []) ?? own.mined), localNotes: notes },
     index,
-    frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
+    frameworks: () => Descriptive.readFrameworks(generated.frameworkManifest),
   }
   joined.set(local, { own, workspace })
   return workspace

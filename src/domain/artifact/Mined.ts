@@ -4,13 +4,14 @@ import * as Schema from "effect/Schema"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as Product from "../Product.ts"
+import * as Evidence from "../rules/Evidence.ts"
+import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
-import * as Entries from "./Entries.ts"
 import * as Exclusions from "./Exclusions.ts"
 import * as Fields from "./Fields.ts"
 import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, fromMask, LEAST_SUPPORT } from "./MinedModel.ts"
 import { error, field, type Problem, warning } from "./Problem.ts"
-import type { Fragility, MinedPair, MinedRules } from "./Workspace.ts"
+import type { MinedPair, MinedRules } from "./Workspace.ts"
 
 export const KEY = "wjson"
 export const VERSION = 1
@@ -93,7 +94,7 @@ const readFragile = (
     .map((tally) => {
       const indexed = Predicate.isObject(index) ? index[tally.path] : undefined
       const raw = Predicate.isObject(indexed) ? indexed.evidence : undefined
-      const evidence = Entries.evidenceList(raw, ["generated", "fileIndex", tally.path, "evidence"], problems) ?? []
+      const evidence = Evidence.list(raw, ["generated", "fileIndex", tally.path, "evidence"], problems) ?? []
       return [tally.path, { origin: "mined", reason: describeRepairs(tally), score: scoreOf(tally), evidence }]
     })
 

@@ -5,7 +5,7 @@ import * as Result from "effect/Result"
 import { once } from "../Lazy.ts"
 import * as Recorded from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
-import * as Catalogue from "./Catalogue.ts"
+import * as Descriptive from "./Descriptive.ts"
 import * as Fields from "./Fields.ts"
 import * as Imported from "./Imported.ts"
 import * as JsonText from "./JsonText.ts"
@@ -71,7 +71,7 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
   const mined = Mined.read(generated, recorded.exclude(), problems) ?? Imported.read(generated)
   if (!recorded.wantsMined) problems.push(...Mined.droppedIn(generated))
   const indexProblems: Array<Problem> = []
-  const index = once(() => Catalogue.readIndex(generated.fileIndex, indexProblems))
+  const index = once(() => Descriptive.readIndex(generated.fileIndex, indexProblems))
   return {
     version: version ?? null,
     basis: Predicate.isString(basisRevision) && Imported.isCommitId(basisRevision) ? basisRevision : undefined,
@@ -79,7 +79,7 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
     recorded,
     mined,
     index,
-    frameworks: () => Catalogue.readFrameworks(generated.frameworkManifest),
+    frameworks: () => Descriptive.readFrameworks(generated.frameworkManifest),
     problems: once(() => {
       index()
       return [

@@ -1,9 +1,9 @@
 /** Files with a record of being reverted or repaired. This is evidence about the past, not a prediction. */
 import { type Tally, worstFirst } from "../artifact/Mined.ts"
-import type { Evidence } from "../artifact/Workspace.ts"
+import { citeCommit } from "../evidence/Proof.ts"
 import { type Commit, dateOf } from "../git/Log.ts"
+import type { Evidence } from "../rules/Evidence.ts"
 import * as Text from "../Text.ts"
-import { citeCommit } from "../verdict/Proof.ts"
 import { isProductCode } from "./FileKind.ts"
 import { isBulk, type TrackedFile, type Visit } from "./Lineage.ts"
 import { isRepair, isRoutine, purposeOf } from "./Purpose.ts"

@@ -75,7 +75,7 @@ const memberAt = (root: unknown, ...path: ReadonlyArray<string>): unknown =>
 
 /** Replaces the sections that a producer owns, and never touches `manual`. `usual` is the style for a new artifact. */
 export const write =
-  (generated: Generated, usual: Layout.Style = Layout.PRETTIER): JsonEdit.Edit =>
+  (generated: Generated, usual: Layout.Style = Layout.PRETTIER): JsonEdit.TextEdit =>
   (found) =>
     Result.flatMap(JsonText.toValue(found), (root) => {
       const spec = memberAt(root, "generated", "specVersion") ?? SPEC_VERSION
@@ -83,7 +83,7 @@ export const write =
       if (!KNOWN_VERSIONS.includes(String(spec)) || Number(own) > Stored.VERSION) {
         return Result.fail("it was written in a version that this wjson does not know")
       }
-      const text = found === Amend.BLANK ? found.replace("  ", usual.unit) : found
+      const text = Result.getOrElse(Amend.indentBlank(usual)(found), () => found)
       const style = Layout.styleOf(text, usual)
       const { commits, calibration, fragile } = generated.mined
       const health = {

@@ -1,10 +1,10 @@
 /** Turns a commit into evidence for a rule. */
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
+import { citeCommit } from "../../domain/evidence/Proof.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as Text from "../../domain/Text.ts"
-import { citeCommit } from "../../domain/verdict/Proof.ts"
 import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import { EvidenceVerifier } from "./EvidenceVerifier.ts"

@@ -9,13 +9,13 @@ import type { Visit } from "../../../domain/mining/Lineage.ts"
 import * as Listing from "../../../domain/rules/Listing.ts"
 import type { KindName } from "../../../domain/rules/Recorded.ts"
 import * as Text from "../../../domain/Text.ts"
-import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import type { CheckedEvidence, Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
 import { Miner } from "../../../services/mining/Miner.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { EvidenceVerifier } from "../../../services/rules/EvidenceVerifier.ts"
+import * as Notes from "../../../services/rules/Notes.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -101,7 +101,7 @@ export const explain = Command.make(
       onSuccess: (visits) => ({ visits, gaps: [] }),
       onFailure: ({ message }) => ({ visits: [], gaps: [`The commits cannot be listed: ${message}`] }),
     })
-    const notes = [...gaps, ...Assessment.notesOn(rules, yield* assessor.freshnessOf(rules))]
+    const notes = [...gaps, ...(yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules)))]
     yield* print([
       `${Text.fileName(key)} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
       ...section("Evidence", evidenceLines(fragility?.evidence ?? [], 2)),

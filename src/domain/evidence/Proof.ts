@@ -1,7 +1,7 @@
 /** What a command's output proves about a file, and how to cite a commit so that it does. */
-import type { Evidence } from "../artifact/Workspace.ts"
-import type { EvidenceCommand } from "../evidence/EvidenceCommand.ts"
+import type { Evidence } from "../rules/Evidence.ts"
 import * as Text from "../Text.ts"
+import type { EvidenceCommand } from "./EvidenceCommand.ts"
 
 export const literalPath = (name: string): string => (/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)
 
