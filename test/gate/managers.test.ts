@@ -64,7 +64,7 @@ describe.each(["check --staged", "check"])("%s, with names appended in batches",
     [
       "lint-staged",
       "husky",
-      { ".husky/pre-commit": `${tool("lint-staged")} --max-arg-length 400`, ".lintstagedrc.json": { "*": counted } },
+      { ".husky/pre-commit": `${tool("lint-staged")} --max-arg-length 100`, ".lintstagedrc.json": { "*": counted } },
       1,
     ],
   ])("by %s, judges the whole commit", (_, manager, files, others) => {
