@@ -36,7 +36,7 @@ const visit = ({ commit, corpus, digests }: Replayer.Step): void => {
     const touched = files.filter(({ path }) => !forgotten.includes(path))
     const candidates = Candidates.of(Subject.make(corpus, touched))
     if (columns.length === 0 && candidates[0]) columns = Candidates.columnsOf(candidates[0])
-    Fs.writeSync(rows, Float32Array.from(candidates.flatMap(Candidates.vectorOf)))
+    Fs.writeSync(rows, Buffer.concat(candidates.map((each) => new Uint8Array(Candidates.vectorOf(each).buffer))))
     cases.push({
       kind,
       weight,

@@ -8,6 +8,7 @@ import base64
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lightgbm
@@ -122,11 +123,12 @@ def fit_whether(repositories):
     return lightgbm.train(WHETHER, lightgbm.Dataset(figures, labels, weight=weights))
 
 
-def held_out(repositories, fit):
-    """Each repository, with a forest that was fitted without it."""
-    for fold in range(FOLDS):
-        forest = fit([each for index, each in enumerate(repositories) if index % FOLDS != fold])
-        yield from ((each, forest) for each in repositories[fold::FOLDS])
+def fit_folds(repositories, fit):
+    """The forest of all repositories, and each repository with a forest that was fitted without it."""
+    folds = [[each for index, each in enumerate(repositories) if index % FOLDS != fold] for fold in range(FOLDS)]
+    with ThreadPoolExecutor(2) as pool:
+        final, *forests = pool.map(fit, [repositories, *folds])
+    return final, [(each, forests[index % FOLDS]) for index, each in enumerate(repositories)]
 
 
 def threshold_for(repositories, warned, has_floors):
@@ -155,10 +157,12 @@ def main(work, clones):
     work.mkdir(parents=True, exist_ok=True)
     repositories = [extract(work, clones, name) for name in REPOSITORIES]
     floors, roles = from_product("src/domain/ranker/Floors.ts"), from_product("src/domain/ranker/Role.ts")["ROLES"]
-    for each, forest in held_out(repositories, fit_which):
+    which, held_out = fit_folds(repositories, fit_which)
+    for each, forest in held_out:
         each.order(forest.predict(each.figures, raw_score=True, num_threads=1))
         each.set_floors(floors["FLOORS"], roles)
-    for each, forest in held_out(repositories, fit_whether):
+    whether, held_out = fit_folds(repositories, fit_whether)
+    for each, forest in held_out:
         each.alarm = forest.predict(each.weighed, raw_score=True, num_threads=1)
     thresholds = [threshold_for(repositories, MARGIN * budget, budget >= floors["LEAST_BUDGET"]) for budget in BUDGETS]
 
@@ -168,7 +172,7 @@ def main(work, clones):
         print(f"{name:20}", *(f"{value:5.1f}" for value in row), flush=True)
 
     model = dict(columns=" ".join(repositories[0].columns), budgets=BUDGETS, thresholds=thresholds,
-                 which=pack(fit_which(repositories)), whether=pack(fit_whether(repositories)))
+                 which=pack(which), whether=pack(whether))
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in model.items())
     (PROJECT / "src/domain/ranker/model.json").write_text(f"{{\n{lines}\n}}\n")
     subprocess.check_call([PROJECT / "node_modules/.bin/biome", "format", "--write", "src/domain/ranker/model.json"], cwd=PROJECT)

@@ -109,5 +109,5 @@ it("says nothing where only rules are recorded", () => {
 
 it("says to regenerate a generated partner", () => {
   const repo = addCode(mined(project({ ".gitattributes": "docs/*.md linguist-generated\n" })))
-  expect(repo.wjson(["check"]).stdout).toContain(`${WHY}; it is generated, so regenerate it`)
+  expect(repo.wjson(["check"]).stdout).toContain(`${WHY}; it is generated, so do not edit it: regenerate it`)
 })

@@ -1,20 +1,9 @@
-/**
- * The questions of a backtest, and its score. Each real commit is taken as complete, and taking one edited file out of
- * it makes an omission.
- */
-import { type Commit, dateOf, pathsOf } from "../git/Log.ts"
+/** The score of a backtest. Each real commit is taken as complete, and putting one edited file back makes an omission. */
+import { type Commit, dateOf } from "../git/Log.ts"
 import { isBookkeeping } from "./FileKind.ts"
 
 export const TESTED_SHARE = 0.2
 const MOST_EXAMPLES = 3
-
-export interface Question {
-  readonly paths: ReadonlyArray<string>
-  /** Undefined for the complete commit. */
-  readonly omitted: string | undefined
-  /** A commit's omissions share a weight of 1, so that large commits do not dominate. */
-  readonly weight: number
-}
 
 export interface Named {
   readonly file: string
@@ -29,20 +18,11 @@ export interface Example extends Named {
   readonly subject: string
 }
 
-export const questionsFor = (commit: Commit): ReadonlyArray<Question> => {
-  const paths = pathsOf(commit)
-  const edited = commit.changes.length < 2 ? [] : commit.changes.filter(({ status }) => status === "modified")
-  return [
-    { paths, omitted: undefined, weight: 1 },
-    ...edited.map(({ path }) => ({
-      paths: paths.filter((other) => other !== path),
-      omitted: path,
-      weight: 1 / edited.length,
-    })),
-  ]
-}
-
-export interface Answered extends Omit<Question, "paths"> {
+export interface Answered {
+  /** Undefined for the complete commit. */
+  readonly omitted: string | undefined
+  /** A commit's omissions share a weight of 1, so that large commits do not dominate. */
+  readonly weight: number
   readonly commit: Commit
   readonly named: ReadonlyArray<Named>
   /** The first three of the named partners, then the leads. */

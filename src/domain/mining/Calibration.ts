@@ -1,4 +1,4 @@
-/** Chooses the threshold by replaying the repository's own past, each commit against a model of earlier ones only. */
+/** Chooses the stored threshold (see Scorer.ts) by replaying the past, each commit against a model of earlier ones only. */
 import { type Commit, pathsOf } from "../git/Log.ts"
 import { REFRESH_AFTER_COMMITS } from "../verdict/Freshness.ts"
 import { isBulk, type Lineage } from "./Lineage.ts"
@@ -17,8 +17,7 @@ export interface Calibration {
 }
 
 /** How often a replay retrains: as often as a refresh is due, or more often in a short history. */
-export const blockSize = (commits: number): number =>
-  Math.max(1, Math.min(REFRESH_AFTER_COMMITS, Math.floor(commits / 10)))
+const blockSize = (commits: number): number => Math.max(1, Math.min(REFRESH_AFTER_COMMITS, Math.floor(commits / 10)))
 
 /** Advances the lineage through the replay. Undefined if the history is too short to measure. */
 export const calibrate = (

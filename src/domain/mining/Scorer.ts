@@ -1,8 +1,10 @@
 /**
- * Which files a change seems to lack. Each past commit of a touched file votes: more when it is recent, when it covers
- * the change, and when it holds little else. docs/mining.md gives the formulas and how the weights were chosen.
+ * The scorer of wjson 0.1, which sees file names alone. A runtime installed by that release still judges by the
+ * artifact's stored history and threshold, so `mine` calibrates the threshold with this. No finding comes from it here.
+ *
+ * Each past commit of a touched file votes: more when it is recent, when it covers the change, and when it holds little
+ * else. The weights must stay those of that release.
  */
-
 import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, type Model } from "../artifact/MinedModel.ts"
 import * as FileKind from "./FileKind.ts"
 import { columnOf, shapeOf } from "./Model.ts"
@@ -19,24 +21,14 @@ const WEIGHTS = {
   rivalShare: 0.5,
   leastOdds: 0.5,
 }
-export type Weights = typeof WEIGHTS
 
 export interface Suspect {
-  readonly file: string
   readonly partner: string
-  readonly together: number
-  readonly outOf: number
-  readonly isTwin: boolean
   /** If anything is missing, is it this file? */
   readonly odds: number
   /** Is anything missing at all? In thousandths; this is what the calibrated threshold applies to. */
   readonly need: number
 }
-
-const MOST_NAMED = 5
-
-/** A further guess rests on the guesses before it, so its plain counts must carry it too. */
-const isNearlyCertain = ({ together, outOf }: Suspect): boolean => together >= 5 && together >= 0.8 * outOf
 
 const table = (length: number, value: (index: number) => number): Float64Array =>
   Float64Array.from({ length }, (_, index) => value(index))
@@ -44,16 +36,15 @@ const table = (length: number, value: (index: number) => number): Float64Array =
 export interface Scorer {
   /** The likeliest omission, if it is likely enough to name under any threshold. */
   readonly strongest: (model: Model, change: ReadonlyArray<string>) => Suspect | undefined
-  readonly missing: (model: Model, change: ReadonlyArray<string>, threshold: number) => ReadonlyArray<Suspect>
 }
 
-export const make = (weights: Weights = WEIGHTS): Scorer => {
+export const make = (): Scorer => {
   const describe = FileKind.describer()
-  const recency = table(COMMITS_PER_FILE, (age) => 2 ** (-age / weights.halfLife))
+  const recency = table(COMMITS_PER_FILE, (age) => 2 ** (-age / WEIGHTS.halfLife))
   const powers = (exponent: number): Float64Array =>
     table(BULK_CHANGES + 1, (base) => (base === 0 ? 0 : base ** exponent))
-  const [overlap, wholeOverlap] = [powers(weights.overlapPower), powers(weights.wholePower)]
-  const [shareFor, shareAgainst] = [powers(-weights.forPower), powers(-weights.againstPower)]
+  const [overlap, wholeOverlap] = [powers(WEIGHTS.overlapPower), powers(WEIGHTS.wholePower)]
+  const [shareFor, shareAgainst] = [powers(-WEIGHTS.forPower), powers(-WEIGHTS.againstPower)]
 
   /** A past commit either stayed within the change, which says that it is whole, or went beyond it. */
   const vote = (
@@ -64,7 +55,7 @@ export const make = (weights: Weights = WEIGHTS): Scorer => {
   ): Array<Suspect> => {
     const shared = sizes.map(() => 1)
     for (const path of change) for (const age of partners.get(path) ?? []) shared[age] = (shared[age] ?? 0) + 1
-    const [scale, wholeScale] = [change.size ** -weights.overlapPower, change.size ** -weights.wholePower]
+    const [scale, wholeScale] = [change.size ** -WEIGHTS.overlapPower, change.size ** -WEIGHTS.wholePower]
     const votesFor: Array<number> = []
     const votesAgainst: Array<number> = []
     let [whole, beyond] = [0, 0]
@@ -88,15 +79,11 @@ export const make = (weights: Weights = WEIGHTS): Scorer => {
       }
       const other = describe(partner)
       const isTwin = self.isTest && FileKind.areTwins(self, other)
-      if (isTwin) joined = weights.twinVotes * (joined + weights.twinVotes * scale)
+      if (isTwin) joined = WEIGHTS.twinVotes * (joined + WEIGHTS.twinVotes * scale)
       const prior = doubt(other.kind)
-      const odds = joined / (weights.wholeWeight * whole + weights.againstWeight * without + prior)
+      const odds = joined / (WEIGHTS.wholeWeight * whole + WEIGHTS.againstWeight * without + prior)
       suspects.push({
-        file,
         partner,
-        together: ages.length,
-        outOf: sizes.length,
-        isTwin,
         odds,
         need: (1000 * joined) / (whole + prior),
       })
@@ -126,24 +113,9 @@ export const make = (weights: Weights = WEIGHTS): Scorer => {
       }
     }
     if (best === undefined || !(best.odds > 0)) return undefined
-    const lead = 1 - (weights.rivalShare * rivalOdds) / best.odds
-    return best.odds * lead > weights.leastOdds ? { ...best, need: Math.round(best.need * lead) } : undefined
+    const lead = 1 - (WEIGHTS.rivalShare * rivalOdds) / best.odds
+    return best.odds * lead > WEIGHTS.leastOdds ? { ...best, need: Math.round(best.need * lead) } : undefined
   }
 
-  /** Names one partner, then asks again as if it had been added: a turn is continued only once, so it must hear of all. */
-  const missing: Scorer["missing"] = (model, paths, threshold) => {
-    const named: Array<Suspect> = []
-    const touchedOnly: Model = {
-      ...model,
-      historyOf: (path) => (paths.includes(path) ? model.historyOf(path) : undefined),
-    }
-    while (named.length < MOST_NAMED) {
-      const suspect = strongest(touchedOnly, [...paths, ...named.map(({ partner }) => partner)])
-      if (suspect === undefined || suspect.need <= threshold || (named.length > 0 && !isNearlyCertain(suspect))) break
-      named.push(suspect)
-    }
-    return named
-  }
-
-  return { strongest, missing }
+  return { strongest }
 }

@@ -26,7 +26,7 @@ export interface PastChange {
   /** A release or a dependency bump. */
   readonly setsVersion: boolean
   /** Those that are gone since have ids too, but no path. */
-  readonly files: Numbers
+  readonly files: ReadonlyArray<FileId>
 }
 
 export interface Precedent {
@@ -35,6 +35,7 @@ export interface Precedent {
 }
 
 export interface Corpus {
+  readonly exists: (file: FileId) => boolean
   /** Undefined if the file no longer exists. */
   readonly pathOf: (file: FileId) => string | undefined
   readonly holders: (name: Names.Name) => Numbers
@@ -90,13 +91,13 @@ export const remembered = (corpus: Corpus): Corpus => ({
   pathOf: remembering(corpus.pathOf),
   holders: remembering(corpus.holders),
   changesOf: remembering(corpus.changesOf),
-  changeAt: remembering(corpus.changeAt),
 })
 
 /** What is left with no index: some paths, and no names or history. */
 export const ofPaths = (paths: ReadonlyArray<string>): Corpus => {
   const byName = new Map(paths.map((path, file) => [pathName(path), [holding(file, CALLED, 0)]]))
   return {
+    exists: (file) => paths[file] !== undefined,
     pathOf: (file) => paths[file],
     holders: (name) => byName.get(name) ?? [],
     changeCount: 0,

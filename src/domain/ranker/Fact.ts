@@ -12,7 +12,7 @@ interface About {
 export interface SharedName extends About {
   readonly _tag: "Removed" | "Shared"
   readonly name: Name
-  readonly relation: "removed" | "deleted" | "redefined" | "changed" | "nearby"
+  readonly relation: "removed" | "deleted" | "redefined" | "changed" | "nearby" | "defines" | "mentions"
 }
 
 /** The partner holds most of a family of names, but not its new member. */
@@ -45,6 +45,8 @@ export interface Precedents extends About {
 
 export interface Namesake extends About {
   readonly _tag: "Namesake"
+  /** The word in the diff that it is called by. Absent where it is called like the touched file. */
+  readonly word?: string
 }
 
 export type Fact = SharedName | Family | Precedents | Namesake

@@ -24,6 +24,8 @@ const MOST_FILES_JUDGED = 60
 /** How many of the best candidates the second forest weighs. */
 const WEIGHED = 3
 const [MOST_SURE, MOST_CHOICES] = [5, 8]
+/** A sure file all but always leads some shortlist, so a search for sure ones alone can stop this far down each. */
+const DEPTH_OF_SURE = 2
 /** A lead needs this share of the chance that it is the missing file. */
 const LEAST_CHANCE = 0.01
 
@@ -54,7 +56,7 @@ export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
   digests.every(({ isInert, removed }) => isInert && removed === 0)
 
 /** The sure ones first, then the leads, each best first. */
-export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choice> => {
+export const of = (subject: Subject, budgetPercent: number, wanted: "all" | "sure" = "all"): ReadonlyArray<Choice> => {
   const { members } = subject
   if (needsNothing(members)) return []
   // A reworded comment may have copies elsewhere, which is worth no more than a lead.
@@ -62,10 +64,10 @@ export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choic
   const mayInsist = !isInert && members.length <= MOST_FILES_JUDGED
 
   const { which, whether } = forests()
-  const scored = Candidates.of(subject)
+  const scored = Candidates.of(subject, wanted === "sure" ? DEPTH_OF_SURE : undefined)
     .map((candidate) => {
-      const figures = Candidates.vectorOf(candidate)
-      return { candidate, figures, score: Math.fround(which(Float32Array.from(figures))) }
+      const figures = Candidates.vectorOf(candidate, 3)
+      return { candidate, figures, score: which(figures) }
     })
     .sort((left, right) => right.score - left.score)
   const allOdds = scored.reduce((sum, { score }) => sum + Math.exp(score), 0)
@@ -73,19 +75,19 @@ export const of = (subject: Subject, budgetPercent: number): ReadonlyArray<Choic
 
   const [sure, leads]: [Array<Choice>, Array<Choice>] = [[], []]
   for (const [rank, { candidate, figures, score }] of scored.entries()) {
+    if (wanted === "sure" && rank >= WEIGHED) break
     const chance = Math.exp(score) / allOdds
     const margin = score - (scored[rank === 0 ? 1 : 0]?.score ?? -9)
+    figures.set([score, chance, margin], figures.length - 3)
     const floors = FLOORS.filter((floor) => reaches(candidate, floor))
     const isCertain = floors.length > 0 && budgetPercent >= LEAST_BUDGET && (rank < WEIGHED || rank === sure.length)
     const isSure =
-      mayInsist &&
-      sure.length < MOST_SURE &&
-      (isCertain || (rank < WEIGHED && whether(Float32Array.from([...figures, score, chance, margin])) > threshold))
+      mayInsist && sure.length < MOST_SURE && (isCertain || (rank < WEIGHED && whether(figures) > threshold))
     if (!isSure && floors.length === 0 && chance < LEAST_CHANCE) continue
     const weightOf = ({ _tag, weight }: Fact): number => weight + (floors.some(({ fact }) => fact === _tag) ? 1 : 0)
     const facts = candidate.facts.filter(({ _tag }) => !isInert || _tag === "Removed")
     facts.sort((left, right) => weightOf(right) - weightOf(left))
     if (facts.length > 0) (isSure ? sure : leads).push({ path: candidate.path, facts, isSure })
   }
-  return [...sure, ...leads].slice(0, MOST_CHOICES)
+  return wanted === "sure" ? sure : [...sure, ...leads].slice(0, MOST_CHOICES)
 }

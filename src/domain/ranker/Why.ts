@@ -11,12 +11,9 @@ export interface Setting {
   readonly text: string | undefined
   /** Whether the reader already knows which touched file is meant. */
   readonly isFileKnown: boolean
-  readonly isGenerated: boolean
 }
 
 const [LONGEST_NAME, LONGEST_SUBJECT] = [60, 60]
-
-const REGENERATE = "it is generated, so regenerate it"
 
 const spell = (name: string): string =>
   /^[\w.-]+$/.test(name) ? Text.cap(name, LONGEST_NAME) : Text.quote(name.trim(), LONGEST_NAME)
@@ -26,12 +23,18 @@ interface Occurrence {
   readonly spelling: string
 }
 
-const find = (text: string | undefined, wanted: ReadonlyArray<Names.Name>): ReadonlyArray<Occurrence | undefined> => {
+/** The first occurrence of each name that has these flags. */
+const find = (
+  text: string | undefined,
+  wanted: ReadonlyArray<Names.Name>,
+  needed = 0,
+): ReadonlyArray<Occurrence | undefined> => {
   const found: Array<Occurrence | undefined> = wanted.map(() => undefined)
   if (text === undefined) return found
-  Names.scan(text, (name, _flags, start, end) => {
+  Names.scan(text, (name, flags, start, end) => {
     const at = wanted.indexOf(name)
-    if (at >= 0) found[at] ??= { line: text.slice(0, start).split("\n").length, spelling: text.slice(start, end) }
+    if (at >= 0 && (flags & needed) === needed)
+      found[at] ??= { line: text.slice(0, start).split("\n").length, spelling: text.slice(start, end) }
   })
   return found
 }
@@ -40,7 +43,7 @@ const sharedName = (
   { name, relation, file }: SharedName,
   { partner, text, isFileKnown }: Setting,
 ): string | undefined => {
-  const [found] = find(text, [name])
+  const [found] = find(text, [name], relation === "defines" ? Names.DEFINED : 0)
   if (found === undefined) return undefined
   const [at, what, there] = [`${Text.fileName(partner)}:${found.line}`, spell(found.spelling), Text.fileName(file)]
   switch (relation) {
@@ -52,6 +55,10 @@ const sharedName = (
       return `${at} uses ${what}, whose definition changed ${isFileKnown ? "here" : `in ${there}`}`
     case "changed":
       return `${at} also has ${what}, which is on a line changed ${isFileKnown ? "here" : `in ${there}`}`
+    case "defines":
+      return `${at} defines ${what}, which is used at the edit ${isFileKnown ? "here" : `in ${there}`}`
+    case "mentions":
+      return `${at} mentions ${what}, the name of ${there}`
     case "nearby":
       return `${at} also has ${what}, which is next to the edit ${isFileKnown ? "here" : `in ${there}`}`
   }
@@ -119,7 +126,7 @@ const inWords = (fact: Fact, setting: Setting): string | undefined => {
     case "Family":
       return family(fact, setting)
     case "Namesake":
-      return `named like ${Text.fileName(fact.file)}`
+      return `named like ${fact.word === undefined ? "" : `${spell(fact.word)}, which is used at the edit in `}${Text.fileName(fact.file)}`
     default:
       return precedents(fact, setting)
   }
@@ -132,7 +139,7 @@ export const of = (
 ): { readonly file: string; readonly why: string } | undefined => {
   for (const fact of facts) {
     const why = inWords(fact, setting)
-    if (why !== undefined) return { file: fact.file, why: setting.isGenerated ? `${why}; ${REGENERATE}` : why }
+    if (why !== undefined) return { file: fact.file, why }
   }
   return undefined
 }

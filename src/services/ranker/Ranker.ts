@@ -57,16 +57,16 @@ const make = Effect.gen(function* () {
       const scope = scopeOf(rules)
       const snapshot = scope && (yield* indexFor(scope, change))
       const subject = Sources.subjectOf(digests, snapshot, model?.historyOf)
-      const choices = Ranking.of(subject, run.budgetPerMille / 10)
+      const choices = Ranking.of(subject, run.budgetPerMille / 10, isWhole(change) ? "all" : "sure")
 
       const suggestions: Array<Suggestion> = []
       for (const { path: partner, facts, isSure } of choices) {
-        if (!Key.isKey(partner) || !(isSure || isWhole(change))) continue
+        if (!Key.isKey(partner)) continue
         const text = yield* change.read(Key.toHost(rules.root, partner), "after")
         const isGenerated = yield* Reading.isGenerated(disk, rules, partner, text)
         // A missing partner is shown under its file, and a lead by itself.
         const isFileKnown = keys.length === 1 || (isSure && isWhole(change))
-        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isFileKnown, isGenerated })
+        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isFileKnown })
         if (found !== undefined && Key.isKey(found.file))
           suggestions.push({ file: found.file, partner, why: found.why, isStrong: isSure, isGenerated })
       }

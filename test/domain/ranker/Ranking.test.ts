@@ -148,7 +148,7 @@ describe("the model", () => {
     expect(columns).toEqual(
       expect.arrayContaining(FLOORS.flatMap(({ least, most }) => Object.keys({ ...least, ...most }))),
     )
-    expect(Candidates.vectorOf(candidate).filter((figure) => !Number.isFinite(figure))).toEqual([])
+    expect(Candidates.vectorOf(candidate).every(Number.isFinite)).toBe(true)
   })
 
   it("never asks more of a finding as the budget grows, on either side of the floors", () => {

@@ -5,7 +5,7 @@ import type { Precedents } from "../Fact.ts"
 import { parentOf } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import type { Member, Subject } from "../Subject.ts"
-import { type Run, runOf, type Visit } from "./CoChange.ts"
+import { type Run, runOf, type Visit } from "./Runs.ts"
 
 const [FOLDER_CHANGES, ADDITIONS, RECENT_CHANGES, MOST_FOLDERS] = [60, 100, 250, 6]
 

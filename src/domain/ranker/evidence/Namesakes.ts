@@ -45,6 +45,7 @@ export const gather = ({ corpus, members, ids }: Subject): Sheet<Row> => {
       sheet.at(file)[status === "deleted" ? "mentionsDeleted" : "mentions"] += 1 / mentioners.length
       const weight = 0.9 / mentioners.length ** 0.3
       if (isGone) sheet.note(file, { _tag: "Removed", file: path, weight, name: title, relation: "deleted" })
+      else sheet.note(file, { _tag: "Shared", file: path, weight: weight / 6, name, relation: "mentions" })
     }
   }
   return sheet

@@ -127,7 +127,7 @@ export const gather = (subject: Subject): Sheet<Row> => {
     const isChanged = mention.fate !== "nearby"
     const telling =
       (WORTH[relation] * (isPlain ? 0.25 : isIdentifier(mention) ? 1 : use.flags & Names.PHRASE ? 0.5 : 0.8)) /
-      others ** 0.3
+      Math.max(1, others) ** 0.3
     const _tag = relation === "removed" ? "Removed" : "Shared"
     const fact: SharedName = { _tag, file: member.path, weight: telling, name, relation }
     const isStale = column === "goneSum" && isLeftInProse(subject, mention)
@@ -147,6 +147,9 @@ export const gather = (subject: Subject): Sheet<Row> => {
       if (isCalled && isBesideNew) row.calledBesideNew += 1 / namesakes
       if (defines && isChanged && member.place.role === "test") row.definesForTests += worth / definers
       if (isDropped && !isRare) row.goneButCommon += worth / others
+      if (isCalled) sheet.note(file, { _tag: "Namesake", file: member.path, weight: telling / 4, word: use.text })
+      if (defines && relation !== "removed") sheet.note(file, { ...fact, relation: "defines", weight: 1.2 * telling })
+      if (isDropped || isRare) sheet.note(file, fact)
       if (!isRare) continue
       if (isStale) row.goneFromCode++
       const weight = worth / others
@@ -167,7 +170,6 @@ export const gather = (subject: Subject): Sheet<Row> => {
       row.nameCount++
       row.nameDensity += weight * Math.log(countOf(held))
       if (isChanged) row.nameBest = Math.max(row.nameBest, weight)
-      sheet.note(file, fact)
     }
   }
   return sheet

@@ -92,6 +92,7 @@ export const make = (startPaths: ReadonlyArray<string>, names: Uint32Array, past
 
   return {
     corpus: () => ({
+      exists: (file) => paths.has(file),
       pathOf: (file) => paths.get(file),
       holders: (name) => edited.get(name) ?? stored(name),
       changeCount: timeline.changes.length,

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit } from "../../git/Log.ts"
 import { once } from "../../Lazy.ts"
-import type { Corpus, Numbers } from "../Corpus.ts"
+import type { Corpus, FileId, Numbers } from "../Corpus.ts"
 import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
@@ -69,11 +69,11 @@ const packText = (text: string): Uint32Array => {
   return words
 }
 
-const decoder = once(() => new TextDecoder("utf-8", { ignoreBOM: true }))
-const textOf = (words: Uint32Array): string =>
-  decoder()
-    .decode(words)
-    .replace(/\0{1,3}$/, "")
+const textOf = ({ buffer, byteOffset, byteLength }: Uint32Array): string => {
+  const text = Buffer.from(buffer, byteOffset, byteLength).toString()
+  const end = text.indexOf("\0")
+  return end < 0 ? text : text.slice(0, end)
+}
 
 /** Of a bulk commit only the files' comings and goings matter, and that it is bulk. */
 const abridge = (commit: Commit): Commit => ({
@@ -138,21 +138,25 @@ export const open = (readAt: ReadAt): Snapshot => {
     const [start] = boundsOf(name)
     return (offset, length) => words(start + offset, Math.min(length, MOST_WORDS_AT_ONCE))
   }
-  const loaded = (name: Section): Table.Words => Table.wordsOf(part(name)(0, boundsOf(name)[1]))
-  const [changes, paths, precedents] = [loaded("changes"), part("paths"), part("precedents")]
+  const [changes, paths, precedents] = [part("changes")(0, boundsOf("changes")[1]), part("paths"), part("precedents")]
   const fileCount = paths(0, 1)[0] ?? 0
+  const exists = (file: FileId): boolean => file >= 0 && file < fileCount
   return {
     isShallow: header[0] === 1,
     names: () => whole("names"),
     sources: () => Schema.decodeUnknownSync(sourcesCodec())(textOf(whole("sources"))),
     corpus: {
-      pathOf: (file) => (file >= 0 && file < fileCount ? textOf(listAt(paths, file)) : undefined),
+      exists,
+      pathOf: (file) => (exists(file) ? textOf(listAt(paths, file)) : undefined),
       holders: Table.lookUp(part("names")),
-      changeCount: changes(0, 1)[0] ?? 0,
+      changeCount: changes[0] ?? 0,
       changesOf: Table.lookUp(part("topics")),
       changeAt: (position) => {
-        const record = listAt(changes, position)
-        return { roles: record[0] ?? 0, setsVersion: record[1] === 1, files: record.subarray(2) }
+        const start = changes[1 + position] ?? 0
+        const end = Math.min(changes[2 + position] ?? 0, start + 2 + BULK_CHANGES)
+        const files: Array<FileId> = []
+        for (let at = start + 2; at < end; at++) files.push(changes[at] ?? 0)
+        return { roles: changes[start] ?? 0, setsVersion: changes[start + 1] === 1, files }
       },
       precedentAt: (position) => {
         const line = textOf(listAt(precedents, position))
