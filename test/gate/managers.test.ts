@@ -7,6 +7,8 @@ const PRE_COMMIT = process.env.WJSON_PRE_COMMIT ?? "pre-commit"
 const tool = (name) => `${PROJECT}/test/gate/tools/node_modules/.bin/${name}`
 const RUNTIME = "node .codex/wjson/wjson.cjs"
 
+const FROM_CACHE = { npm_config_prefer_offline: "true", npm_config_audit: "false" }
+
 const succeeds = (ran) => expect(ran.code, ran.stdout + ran.stderr).toBe(0)
 
 const INSTALLERS = {
@@ -88,7 +90,7 @@ it("pre-commit builds the hook from a git URL of this repository", { timeout: 1_
   const home = { PRE_COMMIT_HOME: repo.path("../pre-commit") }
   // npm keeps the user's own registry settings and cache; the commits run in the clean environment.
   const own = Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD)/.test(name))
-  const env = { ...Object.fromEntries(own), ...home, PATH: repo.env.PATH }
+  const env = { ...Object.fromEntries(own), ...home, ...FROM_CACHE, PATH: repo.env.PATH }
   succeeds(repo.run(PRE_COMMIT, ["install", "--install-hooks"], { env, timeout: 900_000 }))
 
   const { code, output } = tryCommit(repo, { [A]: "x" }, { env: home })

@@ -132,6 +132,7 @@ describe("names that a hook manager appends", () => {
     const repo = guardedRepo().write({ [A]: "x", [B]: "x" })
     repo.git("add", "--all")
     expect(repo.wjson(["check", A], { env: { GIT_INDEX_FILE: ".git/index" } }).code).toBe(0)
+    expect(repo.wjson(["check", A], { env: { GIT_INDEX_FILE: "../no-such-index" } }).code).toBe(2)
     expect(check(repo, A)).toMatchObject({ code: 2, stdout: expect.stringContaining(`check --staged: ${B}.`) })
   })
 })
@@ -168,6 +169,14 @@ describe("an artifact that the hook could not read", () => {
     })
     repo.commit("the repaired rules apply", { [A]: "x" })
     expect(check(repo, "--base", "main").code).toBe(2)
+  })
+
+  it("fails a branch that breaks it through a link", () => {
+    const repo = guardedRepo(RULES, { "rules.json": text })
+    Fs.symlinkSync("../rules.json", repo.write({ [ARTIFACT]: null }).path(ARTIFACT))
+    repo.commit("link")
+    onBranch(repo).commit("break", { "rules.json": BROKEN[0][1] })
+    expect(check(repo, "--base", "main")).toMatchObject(failure("unreadable on this branch"))
   })
 
   it("does not fail a branch that began while it was broken, once the base has repaired it", () => {

@@ -29,10 +29,14 @@ const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change 
 /** Which rules one artifact contributes, and what the branch did to it. It fails if merging would leave it broken. */
 const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, change }: Branch.Branch, file: string) {
   const name = Key.relativeTo(checkout, file)
-  const isEdited = change.files.some(({ path }) => path === file)
-  const onBase = yield* Stored.read(checkout, base, file)
-  const atFork = fork === base ? onBase : yield* Stored.read(checkout, fork, file)
-  const atHead = isEdited ? yield* Stored.read(checkout, head, file, atFork.workspace !== undefined) : atFork
+  const [baseBytes, forkBytes, headBytes] = yield* Effect.forEach([base, fork, head], (commit) =>
+    Stored.bytesAt(checkout, commit, file),
+  )
+  // Told by content, since an artifact that is a link is edited under another name.
+  const isEdited = !Stored.areSame(forkBytes, headBytes)
+  const onBase = Stored.decode(file, baseBytes)
+  const atFork = Stored.areSame(baseBytes, forkBytes) ? onBase : Stored.decode(file, forkBytes)
+  const atHead = isEdited ? Stored.decode(file, headBytes, atFork.workspace !== undefined) : atFork
   if (isEdited && atHead.flaw !== undefined) {
     const remedy = "Merging it would switch the rules off for everyone."
     return yield* new Stored.StoredArtifactBroken({ name, where: "on this branch", flaw: atHead.flaw, remedy })

@@ -92,7 +92,8 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
   if (findings.length === 0) yield* Effect.mapError(requireSomeRules(change, verdict), (error) => hidden ?? error)
 
   const rules = findings[0]?.rules ?? (yield* rulebook.rulesAt(rulebook.start))
-  const view = yield* request.isPublished || env.CI || env.TF_BUILD ? Viewpoint.remote : Viewpoint.from(cwd)
+  const isInCi = /^(true|1)$/i.test(env.CI ?? env.TF_BUILD ?? "")
+  const view = yield* request.isPublished || isInCi ? Viewpoint.remote : Viewpoint.from(cwd)
   const refused = findings.filter(({ action }) => severity(action) >= severity(request.failsAt))
   const judged = new Set(pathsOf(change))
   const outside = change.source === "paths" ? [] : request.paths.filter((path) => !judged.has(path))

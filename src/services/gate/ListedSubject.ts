@@ -1,6 +1,6 @@
 /** Files that a person, a script or a hook manager names. */
 import * as Effect from "effect/Effect"
-import type { Change } from "../change/Change.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
 import * as Listed from "../change/Listed.ts"
 import * as Staged from "../change/Staged.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
@@ -18,24 +18,37 @@ const partOf = (staged: Change, listed: Change): Change => ({
   earlier: staged.earlier,
 })
 
+/** Whether some listed file is staged as it stands on disk. If not, the index belongs to some other work. */
+const overlap = (staged: Change, listed: Change): boolean => {
+  const isDeleted = new Map(staged.files.map(({ path, status }) => [path, status === "deleted"]))
+  return listed.files.some(({ path, status }) => status !== "deleted" && isDeleted.get(path) === false)
+}
+
 /**
  * A hook manager hands over a commit's files in batches, and leaves out deleted ones. So while git is running a commit
  * hook, or pre-commit is running, a partner that is staged is not missing. Elsewhere the list is the whole change.
  */
 export const of = Effect.fn("ListedSubject.of")(function* (paths: ReadonlyArray<string>) {
   const { env } = yield* Settings
-  const { checkout } = (yield* Rulebook).start
+  const { start } = yield* Rulebook
+  const { checkout } = start
   const listed = yield* Listed.change(paths)
-  const isBatch = checkout !== undefined && (env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1")
+  const staged = yield* Effect.cached(
+    checkout === undefined
+      ? Effect.undefined
+      : Amending.amendedFiles(checkout).pipe(
+          Effect.flatMap((amended) => Staged.change(checkout, amended)),
+          Effect.map((change) => (overlap(change, listed) ? change : undefined)),
+          Log.orElse("the staged files", undefined),
+        ),
+  )
+  const commit = env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1" ? yield* staged : undefined
   return {
-    change: isBatch ? partOf(yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout)), listed) : listed,
+    change: commit ? partOf(commit, listed) : listed,
     remarks: Effect.fnUntraced(function* (verdict, refused, base) {
       const missing = missingPaths(refused)
-      const staged =
-        checkout === undefined || missing.size === 0
-          ? []
-          : yield* Log.orElse("the staged files", [])(Effect.map(Staged.change(checkout), ({ files }) => files))
-      const unnamed = staged.map(({ path }) => path).filter((path) => missing.has(path))
+      const { files = [] } = (missing.size > 0 ? yield* staged : undefined) ?? {}
+      const unnamed = pathsOf({ files }).filter((path) => missing.has(path))
       return [
         ...naming("Staged but not named, so counted only by check --staged", unnamed, base),
         ...(yield* Doubts.about(listed, verdict, base)),

@@ -16,7 +16,7 @@ import { missingPaths, naming, type Subject, surprising } from "./Subject.ts"
 
 const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, change: Change) {
   for (const file of pathsOf(change).filter(Location.isPossibleName)) {
-    const { flaw } = yield* Stored.read(checkout, INDEX, file)
+    const { flaw } = Stored.decode(file, yield* Stored.bytesAt(checkout, INDEX, file))
     if (flaw === undefined) continue
     const [name, remedy] = [Key.relativeTo(checkout, file), "Repair it, and stage it again."]
     return yield* new Stored.StoredArtifactBroken({ name, where: "as it is staged", flaw, remedy })

@@ -29,15 +29,21 @@ export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken
   }
 }
 
-/** `wasOurs` tells a damaged artifact under a name that other tools use too from a file of theirs. */
-export const read = Effect.fn("Stored.read")(function* (
+/** Follows a link, as reading the checkout would. */
+export const bytesAt = (
   checkout: string,
   commit: string,
   file: string,
-  wasOurs = false,
-): Effect.fn.Return<Stored, GitError, Repository> {
-  const repository = yield* Repository
-  const [bytes] = yield* repository.filesAt(checkout, commit, [Key.relativeTo(checkout, file)])
+): Effect.Effect<Buffer | undefined, GitError, Repository> =>
+  Repository.use(({ filesAt }) =>
+    Effect.map(filesAt(checkout, commit, [Key.relativeTo(checkout, file)]), ([bytes]) => bytes),
+  )
+
+export const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
+  one && other ? one.equals(other) : one === other
+
+/** `wasOurs` tells a damaged artifact under a name that other tools use too from a file of theirs. */
+export const decode = (file: string, bytes: Buffer | undefined, wasOurs = false): Stored => {
   if (bytes === undefined) return {}
   const decoded = WorkspaceLoader.decode(file, bytes)
   if (Result.isSuccess(decoded)) return { workspace: decoded.success }
@@ -45,4 +51,4 @@ export const read = Effect.fn("Stored.read")(function* (
   if (error._tag === "ArtifactMalformed") return { flaw: `is malformed: ${error.detail}` }
   const mayBeTheirs = Location.isPossibleName(file) && !Location.isStandardName(file) && !wasOurs
   return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: `is unreadable: ${error.detail}` }
-})
+}

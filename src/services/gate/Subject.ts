@@ -8,6 +8,7 @@ import type { Change } from "../change/Change.ts"
 import type * as Coverage from "../change/Coverage.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import type * as Pinning from "../rules/Pinning.ts"
+import type { Settings } from "../system/Settings.ts"
 
 export interface Subject {
   readonly change: Change
@@ -18,7 +19,7 @@ export interface Subject {
     verdict: Verdict,
     refused: ReadonlyArray<Finding>,
     base: string,
-  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.Needs | Git>
+  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.Needs | Git | Settings>
 }
 
 export const noRemarks: Subject["remarks"] = () => Effect.succeed([])
