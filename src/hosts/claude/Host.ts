@@ -4,7 +4,9 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { note } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
-import type { Host } from "../Host.ts"
+import { Disk } from "../../services/system/Disk.ts"
+import * as Copilot from "../copilot/Wiring.ts"
+import type { Host, Installed } from "../Host.ts"
 import { ask, askAboutPackage } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, FOLDER, plugin, userFolder, wiring } from "./Wiring.ts"
@@ -16,11 +18,14 @@ const editOf = (cwd: string, print: (input: object) => unknown): object => ({
   tool_input: print({ file_path: Path.join(cwd, "wjson-doctor.txt"), content: "sample\n" }),
 })
 
-const RESIDENT_BESIDE_COPILOT = note(
-  "hook",
-  `Copilot CLI also reads ${FOLDER}/settings.json, and ignores all of it while it holds a resident hook.`,
-  "If anyone uses Copilot here, add --host copilot, or install without --resident.",
-)
+/** Copilot also runs the hooks in a project's Claude Code settings, and cannot read a resident one. */
+const traps = Effect.fn("Claude.traps")(function* ({ site, hook }: Installed) {
+  const disk = yield* Disk
+  if (site.scope === "user" || hook !== "resident") return []
+  if ((yield* disk.stat(Copilot.projectHooksFile(site))) !== undefined) return []
+  const detail = `Copilot CLI also reads ${FOLDER}/settings.json, and ignores all of it while it holds a resident hook.`
+  return [note("hook", detail, "If anyone uses Copilot here, add --host copilot, or install without --resident.")]
+})
 
 export const host: Host = {
   name: "Claude Code",
@@ -42,6 +47,5 @@ export const host: Host = {
   },
   ask,
   askAboutPackage,
-  traps: ({ site, hook }) =>
-    Effect.succeed(site.scope === "project" && hook === "resident" ? [RESIDENT_BESIDE_COPILOT] : []),
+  traps,
 }

@@ -48,8 +48,15 @@ export const hooks = (
   ]
 }
 
+/**
+ * A hook starts wherever the model last changed folder, which may be another repository. A project's command looks for
+ * its runtime from the current folder, so it first goes back to where the session began.
+ */
+const commandAt = (site: Site): string =>
+  `${site.scope === "project" ? 'cd "$CLAUDE_PROJECT_DIR"; ' : ""}${Shared.command(site, "claude")}`
+
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> => [
-  { file: settingsFile(site), entries: ({ hook }) => ({ hooks: hooks(Shared.command(site, "claude"), hook) }) },
+  { file: settingsFile(site), entries: ({ hook }) => ({ hooks: hooks(commandAt(site), hook) }) },
   site.scope === "user"
     ? {
         file: Path.resolve(site.env.CLAUDE_CONFIG_DIR || site.home, ".claude.json"),
@@ -65,7 +72,7 @@ export const plugin = (site: Site, folder: string): Plugin => ({
     {
       file: Path.join(folder, "hooks/hooks.json"),
       entries: ({ hook }) => ({
-        hooks: hooks(Shared.command(site, "claude"), hook, `plugin:${Runtime.PLUGIN_NAME}:${Runtime.SERVER_NAME}`),
+        hooks: hooks(commandAt(site), hook, `plugin:${Runtime.PLUGIN_NAME}:${Runtime.SERVER_NAME}`),
       }),
     },
   ],

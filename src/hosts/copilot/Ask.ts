@@ -26,26 +26,22 @@ const Servers = Schema.Struct({
   mcpServers: Schema.Record(Schema.String, Schema.Struct({ enabled: Schema.optionalKey(Schema.Boolean) })),
 })
 
-/** Runs Copilot, and decodes the JSON that follows any header. */
-const query = Effect.fn("Copilot.query")(function* <A>(
-  cwd: string,
-  args: ReadonlyArray<string>,
-  input: string,
-  schema: Schema.Codec<A>,
-) {
+const listHooks = Effect.fn("Copilot.listHooks")(function* (cwd: string) {
   const prober = yield* Prober
-  const { stdout, stderr } = yield* prober.run({ program: "copilot", args, cwd, env: {} }, input)
-  return yield* Effect.mapError(
-    Schema.decodeUnknownEffect(Schema.fromJsonString(schema))(stdout.slice(stdout.indexOf("{"))),
+  const { framed } = yield* prober.open({ program: "copilot", args: ["--headless", "--stdio"], cwd, env: {} })
+  const request = { jsonrpc: "2.0", id: 1, method: "hooks.discover", params: { projectPaths: [cwd] } }
+  return (yield* framed(request, Hooks)).result.hooks
+}, Effect.scoped)
+
+const listServers = Effect.fn("Copilot.listServers")(function* (cwd: string) {
+  const prober = yield* Prober
+  const { stdout, stderr } = yield* prober.run({ program: "copilot", args: ["mcp", "list", "--json"], cwd, env: {} })
+  const { mcpServers } = yield* Effect.mapError(
+    Schema.decodeUnknownEffect(Schema.fromJsonString(Servers))(stdout),
     () => new ProbeFailed({ program: "copilot", isMissing: false, detail: stderr || stdout || "no answer" }),
   )
+  return mcpServers
 })
-
-const listHooks = (cwd: string): Effect.Effect<ReadonlyArray<Row>, ProbeFailed, Prober> => {
-  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "hooks.discover", params: { projectPaths: [cwd] } })
-  const request = `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`
-  return Effect.map(query(cwd, ["--headless", "--stdio"], request, Hooks), ({ result }) => result.hooks)
-}
 
 const TRUST = "Start copilot here and trust the folder for future sessions."
 
@@ -71,7 +67,7 @@ const aboutHooks = Effect.fn("Copilot.aboutHooks")(function* ({ site, cwd, plugi
 })
 
 const aboutServer = Effect.fn("Copilot.aboutServer")(function* ({ site, cwd }: Installed) {
-  const server = (yield* query(cwd, ["mcp", "list", "--json"], "", Servers)).mcpServers[Runtime.SERVER_NAME]
+  const server = (yield* listServers(cwd))[Runtime.SERVER_NAME]
   if (server === undefined)
     return fail("trust", "Copilot CLI does not load the server.", site.scope === "project" ? TRUST : "Run wjson setup.")
   return server.enabled === false

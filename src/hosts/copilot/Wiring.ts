@@ -12,6 +12,8 @@ export const HOOKS_FILE = "hooks/wjson.json"
 
 export const userFolder = ({ env, home }: Site): string => Path.resolve(env.COPILOT_HOME || Path.join(home, ".copilot"))
 
+export const projectHooksFile = ({ root }: Site): string => Path.join(root, ".github", HOOKS_FILE)
+
 export const hooks = (command: string): ReadonlyArray<Hook> => {
   const handler = { type: "command", command, timeoutSec: Shared.HOOK_SECONDS }
   return [
@@ -31,7 +33,7 @@ const hooksFile = (site: Site, file: string): ConfigFile => ({
 
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> =>
   site.scope === "project"
-    ? [hooksFile(site, Path.join(site.root, ".github", HOOKS_FILE)), Shared.sharedServerFile(site)]
+    ? [hooksFile(site, projectHooksFile(site)), Shared.sharedServerFile(site)]
     : [
         hooksFile(site, Path.join(userFolder(site), HOOKS_FILE)),
         { file: Path.join(userFolder(site), "mcp-config.json"), entries: () => ({ server: Bootstrap.server(site) }) },
