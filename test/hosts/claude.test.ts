@@ -44,6 +44,19 @@ it("judges a subagent in a worktree of its own by that worktree", async () => {
   expect(continuations(turn)).toBe(1)
 })
 
+it("judges a shell edit that a subagent makes in its own worktree", async () => {
+  const { agent } = wired("claude")
+  const turn = await agent.turn([subagent([shellEdit(A)], { isolation: "worktree" })])
+  expect(continuations({ heard: [...turn.heard, ...turn.subagents[0]] })).toBe(1)
+})
+
+it("goes on guarding after the model has changed folder into another repository", async () => {
+  const { repo, agent } = wired("claude", { repo: guardedRepo(RULES, { ".gitignore": "vendor\n" }) })
+  repo.at("vendor/library").git("init", "--quiet")
+  const turn = await agent.turn([shellEdit(A), shell("cd vendor/library"), editA])
+  expect([times([turn.heard[2]], "BLOCK"), continuations(turn)]).toEqual([1, 1])
+})
+
 it("judges a notebook's cell, and an edit after the model has changed folder", async () => {
   const cells = [{ id: "c1", cell_type: "code", source: ["1"], metadata: {}, outputs: [], execution_count: null }]
   const rules = {

@@ -1,5 +1,5 @@
 import { expect } from "vitest"
-import { A, B, guardedRepo } from "../support/fixtures.ts"
+import { A, B, emptyRepo, guardedRepo } from "../support/fixtures.ts"
 import { agentFor } from "./rig/Agent.ts"
 import { replace, shell } from "./rig/Model.ts"
 
@@ -28,3 +28,15 @@ export const wired = (host, { flags = [], repo = guardedRepo(), hosts = [host], 
 
 /** Waits for something that the CLI is doing meanwhile. */
 export const until = (isDone) => () => expect.poll(isDone, { timeout: 60_000 }).toBe(true)
+
+/** No artifact, only a history: A always changed with B, in enough commits to be mined. */
+export const repoWithHistory = () => {
+  const repo = emptyRepo()
+  const others = Array.from({ length: 18 }, (_, index) => `lib/other${index}.ts`)
+  const changes = others.flatMap((other, index) => [[A, B], [other], [others[index >> 1]]])
+  const append = (names, index) => names.map((name) => `echo line${index} >> ${name}`).join("; ")
+  repo.commit("start", { [A]: "a\n", [B]: "b\n", ...Object.fromEntries(others.map((name) => [name, ""])) })
+  const script = changes.map((names, index) => `${append(names, index)}; git commit -qam "change ${index}"`)
+  succeeds(repo.run("sh", ["-ec", script.join("\n")]))
+  return repo
+}

@@ -1,7 +1,7 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
 import { A, B, C, guardedRepo, RULES } from "../support/fixtures.ts"
-import { continuations, editA, editB, HOSTS, shellEdit, times, wired } from "./fixtures.ts"
+import { continuations, editA, editB, HOSTS, repoWithHistory, shellEdit, succeeds, times, wired } from "./fixtures.ts"
 import { after, create, finish, replace, shell, subagent, together, tool } from "./rig/Model.ts"
 
 const [D, E] = ["src/d.ts", "src/e.ts"]
@@ -29,6 +29,15 @@ describe.each(HOSTS)("%s", (host) => {
     expect(turn.heard[1]).not.toMatch(/patch/i)
     expect(turn.heard.map((told) => times([told], "CAUTION"))).toEqual([0, 0, 0, 1, 0, 0])
     expect([repo.read(A), repo.read(B)]).toEqual(["a, edited again\n", "b, edited\n"])
+  })
+
+  it("gives a lead once, with the edit", async () => {
+    const repo = repoWithHistory()
+    succeeds(repo.wjson(["mine"]))
+    const { agent } = wired(host, { repo })
+    const turn = await agent.turn([editB, replace(B, "edited", "edited again"), editA])
+    expect(turn.heard[0]).toMatch(/LEAD.*\n- src\/a\.ts/)
+    expect([times(turn.heard, `- ${A}`), continuations(turn)]).toEqual([1, 0])
   })
 
   it("leaves alone a complete change that comes in one message", async () => {

@@ -1,7 +1,12 @@
+import * as Fs from "node:fs"
+import * as Path from "node:path"
 import * as Result from "effect/Result"
 import { describe, expect, it } from "vitest"
+import * as Claude from "../../src/hosts/claude/Wiring.ts"
+import * as Copilot from "../../src/hosts/copilot/Wiring.ts"
+import * as Gemini from "../../src/hosts/gemini/Wiring.ts"
 import * as Protocols from "../../src/hosts/Protocols.ts"
-import { A, B, guardedRepo, hook, patchOf } from "../support/fixtures.ts"
+import { A, B, CLI, guardedRepo, hook, mcpClient, PROJECT, patchOf } from "../support/fixtures.ts"
 
 const claude = (hook_event_name, more) => ({ hook_event_name, session_id: "s", prompt_id: "p", cwd: "/r", ...more })
 const timed = (hook_event_name, more) => ({ hook_event_name, session_id: "s", timestamp: "t", cwd: "/r", ...more })
@@ -86,4 +91,40 @@ describe("Cursor, by its documentation", () => {
     expect(send("postToolUse", write(A))).toEqual({ additional_context: expect.stringContaining("CAUTION") })
     expect(send("stop", { status: "completed", loop_count: 1 })).toEqual({})
   })
+})
+
+describe("the package's own plugins", () => {
+  const read = (name) => JSON.parse(Fs.readFileSync(Path.join(PROJECT, name), "utf8"))
+  const hooksIn = (file) =>
+    Object.entries(read(file).hooks).map(([event, [{ matcher, hooks, ...flat }]]) => ({
+      event,
+      matcher,
+      handler: hooks?.[0] ?? flat,
+    }))
+  const commandOf = (root, via) =>
+    `node "\${${root}}/hooks/pre-edit-check.mjs" --plugin --deny-json --via=${via} || true`
+
+  it("declare the hooks that an install writes", () => {
+    expect(hooksIn(".claude-plugin/hooks.json")).toEqual(
+      Claude.hooks(commandOf("CLAUDE_PLUGIN_ROOT", "claude"), "process"),
+    )
+    expect(hooksIn(".plugin/hooks.json")).toEqual(Copilot.hooks(commandOf("PLUGIN_ROOT", "copilot")))
+    expect(hooksIn("hooks/hooks.json")).toEqual(Gemini.hooks(commandOf("extensionPath", "gemini")))
+  })
+
+  it.each([".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".plugin/plugin.json", "gemini-extension.json"])(
+    "have the package's version, by which a host knows an upgrade: %s",
+    (manifest) => expect(read(manifest).version).toBe(read("package.json").version),
+  )
+})
+
+it("the lines that the manual gives other clients start the server", async () => {
+  const repo = guardedRepo()
+  Fs.symlinkSync(CLI, repo.at("../bin").path("wjson"))
+  const blocks = [...Fs.readFileSync(Path.join(PROJECT, "docs/hosts.md"), "utf8").matchAll(/```json\n(.*?)```/gs)]
+  const [openCode, { command, args }] = blocks.map(([, json]) => Object.values(JSON.parse(json))[0].workspacejson)
+  expect(openCode.command).toEqual([command, ...args])
+  const env = { PATH: `${repo.path("../bin")}:${repo.env.PATH}`, WORKSPACE_JSON_ROOT: repo.root }
+  const { call } = await mcpClient(repo, { command, args, env, cwd: ".." })
+  expect((await call("workspace_get_file_context", { path: A })).data.fragile).toBe(true)
 })

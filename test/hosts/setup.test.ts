@@ -1,0 +1,74 @@
+import { describe, expect, it } from "vitest"
+import { A, B, guardedRepo } from "../support/fixtures.ts"
+import { continuations, editA, editB, HOSTS, repoWithHistory, shellEdit, succeeds, times } from "./fixtures.ts"
+import { agentFor } from "./rig/Agent.ts"
+import { finish, tool } from "./rig/Model.ts"
+
+const USERS_OWN = {
+  claude: { ".claude/settings.json": '{\n\t"env": { "MINE": "1" }\n}\n' },
+  gemini: {},
+  copilot: { ".copilot/settings.json": '{\n\t"theme": "dim"\n}\n' },
+}
+const PLUGIN_SERVER = { claude: "plugin_workspace-json_workspacejson" }
+
+const findings = (turn) => [turn.heard.map((told) => times([told], "[tier OBSERVED]:")), continuations(turn)]
+const stepsFor = (server) => [
+  editA,
+  tool("workspace_get_file_context", { path: A }, server),
+  shellEdit(A),
+  finish,
+  editB,
+  editA,
+]
+const GUARDED_ONCE = [[1, 0, 0, 1, 0, 1], 1]
+
+describe.each(HOSTS)("wjson setup on %s", (host) => {
+  it("guards from a subfolder, answers once beside a project install, and is removed exactly", async () => {
+    const repo = guardedRepo()
+    const agent = agentFor(repo, host)
+    const home = repo.at("../home").write(USERS_OWN[host])
+    const wjson = (...args) => succeeds(repo.wjson(args, { env: agent.env }))
+    const settings = home.read(`.${host}/settings.json`)
+
+    expect(wjson("setup").includes(`${host} plugin install`)).toBe(host !== "gemini")
+    const alone = await agent.turn(stepsFor(PLUGIN_SERVER[host]), { cwd: "src" })
+    expect(findings(alone)).toEqual(GUARDED_ONCE)
+    expect(alone.heard[1]).toContain("rounding broke twice")
+    repo.git("checkout", "--", ".")
+    expect(repo.git("status", "--porcelain", "--ignored")).toBe("")
+    expect(wjson("doctor")).toContain(host === "gemini" ? "connects to the server" : "wjson hooks")
+
+    wjson("install", "--with-hook", "--host", host)
+    expect(findings(await agent.turn(stepsFor()))).toEqual(GUARDED_ONCE)
+
+    wjson("uninstall")
+    repo.git("checkout", "--", ".")
+    wjson("setup", "--remove")
+    expect(home.read(`.${host}/settings.json`)).toBe(settings)
+    expect(findings(await agent.turn([editA]))).toEqual([[0], 0])
+  })
+
+  it("guards a repository with no artifact by the end of the first turn, and writes nothing into it", async () => {
+    const repo = repoWithHistory()
+    const agent = agentFor(repo, host)
+    succeeds(repo.wjson(["setup"], { env: agent.env }))
+    const asking = tool("workspace_get_cochange_partners", { path: A }, PLUGIN_SERVER[host])
+    const turn = await agent.turn([shellEdit(A), finish, asking])
+    expect(continuations(turn)).toBe(1)
+    for (const told of turn.heard.slice(1)) expect(told).toContain(B)
+    expect(repo.git("status", "--porcelain", "--ignored")).toBe(`M ${A}`)
+  })
+})
+
+it.each(["claude", "copilot"])(
+  "wjson setup uses %s's user-level config when the program is not on PATH",
+  async (host) => {
+    const repo = guardedRepo()
+    const agent = agentFor(repo, host)
+    succeeds(repo.wjson(["setup", "--host", host]))
+    const turn = await agent.turn(stepsFor(), { cwd: "src" })
+    expect(findings(turn)).toEqual(GUARDED_ONCE)
+    expect(turn.heard[1]).toContain("rounding broke twice")
+    expect(succeeds(repo.wjson(["doctor"], { env: agent.env }))).toContain("wjson hooks")
+  },
+)
