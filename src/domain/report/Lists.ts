@@ -1,7 +1,8 @@
 /** The artifact as the page's lists. A file that is gone appears only in the list of those. */
-import type { Fragility, Workspace } from "../artifact/Workspace.ts"
+import type { Workspace } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
 import type { Pair } from "../mining/Pairs.ts"
+import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
 import type { Item, Phrase } from "./Report.ts"
 

@@ -1,8 +1,10 @@
 /** What the team has recorded, of every kind, as the page's lists. */
-import { isInForce, type Recorded, type Waiver } from "../artifact/Workspace.ts"
+
 import type { Key } from "../Key.ts"
+import { isInForce, type Waiver } from "../rules/kinds/Waiver.ts"
 import * as Listing from "../rules/Listing.ts"
 import * as Pattern from "../rules/Pattern.ts"
+import type { Recorded } from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
 import { line, pathIn, prose } from "./Lists.ts"
 import type { Item, Report } from "./Report.ts"

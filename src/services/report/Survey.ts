@@ -5,7 +5,6 @@ import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
 import { LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
 import * as Compile from "../../domain/report/Compile.ts"
 import * as Text from "../../domain/Text.ts"
-import * as Assessment from "../../domain/verdict/Assessment.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
@@ -13,9 +12,10 @@ import * as Sparse from "../git/Sparse.ts"
 import { History, type Past, type Scope } from "../mining/History.ts"
 import * as Backtester from "../ranker/Backtester.ts"
 import { Assessor } from "../rules/Assessor.ts"
+import * as Notes from "../rules/Notes.ts"
 import { Disk } from "../system/Disk.ts"
 
-export type Needs = Assessor | Disk | Git | History | Repository
+export type Needs = Assessor | Disk | Git | History | Notes.Needs | Repository
 
 /** Fewer than `wjson backtest` replays, so that a report stays quick. */
 const MOST_REPLAYED = 200
@@ -84,6 +84,6 @@ export const of = Effect.fn("Survey.of")(function* (rules: Rules, onProgress: Pr
     head: scope?.commit,
     files: yield* existingFiles(rules, past),
     backtest,
-    notes: [...Assessment.notesOn(rules, yield* assessor.freshnessOf(rules)), ...past.notes, ...notes],
+    notes: [...(yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))), ...past.notes, ...notes],
   }
 })
