@@ -1,7 +1,9 @@
 import * as Result from "effect/Result"
+import { parseTree } from "jsonc-parser"
 import { expect, it } from "vitest"
 import * as JsonEdit from "../../src/domain/artifact/JsonEdit.ts"
 import * as JsonText from "../../src/domain/artifact/JsonText.ts"
+import * as JsonTree from "../../src/domain/artifact/JsonTree.ts"
 import { forSeeds } from "../support/random.ts"
 
 it.each([
@@ -31,5 +33,22 @@ it("fuzz: an append adds the value and deletes no character", () => {
       0,
     )
     expect(kept).toBeGreaterThan(0)
+  })
+})
+
+it("fuzz: the lazy tree is the tree that jsonc-parser builds", () => {
+  const outline = ({ type, offset, length, value, children }) => [type, offset, length, value, children?.map(outline)]
+  forSeeds(300, ({ pick, some, chance }) => {
+    const gap = () => pick(["", " ", "\r\n\t", " /* ], */ ", ' // "},\n'])
+    const join = (members) =>
+      members.map((member) => gap() + member + gap()).join(",") + (members.length > 0 && chance(30) ? "," : "") + gap()
+    const value = (depth) => {
+      if (depth === 0 || chance(25)) return pick(["-1.5e3", "true", "null", '""', '"a\\"]/*"'])
+      return chance(50)
+        ? `[${join(some(3, () => value(depth - 1)))}]`
+        : `{${join(some(3, () => `${pick(['"a"', '"}:"'])}${gap()}:${gap()}${value(depth - 1)}`))}}`
+    }
+    const text = gap() + value(5) + gap()
+    expect(outline(JsonTree.of(text))).toEqual(outline(parseTree(text, [], { allowTrailingComma: true })))
   })
 })

@@ -1,31 +1,40 @@
 /** What a change to an artifact takes away from its rules. */
-import type { Key } from "../Key.ts"
+
+import * as Key from "../Key.ts"
 import type { NameNow } from "../rules/Kind.ts"
-import type { Waiver } from "../rules/kinds/Waiver.ts"
-import { everyKind } from "../rules/Recorded.ts"
+import * as Pattern from "../rules/Pattern.ts"
+import { everyKind, mentionsIn } from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
 import type { Workspace } from "./Workspace.ts"
 
 const hasMinedRules = ({ mined }: Workspace): boolean => mined.fragile().size > 0 || mined.pairedFiles().length > 0
 
-type IsRemoved = (key: Key) => boolean
+/** Whether the change takes a file away, or a whole folder, which is asked for as `db/**`. */
+type IsRemoved = (key: Key.Key) => boolean
 
-const namedIn = ({ recorded }: Workspace): ReadonlySet<Key> => new Set(recorded.all().mentions.map(({ key }) => key))
+const namedIn = ({ recorded }: Workspace): ReadonlySet<Pattern.Pattern> =>
+  new Set(mentionsIn(recorded.sections).flatMap(({ pattern, role }) => (role === "rule" ? pattern : [])))
 
-/** A rule that follows its file to a new name loses nothing. Names edited in place keep their order. */
+const isGone = (pattern: Pattern.Pattern, isRemoved: IsRemoved): boolean =>
+  [pattern, Pattern.canonical(Pattern.baseOf(pattern))].filter(Key.isKey).some(isRemoved)
+
+/** A rule that follows its files to a new name loses nothing. Names edited in place keep their order. */
 const renaming = (earlier: Workspace, later: Workspace, isRemoved: IsRemoved): NameNow => {
   const [before, after] = [namedIn(earlier), namedIn(later)]
-  const from = [...before].filter((key) => !after.has(key) && isRemoved(key))
-  const to = [...after].filter((key) => !before.has(key))
-  const renamed = new Map<string, Key | undefined>(from.map((key, index) => [key, to[index]]))
+  const from = [...before].filter((pattern) => !after.has(pattern) && isGone(pattern, isRemoved))
+  const to = [...after].filter((pattern) => !before.has(pattern))
+  const renamed = new Map(from.map((pattern, index) => [pattern, to[index]]))
   return (pattern) => renamed.get(pattern) ?? pattern
 }
 
-/** Rules left naming a file that the change removes. */
+/** Rules left naming a file or a folder that the change removes. */
 export const stranded = (later: Workspace, isRemoved: IsRemoved): ReadonlyArray<string> =>
   [...namedIn(later)]
-    .filter(isRemoved)
-    .map((key) => `${Text.fileName(key)} is gone, so its rules no longer fire; rename or remove it in the artifact`)
+    .filter((pattern) => isGone(pattern, isRemoved))
+    .map(
+      (pattern) =>
+        `${Text.fileName(pattern)} is gone, so its rules no longer fire; run wjson validate --fix if it was renamed, or remove it`,
+    )
 
 /** One sentence for each loss. A later artifact that is gone or unusable has lost everything. */
 export const between = (
@@ -48,9 +57,4 @@ export const between = (
     ...(hasMinedRules(earlier) && !hasMinedRules(later) && !after.wantsMined ? ["the mined rules were removed"] : []),
     ...(before.wantsMined && !after.wantsMined ? ["mined findings were switched off"] : []),
   ]
-}
-
-export const addedWaivers = (earlier: Workspace | undefined, later: Workspace): ReadonlyArray<Waiver> => {
-  const known = new Set(earlier?.recorded.all().waivers.map((waiver) => JSON.stringify(waiver)))
-  return later.recorded.all().waivers.filter((waiver) => !known.has(JSON.stringify(waiver)))
 }

@@ -30,7 +30,7 @@ export interface Outline {
 export type Show = (pattern: Pattern.Pattern) => string
 
 /** The name that a pattern has after a change. */
-export type NameNow = <P extends Pattern.Pattern>(pattern: P) => P | Key.Key
+export type NameNow = (pattern: Pattern.Pattern) => Pattern.Pattern
 
 export interface Kind<R> {
   /** Its list under `manual`. The first release takes a name for a slip if it starts with fragil, cochange, waive or exclude. */

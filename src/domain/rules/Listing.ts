@@ -30,17 +30,6 @@ export const about = (
     return [...new Set([...about(key), ...wanting(key)])].map(listed(name, kind, now, show))
   })
 
-/** The waivers and dismissals that a change adds, for its reviewer. */
-export const addedExceptions = (earlier: Recorded | undefined, later: Recorded, now: number): ReadonlyArray<Listed> =>
-  everyKind((name) => {
-    const { kind, all } = later.sections[name]
-    if (kind.role !== "exception") return []
-    const known = new Set(earlier?.sections[name].all().map((entry) => JSON.stringify(entry)))
-    return all()
-      .filter((entry) => !known.has(JSON.stringify(entry)))
-      .map(listed(name, kind, now, Text.fileName))
-  })
-
 /** The whole sentence, with the reason. */
 export const sentence = ({ text, reason }: Listed): string =>
   reason === undefined ? `${text}.` : `${text}: ${Text.quote(reason)}.`

@@ -51,7 +51,7 @@ export const Lead = Schema.Struct({ path: Schema.String, why: Schema.String })
 export type Lead = typeof Lead.Type
 
 export const leads = (verdict: Verdict, base: string): ReadonlyArray<Lead> =>
-  verdict.leads.map(({ rules, partner, why }) => ({ path: Wording.pathOf(base, rules, partner), why }))
+  verdict.leads.map((lead) => ({ path: Wording.pathOf(base, lead.rules, lead.partner), why: Wording.whyLead(lead) }))
 
 export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "recorded" ? "recorded" : "mined")
 

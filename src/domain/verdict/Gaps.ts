@@ -34,7 +34,7 @@ export const expected = (
       .concat(stated.get(key) ?? [])
     predicted.get(key)?.forEach(({ partner, why, isGenerated }) => {
       if (!own.some(({ partners }) => partners.includes(partner)) && !recorded.isDismissed(key, partner))
-        own.push({ origin: mined.origin, partners: [partner], why, counts: why, isGenerated })
+        own.push({ origin: mined.origin, partners: [partner], why, isGenerated })
     })
     if (own.length > 0) gaps.set(key, own)
   })

@@ -46,8 +46,6 @@ export interface Gap {
   readonly strength?: number | undefined
   /** For a mined partner, the fact behind it. It is printable. */
   readonly why?: string | undefined
-  /** Stands in until the last callers read `why`. */
-  readonly counts?: string | undefined
   /** The ranker takes the partner for a generated file. */
   readonly isGenerated?: boolean | undefined
   /** The one-way rule that asks for them. */

@@ -134,12 +134,13 @@ export const missing = (finding: Finding, base: string): ReadonlyArray<string> =
 export const waived = ({ waivers, rules }: Finding, base: string): ReadonlyArray<string> =>
   waivers.slice(0, PARTNERS_SHOWN).map((each) => waiver(pathOf(base, rules, each.partner), each))
 
+export const whyLead = ({ rules, partner, why, isGenerated }: Lead): string =>
+  [why, regenerate(rules, partner, isGenerated)].filter(Boolean).join("; ")
+
 /** A lead's file and its fact. The name is left out where the fact opens with it. */
-export const lead = ({ rules, partner, why, isGenerated }: Lead, base: string): string => {
-  const name = Text.fileName(pathOf(base, rules, partner))
-  return [why.startsWith(name) ? why : `${name}: ${why}`, regenerate(rules, partner, isGenerated)]
-    .filter(Boolean)
-    .join("; ")
+export const lead = (given: Lead, base: string): string => {
+  const [name, why] = [Text.fileName(pathOf(base, given.rules, given.partner)), whyLead(given)]
+  return why.startsWith(name) ? why : `${name}: ${why}`
 }
 
 /** One line that stands alone. */

@@ -6,7 +6,6 @@ import * as Freshness from "../../domain/verdict/Freshness.ts"
 import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import * as Log from "../system/Log.ts"
-import * as DeadPaths from "./DeadPaths.ts"
 import * as Problems from "./Problems.ts"
 import { WorkspaceLoader } from "./WorkspaceLoader.ts"
 
@@ -23,7 +22,10 @@ export const onRules = Effect.fnUntraced(function* (
   const loader = yield* WorkspaceLoader
   const workspace = yield* Log.orElse("the artifact on disk", rules.workspace)(loader.load(rules.file))
   const { dead, errors } = yield* Problems.survey({ root: rules.root, workspace })
-  const renamed = yield* Problems.newNames(rules.root, dead.filter(DeadPaths.isError).slice(0, MOST_RENAMES_SOUGHT))
+  const renamed = yield* Problems.newNames(
+    rules.root,
+    dead.filter(({ role }) => role === "rule").slice(0, MOST_RENAMES_SOUGHT),
+  )
   const moves = Array.from(renamed, ([from, to]) => `${Text.fileName(from)} is now ${Text.fileName(to)}`)
   return [
     ...(rules.workspace.mined.localNotes ?? (age === undefined ? [] : [Freshness.describe(age)])),

@@ -18,8 +18,8 @@ const MEMBERS_SHOWN = 12
 
 /** Says which partners the first member to lose any has lost. `groupsOf` gives a file's groups after the change. */
 const lostLink = (
-  files: ReadonlyArray<Key>,
-  groupsOf: (file: Key) => ReadonlyArray<ReadonlySet<Key>>,
+  files: ReadonlyArray<string>,
+  groupsOf: (file: string) => ReadonlyArray<ReadonlySet<string>>,
 ): string | undefined => {
   for (const file of files) {
     const groups = groupsOf(file)

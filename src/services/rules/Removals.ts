@@ -1,0 +1,20 @@
+/** Which files and folders a change takes away. */
+import * as Effect from "effect/Effect"
+import * as Key from "../../domain/Key.ts"
+import type { Change } from "../change/Change.ts"
+import { Disk } from "../system/Disk.ts"
+
+/** Gives a test for a file's key, or for a folder's as `db/**`. A folder is removed once no part of it is left on disk. */
+export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<Change, "files">) {
+  const disk = yield* Disk
+  const deleted = files.flatMap(({ path, status }) => (status === "deleted" && Key.fromHost(root, path)) || [])
+  const folders = new Set(deleted.flatMap((key) => Array.from(key.matchAll(/\//g), ({ index }) => key.slice(0, index))))
+  const gone = yield* Effect.filter(folders, (folder) =>
+    disk.list(Key.toHost(root, folder)).pipe(
+      Effect.map((names) => names.length === 0),
+      Effect.orElseSucceed(() => true),
+    ),
+  )
+  const removed = new Set([...deleted, ...gone.map((folder) => `${folder}/**`)])
+  return (key: Key.Key): boolean => removed.has(key)
+})
