@@ -80,9 +80,6 @@ export const append = (text: string, path: JsonPath, value: unknown): Edited =>
 
 export type TextEdit = (text: string) => Edited
 
-/** Stands in until the last callers say TextEdit. */
-export type Edit = TextEdit
-
 export const setTo =
   (path: JsonPath, value: unknown): TextEdit =>
   (text) =>

@@ -54,11 +54,20 @@ export const withinLimits = (text: string): Result.Result<string, string> =>
     (tooDeep) => (tooDeep ? Result.fail(TOO_DEEP) : Result.succeed(text)),
   )
 
-const LONG_SPACE = new RegExp(String.raw`${JsonScan.STRING}?|${JsonScan.COMMENT}|([ \t\r\n]{64,})`, "g")
+const SPACE = "[ \\t\\r\\n]"
+const LONG_SPACE = 64
+
+/** A stretch with no long run of white space outside its strings and comments, and then any such run. */
+const STRETCH = new RegExp(
+  String.raw`((?:${JsonScan.STRING}?|${JsonScan.COMMENT}|[^"/ \t\r\n]+|${SPACE}{1,${LONG_SPACE}}(?!${SPACE})){0,999})(${SPACE}*)`,
+  "g",
+)
 
 /** The parser is very slow over white space and quick over a comment, so each long run becomes a comment of its length. */
 const withQuickSpace = (text: string): string =>
-  text.replace(LONG_SPACE, (found, space?: string) => (space === undefined ? found : `\n/*${space.slice(5)}*/`))
+  text.replace(STRETCH, (found, rest: string, space: string) =>
+    space.length > LONG_SPACE ? `${rest}\n/*${space.slice("\n/**/".length)}*/` : found,
+  )
 
 const leniently = (text: string): Result.Result<unknown, string> => {
   if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")

@@ -1,8 +1,9 @@
 /** A verdict as programs read it: the shape of `workspace_assess_change` and of `check --format json`. */
 import * as Schema from "effect/Schema"
 import { countErrors } from "../artifact/Problem.ts"
-import { type Origin, partnersOf } from "../artifact/Workspace.ts"
+import { partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
+import type { Origin } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
 import { tierOf } from "./Decision.ts"
 import * as Freshness from "./Freshness.ts"

@@ -12,6 +12,7 @@ import * as Wording from "../../domain/verdict/Wording.ts"
 import { GitError } from "../../services/git/Git.ts"
 import type { Repository } from "../../services/git/Repository.ts"
 import * as Sparse from "../../services/git/Sparse.ts"
+import * as LocalRules from "../../services/mining/LocalRules.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
 import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
@@ -159,3 +160,13 @@ export const placeOf = Effect.fn("Arguments.placeOf")(function* (typed: string) 
 
 /** The artifact that a rule about it goes to. */
 export const targetFor = (typed: string) => Effect.flatMap(placeOf(typed), targetAt)
+
+/** The same for a waiver or a dismissal. Those make sense only where an artifact, or local mining, gives findings. */
+export const targetForException = Effect.fn("Arguments.targetForException")(function* (typed: string) {
+  const rulebook = yield* Rulebook
+  const place = yield* placeOf(typed)
+  const target = yield* targetAt(place)
+  const isJudged = target.rules ?? (place.checkout && (yield* LocalRules.wantedIn(place.checkout, undefined)))
+  if (!isJudged) yield* rulebook.requireRules(place)
+  return target
+})

@@ -2,8 +2,8 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Evidence } from "../../domain/artifact/Workspace.ts"
 import type { Key } from "../../domain/Key.ts"
+import type { Evidence } from "../../domain/rules/Evidence.ts"
 import type { Pattern } from "../../domain/rules/Pattern.ts"
 import type { CheckedEvidence } from "../../domain/verdict/Verdict.ts"
 

@@ -21,7 +21,7 @@ export const dismiss = Command.make(
   Effect.fn("dismiss")(function* ({ file, reason, ...typed }) {
     const { cwd } = yield* Settings
     yield* Arguments.requireReason(reason, "why the files do not belong together")
-    const target = yield* Arguments.targetFor(file)
+    const target = yield* Arguments.targetForException(file)
     const path = yield* Arguments.existingKeyIn(target.root, file)
     const partners = [
       ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingKeyIn(target.root, each))),
@@ -46,12 +46,13 @@ export const dismiss = Command.make(
           text: `a recorded rule also asks for ${Text.fileName(partner)}, and still applies. Waive it, or edit the artifact.`,
         })),
     )
+    const artifact = Text.fileName(Key.relativeTo(cwd, target.file))
     yield* print([
       ...partners.map(
         (partner) =>
           `Dismissed the mined pair of ${Text.fileName(path)} and ${Text.fileName(partner)}, in both directions: ${Text.quote(reason)}.`,
       ),
-      `Commit ${Text.fileName(Key.relativeTo(cwd, target.file))}, so that it holds for everyone.`,
+      `${recorded ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`}, so that it holds for everyone.`,
     ])
   }),
 ).pipe(Command.withDescription("Say for good that a mined pair is wrong"))

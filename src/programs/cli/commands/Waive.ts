@@ -10,7 +10,6 @@ import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as Authoring from "../../../services/rules/Authoring.ts"
-import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
@@ -27,7 +26,8 @@ const doubtsAbout = (
 ): ReadonlyArray<string> => {
   if (partners.length === 0 || !Pattern.isFile(path)) return []
   const asked = recorded.needs(path).flatMap((rule) => rule.partners)
-  if (asked.length + recorded.groups(path).length === 0 && !mined.pairedFiles().includes(path))
+  const mayBeMined = mined.origin === "mined" || recorded.wantsMined || mined.pairedFiles().includes(path)
+  if (asked.length + recorded.groups(path).length === 0 && !mayBeMined)
     return [`no rule here gives ${Text.fileName(path)} a partner. Is that the right file?`]
   return partners.flatMap((partner) => {
     const wider = asked.find((each) => Pattern.covers(each, partner))
@@ -59,28 +59,32 @@ export const waive = Command.make(
     ),
   },
   Effect.fn("waive")(function* ({ file, reason, days, ...typed }) {
-    const rulebook = yield* Rulebook
     const { cwd } = yield* Settings
     yield* Arguments.requireReason(reason, "why the partner needs no edit")
-    const target = yield* rulebook.requireRules(yield* Arguments.placeOf(file))
-    const { recorded } = target.workspace
+    const target = yield* Arguments.targetForException(file)
+    const workspace = target.rules?.workspace
     const path = yield* Arguments.patternIn(target.root, file)
     const partners = [
       ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
     ]
     if (partners.includes(path)) return yield* Arguments.ownPartner
-    if (partners.length === 0 && recorded.generated(path) === undefined)
+    if (partners.length === 0 && workspace?.recorded.generated(path) === undefined)
       return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
     const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
     const waivers = (partners.length > 0 ? partners : [path]).map((partner) => ({ path, partner, reason, expires }))
     yield* Authoring.write(target, waivers.map(Amend.waiver))
 
+    const artifact = Text.fileName(Key.relativeTo(cwd, target.file))
     yield* printAside(
-      doubtsAbout(target.workspace, path, partners).map((text) => ({ label: "Note:", tone: "caution", text })),
+      (workspace ? doubtsAbout(workspace, path, partners) : []).map((text) => ({
+        label: "Note:",
+        tone: "caution",
+        text,
+      })),
     )
     yield* print([
       ...waivers.map((waiver) => `For ${Text.fileName(path)}, ${Wording.waiver(waiver.partner, waiver)}.`),
-      `Commit ${Text.fileName(Key.relativeTo(cwd, target.file))} with the change, so that reviewers see the waiver.`,
+      `${workspace ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`} with the change, so that reviewers see the waiver.`,
     ])
   }),
 ).pipe(Command.withDescription("Excuse a partner that needs no edit, for some days"))
