@@ -188,6 +188,14 @@ describe("the end of a turn continues it", () => {
     expect(talk.stop().stdout).toBe("")
   })
 
+  it("for a worktree inside the checkout", () => {
+    const { repo, talk } = begun()
+    repo.git("worktree", "add", "-q", "trees/w")
+    talk.edit(`trees/w/${C}`)
+    repo.write({ [`trees/w/${A}`]: "x" })
+    expect(talk.stop().text).toContain(`Missing partners: trees/w/${B}`)
+  })
+
   it("in a repository whose first commit the turn makes", () => {
     const { repo, talk } = begun(emptyRepo().write({ [ARTIFACT]: artifact(RULES), [A]: "", [B]: "" }))
     repo.write({ [ARTIFACT]: artifact() }).commit("first")

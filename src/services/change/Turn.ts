@@ -97,6 +97,8 @@ export const change = Effect.fnUntraced(function* (
   const earlier = found.flatMap((each) => each.earlier)
   const artifactTexts = new Map(found.flatMap(({ texts }) => texts))
   const starts = new Map(checkouts.map(({ now, start }) => [now.checkout, start]))
+  // Git lists a checkout inside another as one changed folder. A watched one speaks for its own files.
+  const changed = [...earlier, ...files.map(({ path }) => path)].filter((path) => !starts.has(path))
   return {
     source: "turn",
     base: found.length === 1 ? found[0]?.base : undefined,
@@ -105,7 +107,7 @@ export const change = Effect.fnUntraced(function* (
     read: (path, side) =>
       side === "before" && artifactTexts.has(path) ? Effect.succeed(artifactTexts.get(path)) : read(path, side),
     exist: disk.areFiles,
-    covered: yield* Coverage.from([...earlier, ...files.map(({ path }) => path)], (checkout, names) =>
+    covered: yield* Coverage.from(changed, (checkout, names) =>
       Coverage.unlike(checkout, starts.has(checkout) ? starts.get(checkout) : "HEAD", names),
     ),
     earlier: Effect.succeed(earlier),
