@@ -1,6 +1,7 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Key from "../../../domain/Key.ts"
+import * as Shell from "../../../domain/Shell.ts"
 import * as Phrasing from "../../../domain/suggest/Phrasing.ts"
 import type { Suggestion } from "../../../domain/suggest/Suggestion.ts"
 import * as Text from "../../../domain/Text.ts"
@@ -48,7 +49,12 @@ export const suggest = Command.make(
     const locate = (pattern: string): string =>
       Key.relativeTo(cwd, Key.toHost(target.root, pattern.replace(/\/$/, ""))) + (pattern.endsWith("/") ? "/" : "")
     const commandFor = (each: Suggestion): string =>
-      Wording.command(view, Phrasing.recordArguments(each, locate).map(Text.shellWord).join(" "))
+      Wording.command(
+        view,
+        Phrasing.recordArguments(each, locate)
+          .map((word) => Shell.word(word))
+          .join(" "),
+      )
     yield* printAside(past.notes)
     if (json) {
       const suggestions = found.map((each) => ({
