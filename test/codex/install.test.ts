@@ -1,7 +1,8 @@
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { expect, it } from "vitest"
-import { A, B, C, CLI, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
+import { replay } from "../../scripts/support/Histories.ts"
+import { A, B, C, CLI, emptyRepo, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
 import { code, codexFor, patch, shell, tool, wired } from "./harness.ts"
 
 const doctor = (repo, codex, cli = ".codex/wjson/wjson.cjs") => {
@@ -253,4 +254,18 @@ it("a linked install beside the user's hooks.json is live, and Codex has no comp
   expect([heard[0], heard[2]]).toEqual([expect.stringContaining("BLOCK"), expect.stringContaining(B)])
   expect(stdout).not.toContain('"type":"error"')
   expect(doctor(repo, codex, CLI)).toEqual({ code: 0, failures: [] })
+})
+
+it("after setup, a repository with no artifact is guarded by its history in the first turn, and gains no file", async () => {
+  const repo = emptyRepo()
+  const others = Array.from({ length: 60 }, (_, index) => `src/other${index}.ts`)
+  const commit = (...paths) => ({ changes: paths.map((path) => ["M", path]) })
+  const round = (index) => [commit(A, B, C), ...[0, 1, 2, 3].map((step) => commit(others[(4 * index + step) % 60]))]
+  replay(repo, { base: [A, B, C, ...others], steps: Array.from({ length: 40 }, (_, index) => round(index)).flat() })
+  const codex = codexFor(repo, { plugins: true })
+  repo.wjson(["setup", "--host", "codex"], { env: codex.env })
+  await codex.trustHooks()
+  const { continuations } = await codex.exec([shell(`echo x >> ${A}; echo x >> ${B}`)])
+  expect(continuations).toEqual([expect.stringContaining(C)])
+  expect(repo.git("status", "--porcelain", "--ignored")).toBe(`M ${A}\n M ${B}`)
 })
