@@ -2,7 +2,8 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { parse } from "smol-toml"
 import { describe, expect, it } from "vitest"
-import { IDS } from "../../src/hosts/Hosts.ts"
+import { ALL, IDS } from "../../src/hosts/Hosts.ts"
+import * as Protocols from "../../src/hosts/Protocols.ts"
 import { A, CLI, editEvent, guardedRepo, outcome, patchOf, RULES } from "../support/fixtures.ts"
 import { machineWith, treeOf } from "./machine.ts"
 
@@ -15,6 +16,12 @@ const project = (files = {}, scripts = {}) => {
   const env = machineWith(repo, scripts)
   return { repo, env, wjson: (...args) => repo.wjson(args, { env }) }
 }
+
+it.each(ALL)("the hook takes %s's sample edit for that host's", (id, { protocol, probe }) => {
+  const sample = probe.sampleEdit("/repo")
+  expect(Protocols.forEvent(sample)).toBe(protocol)
+  expect(protocol.decode(sample).success).toMatchObject({ _tag: "BeforeEdit", host: id })
+})
 
 it("wires every host, changes nothing twice, proves each, and gives every byte back", () => {
   const { repo, wjson } = project({

@@ -118,3 +118,8 @@ it("doctor then runs nothing from a repository's own config unless it is told to
   wjson("doctor", "--run")
   expect(repo.has("ran")).toBe(true)
 })
+
+it("says when a hand-written server would replace the plugin's", () => {
+  const { wjson } = user({ [CONFIG]: '[mcp_servers.workspacejson]\ncommand = "npx"\n' }, { codex: PLUGIN_COMMANDS })
+  expect(wjson("setup").stdout).toContain("has a server of the same name")
+})

@@ -2,6 +2,7 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Values from "../../domain/config/Values.ts"
+import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import { type Check, fail, note } from "../../domain/install/Check.ts"
 import type { Site } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
@@ -9,6 +10,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Survey from "../../services/install/Survey.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import type { Checks, Installed } from "../Host.ts"
+import * as Entries from "./Entries.ts"
 import * as Grant from "./Grant.ts"
 import * as Places from "./Places.ts"
 import * as Project from "./Project.ts"
@@ -97,10 +99,28 @@ const splitHooks = Effect.fn("Codex.splitHooks")(function* (site: Site) {
   return [note("config", "hooks are in both config.toml and hooks.json, so Codex warns on every run.", remedy)]
 })
 
+/** A server of the same name in any config replaces the one that setup made, and gets its resident checks. */
+const replacedServer = Effect.fn("Codex.replacedServer")(function* ({ site, cwd }: Installed) {
+  const files = new Set([Places.userFolder(site), Places.projectFolder(cwd)].map(Places.configIn))
+  const theirs = yield* Effect.filter(files, (file) =>
+    Effect.map(Survey.readData(file), (data) => {
+      const server = Values.get(data, Entries.SERVER_PATH)
+      return server !== undefined && !Bootstrap.isIn(server)
+    }),
+  )
+  return theirs.map((file) =>
+    note(
+      "server",
+      `${Text.fileName(file)} has a server of the same name, which Codex starts instead. Unless that is wjson, no edit is checked until the turn ends.`,
+      `Remove [${Values.printKey(Entries.SERVER_PATH)}] there.`,
+    ),
+  )
+})
+
 export const traps = (installed: Installed): Checks =>
   Effect.gen(function* () {
     const { site } = installed
-    if (site.scope === "user") return yield* splitHooks(site)
+    if (site.scope === "user") return [...(yield* splitHooks(site)), ...(yield* replacedServer(installed))]
     const project = yield* Project.at(site.root)
     return [...(yield* splitHooks(site)), ...(yield* worktrees(project, installed)), ...(yield* grant(project, site))]
   })
