@@ -5,12 +5,6 @@ import type { Recorded } from "../rules/Recorded.ts"
 import type { Model } from "./MinedModel.ts"
 import type { Problem } from "./Problem.ts"
 
-export type { Evidence } from "../rules/Evidence.ts"
-export type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
-export type { Group } from "../rules/kinds/Group.ts"
-export { isInForce, type Waiver } from "../rules/kinds/Waiver.ts"
-export type { Recorded } from "../rules/Recorded.ts"
-
 /** `file` tends to need `partner`; the reverse is a different pair. */
 export interface MinedPair {
   readonly file: Key

@@ -1,22 +1,10 @@
 /** A verdict as programs read it: the shape of `workspace_assess_change` and of `check --format json`. */
 import * as Schema from "effect/Schema"
-import { countErrors } from "../artifact/Problem.ts"
 import { partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
 import type { Origin } from "../rules/kinds/Fragile.ts"
-import * as Text from "../Text.ts"
 import { tierOf } from "./Decision.ts"
-import * as Freshness from "./Freshness.ts"
-import {
-  ACTIONS,
-  evidenceOf,
-  type Finding,
-  missingPartners,
-  type Rules,
-  rulesBehind,
-  TIERS,
-  type Verdict,
-} from "./Verdict.ts"
+import { ACTIONS, evidenceOf, type Finding, missingPartners, rulesBehind, TIERS, type Verdict } from "./Verdict.ts"
 import * as Wording from "./Wording.ts"
 
 export const Paths = Schema.Array(Schema.String)
@@ -95,22 +83,4 @@ const ofUncovered = (path: string, base: string): Assessment => ({
 export const all = ({ findings, uncovered }: Verdict, base: string): ReadonlyArray<Assessment> => [
   ...findings.map((finding) => ofFinding(finding, base)),
   ...uncovered.map((path) => ofUncovered(path, base)),
-]
-
-/** What a reader should know about the artifact behind an answer. */
-export const notesOn = (rules: Rules, freshness: Freshness.Freshness | undefined): ReadonlyArray<string> => {
-  const errors = countErrors(rules.workspace.problems())
-  return [
-    ...(rules.workspace.mined.localNotes ?? (freshness === undefined ? [] : [Freshness.describe(freshness)])),
-    ...(errors === 0 ? [] : [Wording.unusableEntries(errors, "wjson validate")]),
-  ]
-}
-
-export const notes = ({ findings, freshness, deadPartners }: Verdict, base: string): ReadonlyArray<string> => [
-  ...(deadPartners.length === 0
-    ? []
-    : [
-        `Recorded partners that do not exist were skipped: ${Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(base, path)))}. See wjson validate.`,
-      ]),
-  ...new Set([...new Set(findings.map(({ rules }) => rules))].flatMap((rules) => notesOn(rules, freshness.get(rules)))),
 ]

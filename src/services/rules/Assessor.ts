@@ -10,21 +10,11 @@ import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import type { Fragility } from "../../domain/rules/kinds/Fragile.ts"
 import type { Needs } from "../../domain/rules/kinds/Needs.ts"
-import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import {
-  type Finding,
-  type Lead,
-  missingPartners,
-  type Rules,
-  type Suggestion,
-  type TieredFragility,
-  type Touched,
-  type Verdict,
-} from "../../domain/verdict/Verdict.ts"
+import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, pathsOf } from "../change/Change.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
@@ -72,26 +62,6 @@ const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, change: Ch
   for (const file of readsComments ? files : [])
     for (const gap of yield* CommentRules.gapsFor(change, file)) MultiMap.add(gaps, file.key, gap)
   return gaps
-})
-
-/** The suggestions that name a file which exists, is not waived or dismissed, and is not called missing already. */
-const openLeads = Effect.fnUntraced(function* (
-  rules: Rules,
-  suggested: ReadonlyArray<Suggestion>,
-  findings: ReadonlyArray<Finding>,
-  change: Change,
-): Effect.fn.Return<ReadonlyArray<Lead>, GitError> {
-  if (suggested.length === 0) return []
-  const now = yield* Clock.currentTimeMillis
-  const named = new Set(findings.flatMap(missingPartners))
-  const { recorded } = rules.workspace
-  const isExcused = ({ file, partner }: Suggestion): boolean =>
-    recorded.isDismissed(file, partner) ||
-    recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
-  const exist = yield* change.exist(suggested.map(({ partner }) => Key.toHost(rules.root, partner)))
-  return suggested
-    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isExcused(suggestion))
-    .map((suggestion) => ({ ...suggestion, rules }))
 })
 
 const make = Effect.gen(function* () {
@@ -148,7 +118,7 @@ const make = Effect.gen(function* () {
         if (age !== undefined) freshness.set(rules, age)
         const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
         const findings = cases.map((each) => Decision.decide(each, minedRulesBind))
-        parts.push({ findings, leads: yield* openLeads(rules, leads, findings, change), deadPartners: dead })
+        parts.push({ findings, leads: yield* Partners.openLeads(rules, leads, findings, change), deadPartners: dead })
       }
       const findings = parts.flatMap((part) => part.findings)
       return {
@@ -209,7 +179,7 @@ export class Assessor extends Context.Service<
   {
     /** One finding for each distinct path that an artifact covers: by artifact, then in the order given. */
     readonly assess: (change: Change) => Effect.Effect<Verdict, AssessError, Rulebook>
-    /** Re-runs the evidence of each fragile file. That can raise a tier, and never changes an action. */
+    /** Re-runs the evidence of each fragile file and each broken rule. That can raise a tier, and never changes an action. */
     readonly verified: (verdict: Verdict) => Effect.Effect<Verdict>
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>
     /** A file's partners, less those that no longer exist. */

@@ -1,10 +1,19 @@
 /** Which of the expected partners a change still lacks. */
 import * as Path from "node:path"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
+import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import type { Gap, Rules } from "../../domain/verdict/Verdict.ts"
+import {
+  type Finding,
+  type Gap,
+  type Lead,
+  missingPartners,
+  type Rules,
+  type Suggestion,
+} from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf } from "../change/Change.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
@@ -20,7 +29,7 @@ const unmetAmong = (root: string, patterns: ReadonlyArray<Pattern.Pattern>, path
 }
 
 /** The folders and globs in which neither the change nor the work before it has changed any file. */
-export const unmetPatterns = Effect.fnUntraced(function* (
+const unmetPatterns = Effect.fnUntraced(function* (
   { root, checkout }: Pick<Rules, "root" | "checkout">,
   patterns: ReadonlyArray<Pattern.Pattern>,
   change: Change,
@@ -35,7 +44,7 @@ export const unmetPatterns = Effect.fnUntraced(function* (
     "which patterns git ignores",
     [],
   )(repository.ignoredAmong(root, unmet.map(Pattern.sampleOf)))
-  return unmet.filter((pattern) => !new Set<string>(ignored).has(Pattern.sampleOf(pattern)))
+  return unmet.filter((pattern) => !ignored.some((name) => name === Pattern.sampleOf(pattern)))
 })
 
 /** Only a one-way rule takes patterns. Anywhere else, a name with a star in it is a file. */
@@ -68,6 +77,26 @@ export const openGaps = Effect.fnUntraced(function* (
         ? []
         : Gaps.partnersIn(expected, (partner, { origin }) => origin === "recorded" && gone.has(partner)).map(toPath),
   }
+})
+
+/** The suggestions that name a file which exists, is not waived or dismissed, and is not called missing already. */
+export const openLeads = Effect.fnUntraced(function* (
+  rules: Rules,
+  suggested: ReadonlyArray<Suggestion>,
+  findings: ReadonlyArray<Finding>,
+  change: Change,
+): Effect.fn.Return<ReadonlyArray<Lead>, GitError> {
+  if (suggested.length === 0) return []
+  const now = yield* Clock.currentTimeMillis
+  const named = new Set(findings.flatMap(missingPartners))
+  const { recorded } = rules.workspace
+  const isExcused = ({ file, partner }: Suggestion): boolean =>
+    recorded.isDismissed(file, partner) ||
+    recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
+  const exist = yield* change.exist(suggested.map(({ partner }) => Key.toHost(rules.root, partner)))
+  return suggested
+    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isExcused(suggestion))
+    .map((suggestion) => ({ ...suggestion, rules }))
 })
 
 /** Which of these partners the work has changed. Each is absolute, and may be a folder or a glob. */
