@@ -32,7 +32,10 @@ export const writePath = <E extends BaseType>(parent: Part<E>, path: string): vo
     if (index > 0) whole.node()?.append("/", document.createElement("wbr"))
     const isLong = name.length > LONG_NAME
     const [first = "", ...rest] = isLong ? name.split(/(?<=[_.])|(?<=[a-z])(?=[A-Z])/) : [name]
-    const holder = whole.append("bdi").attr("class", isLong ? "long-name" : "name")
+    const holder = whole
+      .append("bdi")
+      .attr("dir", "ltr")
+      .attr("class", isLong ? "long-name" : "name")
     holder.node()?.append(first, ...rest.flatMap((piece) => [document.createElement("wbr"), piece]))
   }
 }
