@@ -4,7 +4,7 @@ import { HOOK_TOOL } from "../../src/domain/install/Runtime.ts"
 import { CLI, type Folder, HOOK_SCRIPT, HOST_NODE } from "../support/Scratch.ts"
 import { type Case, compare, timed } from "../support/Timing.ts"
 import { type Conversation, converse, expecting, HOSTS, SERVER_ARGUMENTS, startServer } from "./conversations.ts"
-import { fileAt, filesUpTo, guarded, LARGE, LEADING, LED, mined, SMALL } from "./fixtures.ts"
+import { fileAt, filesUpTo, guarded, LARGE, LEADING, LED, mined, SMALL, withGlobs } from "./fixtures.ts"
 
 const SILENT = /^$/
 export const DENY = /"(deny|block)\\?".*BLOCK/
@@ -36,6 +36,7 @@ export const hook = async (parent: string): Promise<void> => {
       return askingGit()
     },
     "deny, large artifact": editCase(inLarge, [fileAt(0)], DENY),
+    "deny, 2,000 glob rules": editCase(converse(withGlobs(parent, "globs")), [fileAt(0)], DENY),
     "large artifact, 5,000-file patch": editCase(inLarge, filesUpTo(5_000, 2), DENY),
     // A conversation hears each lead once.
     "edit with leads, 3,000 mined files": () => timed(editCase(converse(history), [LEADING], LEADS)),

@@ -48,6 +48,17 @@ export const guarded = (parent: string, name: string, { fragile, groups, indexed
   return withRules(parent, name, indexed, manual, { fileIndex })
 }
 
+/** 2,000 rules, ten for each folder. File 0 needs file 1 by one of them. */
+export const withGlobs = (parent: string, name: string): Folder => {
+  const globFor = (index: number): string => fileAt(index).replace(/\.ts$/, "*.{ts,tsx}")
+  const needs = Array.from({ length: 2_000 }, (_, rule) => ({
+    path: globFor(rule),
+    partners: [globFor(rule + 1)],
+    evidence: EVIDENCE,
+  }))
+  return withRules(parent, name, LARGE.indexed, { needs }, {})
+}
+
 /** In `mined`, these two have always changed together, so an edit to the first has a lead. */
 export const [LEADING, LED] = ["packages/p0/src/errors.ts", "packages/p0/src/messages.ts"]
 
