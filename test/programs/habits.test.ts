@@ -201,6 +201,14 @@ it("tries a baseline that failed no more in that turn, and still denies", () => 
   expect(repo.read("../asked")).toBe("\n")
 })
 
+it("keeps a deny in another worktree whose baseline never comes", () => {
+  const repo = guardedRepo()
+  repo.git("worktree", "add", "-q", "../w")
+  const env = fakeGit(repo, `[ "$2 $PWD" = "status ${repo.path("../w")}" ] && exec sleep 60; exec /usr/bin/git "$@"`)
+  const talk = conversation(repo, "s", { env })
+  expect([talk.prompt().kind, talk.edit(`../w/${A}`).kind]).toEqual(["silent", "deny"])
+})
+
 it("runs no program that a repository's config or attributes name", () => {
   const repo = guardedRepo(RULES, { ".gitattributes": "* filter=x diff=x\n" })
   for (const key of [

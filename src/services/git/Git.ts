@@ -1,4 +1,5 @@
 /** The one place that starts git: no shell, a deadline, an output cap, no index write and no network. */
+import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -56,6 +57,11 @@ export interface GitOptions {
   /** The arguments come from the artifact. */
   readonly untrusted?: boolean
 }
+
+/** The time, in milliseconds, by which any git that starts must have ended. It keeps optional work from using a hook's time. */
+export const Deadline: Context.Reference<number> = Context.Reference("workspacejson-codex/services/Git/Deadline", {
+  defaultValue: () => Number.POSITIVE_INFINITY,
+})
 
 type Config = ReadonlyArray<readonly [string, string]>
 
@@ -141,20 +147,20 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     }
   }
 
-  const launch = (
+  const launch = Effect.fnUntraced(function* (
     cwd: string,
     args: ReadonlyArray<string>,
     onOutput: (chunk: Buffer) => void,
-    { millis = settings.gitMillis, bytes = Limits.gitOutputBytes, input = "" }: GitOptions,
+    { millis: allowed = settings.gitMillis, bytes = Limits.gitOutputBytes, input = "" }: GitOptions,
     config: Config,
-  ): Effect.Effect<void, GitError> => {
+  ): Effect.fn.Return<void, GitError> {
+    const millis = Math.max(1, Math.min(allowed, (yield* Deadline) - (yield* Clock.currentTimeMillis)))
     const env = environmentFor(cwd, config)
     const job = { program: "git", args: ["--no-pager", ...args], cwd, env, input, onOutput, millis, bytes }
-    return Effect.flatMap(Log.timed(`git ${args[0]}`)(runner(job)), (ending) => {
-      if (ending._tag === "Exited" && ending.code === 0) return Effect.void
-      return Effect.fail(new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) }))
-    })
-  }
+    const ending = yield* Log.timed(`git ${args[0]}`)(runner(job))
+    if (ending._tag !== "Exited" || ending.code !== 0)
+      return yield* new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) })
+  })
 
   const collect = (
     cwd: string,

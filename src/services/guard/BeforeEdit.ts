@@ -1,4 +1,5 @@
 /** Before an edit: denies it, or says what the model has not heard yet. */
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/hook/Briefing.ts"
@@ -9,6 +10,7 @@ import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
 import { pathsOf } from "../change/Change.ts"
 import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
+import { Deadline } from "../git/Git.ts"
 import { Cautions } from "../mining/Cautions.ts"
 import { placesOf } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
@@ -21,6 +23,7 @@ import { maySpeak, silence } from "./Silence.ts"
 
 const MOST_ARTIFACT_NOTES = 3
 const MOST_CAUTIONS = 5
+const BASELINES_WITHIN_MILLIS = 3_000
 const DEFERRED = "advice kept for after the edit"
 
 /** The strong leads whose file the conversation has not written to. That needs no look at git. */
@@ -87,15 +90,22 @@ const replyTo = Effect.fnUntraced(function* (
 
 export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
   const conversation = yield* Conversation
+  const began = yield* Clock.currentTimeMillis
   const turn = yield* Turns.current
   if (turn?.isOff) return yield* silence("wjson.off is set")
   const watches = yield* conversation.watches
   const verdict = yield* JudgeEdit.judge(event, turn, watches)
   const reply: Reply.Reply = yield* replyTo(event, verdict, turn)
+
+  // This comes after the decision, and cannot use up its time. It follows a deny too, since the shell may come next.
+  const places = yield* placesOf(pathsOf(verdict.change))
+  yield* Effect.provideService(
+    watchNewCheckouts(places.values(), turn, watches),
+    Deadline,
+    began + BASELINES_WITHIN_MILLIS,
+  )
   if (reply._tag === "Deny") return reply
 
-  // All that follows is optional, so it comes after the decision and cannot cost a deny.
-  yield* watchNewCheckouts((yield* placesOf(pathsOf(verdict.change))).values(), turn, watches)
   const note = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
     Log.orElse(
       "a note",
