@@ -25,9 +25,9 @@ BUDGETS = [0.1, 0.5, 1, 1.9, 2, 3, 5, 10, 20, 50]
 MARGIN = 0.75
 
 COMMON = dict(verbose=-1, seed=1, deterministic=True, force_col_wise=True, num_threads=1, max_bin=63,
-              feature_fraction=0.3, min_data_in_leaf=60, lambda_l2=20, use_missing=False)
-WHICH = dict(COMMON, objective="lambdarank", lambdarank_truncation_level=6, num_leaves=31, learning_rate=0.1, num_iterations=160)
-WHETHER = dict(COMMON, objective="binary", num_leaves=31, learning_rate=0.05, num_iterations=300)
+              feature_fraction=0.2, min_data_in_leaf=200, lambda_l2=20, use_missing=False)
+WHICH = dict(COMMON, objective="lambdarank", lambdarank_truncation_level=6, num_leaves=16, learning_rate=0.1, num_iterations=240)
+WHETHER = dict(COMMON, objective="binary", num_leaves=12, learning_rate=0.08, num_iterations=300)
 
 
 def from_product(module):

@@ -83,7 +83,7 @@ it("gives the artifact's history to an edit that finds no index, and builds none
   const repo = mined()
   Fs.rmSync(repo.path(CACHE), { recursive: true })
   const patch = "*** Begin Patch\n*** Update File: a.c\n@@\n+run();\n*** End Patch"
-  expect(hook(repo, editEvent(repo.root, patch)).text).toContain("b.c: together in 50 of its last 50 commits")
+  expect(hook(repo, editEvent(repo.root, patch)).text).toContain("b.c: together in 50 of the last 50 commits of a.c")
   expect(repo.has(CACHE)).toBe(false)
 })
 

@@ -33,7 +33,6 @@ export const FLOORS: ReadonlyArray<Floor> = [
   { fact: "Family", roles: NOT_CHANGELOG, least: { siblingListed: 8 }, most: SMALL },
   // Nearly every new file of this kind went into it.
   { fact: "Additions", roles: ROLES, least: { sureAdditions: 5 }, most: MEDIUM },
-  { fact: "Additions", roles: ROLES, least: { sureAdditions: 10, additionShare: 0.85 }, most: ANY_SIZE },
   // It describes an identifier that no code has any longer.
   { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 }, most: MEDIUM },
   // The main file all but never changes without it.

@@ -9,7 +9,9 @@ export interface Setting {
   readonly partner: string
   /** Undefined if it cannot be read as text. */
   readonly text: string | undefined
-  /** Whether the reader already knows which touched file is meant. */
+  /** The words are shown under the touched file, which is then "it". */
+  readonly isUnderFile: boolean
+  /** The reader knows which touched file is meant, which is then "here". */
   readonly isFileKnown: boolean
 }
 
@@ -88,19 +90,16 @@ const precedent = (corpus: Corpus, joined: ReadonlyArray<number>): string => {
     : `, such as ${Text.visible(best.id.slice(0, 7))} ${Text.quote(best.subject, LONGEST_SUBJECT)}`
 }
 
-const countsOf = ({ _tag, together, outOf, scope, skipsReleases }: Precedents): string => {
+const countsOf = ({ _tag, together, outOf, scope, file, skipsReleases }: Precedents, isUnderFile = true): string => {
   const commits = Text.count(outOf, "commit")
   const counts = {
-    Together: `together in ${together} of its last ${commits}`,
+    Together: `together in ${together} of ${isUnderFile ? `its last ${commits}` : `the last ${commits} of ${Text.fileName(file)}`}`,
     Additions: `changed in ${together} of the last ${commits} that added ${Text.excerpt(scope, 100)}`,
     Folder: `changed in ${together} of the last ${commits} in ${scope === "" ? "the top folder" : Text.fileName(scope)}`,
     Busy: `changed in ${together} of the repository's last ${commits}`,
   }[_tag]
   return `${counts}${skipsReleases ? " (version bumps aside)" : ""}`
 }
-
-const precedents = (fact: Precedents, { corpus, isFileKnown }: Setting): string =>
-  `${fact._tag === "Together" && !isFileKnown ? `for ${Text.fileName(fact.file)}, ` : ""}${countsOf(fact)}${precedent(corpus, fact.joined)}`
 
 /** A fact in a few words, where the partner's text is not at hand. */
 export const inBrief = (fact: Fact): string => {
@@ -128,7 +127,7 @@ const inWords = (fact: Fact, setting: Setting): string | undefined => {
     case "Namesake":
       return `named like ${fact.word === undefined ? "" : `${spell(fact.word)}, which is used at the edit in `}${Text.fileName(fact.file)}`
     default:
-      return precedents(fact, setting)
+      return countsOf(fact, setting.isUnderFile) + precedent(setting.corpus, fact.joined)
   }
 }
 

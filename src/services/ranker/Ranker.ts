@@ -65,8 +65,9 @@ const make = Effect.gen(function* () {
         const text = yield* change.read(Key.toHost(rules.root, partner), "after")
         const isGenerated = yield* Reading.isGenerated(disk, rules, partner, text)
         // A missing partner is shown under its file, and a lead by itself.
-        const isFileKnown = keys.length === 1 || (isSure && isWhole(change))
-        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isFileKnown })
+        const isUnderFile = isSure && isWhole(change)
+        const isFileKnown = isUnderFile || keys.length === 1
+        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isUnderFile, isFileKnown })
         if (found !== undefined && Key.isKey(found.file))
           suggestions.push({ file: found.file, partner, why: found.why, isStrong: isSure, isGenerated })
       }

@@ -42,7 +42,13 @@ export const project = () => {
       const asked = subjectOf(files)
       const said = { missing: {}, leads: {} }
       for (const { path, facts, isSure } of Ranking.of(asked, budget)) {
-        const setting = { corpus: asked.corpus, partner: path, text: texts.get(path), isFileKnown: true }
+        const setting = {
+          corpus: asked.corpus,
+          partner: path,
+          text: texts.get(path),
+          isUnderFile: true,
+          isFileKnown: true,
+        }
         said[isSure ? "missing" : "leads"][path] = Why.of(facts, setting)?.why
       }
       return said

@@ -33,7 +33,7 @@ export const gather = ({ corpus, members, ids }: Subject): Sheet<Row> => {
       if (!isInert) row.namesakeLines += added + removed
       row.namesakeBranches += member.branches
       if (members.some((other) => other !== member && other.place.stem === place.stem)) row.namesakeIsPaired = 1
-      sheet.note(file, { _tag: "Namesake", file: path, weight: 0.25 * Math.sqrt(weight) })
+      sheet.note(file, { _tag: "Namesake", file: path, weight: 0.15 * Math.sqrt(weight) })
     }
     const isGone =
       status === "deleted" && !members.some((other) => other.status === "added" && other.place.title === place.title)
