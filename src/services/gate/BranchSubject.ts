@@ -9,6 +9,7 @@ import { pathsOf } from "../change/Change.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Pinning from "../rules/Pinning.ts"
+import * as Removals from "../rules/Removals.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Stored from "./Stored.ts"
 import { naming, type Subject, surprising } from "./Subject.ts"
@@ -49,8 +50,9 @@ const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, c
   const [earlier, later] = [atFork.workspace, atHead.workspace]
   const isRepaired = onBase.flaw !== undefined
   const standing = isRepaired ? (earlier ?? later) : onBase.workspace
-  const made = Pinning.changesTo(change, isEdited ? { file, earlier, later } : { file })
-  const stranded = later ? Weakening.stranded(later, Pinning.removedBy(change, file)) : []
+  const isRemoved = yield* Removals.under(Location.rootOf(file), change)
+  const made = Pinning.changesTo(isRemoved, isEdited ? { file, earlier, later } : { file })
+  const stranded = later ? Weakening.stranded(later, isRemoved) : []
   const remark = isRepaired
     ? `is broken on ${Text.quote(ref)}, so this branch is judged by its own copy. Review the repair.`
     : isEdited && later && !standing && "is new on this branch, so it counts only where the base has no rules."

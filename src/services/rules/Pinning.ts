@@ -5,10 +5,12 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Normalize from "../../domain/artifact/Normalize.ts"
 import * as Weakening from "../../domain/artifact/Weakening.ts"
 import { type Workspace, withWaiversOf } from "../../domain/artifact/Workspace.ts"
-import * as Key from "../../domain/Key.ts"
+import type { Key } from "../../domain/Key.ts"
 import type { Dismissal } from "../../domain/rules/kinds/Dismissal.ts"
 import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
 import type { Change } from "../change/Change.ts"
+import type { Disk } from "../system/Disk.ts"
+import * as Removals from "./Removals.ts"
 import type { Pinned } from "./Rulebook.ts"
 
 /** One artifact on each side of a change. A side is undefined where the artifact is absent or unusable. */
@@ -33,20 +35,14 @@ export interface Review {
   readonly changes: ReadonlyArray<RuleChanges>
 }
 
-/** Gives a test of whether the change deletes the file that a key of this artifact names. */
-export const removedBy = ({ files }: Pick<Change, "files">, artifact: string): ((key: Key.Key) => boolean) => {
-  const removed = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
-  return (key) => removed.has(Key.toHost(Location.rootOf(artifact), key))
-}
-
 const addedTo = <A>(earlier: ReadonlyArray<A> = [], later: ReadonlyArray<A> = []): ReadonlyArray<A> => {
   const known = new Set(earlier.map((entry) => JSON.stringify(entry)))
   return later.filter((entry) => !known.has(JSON.stringify(entry)))
 }
 
-export const changesTo = (change: Pick<Change, "files">, { file, earlier, later }: Versions): RuleChanges => ({
+export const changesTo = (isRemoved: (key: Key) => boolean, { file, earlier, later }: Versions): RuleChanges => ({
   file,
-  weakened: earlier ? Weakening.between(earlier, later, removedBy(change, file)) : [],
+  weakened: earlier ? Weakening.between(earlier, later, isRemoved) : [],
   waivers: addedTo(earlier?.recorded.sections.waiver.all(), later?.recorded.sections.waiver.all()),
   dismissals: addedTo(earlier?.recorded.sections.dismissal.all(), later?.recorded.sections.dismissal.all()),
 })
@@ -56,14 +52,16 @@ export const pin = (standing: Workspace | undefined, later: Workspace | undefine
   standing === undefined ? null : later ? withWaiversOf(standing, later) : standing
 
 /** A turn is judged by the rules that it began with only if it has weakened them. */
-export const review = Effect.fnUntraced(function* (change: Pick<Change, "files" | "read">): Effect.fn.Return<Review> {
+export const review = Effect.fnUntraced(function* (
+  change: Pick<Change, "files" | "read">,
+): Effect.fn.Return<Review, never, Disk> {
   const pinned = new Map<string, Workspace | null>()
   const changes: Array<RuleChanges> = []
   for (const { path: file } of change.files.filter(({ path }) => Location.isPossibleName(path))) {
     const rulesOn = (side: "before" | "after"): Effect.Effect<Workspace | undefined> =>
       Effect.map(change.read(file, side), (text) => Result.getOrUndefined(Normalize.parse(file, text ?? "")))
     const [earlier, later] = [yield* rulesOn("before"), yield* rulesOn("after")]
-    const made = changesTo(change, { file, earlier, later })
+    const made = changesTo(yield* Removals.under(Location.rootOf(file), change), { file, earlier, later })
     if (earlier === undefined || made.weakened.length > 0) pinned.set(file, pin(earlier, later))
     changes.push(made)
   }
