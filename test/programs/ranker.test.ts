@@ -79,6 +79,20 @@ it("answers the same with a cache that is behind, damaged, absent or unwritable"
   expect(check(repo, [], { env: { XDG_CACHE_HOME: repo.path("a.c") } }).stdout).toBe(behind.stdout)
 })
 
+it.each([
+  ["builds the index of a small repository", 0, "block"],
+  ["does not wait for that of a large one", 501, "silent"],
+])("the end of a turn %s", (_, files, kind) => {
+  const repo = mined(project(Object.fromEntries(Array.from({ length: files }, (_, index) => [`more/${index}`, ""]))))
+  const talk = conversation(repo)
+  // With the background job's work done, the prompt starts none.
+  repo.wjson(["mine", "--background"])
+  talk.prompt()
+  for (const file of cacheFiles(repo)) Fs.rmSync(file)
+  addCode(repo)
+  expect(talk.stop().kind).toBe(kind)
+})
+
 it("gives the artifact's history to an edit that finds no index, and builds none for it", () => {
   const repo = mined()
   Fs.rmSync(repo.path(CACHE), { recursive: true })

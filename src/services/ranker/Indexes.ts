@@ -12,6 +12,9 @@ import * as Log from "../system/Log.ts"
 import * as Indexer from "./Indexer.ts"
 import { Objects, type Scope } from "./Objects.ts"
 
+/** With no more files and commits than this, an index is built in a fraction of a second. */
+const SMALL = 500
+
 /** Another root in the same repository, or other exclusions, make another index. */
 const kindOf = ({ root, checkout, exclude }: Scope): string =>
   `ranker${Snapshot.VERSION}-${Hash.toName(JSON.stringify([Key.relativeTo(checkout, root), exclude]))}`
@@ -26,17 +29,11 @@ const make = Effect.gen(function* () {
       (bytes) => bytes && Snapshot.open(Snapshot.readerOf(bytes)),
     )
 
-  /** The index of this commit if there is one, and otherwise the one that was used last. */
-  const nearestId = (scope: Scope, commit: string | undefined): Effect.Effect<string | undefined> =>
-    Effect.map(
-      cache.ids(scope.checkout, kindOf(scope)),
-      (ids) => ids.find((id) => commit && id.startsWith(commit)) ?? ids[0],
-    )
+  const usedLast = (scope: Scope): Effect.Effect<string | undefined> =>
+    Effect.map(cache.ids(scope.checkout, kindOf(scope)), ([id]) => id)
 
-  const nearest = Effect.fnUntraced(function* (scope: Scope, commit: string | undefined) {
-    const id = yield* nearestId(scope, commit)
-    return id === undefined ? undefined : yield* read(scope, id)
-  })
+  const readLast = (scope: Scope): Effect.Effect<Snapshot.Snapshot | undefined> =>
+    Effect.flatMap(usedLast(scope), (id) => (id === undefined ? Effect.undefined : read(scope, id)))
 
   const at = Effect.fn("Indexes.at")(
     function* (scope: Scope, revision: string) {
@@ -45,7 +42,7 @@ const make = Effect.gen(function* () {
       const id = isShallow ? `${commit}-${(yield* objects.line(scope, commit, WINDOW + 1)).length}` : commit
       const stored = yield* read(scope, id)
       if (stored !== undefined) return stored
-      const earlier = yield* nearest(scope, undefined)
+      const earlier = yield* readLast(scope)
       const bytes = yield* Effect.provideService(Indexer.build(scope, commit, isShallow, earlier), Objects, objects)
       yield* cache.write(scope.checkout, kindOf(scope), id, bytes)
       return Snapshot.open(Snapshot.readerOf(bytes))
@@ -53,8 +50,15 @@ const make = Effect.gen(function* () {
     Log.orElse("the ranker's index", undefined),
   )
 
+  const nearest = Effect.fnUntraced(function* (scope: Scope, revision: string) {
+    const stored = yield* read(scope, revision)
+    if (stored !== undefined) return stored
+    const isSmall = yield* Log.orElse("the repository's size", false)(objects.isWithin(scope, revision, SMALL))
+    return yield* isSmall ? at(scope, revision) : readLast(scope)
+  })
+
   const glance = Effect.fnUntraced(function* (scope: Scope) {
-    const id = yield* nearestId(scope, undefined)
+    const id = yield* usedLast(scope)
     const readAt = id === undefined ? undefined : yield* cache.open(scope.checkout, kindOf(scope), id)
     return readAt && Snapshot.open(readAt)
   })
@@ -67,8 +71,8 @@ export class Indexes extends Context.Service<
   {
     /** The index of exactly this revision, built if need be. Undefined if git cannot read it. */
     readonly at: (scope: Scope, revision: string) => Effect.Effect<Snapshot.Snapshot | undefined>
-    /** The best index that is ready: this commit's, or the one used last. Starts no process. */
-    readonly nearest: (scope: Scope, commit: string | undefined) => Effect.Effect<Snapshot.Snapshot | undefined>
+    /** This revision's index if it is ready or the repository is small, and otherwise the one used last. */
+    readonly nearest: (scope: Scope, revision: string) => Effect.Effect<Snapshot.Snapshot | undefined>
     /** The index used last, read piecemeal and so with no checksum. Starts no process. */
     readonly glance: (scope: Scope) => Effect.Effect<Snapshot.Snapshot | undefined, never, EffectScope.Scope>
   }

@@ -66,6 +66,21 @@ const make = Effect.gen(function* () {
         },
       ),
 
+    isWithin: Effect.fnUntraced(function* ({ root }, revision, most) {
+      const commits = yield* git.run(root, [
+        "rev-list",
+        "--first-parent",
+        "--count",
+        `--max-count=${most + 1}`,
+        revision,
+        "--",
+      ])
+      if (Number(commits) > most) return false
+      // The cap stops git early in a large tree, and that failure means no.
+      const files = yield* git.run(root, ["ls-tree", "-r", "-z", "--name-only", revision], { bytes: 200 * most })
+      return files.split("\0").length <= most + 1
+    }),
+
     tree: Effect.fnUntraced(function* (scope, commit) {
       const listing = yield* git.run(scope.root, ["ls-tree", "-r", "-z", commit], LIMITS)
       const isKept = keeper(scope)
@@ -158,6 +173,8 @@ export class Objects extends Context.Service<
       scope: Scope,
       revision: string,
     ) => Effect.Effect<{ readonly commit: string; readonly isShallow: boolean }, GitError>
+    /** Whether there are at most this many first-parent commits, and as many files. */
+    readonly isWithin: (scope: Scope, revision: string, most: number) => Effect.Effect<boolean, GitError>
     /** In path order. */
     readonly tree: (
       scope: Scope,

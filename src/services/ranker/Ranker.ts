@@ -41,7 +41,7 @@ const make = Effect.gen(function* () {
     source === "edit"
       ? indexes.glance(scope)
       : source === "turn"
-        ? indexes.nearest(scope, base)
+        ? indexes.nearest(scope, base ?? "HEAD")
         : indexes.at(scope, base ?? "HEAD")
 
   const rank = Effect.fnUntraced(
