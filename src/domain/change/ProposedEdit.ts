@@ -32,8 +32,9 @@ export const mayChangeAnything = (edit: ProposedEdit): boolean => {
   if (edit._tag === "Replace") return edit.before !== edit.after
   if (edit._tag !== "Patch" || edit.movesTo !== undefined) return true
   return edit.hunks.some(({ lines }) => {
+    if (lines.reduce((growth, line) => growth + Number(line[0] === "+") - Number(line[0] === "-"), 0) !== 0) return true
     const [before, after] = [sideOf(lines, "+"), sideOf(lines, "-")]
-    return before.length !== after.length || before.some((line, index) => line !== after[index])
+    return before.some((line, index) => line !== after[index])
   })
 }
 

@@ -89,7 +89,8 @@ export const from = <R = never>(
       const known = new Set(changed)
       const aliases =
         partners.length > MOST_EXAMINED ? partners.map((path) => [path]) : yield* Effect.forEach(partners, namesFor)
-      const open = aliases.flatMap((paths) => (paths.some((path) => Porcelain.covers(known, path)) ? [] : paths))
+      const isKnown = aliases.map((paths) => paths.some((path) => Porcelain.covers(known, path)))
+      const open = aliases.filter((_, index) => !isKnown[index]).flat()
       const places = yield* placesOf(open)
       const picked = new Set<string>()
       for (const [checkout, paths] of MultiMap.groupBy(open, (path) => places.get(Key.folderOf(path))?.checkout)) {
@@ -100,7 +101,6 @@ export const from = <R = never>(
         ).pipe(Effect.catchIf(({ reason }) => reason._tag === "NotARepository", Log.noting("a checkout", [])))
         for (const name of names) picked.add(Key.toHost(checkout, name))
       }
-      const isCovered = (path: string): boolean => picked.has(path) || Porcelain.covers(known, path)
-      return new Set(partners.filter((_, index) => aliases[index]?.some(isCovered)))
+      return new Set(partners.filter((_, index) => isKnown[index] || aliases[index]?.some((path) => picked.has(path))))
     }, Effect.provideContext(services)),
   )

@@ -1,6 +1,7 @@
 /** An edit that has not landed yet, as a Change. */
 import * as Effect from "effect/Effect"
 import * as Diff from "../../domain/change/Diff.ts"
+import type { Hunk } from "../../domain/change/Hunk.ts"
 import { applyTo, mayChangeAnything, type ProposedEdit } from "../../domain/change/ProposedEdit.ts"
 import * as Key from "../../domain/Key.ts"
 import type { GitError } from "../git/Git.ts"
@@ -45,17 +46,25 @@ export const change = Effect.fnUntraced(function* (
   }
   const files = [...edits.values()]
 
+  const texts = new Map<string, string | undefined>()
+  const onDisk = Effect.fnUntraced(function* (path: string) {
+    if (!texts.has(path)) texts.set(path, yield* textAt(disk, path))
+    return texts.get(path)
+  })
+
   const read: Change["read"] = (path, side) => {
     const file = edits.get(path)
-    const before = file?.status === "added" ? Effect.undefined : textAt(disk, file?.from ?? path)
+    const before = file?.status === "added" ? Effect.undefined : onDisk(file?.from ?? path)
     return side === "before" || file === undefined ? before : Effect.map(before, (text) => applyTo(text, file.edit))
   }
 
+  const diffs = new Map<string, ReadonlyArray<Hunk>>()
   const hunks: Change["hunks"] = Effect.fnUntraced(function* (path) {
     const file = edits.get(path)
     if (file === undefined || file.edit._tag === "Unspecified") return undefined
     const before = yield* read(path, "before")
-    return Diff.between(before ?? "", applyTo(before, file.edit) ?? "")
+    if (!diffs.has(path)) diffs.set(path, Diff.between(before ?? "", applyTo(before, file.edit) ?? ""))
+    return diffs.get(path)
   })
 
   const earlier: Change["earlier"] = Effect.gen(function* () {

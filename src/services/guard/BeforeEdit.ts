@@ -70,7 +70,7 @@ const replyTo = Effect.fnUntraced(function* (
   )
   if (findings.length + cautions.length + leads.length + artifacts.length + verdict.caveats.length === 0)
     return yield* silence(`no rule or lead concerns its ${verdict.change.files.length} files`)
-  if (!(yield* maySpeak)) return Reply.silence
+  if (!(yield* maySpeak(turn))) return Reply.silence
 
   const view = yield* Viewpoint.from(conversation.sessionFolder)
   const notes = [

@@ -1,7 +1,7 @@
 /** Saying nothing, and the setting that asks for it. */
 import * as Effect from "effect/Effect"
 import * as Reply from "../../domain/hook/Reply.ts"
-import { Conversation } from "../conversation/Conversation.ts"
+import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Log from "../system/Log.ts"
@@ -21,10 +21,10 @@ export const isSwitchedOff: Effect.Effect<boolean, never, Repository | Rulebook>
 })
 
 /** Whether this install should speak now. A turn knows the setting, which spares each edit a look at git. */
-export const maySpeak: Effect.Effect<boolean, never, Conversation | Repository | Rulebook> = Effect.gen(function* () {
+export const maySpeak = Effect.fnUntraced(function* (turn: Turn | undefined) {
   const conversation = yield* Conversation
   // An event outside any conversation comes from a script, whose author asked for the answer.
   if (conversation.sender.session === undefined) return true
-  const isOff = (yield* conversation.turn)?.isOff ?? (yield* isSwitchedOff)
+  const isOff = turn?.isOff ?? (yield* isSwitchedOff)
   return !isOff && (yield* conversation.isOursToAnswer)
 })

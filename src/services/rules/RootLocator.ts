@@ -56,33 +56,34 @@ const make = Effect.gen(function* () {
       return found
     })
 
-    const visit = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<Place> {
+    /** The place of a folder whose path holds no link. The walk ends at a checkout, so nothing above one is looked at. */
+    const climb = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<Place> {
+      const known = places.get(folder)
+      if (known !== undefined) return known
+      const own = yield* candidatesIn(folder)
+      const isCheckout = (yield* disk.lstat(Key.toHost(folder, ".git"))) !== undefined
       const parent = Path.dirname(folder)
-      const above = parent === folder ? undefined : yield* walk(parent)
-      const here = above === undefined ? folder : Key.toHost(above.folder, Path.basename(folder))
-      if ((yield* disk.lstat(here))?.kind === "link") {
-        const target = yield* Effect.orElseSucceed(disk.realPath(here), () => here)
-        if (target !== here) return yield* walk(target)
-      }
-      const own = yield* candidatesIn(here)
-      if ((yield* disk.lstat(Key.toHost(here, ".git"))) !== undefined)
-        return { folder: here, checkout: here, candidates: own }
+      const above = isCheckout || parent === folder ? undefined : yield* climb(parent)
       const all = [...own, ...(above?.candidates ?? [])]
       const candidates = [...all.filter(isStandard), ...all.filter((candidate) => !isStandard(candidate))]
-      return { folder: here, checkout: above?.checkout, candidates }
+      const place = { folder, checkout: isCheckout ? folder : above?.checkout, candidates }
+      places.set(folder, place)
+      return place
     })
 
-    const walk = (folder: string): Effect.Effect<Place> => {
-      const known = places.get(folder)
-      if (known !== undefined) return Effect.succeed(known)
-      return Effect.map(
-        Effect.suspend(() => visit(folder)),
-        (place) => {
-          places.set(folder, place)
-          return place
-        },
+    /** Resolves links as far as the folder exists: an edit may be about to create it. */
+    const realFolder = (folder: string): Effect.Effect<string> =>
+      Effect.catch(disk.realPath(folder), () =>
+        Path.dirname(folder) === folder
+          ? Effect.succeed(folder)
+          : Effect.map(walk(Path.dirname(folder)), (above) => Key.toHost(above.folder, Path.basename(folder))),
       )
-    }
+
+    const walk = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<Place> {
+      const place = places.get(folder) ?? (yield* climb(yield* realFolder(folder)))
+      places.set(folder, place)
+      return place
+    })
 
     const start = yield* walk(Path.resolve(cwd, settings.searchFrom ?? "."))
     if (settings.artifactPath === undefined) return { start, place: walk }
