@@ -44,6 +44,9 @@ export const baseOf = (pattern: string): string => {
   return wildcard < 0 ? pattern : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1)
 }
 
+/** Some text that every match holds: the plain characters after the first star. It may be empty. */
+export const hintOf = (pattern: string): string => /^[^*{[]*\*[*/]*([^*?/{[]*)/.exec(pattern)?.[1] ?? ""
+
 /** Escapes what picomatch would read as more than a glob: groups, and the brackets of a name with no wildcard. */
 const forPicomatch = (glob: string): string =>
   glob

@@ -5,6 +5,7 @@ import * as Pattern from "./Pattern.ts"
 interface Filed {
   readonly pattern: string
   readonly position: number
+  hint?: string
   matches?: (key: string) => boolean
 }
 
@@ -21,6 +22,8 @@ export const make = (
     const found = new Set<number>()
     const tryBase = (base: string): void =>
       byBase.get(base)?.forEach((filed) => {
+        filed.hint ??= Pattern.hintOf(filed.pattern)
+        if (!key.includes(filed.hint)) return
         filed.matches ??= Pattern.matcher(filed.pattern)
         if (filed.matches(key)) found.add(filed.position)
       })
@@ -28,5 +31,16 @@ export const make = (
     for (let slash = key.indexOf("/"); slash >= 0; slash = key.indexOf("/", slash + 1)) tryBase(key.slice(0, slash + 1))
     tryBase(key)
     return [...found].sort((left, right) => left - right)
+  }
+}
+
+/** Gives those of the patterns that none of some files matches. It keeps what it has compiled from one call to the next. */
+export const unmatched = (
+  patterns: ReadonlyArray<string>,
+): ((keys: ReadonlyArray<string>) => ReadonlyArray<string>) => {
+  const matching = make(patterns.length, (position) => patterns.slice(position, position + 1))
+  return (keys) => {
+    const matched = new Set(keys.flatMap(matching))
+    return patterns.filter((_, position) => !matched.has(position))
   }
 }

@@ -14,6 +14,7 @@ import * as Group from "./kinds/Group.ts"
 import * as Needs from "./kinds/Needs.ts"
 import * as Waiver from "./kinds/Waiver.ts"
 import * as Pattern from "./Pattern.ts"
+import * as PatternIndex from "./PatternIndex.ts"
 import * as Section from "./Section.ts"
 
 interface EntryOf {
@@ -49,6 +50,8 @@ export interface Mention {
   readonly at: Problem["at"]
   readonly role: Kind<unknown>["role"]
   readonly takesPatterns: boolean
+  /** Where no pattern is taken, even a name with a star in it is one file. */
+  readonly isOneFile: boolean
   readonly mayMatchNothing: boolean
 }
 
@@ -75,6 +78,11 @@ export interface Recorded {
   readonly exclude: () => ReadonlyArray<string>
   /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
   readonly wantsMined: boolean
+  /** Every folder and glob that an entry names. */
+  readonly patterns: () => {
+    readonly all: ReadonlyArray<string>
+    readonly unmatchedBy: ReturnType<typeof PatternIndex.unmatched>
+  }
   readonly all: () => RecordedInventory
 }
 
@@ -131,6 +139,7 @@ export const mentionsIn = (sections: Sections): ReadonlyArray<Mention> =>
         at,
         role: kind.role,
         takesPatterns: kind.takesPatterns,
+        isOneFile: !kind.takesPatterns || Pattern.isFile(pattern),
         mayMatchNothing: kind.mayMatchNothing?.(entry, pattern) ?? false,
       }))
     })
@@ -165,6 +174,10 @@ export const read = (raw: unknown): Recorded => {
     isDismissed: (one, other) => sections.dismissal.about(one).some((each) => Dismissal.isOf(each, one, other)),
     exclude: () => exclude,
     wantsMined: Fields.flag(manual.minedFindings, ["manual", "minedFindings"], structural) === true,
+    patterns: once(() => {
+      const all = [...new Set(mentionsIn(sections).flatMap(({ pattern, isOneFile }) => (isOneFile ? [] : pattern)))]
+      return { all, unmatchedBy: PatternIndex.unmatched(all) }
+    }),
     all: once(() => {
       const problems = [
         ...structural,

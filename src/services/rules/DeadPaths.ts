@@ -5,8 +5,7 @@ import { error, type Problem, warning } from "../../domain/artifact/Problem.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import * as PatternIndex from "../../domain/rules/PatternIndex.ts"
-import { type Mention, mentionsIn } from "../../domain/rules/Recorded.ts"
+import { type Mention, mentionsIn, type Recorded } from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
@@ -27,31 +26,32 @@ const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArra
   return absent.filter((name) => !leftOut?.has(name))
 })
 
-/** The folders and globs that match no file. If git cannot list the files, none is called dead. */
+const listFiles = Effect.fnUntraced(function* (root: string) {
+  const repository = yield* Repository
+  const deleted = new Set(yield* repository.names(root, ["ls-files", "--deleted"]))
+  const files = yield* repository.names(root, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  return files.filter((name) => !deleted.has(name))
+})
+
+/** The folders and globs in an artifact that match no file. If git cannot list the files, none is called dead. */
 export const matchingNothing = Effect.fnUntraced(
-  function* (root: string, patterns: ReadonlyArray<string>) {
+  function* (root: string, { patterns }: Recorded) {
     const disk = yield* Disk
-    const repository = yield* Repository
-    const doubtful = yield* Effect.filter(new Set(patterns), (pattern) =>
+    const { all, unmatchedBy } = patterns()
+    // A folder that is on disk counts even if git ignores all that is in it.
+    const isDoubtful = (pattern: string): Effect.Effect<boolean> =>
       Pattern.isFolder(pattern)
         ? Effect.map(disk.stat(Key.toHost(root, pattern)), (entry) => !entry)
-        : Effect.succeed(true),
-    )
-    if (doubtful.length === 0) return []
-    const deleted = new Set(yield* repository.names(root, ["ls-files", "--deleted"]))
-    const files = yield* repository.names(root, ["ls-files", "--cached", "--others", "--exclude-standard"])
-    const matching = PatternIndex.make(doubtful.length, (position) => doubtful.slice(position, position + 1))
-    const alive = new Set(files.flatMap((name) => (deleted.has(name) ? [] : matching(name))))
-    return doubtful.filter((_, position) => !alive.has(position))
+        : Effect.succeed(true)
+    const doubtful = new Set(yield* Effect.filter(all, isDoubtful))
+    return doubtful.size === 0 ? [] : unmatchedBy(yield* listFiles(root)).filter((pattern) => doubtful.has(pattern))
   },
   Log.orElse("which patterns match nothing", []),
 )
 
-const isOneFile = ({ pattern, takesPatterns }: Mention): boolean => !takesPatterns || Pattern.isFile(pattern)
-
 /** The part of a mention that a rename can change: the file, the folder, or the folder in which a glob starts. */
 export const movablePart = (mention: Mention): string =>
-  isOneFile(mention) ? mention.pattern : Pattern.baseOf(mention.pattern)
+  mention.isOneFile ? mention.pattern : Pattern.baseOf(mention.pattern)
 
 export const recorded = Effect.fnUntraced(function* (
   root: string,
@@ -61,16 +61,11 @@ export const recorded = Effect.fnUntraced(function* (
   const files = new Set(
     yield* deadFiles(
       root,
-      mentions.flatMap((each) => (isOneFile(each) ? each.pattern : [])),
+      mentions.flatMap((each) => (each.isOneFile ? each.pattern : [])),
     ),
   )
-  const patterns = new Set(
-    yield* matchingNothing(
-      root,
-      mentions.flatMap((each) => (isOneFile(each) ? [] : each.pattern)),
-    ),
-  )
-  return mentions.filter((each) => (isOneFile(each) ? files : patterns).has(each.pattern))
+  const patterns = new Set<string>(yield* matchingNothing(root, workspace.recorded))
+  return mentions.filter((each) => (each.isOneFile ? files : patterns).has(each.pattern))
 })
 
 /** Whether a dead path leaves a rule with no effect. */
@@ -78,7 +73,7 @@ export const isError = ({ role, mayMatchNothing }: Mention): boolean => role ===
 
 /** A name that looks right on the screen needs its difference pointed out. */
 const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
-  if (!isOneFile(mention)) return "it matches no file"
+  if (!mention.isOneFile) return "it matches no file"
   const disk = yield* Disk
   const path = Key.toHost(root, mention.pattern)
   if (yield* disk.lstat(path))
@@ -100,7 +95,7 @@ export const explain = Effect.fnUntraced(function* (root: string, mention: Menti
     return [report(mention.at, `${dead}: it was renamed to ${Text.quote(newName)}`, "Run wjson validate --fix.")]
   if (mention.role === "exception") return []
   const remedy = isError(mention)
-    ? `${isOneFile(mention) ? "Name one existing file, spelt exactly" : "Correct it"}, or remove it.`
+    ? `${mention.isOneFile ? "Name one existing file, spelt exactly" : "Correct it"}, or remove it.`
     : "Check its spelling, unless such a file is yet to be made."
   return [report(mention.at, `${dead}: ${yield* whyDead(root, mention)}`, remedy)]
 })
