@@ -12,9 +12,10 @@ export const HOOK_SECONDS = 10
 /**
  * The hook command for one host's config. `via` names that config, so that only one answers when a host runs two.
  * It always exits 0: with no `node` on PATH, Gemini would discard the prompt, and Copilot would deny every edit.
+ * The usual `|| true` would not parse in Windows PowerShell.
  */
 export const command = (site: Site, via: string): string =>
-  `${Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`])} || true`
+  `${Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`])}; exit 0`
 
 /** Claude Code and Copilot read the same entry. Without `alwaysLoad`, Claude Code shows only the tools' names. */
 export const sharedServer = (site: Site): Table => ({ ...Bootstrap.server(site), alwaysLoad: true })

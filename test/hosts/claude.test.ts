@@ -41,6 +41,7 @@ it("judges a subagent in a worktree of its own by that worktree", async () => {
   const edit = (name) => call("Edit", { file_path: name, old_string: name.at(-4), new_string: "edited" })
   const turn = await agent.turn([editB, subagent([edit(A), edit(B), edit(A)], { isolation: "worktree" })])
   expect(turn.subagents[0].map((told) => times([told], "BLOCK"))).toEqual([1, 0, 0])
+  // The parent's own edit of B is still without A.
   expect(continuations(turn)).toBe(1)
 })
 

@@ -1,7 +1,7 @@
 import { expect } from "vitest"
 import { A, B, emptyRepo, guardedRepo } from "../support/fixtures.ts"
 import { agentFor } from "./rig/Agent.ts"
-import { replace, shell } from "./rig/Model.ts"
+import { finish, replace, shell, tool } from "./rig/Model.ts"
 
 export const HOSTS = ["claude", "gemini", "copilot"]
 
@@ -13,6 +13,17 @@ const CONTINUED = "leaves partners behind"
 
 export const times = (heard, words) => heard.join("\n").split(words).length - 1
 export const continuations = ({ heard }) => times(heard, CONTINUED)
+
+export const PLUGIN_SERVER = { claude: "plugin_workspace-json_workspacejson" }
+
+/** Expects one deny, a tool's answer, one continuation and one caution, however many installs there are. */
+export const guardsOnce = async (agent, { server, cwd } = {}) => {
+  const asking = tool("workspace_get_file_context", { path: A }, server)
+  const turn = await agent.turn([editA, asking, shellEdit(A), finish, editB, editA], { cwd })
+  expect(turn.heard.map((told) => times([told], "[tier OBSERVED]:"))).toEqual([1, 0, 0, 1, 0, 1])
+  expect([turn.heard[1], continuations(turn)]).toEqual([expect.stringContaining("rounding broke twice"), 1])
+  return turn
+}
 
 export const succeeds = (ran) => {
   expect(ran.code, ran.stdout + ran.stderr).toBe(0)

@@ -46,11 +46,16 @@ describe.each(HOSTS)("%s", (host) => {
     expect([heard.length, times(heard, "BLOCK"), repo.read(A)]).toEqual([1, 0, "a, edited\n"])
   })
 
-  it("approves nothing: an edit that gets advice still needs the host's permission", async () => {
-    const { repo, agent } = wired(host, { repo: guardedRepo({ fragileFiles: [fragile(A)] }) })
-    await agent.turn([editA], { asksPermission: true })
-    expect(repo.read(A)).toBe("a\n")
-  })
+  // Headless, Gemini offers no edit tool that would need permission.
+  it.skipIf(host === "gemini")(
+    "approves nothing: an edit that gets advice still needs the host's permission",
+    async () => {
+      const { repo, agent } = wired(host, { repo: guardedRepo({ fragileFiles: [fragile(A)] }) })
+      const { heard } = await agent.turn([editA], { asksPermission: true })
+      expect(heard[0]).toMatch(/permission/i)
+      expect(repo.read(A)).toBe("a\n")
+    },
+  )
 
   it("continues a turn once for a shell edit, and does not blame the user's edits on the next", async () => {
     const { repo, agent } = wired(host, { repo: twoPairs() })

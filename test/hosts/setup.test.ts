@@ -1,6 +1,15 @@
 import { describe, expect, it } from "vitest"
 import { A, B, guardedRepo } from "../support/fixtures.ts"
-import { continuations, editA, editB, HOSTS, repoWithHistory, shellEdit, succeeds, times } from "./fixtures.ts"
+import {
+  continuations,
+  editA,
+  guardsOnce,
+  HOSTS,
+  PLUGIN_SERVER,
+  repoWithHistory,
+  shellEdit,
+  succeeds,
+} from "./fixtures.ts"
 import { agentFor } from "./rig/Agent.ts"
 import { finish, tool } from "./rig/Model.ts"
 
@@ -9,18 +18,6 @@ const USERS_OWN = {
   gemini: {},
   copilot: { ".copilot/settings.json": '{\n\t"theme": "dim"\n}\n' },
 }
-const PLUGIN_SERVER = { claude: "plugin_workspace-json_workspacejson" }
-
-const findings = (turn) => [turn.heard.map((told) => times([told], "[tier OBSERVED]:")), continuations(turn)]
-const stepsFor = (server) => [
-  editA,
-  tool("workspace_get_file_context", { path: A }, server),
-  shellEdit(A),
-  finish,
-  editB,
-  editA,
-]
-const GUARDED_ONCE = [[1, 0, 0, 1, 0, 1], 1]
 
 describe.each(HOSTS)("wjson setup on %s", (host) => {
   it("guards from a subfolder, answers once beside a project install, and is removed exactly", async () => {
@@ -31,21 +28,19 @@ describe.each(HOSTS)("wjson setup on %s", (host) => {
     const settings = home.read(`.${host}/settings.json`)
 
     expect(wjson("setup").includes(`${host} plugin install`)).toBe(host !== "gemini")
-    const alone = await agent.turn(stepsFor(PLUGIN_SERVER[host]), { cwd: "src" })
-    expect(findings(alone)).toEqual(GUARDED_ONCE)
-    expect(alone.heard[1]).toContain("rounding broke twice")
+    await guardsOnce(agent, { server: PLUGIN_SERVER[host], cwd: "src" })
     repo.git("checkout", "--", ".")
     expect(repo.git("status", "--porcelain", "--ignored")).toBe("")
     expect(wjson("doctor")).toContain(host === "gemini" ? "connects to the server" : "wjson hooks")
 
     wjson("install", "--with-hook", "--host", host)
-    expect(findings(await agent.turn(stepsFor()))).toEqual(GUARDED_ONCE)
+    await guardsOnce(agent)
 
     wjson("uninstall")
     repo.git("checkout", "--", ".")
     wjson("setup", "--remove")
     expect(home.read(`.${host}/settings.json`)).toBe(settings)
-    expect(findings(await agent.turn([editA]))).toEqual([[0], 0])
+    expect((await agent.turn([editA])).heard).toEqual([expect.not.stringContaining("BLOCK")])
   })
 
   it("guards a repository with no artifact by the end of the first turn, and writes nothing into it", async () => {
@@ -66,9 +61,7 @@ it.each(["claude", "copilot"])(
     const repo = guardedRepo()
     const agent = agentFor(repo, host)
     succeeds(repo.wjson(["setup", "--host", host]))
-    const turn = await agent.turn(stepsFor(), { cwd: "src" })
-    expect(findings(turn)).toEqual(GUARDED_ONCE)
-    expect(turn.heard[1]).toContain("rounding broke twice")
+    await guardsOnce(agent, { cwd: "src" })
     expect(succeeds(repo.wjson(["doctor"], { env: agent.env }))).toContain("wjson hooks")
   },
 )

@@ -63,6 +63,17 @@ it.each([
   expect(decode(raw)).toMatchObject(event)
 })
 
+it.each([
+  claude("PreToolUse", using("Write", { file_path: "a" })),
+  timed("BeforeTool", using("write_file", { file_path: "a" })),
+  timed("PreToolUse", using("Write", { path: "a" })),
+  cursor("preToolUse", using("Write", { path: "a" })),
+])("gives no decision on an edit unless it denies it: %j", (raw) => {
+  const decides = (_tag) =>
+    /decision|permission/i.test(Protocols.forEvent(raw).encode(decode(raw), { _tag, text: "words" }) ?? "")
+  expect(["Silence", "Advice", "Notice", "Deny"].map(decides)).toEqual([false, false, false, true])
+})
+
 describe("Cursor, by its documentation", () => {
   it("is denied, advised after the edit and continued once, by only one of two installs", () => {
     const repo = guardedRepo()
@@ -102,7 +113,7 @@ describe("the package's own plugins", () => {
       handler: hooks?.[0] ?? flat,
     }))
   const commandOf = (root, via) =>
-    `node "\${${root}}/hooks/pre-edit-check.mjs" --plugin --deny-json --via=${via} || true`
+    `node "\${${root}}/hooks/pre-edit-check.mjs" --plugin --deny-json --via=${via}; exit 0`
 
   it("declare the hooks that an install writes", () => {
     expect(hooksIn(".claude-plugin/hooks.json")).toEqual(

@@ -6,8 +6,9 @@ import * as Values from "../../domain/config/Values.ts"
 import { type Check, fail, ok, unknown } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Text from "../../domain/Text.ts"
-import { Prober } from "../../services/install/Prober.ts"
+import { type ProbeFailed, Prober } from "../../services/install/Prober.ts"
 import * as Survey from "../../services/install/Survey.ts"
+import * as Log from "../../services/system/Log.ts"
 import type { Checks, Installed } from "../Host.ts"
 import * as Listing from "../Listing.ts"
 import { FOLDER, HOOK_NAME, settingsIn, userFolder } from "./Wiring.ts"
@@ -47,11 +48,27 @@ const aboutServer = (said: string, { site }: Installed): Check => {
     : fail("trust", `Gemini CLI lists the server as ${Text.quote(status)}.`, "Look in its /mcp panel.")
 }
 
+/** All that a subcommand says. Most of it goes to standard error. */
+const gemini = (args: ReadonlyArray<string>, cwd: string): Effect.Effect<string, ProbeFailed, Prober> =>
+  Prober.use(({ run }) => run({ program: "gemini", args, cwd, env: {} })).pipe(
+    Effect.map(({ stdout, stderr }) => stripVTControlCharacters(stdout + stderr)),
+  )
+
 export const ask = (installed: Installed): Checks =>
-  Prober.use(({ run }) => run({ program: "gemini", args: ["mcp", "list"], cwd: installed.cwd, env: {} })).pipe(
-    Effect.map(({ stdout, stderr }) => [
-      aboutServer(stripVTControlCharacters(stdout + stderr), installed),
-      ...(installed.hook === undefined ? [] : [HOOKS_UNKNOWN]),
-    ]),
+  gemini(["mcp", "list"], installed.cwd).pipe(
+    Effect.map((said) => [aboutServer(said, installed), ...(installed.hook === undefined ? [] : [HOOKS_UNKNOWN])]),
     Effect.catchTag("ProbeFailed", Listing.unanswered("Gemini CLI")),
+  )
+
+/** Gemini heads each extension with a tick if it is enabled here, and a cross if it is not. */
+export const askAboutPackage = (cwd: string): Checks =>
+  gemini(["extensions", "list"], cwd).pipe(
+    Effect.map((said) => {
+      const mark = new RegExp(`^(\\S) ${Runtime.PLUGIN_NAME} \\(`, "m").exec(said)?.[1]
+      if (mark === undefined) return []
+      if (mark === "✓") return [ok("trust", "Gemini CLI has the wjson extension enabled."), HOOKS_UNKNOWN]
+      const remedy = `Run gemini extensions enable ${Runtime.PLUGIN_NAME}.`
+      return [fail("trust", "Gemini CLI has the wjson extension switched off.", remedy)]
+    }),
+    Log.orElse("asking Gemini CLI about the extension", []),
   )

@@ -4,7 +4,7 @@
  */
 import * as Schema from "effect/Schema"
 import type { Host } from "../Host.ts"
-import { ask, traps } from "./Ask.ts"
+import { ask, askAboutPackage, traps } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, FOLDER, userFolder, wiring } from "./Wiring.ts"
 
@@ -30,5 +30,6 @@ export const host: Host = {
     denial: Schema.Struct({ decision: Schema.Literal("block") }),
   },
   ask,
+  askAboutPackage,
   traps,
 }
