@@ -14,7 +14,7 @@ it("the tool reference matches the definitions (npm run docs)", () =>
 it("the command reference has every command and flag", () => {
   const repo = emptyRepo()
   const commands = repo.wjson([]).stdout.match(/(?<=^ {2})[a-z]+/gm)
-  expect(commands).toHaveLength(13)
+  expect(commands).toHaveLength(17)
   for (const command of commands) {
     const row = page("docs/commands.md")
       .split("\n")
@@ -36,7 +36,7 @@ it("every link between pages leads somewhere", () => {
   }
 })
 
-it("the README's deny is what the demo prints", () => {
+it("the README's finding is what the demo prints", () => {
   const anyCommit = (text) =>
     text
       .replace(/\w{7} \(\d{4}-\d\d-\d\d\)/g, "COMMIT")
