@@ -36,15 +36,18 @@ const unmetPatterns = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<Pattern.Pattern>, GitError, Repository> {
   if (patterns.length === 0) return patterns
   const untouched = unmetAmong(root, patterns, pathsOf(change))
-  const unmet = untouched.length === 0 ? untouched : unmetAmong(root, untouched, yield* change.earlier)
-  if (unmet.length === 0 || checkout === undefined) return unmet
+  if (untouched.length === 0) return untouched
   // Git cannot show a change to an ignored file, so demanding one would be a deny with no end.
   const repository = yield* Repository
-  const ignored = yield* Log.orElse(
-    "which patterns git ignores",
-    [],
-  )(repository.ignoredAmong(root, unmet.map(Pattern.sampleOf)))
-  return unmet.filter((pattern) => !ignored.some((name) => name === Pattern.sampleOf(pattern)))
+  const askIgnored =
+    checkout === undefined ? Effect.succeed([]) : repository.ignoredAmong(root, untouched.map(Pattern.sampleOf))
+  const [earlier, ignored] = yield* Effect.all(
+    [change.earlier, Log.orElse("which patterns git ignores", [])(askIgnored)],
+    { concurrency: 2 },
+  )
+  return unmetAmong(root, untouched, earlier).filter(
+    (pattern) => !ignored.some((name) => name === Pattern.sampleOf(pattern)),
+  )
 })
 
 /** Only a one-way rule takes patterns. Anywhere else, a name with a star in it is a file. */
