@@ -37,11 +37,14 @@ const finish = (answer: Answer, style: DenyStyle): never => {
 
 const HUGE_EVENT_BYTES = 100_000
 
-/** A huge patch wakes V8's optimising compiler, whose threads cost so short a process more than they save it. */
+/**
+ * Tunes V8 for a huge patch. Its optimising compiler's threads cost so short a process more than they save it, and its
+ * young heap, growing at the usual pace, would be collected many times over.
+ */
 export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
   Effect.sync(() => {
     hasOwnFlags = eventBytes > HUGE_EVENT_BYTES
-    if (hasOwnFlags) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt")
+    if (hasOwnFlags) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt --semi-space-growth-factor=16")
   })
 
 export const run = (program: Effect.Effect<Answer>, style: DenyStyle): void => {
