@@ -4,9 +4,10 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 /**
  * Escapes what minified code has only inside strings. A wide character would make V8 hold the whole source at two bytes
- * a character. A tab, or a space at the end of a line, fails `git diff --check`, and a fixer would change the string.
+ * a character. A control character makes the file binary to other tools. A tab, or a space at the end of a line, fails
+ * `git diff --check`, and a fixer would change the string.
  */
-const plainText = (code: string): string => code.trimEnd().replace(/[\t\u0080-\uffff]| $/gm, escaped)
+const plainText = (code: string): string => code.trimEnd().replace(/[^\n -~]| $/gm, escaped)
 
 /** One function expression, for src/programs/launch/entry.ts to call. */
 export const asBundle = (code: string): string =>
