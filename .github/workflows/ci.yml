@@ -21,6 +21,10 @@ jobs:
         with:
           fetch-depth: 0
       - run: git config --system --add safe.directory "$GITHUB_WORKSPACE"
+      # For the current git that `npm run test:git` installs.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: bash .ci/run
       - if: github.event_name == 'pull_request'
         run: node dist/wjson.cjs check --base "origin/$GITHUB_BASE_REF" --format github
