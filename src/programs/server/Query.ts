@@ -41,7 +41,7 @@ export const commonFields = {
   ...cutFields,
 }
 
-export const PartnerDetail = Schema.Struct({
+const PartnerDetail = Schema.Struct({
   path: Schema.String,
   source: Assessment.Source,
   basis: Schema.String.annotate({ description: "The rule's kind, with its strength or counts" }),
@@ -104,7 +104,8 @@ export const requireRules = (
       const elsewhere = (yield* Log.orElse("the tracked artifacts", [])(repository.artifacts(checkout)))
         .map((name) => Location.rootOf(Key.toHost(checkout, name)))
         .filter((root) => !Key.isWithin(root, folder))
-      return yield* (yield* Hidden.over(checkout, [folder])) ?? new ArtifactAbsent({ path: absent.path, elsewhere })
+      const hidden = yield* Hidden.over(checkout, [folder])
+      return yield* hidden ?? new ArtifactAbsent({ path: absent.path, elsewhere })
     }),
   )
 

@@ -10,7 +10,7 @@ import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import { naming } from "./Subject.ts"
+import { deletedPaths, naming } from "./Subject.ts"
 
 type Needs = Disk | Repository | Rulebook
 
@@ -39,12 +39,12 @@ export const nearest = Effect.fnUntraced(function* (
 
 /** Sentences on the listed paths that are folders, or that neither exist nor were deleted. */
 export const about = Effect.fnUntraced(function* (
-  { files }: Change,
+  change: Change,
   { findings }: Verdict,
   base: string,
 ): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
   const disk = yield* Disk
-  const deleted = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+  const deleted = deletedPaths(change)
   const paths = findings.map(({ path }) => path).filter((path) => !deleted.has(path))
   const entries = yield* Effect.forEach(paths, disk.lstat)
   const absent = paths.filter((_, index) => entries[index] === undefined)

@@ -19,7 +19,7 @@ import * as BranchSubject from "./BranchSubject.ts"
 import * as Hidden from "./Hidden.ts"
 import * as ListedSubject from "./ListedSubject.ts"
 import * as StagedSubject from "./StagedSubject.ts"
-import { naming, noRemarks, type Subject } from "./Subject.ts"
+import { deletedPaths, naming, noRemarks, type Subject } from "./Subject.ts"
 
 export type Scope =
   | { readonly _tag: "Paths" }
@@ -70,8 +70,8 @@ const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { unco
 /** Each costs a search of the history. */
 const MOST_RENAMES_SOUGHT = 10
 
-const newPaths = Effect.fnUntraced(function* (checkout: string, { files }: Change, { findings }: Verdict) {
-  const deleted = new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
+  const deleted = deletedPaths(change)
   const names = findings
     .filter(({ path, action }) => action !== "none" && deleted.has(path))
     .map(({ path }) => Key.relativeTo(checkout, path))

@@ -30,6 +30,9 @@ export const naming = (opening: string, paths: ReadonlyArray<string>, base: stri
     ? []
     : [`${opening}: ${Text.listSome(paths, 3, (path) => Text.fileName(Key.relativeTo(base, path)))}.`]
 
+export const deletedPaths = ({ files }: Change): ReadonlySet<string> =>
+  new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+
 export const missingPaths = (findings: ReadonlyArray<Finding>): ReadonlySet<string> =>
   new Set(findings.flatMap((finding) => missingPartners(finding).map((key) => Key.toHost(finding.rules.root, key))))
 

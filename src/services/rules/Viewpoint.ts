@@ -14,6 +14,16 @@ type Needs = Disk | Rulebook | Settings
 /** What npx, npm scripts and hook managers put on PATH for one run. The reader's own shell will not have it. */
 const LENT_FOLDER = /[\\/](node_modules[\\/]\.bin|node_env-[^\\/]+[\\/](bin|Scripts))[\\/]?$/
 
+/** Whether the reader's own shell has `wjson` on its PATH. */
+export const isOnPath: Effect.Effect<boolean, never, Disk | Settings> = Effect.gen(function* () {
+  const disk = yield* Disk
+  const { env } = yield* Settings
+  const folders = (env.PATH ?? "")
+    .split(Path.delimiter)
+    .filter((each) => Path.isAbsolute(each) && !LENT_FOLDER.test(each))
+  return (yield* disk.areFiles(folders.map((folder) => Key.toHost(folder, "wjson")))).includes(true)
+})
+
 const baseOf = ({ start }: Rulebook["Service"]): string => start.checkout ?? start.candidates[0]?.root ?? start.folder
 
 /**
@@ -21,13 +31,9 @@ const baseOf = ({ start }: Rulebook["Service"]): string => start.checkout ?? sta
  * that run from `cwd`: through `wjson` if that is on PATH, and otherwise through the runtime that is speaking.
  */
 export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Needs> {
-  const disk = yield* Disk
-  const { env, runtimeFolder } = yield* Settings
-  const folders = (env.PATH ?? "")
-    .split(Path.delimiter)
-    .filter((each) => Path.isAbsolute(each) && !LENT_FOLDER.test(each))
-  const isOnPath = (yield* disk.areFiles(folders.map((folder) => Key.toHost(folder, "wjson")))).includes(true)
-  return { base: baseOf(yield* Rulebook), cwd, cli: isOnPath ? undefined : Key.toHost(runtimeFolder, Runtime.CLI) }
+  const { runtimeFolder } = yield* Settings
+  const cli = (yield* isOnPath) ? undefined : Key.toHost(runtimeFolder, Runtime.CLI)
+  return { base: baseOf(yield* Rulebook), cwd, cli }
 })
 
 /**
