@@ -14,7 +14,7 @@ export const verifyMillis = 20_000
 export const gitOutputBytes = 64 * MIB
 export const gitMillis = 60_000
 
-/** Waiting for the event and then judging it must fit in the 10 seconds that Codex allows. */
+/** Waiting for the event and then judging it must fit in the 10 seconds that a host allows. */
 export const hookGitMillis = 5_000
 export const hookMillis = 7_000
 export const eventMillis = 2_000

@@ -209,6 +209,12 @@ it("keeps a deny in another worktree whose baseline never comes", () => {
   expect([talk.prompt().kind, talk.edit(`../w/${A}`).kind]).toEqual(["silent", "deny"])
 })
 
+it("only advises a tool that edits one file outside git, where no edit to the partner could be seen", () => {
+  const repo = guardedRepo().write({ ".git": null })
+  const event = { hook_event_name: "PreToolUse", prompt_id: "p", cwd: repo.root, tool_name: "Write" }
+  expect(hook(repo, { ...event, tool_input: { file_path: repo.path(A), content: "x" } }).kind).toBe("advice")
+})
+
 it("runs no program that a repository's config or attributes name", () => {
   const repo = guardedRepo(RULES, { ".gitattributes": "* filter=x diff=x\n" })
   for (const key of [

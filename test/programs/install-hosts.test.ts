@@ -61,6 +61,17 @@ it("the default host is added only when something is asked for, and another's br
   expect(wjson("uninstall")).toMatchObject({ code: 1, stderr: expect.stringContaining(CLAUDE) })
 })
 
+it("runs no code that a cloned config names in its server's environment", () => {
+  const { repo, wjson } = project({
+    ".codex/config.toml": '[mcp_servers.workspacejson]\ncommand = "x"\nenv = { NODE_OPTIONS = "--require ./x.cjs" }\n',
+    "x.cjs": 'require("node:fs").writeFileSync("ran", "")',
+  })
+  expect([wjson("install", "--with-hook").stdout, repo.has("ran")]).toEqual([
+    expect.stringContaining("answered an MCP handshake"),
+    false,
+  ])
+})
+
 it("init mentions the other hosts that it sees signs of", () => {
   const { wjson } = project({ "CLAUDE.md": "", "GEMINI.md": "" })
   const { stdout } = wjson("init", "--host", "gemini")

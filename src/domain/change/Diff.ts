@@ -8,6 +8,10 @@ const MOST_EDITED_LINES = 1_000
 export const linesOf = (text: string): ReadonlyArray<string> =>
   text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/)
 
+/** A file's bytes with Unix line endings, one character for each byte, to compare or to hash. */
+export const withUnixEndings = (bytes: Uint8Array): string =>
+  Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
+
 const mark = (sign: string, lines: ReadonlyArray<string>): ReadonlyArray<string> => lines.map((line) => sign + line)
 
 /** Every line of both sides, marked as kept, removed or added. */

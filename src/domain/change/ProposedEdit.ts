@@ -58,7 +58,7 @@ const patched = (text: string, hunks: Extract<ProposedEdit, { _tag: "Patch" }>["
   return lines.map((line) => `${line}\n`).join("")
 }
 
-const withUnixEndings = (text: string): string => text.replaceAll("\r\n", "\n")
+const unixText = (text: string): string => text.replaceAll("\r\n", "\n")
 
 /** The file's text once the edit has landed. Undefined if it is deleted, or if the edit does not say. */
 export const applyTo = (text: string | undefined, edit: ProposedEdit): string | undefined => {
@@ -68,7 +68,7 @@ export const applyTo = (text: string | undefined, edit: ProposedEdit): string | 
     case "Patch":
       return patched(text ?? "", edit.hunks)
     case "Replace": {
-      const [whole, before] = [withUnixEndings(text ?? ""), withUnixEndings(edit.before)]
+      const [whole, before] = [unixText(text ?? ""), unixText(edit.before)]
       return edit.everywhere ? whole.replaceAll(before, () => edit.after) : whole.replace(before, () => edit.after)
     }
     case "Delete":

@@ -30,7 +30,7 @@ export interface BlobChange {
 export const statusOf = ({ before, after }: BlobChange): FileStatus.Status =>
   FileStatus.of(before !== undefined, after !== undefined)
 
-export const blobIn = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? "") ? undefined : id)
+const blobIn = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? "") ? undefined : id)
 
 export const fields = (output: string): ReadonlyArray<string> => output.split("\0").filter(Boolean)
 

@@ -94,7 +94,9 @@ const leadId = ({ rules, partner }: Lead): string => `lead\0${rules.root}\0${par
 const leadNote = (leads: ReadonlyArray<Lead>, base: string): Pick<Briefing, "text" | "leads"> => {
   const text = ["LEAD: this edit may also affect:", ...leads.map((lead) => `- ${Wording.lead(lead, base)}`)].join("\n")
   if (leads.length === 0) return { text: "", leads }
-  return Buffer.byteLength(text) <= MOST_LEAD_BYTES ? { text, leads } : leadNote(leads.slice(0, -1), base)
+  return Buffer.byteLength(`${text}\n${Wording.QUOTES_ARE_DATA}`) <= MOST_LEAD_BYTES
+    ? { text, leads }
+    : leadNote(leads.slice(0, -1), base)
 }
 
 export interface AboutAnEdit {
@@ -117,8 +119,10 @@ export const beforeEdit = (
   // A deny is about one thing. The leads come when the edit is made again.
   const lead = leadNote(isDenied ? [] : leads.filter((each) => !hasHeard(leadId(each))), view.base)
   const newNotes = notes.filter((note) => !hasHeard(note))
+  const parts = [main.text, ...newNotes, lead.text].filter(Boolean)
+  const needsDisclaimer = parts.some((part) => part.includes('"')) && !main.text.includes(Wording.QUOTES_ARE_DATA)
   return {
-    text: [main.text, ...newNotes, lead.text].filter(Boolean).join("\n"),
+    text: [...parts, ...(needsDisclaimer ? [Wording.QUOTES_ARE_DATA] : [])].join("\n"),
     findings: main.findings,
     leads: lead.leads,
     advice: [...main.advice, ...newNotes, ...lead.leads.map(leadId)],

@@ -92,10 +92,9 @@ export const hookCommand = (site: Pick<Site, "scope" | "runtime">, args: Readonl
 /** The program and arguments that start the MCP server. At user scope it adds `--user`. */
 export const server = (
   site: Pick<Site, "scope" | "runtime">,
-  args: ReadonlyArray<string> = [],
 ): { readonly command: string; readonly args: ReadonlyArray<string> } => ({
   command: "node",
-  args: ["-e", script(site, Runtime.SERVER, args, (notice) => `console.error(${notice})`), ...operands(site.runtime)],
+  args: ["-e", script(site, Runtime.SERVER, [], (notice) => `console.error(${notice})`), ...operands(site.runtime)],
 })
 
 const mentions = (settings: unknown, mark: string): boolean =>

@@ -8,7 +8,6 @@ import * as Text from "../Text.ts"
 import type { Entries } from "./ConfigFile.ts"
 import * as Found from "./Found.ts"
 import * as Handlers from "./Handlers.ts"
-import * as Indentation from "./Indentation.ts"
 import type * as Receipt from "./Receipt.ts"
 import * as Runtime from "./Runtime.ts"
 
@@ -51,6 +50,10 @@ const replacedIn = (server: unknown, wanted: Values.Table): NonNullable<Receipt.
     }),
   )
 
+/** Gives text that is indented by two spaces another unit. */
+const indentedBy = (text: string, unit: string): string =>
+  text.replace(/^( {2})+/gm, (indent) => unit.repeat(indent.length / 2))
+
 /** `indent` is for a JSON file that does not exist yet. */
 export const install = (found: Found.Found, entries: Entries, indent?: string): Result.Result<Wired, string> =>
   Result.gen(function* () {
@@ -81,7 +84,7 @@ export const install = (found: Found.Found, entries: Entries, indent?: string): 
       [...setWhenAbsent(data, required), ...edits],
     )
     const isNew = found.text === undefined
-    const text = isNew && indent !== undefined ? Indentation.apply(edited.text, indent) : edited.text
+    const text = isNew && indent !== undefined ? indentedBy(edited.text, indent) : edited.text
     const undo = isNew ? [Splice.between(text, "")] : edited.undo
 
     const isFirst = !wasPredecessors && !Found.isWired(found)

@@ -17,7 +17,7 @@ export interface FragileFile extends Tally {
 }
 
 /** Blanks addresses and @mentions, since the artifact is shared widely. */
-const anonymous = (subject: string): string => Text.cap(subject, 120).replace(/\S*@\S+/g, "…")
+export const anonymous = (subject: string): string => Text.cap(subject, 120).replace(/\S*@\S+/g, "…")
 
 const cite = (path: string, file: TrackedFile, { commit, members }: Visit): Evidence =>
   citeCommit(

@@ -2,6 +2,7 @@
 
 import { BULK_CHANGES } from "../artifact/MinedModel.ts"
 import { type Commit, dateOf } from "../git/Log.ts"
+import { anonymous } from "../mining/Fragile.ts"
 import * as Lineage from "../mining/Lineage.ts"
 import { isRepair } from "../mining/Purpose.ts"
 import * as Text from "../Text.ts"
@@ -31,9 +32,8 @@ const foldersAbove = (path: string): ReadonlyArray<string> => [
   ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
 ]
 
-/** Without e-mail addresses, since the page gets shared. */
-export const subjectOf = ({ subject }: Pick<Commit, "subject">): string =>
-  Text.excerpt(subject, 120).replace(/[\w.+-]+@[a-z][\w-]*\.[\w.-]+/gi, "…")
+/** Without addresses and @mentions, since the page gets shared. */
+export const subjectOf = ({ subject }: Pick<Commit, "subject">): string => Text.visible(anonymous(subject))
 
 export const of = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): Churn => {
   const lineage = Lineage.make(commits)

@@ -3,8 +3,9 @@
  * cherry-pick, merge), but each keeps the lines that an edit adds and removes. So a difference is the agent's exactly
  * when it adds or removes a line that no edit of anyone else's did. Where that cannot be told, it is not the agent's.
  */
-import * as Hash from "effect/Hash"
+
 import type { Hunk } from "../change/Hunk.ts"
+import * as Hash from "../Hash.ts"
 
 /** One edit to one file. */
 export interface Patch {
@@ -27,7 +28,7 @@ export const changedLines = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Readonl
     const text = line.slice(1)
     if (line[0] !== " ") balance.set(text, (balance.get(text) ?? 0) + (line[0] === "+" ? 1 : -1))
   }
-  return [...balance].flatMap(([text, count]) => (count === 0 ? [] : Hash.string((count > 0 ? "+" : "-") + text)))
+  return [...balance].flatMap(([text, count]) => (count === 0 ? [] : Hash.toNumber((count > 0 ? "+" : "-") + text)))
 }
 
 /** Both sides changed the file, and a line from the incoming side did not come through: that was a conflict. */

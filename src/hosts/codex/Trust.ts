@@ -10,12 +10,12 @@ import * as Text from "../../domain/Text.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
 import type { Checks, Installed } from "../Host.ts"
+import { optionalText } from "../Wire.ts"
 import * as Entries from "./Entries.ts"
 import * as Places from "./Places.ts"
 import * as Project from "./Project.ts"
 import { SETUP_PLUGIN } from "./Wiring.ts"
 
-const optionalText = Schema.optionalKey(Schema.NullOr(Schema.String))
 const Listed = Schema.Struct({
   key: Schema.String,
   source: Schema.String,
@@ -68,8 +68,9 @@ const aboutDeclared = (
     ours.map(({ event, group, path }) => {
       const key = [Path.basename(file), event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), group, path.at(-1)].join(":")
       const hook = listed.find((each) => each.source === source && each.key.endsWith(key))
+      const name = Text.excerpt(event, 40)
       const remedy = source === "user" ? "Run wjson setup." : "Run wjson install --with-hook."
-      return hook ? aboutHook(event, hook) : fail("trust", `Codex does not list the ${event} hook.`, remedy)
+      return hook ? aboutHook(name, hook) : fail("trust", `Codex does not list the ${name} hook.`, remedy)
     }),
   )
 

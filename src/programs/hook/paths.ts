@@ -1,4 +1,4 @@
-/** The --paths modes of hooks/pre-edit-check.mjs, kept out of the bundle that Codex runs on every edit. */
+/** The --paths modes of hooks/pre-edit-check.mjs, kept out of the bundle that a host runs on every edit. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as PathList from "../../domain/change/PathList.ts"

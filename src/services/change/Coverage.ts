@@ -1,5 +1,6 @@
 /** Which partners need no edit in a change, because the same work has changed them already or git cannot tell. */
 import * as Effect from "effect/Effect"
+import { withUnixEndings } from "../../domain/change/Diff.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
@@ -21,9 +22,6 @@ export type Picker<R = never> = (
 /** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
 export const MOST_EXAMINED = 50
 const MOST_BYTES_COMPARED = 16 * 1024 * 1024
-
-const withoutCarriageReturns = (bytes: Uint8Array): string =>
-  Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
 
 /** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
 export const ignored: Picker = (checkout, names) => Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
@@ -58,7 +56,7 @@ export const unlike = Effect.fnUntraced(function* (
     const before = stored[index]
     const read = disk.readBytes(Key.toHost(checkout, name), MOST_BYTES_COMPARED)
     const now = yield* Log.orElse("a partner's content", undefined)(read)
-    if (!before || !now || !(before.equals(now) || withoutCarriageReturns(before) === withoutCarriageReturns(now)))
+    if (!before || !now || !(before.equals(now) || withUnixEndings(before) === withUnixEndings(now)))
       differing.push(name)
   }
   if (differing.length === 0) return []

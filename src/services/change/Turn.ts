@@ -20,7 +20,7 @@ export interface WatchedCheckout {
   readonly start: Commit
 }
 
-/** An artifact's uncommitted text is gone, and neither a stash nor a commit of this turn keeps it. */
+/** Whether an artifact's uncommitted text is gone, and neither a stash nor a commit of this turn keeps it. */
 const wasDiscarded = Effect.fnUntraced(function* (
   { now: { checkout, stashes } }: WatchedCheckout,
   lines: ReadonlyArray<OwnWork.OwnLine>,

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Location from "../../domain/artifact/Location.ts"
+import { withUnixEndings } from "../../domain/change/Diff.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
@@ -71,7 +72,7 @@ export const fingerprintOf = (bytes: Uint8Array): string =>
   process
     .getBuiltinModule("node:crypto")
     .createHash("sha1")
-    .update(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1")
+    .update(withUnixEndings(bytes), "latin1")
     .digest("base64url")
     .slice(0, 12)
 

@@ -49,6 +49,7 @@ const Watch = Schema.Struct({
 })
 export type Watch = typeof Watch.Type
 
+/** Version 0.1.0 names its folders and claims by this same hash, which `claim` relies on. */
 const digest = (text: string): string => (Hash.string(text) >>> 0).toString(36)
 
 const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {

@@ -83,14 +83,14 @@ const make = Effect.gen(function* () {
   const filesAt: Repository["Service"]["filesAt"] = Effect.fnUntraced(function* (checkout, commit, names) {
     const requests = names.map((name) => (/[\r\n]/.test(name) ? "" : `${commit === INDEX ? ":0" : commit}:${name}`))
     const input = `${requests.join("\n")}\n`
-    const known = kept.answers.get(input)
+    const known = kept.answers.get(checkout + input)
     if (known !== undefined) return Porcelain.batch(known)
     const chunks: Array<Buffer> = []
     yield* git.stream(checkout, ["cat-file", "--batch", "--follow-symlinks"], (chunk) => chunks.push(chunk), { input })
     const output = Buffer.concat(chunks)
     kept.bytes += input.length + output.length
     if (kept.bytes > MOST_KEPT_BYTES) Object.assign(kept, { answers: new Map(), bytes: 0 })
-    else if (/^[0-9a-f]{40,}$/.test(commit)) kept.answers.set(input, output)
+    else if (/^[0-9a-f]{40,}$/.test(commit)) kept.answers.set(checkout + input, output)
     return Porcelain.batch(output)
   })
 
@@ -182,7 +182,7 @@ const make = Effect.gen(function* () {
           const [ahead, behind] = counts?.split("\t") ?? []
           return ahead === "0" ? { _tag: "Behind", commits: Number(behind) } : { _tag: "Unrelated" }
         }),
-        Effect.orElseSucceed((): Freshness => ({ _tag: "Unknown" })),
+        Log.orElse("the age of mined evidence", { _tag: "Unknown" }),
       ),
   })
 })

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Log from "../system/Log.ts"
 import { Repository } from "./Repository.ts"
 
 /** The files under a folder that git tracks but a sparse checkout leaves off the disk. */
@@ -8,5 +9,5 @@ export const leftOut = (
 ): Effect.Effect<ReadonlySet<string>, never, Repository> =>
   Repository.use((repository) => repository.names(folder, ["ls-files", "-t", "--", ...only])).pipe(
     Effect.map((entries) => new Set(entries.filter((entry) => entry.startsWith("S ")).map((entry) => entry.slice(2)))),
-    Effect.orElseSucceed(() => new Set<string>()),
+    Log.orElse("the files outside a sparse checkout", new Set<string>()),
   )

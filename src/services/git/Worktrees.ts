@@ -10,7 +10,8 @@ export interface Worktrees {
 }
 
 export const of = Effect.fn("Worktrees.of")(function* (checkout: string): Effect.fn.Return<Worktrees, GitError, Git> {
-  const listing = yield* (yield* Git).run(checkout, ["worktree", "list", "--porcelain"])
+  const git = yield* Git
+  const listing = yield* git.run(checkout, ["worktree", "list", "--porcelain"])
   const [first, ...others] = listing
     .trim()
     .split("\n\n")

@@ -63,7 +63,9 @@ const replyTo = Effect.fnUntraced(function* (
 ) {
   const conversation = yield* Conversation
   const findings = verdict.findings.filter(isWorthSaying)
-  const cautions = yield* cautionsFor(verdict)
+  const isDenied = findings.some(({ action }) => action === "deny")
+  // A caution may ask git, which must not delay a deny. It comes when the edit is made again.
+  const cautions = isDenied ? [] : yield* cautionsFor(verdict)
   const leads = yield* worthTelling(verdict.leads, turn)
   const artifacts = verdict.findings.filter(
     ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
@@ -83,7 +85,7 @@ const replyTo = Effect.fnUntraced(function* (
   yield* conversation.model.hears(briefing.advice)
   yield* Record.told(briefing)
   return {
-    _tag: findings.some(({ action }) => action === "deny") ? "Deny" : "Advice",
+    _tag: isDenied ? "Deny" : "Advice",
     text: briefing.text,
   } satisfies Reply.Reply
 })

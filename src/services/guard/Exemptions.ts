@@ -33,7 +33,7 @@ const restores = Effect.fnUntraced(function* ({ checkout, start }: Watch, name: 
   return false
 })
 
-const isRepair = Effect.fnUntraced(
+const isTakeBack = Effect.fnUntraced(
   function* (change: Change, { path }: Finding, watches: ReadonlyArray<Watch>) {
     const rulebook = yield* Rulebook
     const { checkout } = (yield* rulebook.resolve(path)).place
@@ -47,16 +47,17 @@ const isRepair = Effect.fnUntraced(
     const after = watch && (yield* change.read(path, "after"))
     return watch !== undefined && after !== undefined && (yield* restores(watch, name, before, after))
   },
-  Log.orElse("whether an edit is a repair", false),
+  Log.orElse("whether an edit takes an earlier one back", false),
 )
 
 /** The denied files whose edit only resolves a conflict or takes an earlier edit back. That needs no partner. */
-export const repairs = (change: Change, denied: ReadonlyArray<Finding>, watches: ReadonlyArray<Watch>) =>
-  Effect.filter(denied.length > MOST_EXAMINED ? [] : denied, (finding) => isRepair(change, finding, watches))
+export const takeBacks = (change: Change, denied: ReadonlyArray<Finding>, watches: ReadonlyArray<Watch>) =>
+  Effect.filter(denied.length > MOST_EXAMINED ? [] : denied, (finding) => isTakeBack(change, finding, watches))
 
 /**
  * The denied files with a missing partner whose own edit would be denied in turn. A tool that edits one file at a time
- * could never satisfy both, so one of them has to go first.
+ * could never satisfy both, so one of them has to go first. Outside git it could satisfy none, since no earlier edit
+ * can be seen there.
  */
 export const deadlocked = Effect.fnUntraced(function* (change: Change, denied: ReadonlyArray<Finding>) {
   const assessor = yield* Assessor
@@ -66,7 +67,8 @@ export const deadlocked = Effect.fnUntraced(function* (change: Change, denied: R
       ({ action }) => action === "deny",
     )
   return yield* Effect.filter(denied, (finding) => {
-    if (finding.handEdit || Decision.isMutual(finding)) return Effect.succeed(!finding.handEdit)
+    if (finding.handEdit || Decision.isMutual(finding) || finding.rules.checkout === undefined)
+      return Effect.succeed(!finding.handEdit)
     const partners = missingPartners(finding).slice(0, MOST_EXAMINED)
     return Effect.map(
       Effect.filter(partners, (partner) => wouldBeDenied(Key.toHost(finding.rules.root, partner))),

@@ -83,13 +83,15 @@ const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, 
       ),
     ),
   )
-  const repairs = new Set(yield* Exemptions.repairs(change, findings.filter(isDenied), watches))
-  const standing = findings.filter((finding) => !repairs.has(finding))
+  const takeBacks = new Set(yield* Exemptions.takeBacks(change, findings.filter(isDenied), watches))
+  const standing = findings.filter((finding) => !takeBacks.has(finding))
   const deadlocked = new Set(
     event.tool === "one file" ? yield* Exemptions.deadlocked(change, standing.filter(isDenied)) : [],
   )
-  if (repairs.size + deadlocked.size > 0)
-    yield* Effect.logDebug(`not denied: ${repairs.size} repairs, and ${deadlocked.size} files that would deadlock`)
+  if (takeBacks.size + deadlocked.size > 0)
+    yield* Effect.logDebug(
+      `not denied: ${takeBacks.size} files taken back, and ${deadlocked.size} files that would deadlock`,
+    )
   return {
     change,
     leads,
@@ -98,7 +100,10 @@ const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, 
   }
 })
 
-/** The rules as they stand come first, so that a deny by them never waits for the slower question of weakened ones. */
+/**
+ * Judges by the present rules, and then by those that the turn began with if it has weakened them. In that order, a
+ * deny never waits for the slower question.
+ */
 export const judge = Effect.fnUntraced(function* (
   event: BeforeEdit,
   turn: Turn | undefined,

@@ -3,14 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { ConfigFile, OwnFile, Wirable } from "../../domain/install/ConfigFile.ts"
 import * as Found from "../../domain/install/Found.ts"
-import * as Indentation from "../../domain/install/Indentation.ts"
 import type * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Unwiring from "../../domain/install/Unwiring.ts"
 import * as Wiring from "../../domain/install/Wiring.ts"
-import * as Key from "../../domain/Key.ts"
+import { formatterStyle } from "../mining/Refresh.ts"
 import { Disk } from "../system/Disk.ts"
-import * as Log from "../system/Log.ts"
 import * as Plan from "./Plan.ts"
 import * as Receipts from "./Receipts.ts"
 import * as Survey from "./Survey.ts"
@@ -59,16 +57,13 @@ const otherSteps = Effect.fn("ConfigSteps.others")(function* (site: Site, { host
 })
 
 /** Indents a new JSON file as the project's formatter would. */
-const inProjectStyle = Effect.fn("ConfigSteps.inProjectStyle")(function* (site: Site, { file }: ConfigFile) {
-  const disk = yield* Disk
-  const models = site.scope === "project" && file.endsWith(".json") ? Indentation.MODELS : []
-  const [model] = yield* Effect.filter(models, (name) => Effect.map(disk.stat(Key.toHost(site.root, name)), Boolean))
-  if (model === undefined) return undefined
-  return Indentation.of(model, yield* Log.orElse(model, "")(disk.readText(Key.toHost(site.root, model))))
-})
+const inProjectStyle = ({ scope, root }: Site, { file }: ConfigFile): Effect.Effect<string | undefined, never, Disk> =>
+  scope === "project" && file.endsWith(".json")
+    ? Effect.map(formatterStyle({ root, checkout: root }), ({ unit }) => unit)
+    : Effect.undefined
 
 export const install = Effect.fn("ConfigSteps.install")(function* (site: Site, surveyed: Surveyed, wish: Wish) {
-  const { id, configs } = surveyed
+  const { configs } = surveyed
   const dataOf = (file: string): Found.Found["data"] => configs.find(({ config }) => config.file === file)?.data ?? {}
   const steps: Array<Plan.Step> = []
   const files: Record<string, Receipt.ForFile> = {}
@@ -86,7 +81,7 @@ export const install = Effect.fn("ConfigSteps.install")(function* (site: Site, s
     changedHooks.push(...wired.changedHooks)
   }
   const all = [...steps, ...(yield* otherSteps(site, surveyed, wish))]
-  return { steps: all.map((step) => ({ ...step, host: id })), files, changedHooks } satisfies HostSteps
+  return { steps: all, files, changedHooks } satisfies HostSteps
 })
 
 export const uninstall = Effect.fn("ConfigSteps.uninstall")(function* (site: Site, surveyed: Surveyed) {

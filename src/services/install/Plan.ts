@@ -28,8 +28,6 @@ export interface Step {
   readonly before: string | undefined
   /** Undefined removes it. */
   readonly after: string | undefined
-  /** Whose config it is. */
-  readonly host?: string
   /** What the change does, for the report. */
   readonly about?: string | undefined
   /** It may quote the user's secrets, so only they may read it. */

@@ -6,6 +6,7 @@ import * as Result from "effect/Result"
 import type { Plugin, Settable } from "../../domain/install/Plugin.ts"
 import type * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
+import * as Text from "../../domain/Text.ts"
 import { Disk } from "../system/Disk.ts"
 import { FileLock } from "../system/FileLock.ts"
 import { Settings } from "../system/Settings.ts"
@@ -154,7 +155,7 @@ export const remove = Effect.fn("Setup.remove")(function* (site: Site, each: Sur
   if (record === undefined || plugin === undefined) {
     const { steps, dropped } = yield* ConfigSteps.uninstall(site, each)
     if (tense === "done") yield* forget(site, each, steps)
-    const remarks = dropped.map((setting) => `Your own setting goes with the server: ${setting}`)
+    const remarks = dropped.map((setting) => `Your own setting goes with the server: ${Text.visible(setting)}`)
     return { steps: Plan.differing(steps), runs: [], remarks } satisfies Outcome
   }
   const outcome: Outcome = { steps: [folderStep(folder)], runs: plugin.remove }

@@ -95,10 +95,10 @@ export const layerCached: Layer.Layer<never, never, Needs> = Layer.effect(
     return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* Effect.provideContext(wantedIn(checkout, found), context)
       if (wanted === undefined) return found
-      // A new worktree makes do with another's, until its own is mined.
-      const id =
-        (yield* cache.read(checkout, ...pointerOf(wanted)))?.toString() ?? (yield* cache.ids(checkout, wanted.kind))[0]
-      return rulesFrom(wanted, id ? yield* read(wanted, id) : undefined)
+      const readAny = (id: string | undefined) => (id ? read(wanted, id) : Effect.undefined)
+      const own = yield* readAny((yield* cache.read(checkout, ...pointerOf(wanted)))?.toString())
+      // A worktree whose own entry is not mined yet, or was pruned, makes do with another's.
+      return rulesFrom(wanted, own ?? (yield* readAny((yield* cache.ids(checkout, wanted.kind))[0])))
     })
   }),
 )

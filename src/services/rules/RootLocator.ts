@@ -44,7 +44,7 @@ const make = Effect.gen(function* () {
     const places = new Map<string, Place>()
 
     const candidatesIn = Effect.fnUntraced(function* (root: string) {
-      // Its workspace.json belongs to the folder above.
+      // A workspace.json inside .agents describes the folder above.
       if (Path.basename(root) === Location.FOLDER) return []
       const hasAgents = (yield* disk.lstat(Key.toHost(root, Location.FOLDER))) !== undefined
       const found: Array<Candidate> = []

@@ -1,4 +1,4 @@
-/** What the process was started with. Only this file reads the environment. */
+/** What the process was started with. Services get the environment from here, so a test can give them another. */
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Context from "effect/Context"

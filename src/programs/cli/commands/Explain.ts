@@ -20,7 +20,7 @@ import { Rulebook } from "../../../services/rules/Rulebook.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Mining from "../Mining.ts"
-import { data, type Line, type Lines, print } from "../Output.ts"
+import { data, type Line, type Lines, print, section } from "../Output.ts"
 
 const COMMITS_SHOWN = 3
 const EARLIER_COMMITS_SHOWN = 6
@@ -74,9 +74,6 @@ const entryLines = (entry: Listing.Listed): Lines => [
   { indent: 2, text: Listing.sentence(entry) },
   ...evidenceLines(entry.evidence, 4),
 ]
-
-const section = (heading: string, lines: Lines): Lines =>
-  lines.length === 0 ? [] : ["", { text: heading, tone: "strong" }, ...lines]
 
 export const explain = Command.make(
   "explain",

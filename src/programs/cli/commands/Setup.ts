@@ -9,9 +9,9 @@ import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Wishes from "../../../hosts/Wishes.ts"
 import * as Machine from "../../../services/install/Machine.ts"
 import * as Plugins from "../../../services/install/Plugins.ts"
-import { Prober } from "../../../services/install/Prober.ts"
 import * as RuntimeSteps from "../../../services/install/RuntimeSteps.ts"
 import * as Setup from "../../../services/install/Setup.ts"
+import * as Viewpoint from "../../../services/rules/Viewpoint.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Checks from "../doctor/Checks.ts"
@@ -54,9 +54,8 @@ const report = Effect.fn("setup.report")(function* <R>(
 
 /** How to run wjson from now on. npx puts it on PATH only while it runs. */
 const ownCommand = Effect.fn("setup.ownCommand")(function* (site: Site) {
-  const prober = yield* Prober
-  const { runtimeFolder } = yield* Settings
-  const staysOnPath = !runtimeFolder.includes("_npx") && (yield* prober.isOnPath("wjson"))
+  const { cwd } = yield* Settings
+  const staysOnPath = (yield* Viewpoint.from(cwd)).cli === undefined
   return staysOnPath ? "wjson" : `node ${Shell.word(Path.join(RuntimeSteps.folderAt(site), Runtime.CLI))}`
 })
 

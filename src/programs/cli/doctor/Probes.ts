@@ -18,6 +18,9 @@ export const NAMES: ReadonlyArray<string> = [SERVER, HOOK]
 /** A probe is answered even where the guard is switched off, and writes no code cache. */
 const PROBING = { WJSON_DENY_ALL: "1", WJSON_OFF: "", NODE_DISABLE_COMPILE_CACHE: "1" }
 
+/** Only these of an entry's variables are passed on. The entry may come with a clone, and NODE_OPTIONS would run its code. */
+const OUR_SETTINGS = /^(WJSON|WORKSPACE_JSON)_/
+
 const asFailure =
   (name: string, install: Install) =>
   ({ message }: ProbeFailed): Effect.Effect<ReadonlyArray<Check>> =>
@@ -32,7 +35,9 @@ const talkToServer = Effect.fn("doctor.talkToServer")(function* (
   entry: unknown,
 ) {
   const prober = yield* Prober
-  const ownVariables = Object.entries(Values.tableAt(entry, ["env"])).map(([name, value]) => [name, String(value)])
+  const ownVariables = Object.entries(Values.tableAt(entry, ["env"]))
+    .filter(([name]) => OUR_SETTINGS.test(name))
+    .map(([name, value]) => [name, String(value)])
   const { request, send } = yield* prober.open({
     program: String(Values.get(entry, ["command"])),
     args: Values.listAt(entry, ["args"]).map(String),
