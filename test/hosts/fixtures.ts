@@ -31,10 +31,10 @@ export const succeeds = (ran) => {
 }
 
 /** A guarded repository with the install committed and trusted. */
-export const wired = (host, { flags = [], repo = guardedRepo(), hosts = [host], trusted } = {}) => {
-  succeeds(repo.wjson(["install", "--with-hook", ...hosts.flatMap((each) => ["--host", each]), ...flags]))
+export const wired = (host, { flags = [], repo = guardedRepo(), hosts = [host], env } = {}) => {
+  succeeds(repo.wjson(["install", "--with-hook", ...hosts.flatMap((each) => ["--host", each]), ...flags], { env }))
   repo.commit("install")
-  return { repo, agent: agentFor(repo, host, trusted) }
+  return { repo, agent: agentFor(repo, host) }
 }
 
 /** Waits for something that the CLI is doing meanwhile. */

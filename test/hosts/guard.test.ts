@@ -1,6 +1,6 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
-import { A, B, C, guardedRepo, RULES } from "../support/fixtures.ts"
+import { A, B, C, CLI, guardedRepo, RULES } from "../support/fixtures.ts"
 import { continuations, editA, editB, HOSTS, repoWithHistory, shellEdit, succeeds, times, wired } from "./fixtures.ts"
 import { after, create, finish, replace, shell, subagent, together, tool } from "./rig/Model.ts"
 
@@ -90,6 +90,16 @@ describe.each(HOSTS)("%s", (host) => {
     expect(turn.subagents[0].map((told) => times([told], "BLOCK"))).toEqual([1, 0, 0])
     expect([repo.read(A), repo.read(D)]).toEqual(["a, edited\n", "d\nmore\n"])
     expect([continuations(turn), times(turn.heard, E) > 0]).toEqual([1, true])
+  })
+
+  it("with --linked, guards through the wjson on PATH, and blocks nothing for a teammate without it", async () => {
+    const repo = guardedRepo()
+    const bin = repo.at("../bin")
+    Fs.symlinkSync(CLI, bin.path("wjson"))
+    const env = { PATH: `${bin.root}:${repo.env.PATH}` }
+    const { agent } = wired(host, { repo, flags: ["--linked"], env })
+    expect((await agent.turn([editA], { env })).heard).toEqual([expect.stringContaining("BLOCK")])
+    expect([(await agent.turn([editA])).heard.length, repo.read(A)]).toEqual([1, "a, edited\n"])
   })
 
   const withoutNode = (repo) => {

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import { type Check, fail, note, ok, unknown } from "../../domain/install/Check.ts"
-
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Text from "../../domain/Text.ts"
 import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
