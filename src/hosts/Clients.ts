@@ -13,3 +13,6 @@ export const sessionFolderIn = (meta: Readonly<Record<string, unknown>> = {}): s
 /** Turns the arguments of a resident check back into the event that they stand for. */
 export const residentEvent = (input: Readonly<Record<string, unknown>>, sessionFolder: string | undefined): object =>
   isClaudes(input) ? Claude.residentEvent(input) : Codex.residentEvent(input, sessionFolder)
+
+/** The install that a resident check says it comes from. Only Codex sends one install's checks to another's server. */
+export const speakerIn = (input: Readonly<Record<string, unknown>>): string | undefined => Codex.speakerIn(input)

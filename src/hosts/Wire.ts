@@ -4,7 +4,14 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
 import type { ProposedEdit } from "../domain/change/ProposedEdit.ts"
-import { type BeforeEdit, EventUnusable, type HookEvent, type Sender } from "../domain/hook/HookEvent.ts"
+import {
+  type BeforeEdit,
+  type ContextReset,
+  EventUnusable,
+  type HookEvent,
+  type Sender,
+} from "../domain/hook/HookEvent.ts"
+import type { Reply } from "../domain/hook/Reply.ts"
 import * as Lazy from "../domain/Lazy.ts"
 import type { Protocol } from "./Protocol.ts"
 
@@ -27,6 +34,9 @@ export const decoder = <Event>(
 }
 
 export const ignored = (sender: Sender, why: string): Decoded => Result.succeed({ ...sender, _tag: "Ignored", why })
+
+/** The sources of a SessionStart after which the model no longer has what it was told. */
+export const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
 
 /** What a host calls the arguments of its tools that edit one file. */
 export interface EditArguments {
@@ -71,3 +81,19 @@ export const nested = (hookEventName: string, fields: Readonly<Record<string, st
 export const block = (reason: string): string => JSON.stringify({ decision: "block", reason })
 
 export const toUser = (systemMessage: string): string => JSON.stringify({ systemMessage })
+
+/** A reply in Claude Code's form, which Copilot reads too. They differ only in how a turn is best continued. */
+export const inNestedForm = (reply: Reply, continuation: (text: string) => string): string | undefined => {
+  switch (reply._tag) {
+    case "Silence":
+      return undefined
+    case "Advice":
+      return nested("PreToolUse", { additionalContext: reply.text })
+    case "Deny":
+      return nested("PreToolUse", { permissionDecision: "deny", permissionDecisionReason: reply.text })
+    case "Continue":
+      return continuation(reply.text)
+    case "Notice":
+      return toUser(reply.text)
+  }
+}

@@ -1,5 +1,6 @@
-/** What the configs of the hosts that use JSON have in common. */
+/** What the hosts' configs have in common. */
 import * as Path from "node:path"
+import * as Schema from "effect/Schema"
 import type { Table } from "../domain/config/Values.ts"
 import * as Bootstrap from "../domain/install/Bootstrap.ts"
 import { type ConfigFile, holding } from "../domain/install/ConfigFile.ts"
@@ -8,6 +9,11 @@ import * as Runtime from "../domain/install/Runtime.ts"
 import type { Site } from "../domain/install/Site.ts"
 
 export const HOOK_SECONDS = 10
+
+/** How `doctor` knows a deny, on the hosts that nest it. */
+export const NESTED_DENIAL = Schema.Struct({
+  hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }),
+})
 
 /**
  * The hook command for one host's config. `via` names that config, so that only one answers when a host runs two.

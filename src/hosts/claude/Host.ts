@@ -1,18 +1,19 @@
 /** Claude Code, as the installer and `doctor` know it. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import { note } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import * as Copilot from "../copilot/Wiring.ts"
 import type { Host, Installed } from "../Host.ts"
+import { NESTED_DENIAL } from "../Wiring.ts"
 import { ask, askAboutPackage } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, FOLDER, plugin, userFolder, wiring } from "./Wiring.ts"
 
 const editOf = (cwd: string, print: (input: object) => unknown): object => ({
   hook_event_name: EDIT_EVENT,
+  prompt_id: "",
   cwd,
   tool_name: "Write",
   tool_input: print({ file_path: Path.join(cwd, "wjson-doctor.txt"), content: "sample\n" }),
@@ -43,7 +44,7 @@ export const host: Host = {
     event: EDIT_EVENT,
     sampleEdit: (cwd) => editOf(cwd, (input) => input),
     residentEdit: (cwd) => editOf(cwd, JSON.stringify),
-    denial: Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) }),
+    denial: NESTED_DENIAL,
   },
   ask,
   askAboutPackage,

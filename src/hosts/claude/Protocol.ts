@@ -1,7 +1,7 @@
 /** Claude Code's hook events and replies. */
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import type { ContextReset, HookEvent, Sender } from "../../domain/hook/HookEvent.ts"
+import type { HookEvent, Sender } from "../../domain/hook/HookEvent.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
 
@@ -15,15 +15,13 @@ const EDIT_ARGUMENTS: Wire.EditArguments = {
   everywhere: "replace_all",
 }
 
-/** The sources of a SessionStart after which the model no longer has what it was told. */
-export const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
-
 /** A background shell, such as a development server, may never end, and must not hold the turn open. */
 const AGENT_TASKS: ReadonlyArray<string> = ["subagent", "workflow"]
 
-/** Its edits are known by their tool too, since older versions send no `prompt_id`. */
+/** Older versions send no `prompt_id`, so an edit is also known by its tool, in a session that is not Codex's. */
 export const recognises = (raw: Readonly<Record<string, unknown>>): boolean =>
-  "prompt_id" in raw || EDIT_TOOLS.some((name) => name === raw.tool_name)
+  "prompt_id" in raw ||
+  ("session_id" in raw && !("turn_id" in raw) && EDIT_TOOLS.some((name) => name === raw.tool_name))
 
 const schema = () =>
   Schema.Struct({
@@ -58,7 +56,7 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
         ? Wire.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS)
         : Wire.ignored(sender, `${tool} is not an edit tool`)
     case "SessionStart":
-      return Result.succeed({ ...sender, _tag: "ContextReset", cause: RESETS[event.source ?? ""] ?? "started" })
+      return Result.succeed({ ...sender, _tag: "ContextReset", cause: Wire.RESETS[event.source ?? ""] ?? "started" })
     case "UserPromptSubmit":
     case "SubagentStart": {
       const isAutomatic = event.prompt?.startsWith("<task-notification>") ?? false
@@ -81,19 +79,7 @@ const stopEventOf = (event: HookEvent | undefined): string => (event?.agent === 
 
 export const protocol: Protocol = {
   decode: Wire.decoder("Claude Code", schema, translate),
-  encode: (event, reply) => {
-    switch (reply._tag) {
-      case "Silence":
-        return undefined
-      case "Advice":
-        return Wire.nested("PreToolUse", { additionalContext: reply.text })
-      case "Deny":
-        return Wire.nested("PreToolUse", { permissionDecision: "deny", permissionDecisionReason: reply.text })
-      case "Continue":
-        // Context continues the turn too. A block would reach the model twice, once as an error with our command.
-        return Wire.nested(stopEventOf(event), { additionalContext: reply.text })
-      case "Notice":
-        return Wire.toUser(reply.text)
-    }
-  },
+  // Context continues the turn too. A block would reach the model twice, once as an error with our command.
+  encode: (event, reply) =>
+    Wire.inNestedForm(reply, (additionalContext) => Wire.nested(stopEventOf(event), { additionalContext })),
 }

@@ -23,3 +23,7 @@ export const residentEvent = (input: Readonly<Record<string, unknown>>, sessionF
   hook_event_name: "PreToolUse",
   workspace_cwd: sessionFolder ?? null,
 })
+
+/** A project's server replaces the user's of the same name and gets its calls too, so those name their install. */
+export const speakerIn = (input: Readonly<Record<string, unknown>>): string | undefined =>
+  input.install === "user" ? "user" : undefined

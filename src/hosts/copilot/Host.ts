@@ -1,6 +1,6 @@
 /** Copilot CLI, as the installer and `doctor` know it. */
-import * as Schema from "effect/Schema"
 import type { Host } from "../Host.ts"
+import { NESTED_DENIAL } from "../Wiring.ts"
 import { ask, askAboutPackage } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, plugin, userFolder, wiring } from "./Wiring.ts"
@@ -26,7 +26,7 @@ export const host: Host = {
       tool_name: "Write",
       tool_input: { path: "wjson-doctor.txt", file_text: "sample\n" },
     }),
-    denial: Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) }),
+    denial: NESTED_DENIAL,
   },
   ask,
   askAboutPackage,

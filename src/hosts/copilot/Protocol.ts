@@ -80,18 +80,5 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
 
 export const protocol: Protocol = {
   decode: Wire.decoder("Copilot CLI", schema, translate),
-  encode: (_event, reply) => {
-    switch (reply._tag) {
-      case "Silence":
-        return undefined
-      case "Advice":
-        return Wire.nested("PreToolUse", { additionalContext: reply.text })
-      case "Deny":
-        return Wire.nested("PreToolUse", { permissionDecision: "deny", permissionDecisionReason: reply.text })
-      case "Continue":
-        return Wire.block(reply.text)
-      case "Notice":
-        return Wire.toUser(reply.text)
-    }
-  },
+  encode: (_event, reply) => Wire.inNestedForm(reply, Wire.block),
 }

@@ -38,8 +38,7 @@ const callHook = (
   speaker: string,
 ): Effect.Effect<Protocol.Outcome, never, Respond.HookServices> => {
   const event = Clients.residentEvent(input, sessionFolder)
-  // A project's server can replace the user's and get its calls too, which is why those name their install.
-  const caller = input.install === "user" ? "user" : speaker
+  const caller = Clients.speakerIn(input) ?? speaker
   return Effect.map(Respond.respond(Protocols.forEvent(event), event, caller), ({ json }) => ({ text: json }))
 }
 
