@@ -29,8 +29,10 @@ describe("a pattern", () => {
     expect([...inside, ...outside].filter(Pattern.matcher(pattern))).toEqual(inside),
   )
 
-  it.each(["!*.md", "/abs/*", "../*.md", "*a*a*a*a", "a//"])("%s is refused, with the cause", (pattern) =>
-    expect(read({ needs: [{ path: pattern, partners: ["b"] }] }).problems()[0].message).toContain("matches nothing"),
+  it.each(["!*.md", "/abs/*", "../*.md", "*a*a*a*a", "{a,a}".repeat(7), "a//"])(
+    "%s is refused, with the cause",
+    (pattern) =>
+      expect(read({ needs: [{ path: pattern, partners: ["b"] }] }).problems()[0].message).toContain("matches nothing"),
   )
 
   it("fuzz: the index finds exactly the patterns that match", () =>

@@ -59,6 +59,34 @@ describe("a one-way rule", () => {
     expect([adding("ERR_A"), adding("// a comment")]).toEqual(["deny", "silent"])
   })
 
+  it("with --if-added takes no line of a moved file for an added one", () => {
+    const repo = repoWith(
+      { needs: [{ path: "src/", partners: ["docs/"], ifAdded: "ERR_", evidence }] },
+      { [A]: "ERR_A\n" },
+    )
+    expect(missing(repo.write({ [A]: null, "src/codes.ts": "ERR_A\n" }))).toEqual([])
+    expect(missing(repo.write({ "src/codes.ts": "ERR_A\nERR_B\n" }))).toEqual(["docs/"])
+  })
+
+  it("is met by an earlier edit inside a submodule", () => {
+    const repo = repoWith({ needs: [{ path: A, partners: ["vendor/src/"], evidence }] })
+    repo.git("submodule", "add", "-q", guardedRepo({}).root, "vendor")
+    repo.commit("add it")
+    const talk = conversation(repo)
+    expect(talk.edit(A).kind).toBe("deny")
+    repo.write({ [`vendor/${B}`]: "edited" })
+    expect(talk.edit(A).kind).toBe("silent")
+  })
+
+  it("gives its reason once, so that its evidence still fits in the message", () => {
+    const partners = Array.from({ length: 12 }, (_, index) => `part${index}/`)
+    const { text } = conversation(
+      repoWith({ needs: [{ path: A, partners, reason: "why ".repeat(55), evidence }] }),
+    ).edit(A)
+    expect(text.split("why ".repeat(55))).toHaveLength(2)
+    expect(text).toContain(`part11/ (by the same rule). Evidence: "${evidence}"`)
+  })
+
   it("asks nothing of a folder that git ignores", () => {
     const repo = repoWith({ needs: [{ path: A, partners: ["dist/", "docs/"], evidence }] }, { ".gitignore": "dist\n" })
     expect(missing(repo, A)).toEqual(["docs/"])

@@ -9,7 +9,7 @@ export type Edited = Result.Result<string, string>
 /** Writes a value on lines joined by `\n` and indented by `unit`, or on one line if there is no unit. */
 export type Printer = (unit: string) => string
 
-export const printed =
+const printed =
   (value: unknown): Printer =>
   (unit) =>
     JSON.stringify(value, null, unit)

@@ -24,7 +24,7 @@ const GAP = new RegExp(String.raw`[\s,:]*(?:(?:${COMMENT})[\s,:]*){0,999}`, "y")
 const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y")
 
 /** Where a sticky pattern's match from `at` ends; `at` if there is none. */
-export const endOf = (pattern: RegExp, text: string, at: number): number => {
+const endOf = (pattern: RegExp, text: string, at: number): number => {
   pattern.lastIndex = at
   return pattern.test(text) ? pattern.lastIndex : at
 }

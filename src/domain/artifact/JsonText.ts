@@ -47,7 +47,7 @@ const explain = (text: string, offset: number): string => {
   return `line ${line}, column ${column}: found ${found ?? `unexpected ${Text.quote(rest.split(/[\r\n]/)[0] ?? "", 24)}`}`
 }
 
-export const withinLimits = (text: string): Result.Result<string, string> =>
+const withinLimits = (text: string): Result.Result<string, string> =>
   Result.flatMap(
     // The pattern for a string runs out of stack on these.
     Result.try({ try: () => JsonScan.isTooDeep(text), catch: () => "one of its strings has millions of backslashes" }),

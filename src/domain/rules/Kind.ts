@@ -11,7 +11,7 @@ import type { Evidence } from "./Evidence.ts"
 import * as Pattern from "./Pattern.ts"
 
 /** The entries of one kind in one artifact. */
-export interface Entries<R> {
+export interface Lookup<R> {
   /** Those that apply to a change of this file. */
   readonly about: (key: string) => ReadonlyArray<R>
   readonly all: () => ReadonlyArray<R>
@@ -33,7 +33,7 @@ export type Show = (pattern: Pattern.Pattern) => string
 export type NameNow = (pattern: Pattern.Pattern) => Pattern.Pattern
 
 export interface Kind<R> {
-  /** Its list under `manual`. The first release takes a name for a slip if it starts with fragil, cochange, waive or exclude. */
+  /** Its list under `manual`. The first release reports as misspelt any other name that starts with fragil, cochange, waive or exclude. */
   readonly section: string
   readonly noun: string
   /** A rule asks for something. An exception excuses a partner, so a dead path in one does no harm. */
@@ -49,7 +49,7 @@ export interface Kind<R> {
   /** What it says, as a sentence with no full stop and no reason. */
   readonly describe: (entry: R, show: Show, now: number) => string
   /** One sentence for each thing that the later entries no longer ask for. */
-  readonly weakened: (earlier: Entries<R>, later: Entries<R>, nameNow: NameNow) => ReadonlyArray<string>
+  readonly weakened: (earlier: Lookup<R>, later: Lookup<R>, nameNow: NameNow) => ReadonlyArray<string>
 }
 
 export const ownPath = (raw: unknown): ReadonlyArray<unknown> => [

@@ -12,7 +12,11 @@ const WILDCARD = /[*?]|\{[^{}]*,/
 /** A glob becomes a regular expression, whose time grows as a power of these. */
 const MOST_STARS_IN_A_NAME = 3
 const MOST_STARS = 6
+const MOST_ALTERNATIVES = 100
 const MOST_GLOB_CHARACTERS = 500
+
+const alternativesIn = (text: string): number =>
+  text.split("{").reduce((product, part) => product * part.split(",").length, 1)
 
 const starsIn = (text: string): number => text.split(/\*+/).length - 1
 
@@ -31,6 +35,8 @@ export const flawOf = (text: string): string | undefined => {
   if (!isGlob(text)) return Key.flawOf(canonical(text))
   if (text.startsWith("!")) return "starts with !, and a rule's glob cannot leave files out"
   if (text.length > MOST_GLOB_CHARACTERS) return `is past the limit of ${MOST_GLOB_CHARACTERS} characters in a glob`
+  if (alternativesIn(text) > MOST_ALTERNATIVES)
+    return `is past the limit of ${MOST_ALTERNATIVES} combinations of its braces`
   return starsIn(text) > MOST_STARS || text.split("/").some((name) => starsIn(name) > MOST_STARS_IN_A_NAME)
     ? `is past the limit of ${MOST_STARS} stars in a glob, or ${MOST_STARS_IN_A_NAME} in one name`
     : Key.flawOf(canonical(text))

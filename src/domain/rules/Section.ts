@@ -4,7 +4,7 @@ import type { Problem } from "../artifact/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
-import type { Entries, Kind } from "./Kind.ts"
+import type { Kind, Lookup } from "./Kind.ts"
 import * as PatternIndex from "./PatternIndex.ts"
 
 export interface Located<R> {
@@ -12,7 +12,7 @@ export interface Located<R> {
   readonly at: Problem["at"]
 }
 
-export interface Section<R> extends Entries<R> {
+export interface Section<R> extends Lookup<R> {
   readonly kind: Kind<R>
   /** Those that name this file as a partner. */
   readonly wanting: (key: string) => ReadonlyArray<R>

@@ -33,6 +33,8 @@ export interface Viewpoint {
 
 const PARTNERS_SHOWN = 12
 const MOST_PARTNER_CHARACTERS = 600
+/** Leaves room for the reason and the evidence within what the hook gives one finding. */
+const MOST_MISSING_CHARACTERS = 1_100
 const CLAIMS_SHOWN = 3
 
 export const NOTHING_RECORDED = "Nothing is recorded for this file. That is an absence of evidence, not a finding."
@@ -118,16 +120,21 @@ const basisOfGap = (
   return `line ${line} is inside a LINT.IfChange block that names ${part}`
 }
 
-/** Each missing partner with the kind of rule behind it, as many as a reader can take in. */
-export const missing = (finding: Finding, base: string): ReadonlyArray<string> => {
+/** Each missing partner with the rule behind it, as many as fit in `room` characters. A one-way rule is worded once. */
+export const missing = (finding: Finding, base: string, room = Number.POSITIVE_INFINITY): ReadonlyArray<string> => {
   const all = missingPartners(finding)
   const show = (pattern: Pattern): string => Text.fileName(pathOf(base, finding.rules, pattern))
-  const shown = all.slice(0, PARTNERS_SHOWN).flatMap((partner) => {
+  const shown: Array<string> = []
+  let previous: Gap | undefined
+  for (const partner of all.slice(0, PARTNERS_SHOWN)) {
     const gap = finding.gaps.find(({ partners }) => partners.includes(partner))
-    if (gap === undefined) return []
-    const details = [basisOfGap(gap, show), regenerate(finding.rules, partner, gap.isGenerated)]
-    return `${show(partner)} (${details.filter(Boolean).join("; ")})`
-  })
+    if (gap === undefined) continue
+    const basis = gap === previous && gap.rule ? "by the same rule" : basisOfGap(gap, show)
+    const line = `${show(partner)} (${[basis, regenerate(finding.rules, partner, gap.isGenerated)].filter(Boolean).join("; ")})`
+    if (shown.length > 0 && shown.join(", ").length + line.length > room) break
+    shown.push(line)
+    previous = gap
+  }
   return all.length > shown.length ? [...shown, `and ${all.length - shown.length} more`] : shown
 }
 
@@ -151,7 +158,7 @@ export const message = (finding: Finding, base: string): string => {
     rule === undefined ? [] : [`It is generated: change it only by running ${Generated.commandOf(rule)}.`]
   if (finding.action === "none")
     return [...waivers, ...generated].join(" ") || "No rule objects to this file. That is not an approval."
-  const partners = missing(finding, base)
+  const partners = missing(finding, base, MOST_MISSING_CHARACTERS)
   const records = evidenceOf(finding)
   return [
     `${label(finding)}: ${headline(finding, base)}`,

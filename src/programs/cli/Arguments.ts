@@ -17,6 +17,7 @@ import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
 import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import { Disk } from "../../services/system/Disk.ts"
+import * as Log from "../../services/system/Log.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import { Refusal } from "./Failure.ts"
 
@@ -145,7 +146,7 @@ export const targetAt = (place: Place): Effect.Effect<Target, ArtifactBroken | R
     const rulebook = yield* Rulebook
     const explicit = place.candidates.find(({ isExplicit }) => isExplicit)
     const rules = yield* explicit
-      ? Effect.orElseSucceed(rulebook.rulesAt(place), () => undefined)
+      ? Log.orElse("an artifact that may be yet to write", undefined)(rulebook.rulesAt(place))
       : rulebook.rulesAt(place)
     if (rules !== undefined) return { file: rules.file, root: rules.root, checkout: place.checkout, rules }
     const root = place.checkout ?? rulebook.start.folder
@@ -154,7 +155,7 @@ export const targetAt = (place: Place): Effect.Effect<Target, ArtifactBroken | R
   })
 
 /** Where a typed file, folder or glob lies. */
-export const placeOf = Effect.fn("Arguments.placeOf")(function* (typed: string) {
+const placeOf = Effect.fn("Arguments.placeOf")(function* (typed: string) {
   return ((yield* asPattern(typed)) ?? (yield* file(typed))).place
 })
 

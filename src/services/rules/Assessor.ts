@@ -54,11 +54,10 @@ const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
   return { touched, uncovered }
 })
 
-/** What one-way rules ask for and, wherever mined findings are on, what comments do. A replay measures history alone. */
+/** What one-way rules ask for and, wherever mined findings are on, what comments do. */
 const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, change: Change, files: ReadonlyArray<Touched>) {
   const gaps = yield* OneWayRules.gapsIn(change, files)
-  const readsComments =
-    (workspace.mined.origin === "mined" || workspace.recorded.wantsMined) && change.source !== "commit"
+  const readsComments = workspace.mined.origin === "mined" || workspace.recorded.wantsMined
   for (const file of readsComments ? files : [])
     for (const gap of yield* CommentRules.gapsFor(change, file)) MultiMap.add(gaps, file.key, gap)
   return gaps
@@ -73,13 +72,12 @@ const make = Effect.gen(function* () {
   const freshnessOf = ({ checkout, workspace: { basis } }: Rules): Effect.Effect<Freshness.Freshness | undefined> =>
     checkout === undefined || basis === undefined ? Effect.undefined : repository.freshness(checkout, basis)
 
-  /** The age of the mined evidence. The hook asks git for it only if a deny depends on it; a replay mines its own. */
+  /** The age of the mined evidence. The hook asks git for it only if a deny depends on it. */
   const ageFor = (
     rules: Rules,
     change: Change,
     cases: ReadonlyArray<Decision.Case>,
   ): Effect.Effect<Freshness.Freshness | undefined> => {
-    if (change.source === "commit") return Effect.succeed({ _tag: "Behind", commits: 0 })
     const matters = change.source === "turn" ? cases.some(Decision.dependsOnMinedRules) : isWhole(change)
     return matters ? freshnessOf(rules) : Effect.undefined
   }

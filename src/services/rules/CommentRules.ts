@@ -4,7 +4,8 @@ import * as Key from "../../domain/Key.ts"
 import * as IfChange from "../../domain/rules/IfChange.ts"
 import type { Gap, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole } from "../change/Change.ts"
-import { Disk } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 
 const MOST_BYTES = 2 * 1024 * 1024
 
@@ -18,8 +19,8 @@ const editedBlocks = Effect.fnUntraced(function* (change: Change, path: string) 
 /** Reading a file's earlier text costs a run of git, so the working file and the diff are looked at first. */
 const mayHaveBlocks = Effect.fnUntraced(function* (change: Change, path: string) {
   const disk = yield* Disk
-  const bytes = yield* Effect.orElseSucceed(disk.readBytes(path, MOST_BYTES), () => new Uint8Array())
-  if (Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(IfChange.MARK)) return true
+  const bytes = yield* Log.orElse("a file's comments", undefined)(orAbsent(disk.readBytes(path, MOST_BYTES)))
+  if (bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(IfChange.MARK)) return true
   const hunks = isWhole(change) ? ((yield* change.hunks(path)) ?? []) : []
   return hunks.some(({ lines }) => lines.some((line) => line.includes(IfChange.MARK)))
 })

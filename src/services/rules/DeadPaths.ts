@@ -80,7 +80,7 @@ const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
     return mention.takesPatterns ? "it is a folder, which needs a closing slash" : "it is a folder"
   if (/[*?]/.test(mention.pattern)) return "patterns are not supported here, only by wjson record --needs"
   const loosely = (name: string): string => name.normalize().toLowerCase().trim()
-  const neighbours = yield* Effect.orElseSucceed(disk.list(Path.dirname(path)), () => [])
+  const neighbours = yield* Log.orElse("the names beside a dead path", [])(disk.list(Path.dirname(path)))
   const alike = neighbours.find((name) => loosely(name) === loosely(Path.basename(path)))
   return alike === undefined
     ? "no such file exists"

@@ -1,6 +1,7 @@
 /** Which one-way rules a change sets off. */
 import * as Effect from "effect/Effect"
 import * as Diff from "../../domain/change/Diff.ts"
+import * as Hunk from "../../domain/change/Hunk.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Needs from "../../domain/rules/kinds/Needs.ts"
@@ -15,6 +16,13 @@ const hunksOf = Effect.fnUntraced(function* (change: Change, path: string) {
   return after === undefined ? [] : Diff.between((yield* change.read(path, "before")) ?? "", after)
 })
 
+/** Git gives a move as a deleted file and an added one, in which every line would count as added. */
+const linesOfDeleted = (change: Change): Effect.Effect<ReadonlySet<string>> =>
+  Effect.forEach(
+    change.files.filter(({ status }) => status === "deleted"),
+    ({ path }) => change.hunks(path),
+  ).pipe(Effect.map((all) => new Set(all.flatMap((hunks) => hunks?.flatMap(Hunk.removed) ?? []))))
+
 export const gapsIn = Effect.fnUntraced(function* (
   change: Change,
   touched: ReadonlyArray<Touched>,
@@ -24,11 +32,13 @@ export const gapsIn = Effect.fnUntraced(function* (
   const added = new Set(
     change.files.flatMap(({ path, status }) => (status === "added" || status === "renamed" ? path : [])),
   )
+  const deletedLines = yield* Effect.cached(Effect.suspend(() => linesOfDeleted(change)))
   for (const { path, key, rules } of touched) {
     const applying = rules.workspace.recorded.needs(key).filter(({ ifNew }) => !ifNew || added.has(path))
     const hunks = applying.some(({ ifAdded }) => ifAdded !== undefined) ? yield* hunksOf(change, path) : []
+    const moved = hunks.length > 0 && added.has(path) ? yield* deletedLines : undefined
     for (const rule of applying) {
-      const line = rule.ifAdded === undefined ? undefined : Needs.firstAddedLine(rule.ifAdded, hunks)
+      const line = rule.ifAdded === undefined ? undefined : Needs.firstAddedLine(rule.ifAdded, hunks, moved)
       if (rule.ifAdded === undefined || line !== undefined)
         MultiMap.add(gaps, key, { origin: "recorded", partners: rule.partners, rule, line })
     }

@@ -18,6 +18,7 @@ import { type Change, pathsOf } from "../change/Change.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "./Rulebook.ts"
 
 const unmetAmong = (root: string, patterns: ReadonlyArray<Pattern.Pattern>, paths: ReadonlyArray<string>) => {
   const keys = paths.flatMap((path) => Key.fromHost(root, path) ?? [])
@@ -28,24 +29,49 @@ const unmetAmong = (root: string, patterns: ReadonlyArray<Pattern.Pattern>, path
   })
 }
 
+/** The uncommitted files of the submodules that some patterns lie in. The checkout around a submodule shows none of them. */
+const workInSubmodules = Effect.fnUntraced(function* (
+  { root, checkout }: Rules,
+  patterns: ReadonlyArray<Pattern.Pattern>,
+) {
+  const rulebook = yield* Rulebook
+  const repository = yield* Repository
+  const places = yield* Effect.forEach(patterns, (pattern) =>
+    rulebook.place(Path.resolve(root, Pattern.baseOf(pattern))),
+  )
+  const paths: Array<string> = []
+  for (const inner of new Set(places.map((place) => place.checkout))) {
+    if (inner === undefined || inner === checkout) continue
+    const { entries } = yield* repository.status(inner)
+    for (const { name } of entries) paths.push(Key.toHost(inner, name))
+  }
+  return paths
+})
+
 /** The folders and globs in which neither the change nor the work before it has changed any file. */
 const unmetPatterns = Effect.fnUntraced(function* (
-  { root, checkout }: Pick<Rules, "root" | "checkout">,
+  rules: Rules,
   patterns: ReadonlyArray<Pattern.Pattern>,
   change: Change,
-): Effect.fn.Return<ReadonlyArray<Pattern.Pattern>, GitError, Repository> {
+): Effect.fn.Return<ReadonlyArray<Pattern.Pattern>, GitError, Repository | Rulebook> {
   if (patterns.length === 0) return patterns
+  const { root, checkout } = rules
   const untouched = unmetAmong(root, patterns, pathsOf(change))
   if (untouched.length === 0) return untouched
   // Git cannot show a change to an ignored file, so demanding one would be a deny with no end.
   const repository = yield* Repository
   const askIgnored =
     checkout === undefined ? Effect.succeed([]) : repository.ignoredAmong(root, untouched.map(Pattern.sampleOf))
-  const [earlier, ignored] = yield* Effect.all(
-    [change.earlier, Log.orElse("which patterns git ignores", [])(askIgnored)],
-    { concurrency: 2 },
+  const isOnDisk = change.source === "edit" || change.source === "turn" || change.source === "working tree"
+  const [earlier, inSubmodules, ignored] = yield* Effect.all(
+    [
+      change.earlier,
+      workInSubmodules(rules, isOnDisk ? untouched : []),
+      Log.orElse("which patterns git ignores", [])(askIgnored),
+    ],
+    { concurrency: "unbounded" },
   )
-  return unmetAmong(root, untouched, earlier).filter(
+  return unmetAmong(root, untouched, [...earlier, ...inSubmodules]).filter(
     (pattern) => !ignored.some((name) => name === Pattern.sampleOf(pattern)),
   )
 })

@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import type { Change } from "../change/Change.ts"
-import { Disk } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 
 /** Gives a test for a file's key, or for a folder's as `db/**`. A folder is removed once no part of it is left on disk. */
 export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<Change, "files">) {
@@ -10,9 +11,9 @@ export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<
   const deleted = files.flatMap(({ path, status }) => (status === "deleted" && Key.fromHost(root, path)) || [])
   const folders = new Set(deleted.flatMap((key) => Array.from(key.matchAll(/\//g), ({ index }) => key.slice(0, index))))
   const gone = yield* Effect.filter(folders, (folder) =>
-    disk.list(Key.toHost(root, folder)).pipe(
-      Effect.map((names) => names.length === 0),
-      Effect.orElseSucceed(() => true),
+    orAbsent(disk.list(Key.toHost(root, folder))).pipe(
+      Effect.map((names) => !names?.length),
+      Log.orElse("whether a folder is gone", false),
     ),
   )
   const removed = new Set([...deleted, ...gone.map((folder) => `${folder}/**`)])

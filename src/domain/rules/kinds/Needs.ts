@@ -35,9 +35,14 @@ const holds = (text: string): ((line: string) => boolean) => {
   }
 }
 
-/** The number, after the change, of the first added line that holds the text. */
-export const firstAddedLine = (text: string, hunks: ReadonlyArray<Hunk>): number | undefined => {
-  const isMatch = holds(text)
+/** The number, after the change, of the first added line that holds the text, and that was not merely moved here. */
+export const firstAddedLine = (
+  text: string,
+  hunks: ReadonlyArray<Hunk>,
+  moved?: ReadonlySet<string>,
+): number | undefined => {
+  const isHeld = holds(text)
+  const isMatch = (line: string): boolean => isHeld(line) && !moved?.has(line)
   for (const { afterStart, lines } of hunks) {
     const index = lines.filter((line) => line[0] !== "-").findIndex((line) => line[0] === "+" && isMatch(line.slice(1)))
     if (index >= 0) return afterStart + index
