@@ -66,9 +66,11 @@ const script = (
   bundle: string,
   args: ReadonlyArray<string>,
   tell: (notice: string) => string,
+  startsIn?: string,
 ): string => {
   const list = `[${[...args, ...(scope === "user" ? ["--user"] : [])].map((arg) => `'${arg}'`)}]`
-  return `try{${STARTERS[_tag](bundle, list)}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
+  const move = startsIn === undefined ? "" : `process.chdir(process.env.${startsIn}||'.');`
+  return `try{${move}${STARTERS[_tag](bundle, list)}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
 }
 
 const toUser = (notice: string): string => `console.log(JSON.stringify({systemMessage:${notice}}))`
@@ -83,9 +85,16 @@ const toUserOnce = (notice: string): string =>
 
 const operands = (runtime: RuntimePlace): ReadonlyArray<string> => (runtime._tag === "Personal" ? [runtime.folder] : [])
 
-/** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
-export const hookCommand = (site: Pick<Site, "scope" | "runtime">, args: ReadonlyArray<string>): string => {
-  const code = script(site, Runtime.HOOK, args, site.runtime._tag === "Linked" ? toUserOnce : toUser)
+/**
+ * The shell command that runs the hook with these arguments. At user scope it adds `--user`. `startsIn` names a variable
+ * that holds the folder to look for the runtime from, for a host that starts its hooks wherever the model has gone.
+ */
+export const hookCommand = (
+  site: Pick<Site, "scope" | "runtime">,
+  args: ReadonlyArray<string>,
+  startsIn?: string,
+): string => {
+  const code = script(site, Runtime.HOOK, args, site.runtime._tag === "Linked" ? toUserOnce : toUser, startsIn)
   return ["node -e", `"${code}"`, ...operands(site.runtime).map(Shell.word)].join(" ")
 }
 

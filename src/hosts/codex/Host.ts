@@ -1,7 +1,7 @@
 /** Codex, as the installer and `doctor` know it. */
-import * as Schema from "effect/Schema"
 import * as Location from "../../domain/artifact/Location.ts"
 import type { Host } from "../Host.ts"
+import { NESTED_DENIAL } from "../Wiring.ts"
 import * as Entries from "./Entries.ts"
 import * as Grant from "./Grant.ts"
 import { traps } from "./Pitfalls.ts"
@@ -39,7 +39,7 @@ export const host: Host = {
     event: Entries.EDIT_EVENT,
     sampleEdit,
     residentEdit: sampleEdit,
-    denial: Schema.Struct({ hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }) }),
+    denial: NESTED_DENIAL,
   },
   ask,
   traps,

@@ -4,7 +4,7 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
 import * as UnifiedDiff from "../../domain/change/UnifiedDiff.ts"
-import { type ContextReset, EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
+import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
 import * as ApplyPatch from "./ApplyPatch.ts"
@@ -61,8 +61,6 @@ const senderOf = (event: Event): Sender => {
   }
 }
 
-const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
-
 /** The first line of a fork's transcript names its parent. */
 const forkedFrom = (transcript: string): string | undefined => /^.*?"forked_from_id":"([\w-]+)"/.exec(transcript)?.[1]
 
@@ -80,7 +78,12 @@ const translate = (event: Event): Wire.Decoded => {
     }
     case "SessionStart": {
       const parent = event.transcript_path ? { file: event.transcript_path, nameIn: forkedFrom } : undefined
-      return Result.succeed({ ...sender, _tag: "ContextReset", cause: RESETS[event.source ?? ""] ?? "started", parent })
+      return Result.succeed({
+        ...sender,
+        _tag: "ContextReset",
+        cause: Wire.RESETS[event.source ?? ""] ?? "started",
+        parent,
+      })
     }
     case "UserPromptSubmit":
     case "SubagentStart":

@@ -54,8 +54,7 @@ const report = Effect.fn("setup.report")(function* <R>(
 
 /** How to run wjson from now on. npx puts it on PATH only while it runs. */
 const ownCommand = Effect.fn("setup.ownCommand")(function* (site: Site) {
-  const { cwd } = yield* Settings
-  const staysOnPath = (yield* Viewpoint.from(cwd)).cli === undefined
+  const staysOnPath = yield* Viewpoint.isOnPath
   return staysOnPath ? "wjson" : `node ${Shell.word(Path.join(RuntimeSteps.folderAt(site), Runtime.CLI))}`
 })
 
