@@ -57,8 +57,8 @@ it.each([
   Fs.writeFileSync(lock, "")
   const written = Fs.statSync(lock).mtimeMs / 1000 - minutes * 60
   Fs.utimesSync(lock, written, written)
-  const live = await withLocks((locks) => locks.sweep(Path.dirname(lock)))
-  expect([live, Fs.existsSync(lock)]).toEqual([isKept ? [lock] : [], isKept])
+  await withLocks((locks) => locks.sweep(Path.dirname(lock)))
+  expect(Fs.readdirSync(Path.dirname(lock)).sort()).toEqual(["counter", ...(isKept ? [Path.basename(lock)] : [])])
 })
 
 it("gives a job to one at a time, and the others do not wait", async () => {

@@ -2,8 +2,8 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Hash from "effect/Hash"
 import * as Result from "effect/Result"
+import * as Hash from "../../domain/Hash.ts"
 import * as RunKind from "../launch/RunKind.ts"
 import { type Answer, unavailable } from "./FailOpen.ts"
 
@@ -12,16 +12,14 @@ const print = (descriptor: 1 | 2, text: string): boolean =>
   Result.isSuccess(Result.try(() => Fs.writeFileSync(descriptor, `${text}\n`)))
 
 /**
- * Codex ignores standard output after exit 2, and with it the context that survives a script's try/catch. So our own
+ * A host ignores standard output after exit 2, and with it the context that survives a script's try/catch. So our own
  * installs ask for a deny as JSON alone; everyone else gets the exit code that scripts rely on.
  */
 export type DenyStyle = "json" | "exit code"
 
-const DAY_MILLIS = 86_400_000
-
 /** Which functions run also depends on a checkout's rules and history, which change, so its folder and the day count. */
 const kindOf = ({ event, reply }: Answer): string =>
-  [event?.host, event?._tag, reply._tag, Hash.string(event?.cwd ?? ""), Math.floor(Date.now() / DAY_MILLIS)].join(" ")
+  [event?.host, event?._tag, reply._tag, Hash.toName(event?.cwd ?? ""), new Date().getUTCDate()].join(" ")
 
 /** V8 rejects a code cache that was taken under other flags. */
 let hasOwnFlags = false

@@ -9,11 +9,11 @@ import * as Path from "node:path"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import * as Hash from "effect/Hash"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import * as Random from "effect/Random"
 import * as Scope from "effect/Scope"
+import * as Hash from "../../domain/Hash.ts"
 import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError, scratchName } from "./Disk.ts"
 import * as Log from "./Log.ts"
@@ -53,7 +53,7 @@ const make = Effect.gen(function* () {
   const ownSpace = yield* Effect.cached(
     Effect.map(disk.stat("/proc/self/ns/pid"), (namespace) => {
       const machine = process.getBuiltinModule("node:os").hostname()
-      return (Hash.string(`${machine} ${namespace?.inode}`) >>> 0).toString(36)
+      return Hash.toName(`${machine} ${namespace?.inode}`)
     }),
   )
 
@@ -80,9 +80,9 @@ const make = Effect.gen(function* () {
   })
 
   const sweep = Effect.fn("FileLock.sweep")(function* (folder: string) {
-    if (!(yield* disk.list(folder)).some((name) => OWNED.test(name))) return []
+    if (!(yield* disk.list(folder)).some((name) => OWNED.test(name))) return
     const own = scratchName(Path.join(folder, "clock"), "tmp")
-    return yield* disk.append(own, "").pipe(Effect.andThen(sweepBeside(own)), Effect.ensuring(release(own)))
+    yield* disk.append(own, "").pipe(Effect.andThen(sweepBeside(own)), Effect.ensuring(release(own)))
   })
 
   const acquire = Effect.fn("FileLock.acquire")(function* (target: string, own: string, { suffix, attempts }: Terms) {
@@ -134,8 +134,8 @@ export class FileLock extends Context.Service<
       path: string,
       work: Effect.Effect<A, E, R>,
     ) => Effect.Effect<A | undefined, E | DiskError, R>
-    /** Deletes what killed processes left in a folder, and lists what live ones own there. */
-    readonly sweep: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
+    /** Deletes what killed processes left in a folder. */
+    readonly sweep: (folder: string) => Effect.Effect<void, DiskError>
   }
 >()("workspacejson-codex/services/FileLock") {
   static readonly layerNoDeps: Layer.Layer<FileLock, never, Disk> = Layer.effect(FileLock, make)
