@@ -5,6 +5,8 @@ const limits = { testTimeout: 180_000, hookTimeout: 180_000 }
 
 export default defineConfig({
   test: {
+    // The tests mostly wait for the processes that they start, so no core need be kept for the runner.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

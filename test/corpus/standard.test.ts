@@ -5,7 +5,7 @@ import * as Result from "effect/Result"
 import { describe, expect, it } from "vitest"
 import { CORPUS, madeUp, replay } from "../../scripts/support/Histories.ts"
 import * as Normalize from "../../src/domain/artifact/Normalize.ts"
-import { countErrors } from "../../src/domain/artifact/Problem.ts"
+import { countErrors } from "../../src/domain/json/Problem.ts"
 import * as Key from "../../src/domain/Key.ts"
 import { A, ARTIFACT, artifact, B, emptyRepo, guardedRepo, mcpClient } from "../support/fixtures.ts"
 

@@ -1,8 +1,8 @@
 import * as Result from "effect/Result"
 import { expect, it } from "vitest"
 import * as Amend from "../../src/domain/artifact/Amend.ts"
-import * as JsonText from "../../src/domain/artifact/JsonText.ts"
-import { PRETTIER } from "../../src/domain/artifact/Layout.ts"
+import * as JsonText from "../../src/domain/json/JsonText.ts"
+import { PRETTIER } from "../../src/domain/json/Layout.ts"
 import { FIRST_SECTIONS, NAMES_IN_MANUAL } from "../../src/domain/rules/Recorded.ts"
 
 const amended = (text, amendment) => Result.getOrThrow(amendment(PRETTIER)(text))

@@ -1,9 +1,9 @@
 import * as Result from "effect/Result"
 import { parseTree } from "jsonc-parser"
 import { expect, it } from "vitest"
-import * as JsonEdit from "../../src/domain/artifact/JsonEdit.ts"
-import * as JsonText from "../../src/domain/artifact/JsonText.ts"
-import * as JsonTree from "../../src/domain/artifact/JsonTree.ts"
+import * as JsonEdit from "../../src/domain/json/JsonEdit.ts"
+import * as JsonText from "../../src/domain/json/JsonText.ts"
+import * as JsonTree from "../../src/domain/json/JsonTree.ts"
 import { forSeeds } from "../support/random.ts"
 
 it.each([

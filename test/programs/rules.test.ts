@@ -199,3 +199,10 @@ it("a glob that matches nothing is reported, as an error unless its files are ye
   expect(code).toBe(1)
   expect(stdout).toMatch(/error: .*"sql\/\*\.sql" .*matches no file[\s\S]*warning: .*changeset.*matches no file/)
 })
+
+it("takes a listed file that was deleted for no new one", () => {
+  const repo = guardedRepo({}, { "db/old.sql": "", "schema.sql": "" })
+  repo.wjson(["record", "db/", "--needs", "schema.sql", "--if-new", "--note", "broke once"])
+  repo.commit("drop", { "db/old.sql": null })
+  expect(["db/old.sql", "db/planned.sql"].map((name) => repo.wjson(["check", name]).code)).toEqual([0, 2])
+})

@@ -1,6 +1,12 @@
 /** The changes that commands make to an artifact's text. Each takes the layout to use where the text shows none. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
+import type { Members } from "../json/Fields.ts"
+import * as JsonEdit from "../json/JsonEdit.ts"
+import * as JsonText from "../json/JsonText.ts"
+import * as JsonTree from "../json/JsonTree.ts"
+import type { Style } from "../json/Layout.ts"
+import * as Tidy from "../json/Tidy.ts"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
 import type { Grounds } from "../rules/Evidence.ts"
@@ -13,12 +19,6 @@ import * as Needs from "../rules/kinds/Needs.ts"
 import * as Waiver from "../rules/kinds/Waiver.ts"
 import * as Pattern from "../rules/Pattern.ts"
 import * as Recorded from "../rules/Recorded.ts"
-import type { Members } from "./Fields.ts"
-import * as JsonEdit from "./JsonEdit.ts"
-import * as JsonText from "./JsonText.ts"
-import * as JsonTree from "./JsonTree.ts"
-import type { Style } from "./Layout.ts"
-import * as Tidy from "./Tidy.ts"
 
 export type Amendment = (usual: Style) => JsonEdit.TextEdit
 

@@ -1,7 +1,7 @@
 /** The descriptive parts of `generated`: the file index and the frameworks. They never affect a decision. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "./Fields.ts"
-import type { Problem } from "./Problem.ts"
+import * as Fields from "../json/Fields.ts"
+import type { Problem } from "../json/Problem.ts"
 import type { Workspace } from "./Workspace.ts"
 
 export const readIndex = (raw: unknown, problems: Array<Problem>): ReadonlySet<string> => {

@@ -1,13 +1,13 @@
 /** The standard's `coChange` and `fragility`, as another producer wrote them. They advise and never deny. */
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
+import * as Fields from "../json/Fields.ts"
+import { error, field, type Problem } from "../json/Problem.ts"
 import type { Key } from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
 import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
-import * as Fields from "./Fields.ts"
-import { error, field, type Problem } from "./Problem.ts"
 import type { MinedPair, MinedRules } from "./Workspace.ts"
 
 /** The counts have no direction, so a pair must nearly always move together before either side warns. */

@@ -2,13 +2,13 @@
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
 import * as EvidenceCommand from "../evidence/EvidenceCommand.ts"
+import * as JsonEdit from "../json/JsonEdit.ts"
+import * as JsonText from "../json/JsonText.ts"
+import * as JsonTree from "../json/JsonTree.ts"
+import { type Problem, warning } from "../json/Problem.ts"
 import { isInForce } from "../rules/kinds/Waiver.ts"
 import { everyKind, type Recorded } from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
-import * as JsonEdit from "./JsonEdit.ts"
-import * as JsonText from "./JsonText.ts"
-import * as JsonTree from "./JsonTree.ts"
-import { type Problem, warning } from "./Problem.ts"
 
 export interface LocatedProblem extends Problem, JsonText.Position {
   readonly pointer: string

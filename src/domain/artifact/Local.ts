@@ -1,9 +1,9 @@
 /** A `generated` section as the user's cache keeps it, and how it is put under a repository's own rules. */
 import * as Result from "effect/Result"
+import type { Members } from "../json/Fields.ts"
 import { once } from "../Lazy.ts"
 import * as Product from "../Product.ts"
 import * as Descriptive from "./Descriptive.ts"
-import type { Members } from "./Fields.ts"
 import * as Stored from "./Mined.ts"
 import * as Normalize from "./Normalize.ts"
 import type { Workspace } from "./Workspace.ts"

@@ -1,6 +1,8 @@
 /** Reads what our own miner stored under `generated.wjson`. A file's history is decoded when a change touches it. */
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
+import * as Fields from "../json/Fields.ts"
+import { error, field, type Problem, warning } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as Product from "../Product.ts"
@@ -8,9 +10,7 @@ import * as Evidence from "../rules/Evidence.ts"
 import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
 import * as Exclusions from "./Exclusions.ts"
-import * as Fields from "./Fields.ts"
 import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, fromMask, LEAST_SUPPORT } from "./MinedModel.ts"
-import { error, field, type Problem, warning } from "./Problem.ts"
 import type { MinedPair, MinedRules } from "./Workspace.ts"
 
 export const KEY = "wjson"

@@ -2,11 +2,11 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
+import * as JsonText from "../json/JsonText.ts"
+import * as JsonTree from "../json/JsonTree.ts"
+import { error, type Problem } from "../json/Problem.ts"
 import * as MultiMap from "../MultiMap.ts"
 import { NAMES_IN_MANUAL } from "../rules/Recorded.ts"
-import * as JsonText from "./JsonText.ts"
-import * as JsonTree from "./JsonTree.ts"
-import { error, type Problem } from "./Problem.ts"
 
 const isJoined = ([top, section, deeper]: Problem["at"]): boolean =>
   top === "manual" && deeper === undefined && section !== "minedFindings"

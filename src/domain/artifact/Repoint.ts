@@ -1,12 +1,12 @@
 /** Rewrites the paths in recorded entries, after their files have been renamed. */
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
+import * as JsonEdit from "../json/JsonEdit.ts"
+import * as JsonTree from "../json/JsonTree.ts"
+import * as Tidy from "../json/Tidy.ts"
 import * as Key from "../Key.ts"
 import { SECTION_NAMES } from "../rules/Recorded.ts"
 import type { Amendment } from "./Amend.ts"
-import * as JsonEdit from "./JsonEdit.ts"
-import * as JsonTree from "./JsonTree.ts"
-import * as Tidy from "./Tidy.ts"
 
 /** The members of an entry, of any kind, that hold paths. */
 const PATH_MEMBERS = ["path", "file", "files", "partner", "partners"]

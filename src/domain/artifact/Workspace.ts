@@ -1,9 +1,10 @@
 /** An artifact as the rest of the product sees it, whatever shape it was written in. */
+
+import type { Problem } from "../json/Problem.ts"
 import type { Key } from "../Key.ts"
 import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
 import type { Recorded } from "../rules/Recorded.ts"
 import type { Model } from "./MinedModel.ts"
-import type { Problem } from "./Problem.ts"
 
 /** `file` tends to need `partner`; the reverse is a different pair. */
 export interface MinedPair {

@@ -2,8 +2,9 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { createScanner, type Node, visit } from "jsonc-parser"
-import * as JsonEdit from "../artifact/JsonEdit.ts"
-import * as JsonText from "../artifact/JsonText.ts"
+import * as JsonEdit from "../json/JsonEdit.ts"
+import * as JsonText from "../json/JsonText.ts"
+import * as JsonTree from "../json/JsonTree.ts"
 import * as Text from "../Text.ts"
 import type { Format } from "./Format.ts"
 import { apply, eolOf, type Splice, startOfLine } from "./Splice.ts"
@@ -57,8 +58,6 @@ const remove = (text: string, root: Node, path: DataPath): string => {
 
 const withRoom = (text: string): string => (Text.isBlank(text) ? `{${eolOf(text)}}${eolOf(text)}` : text)
 
-const rootOf = (text: string): Node => Result.getOrThrow(JsonText.toTree(text))
-
 /** Gives each member of a one-line list or object a line of its own, as a formatter would once it grew. */
 const spread = (text: string, container: Node | undefined): string => {
   if (container?.children === undefined || text.slice(container.offset, endOf(container)).includes("\n")) return text
@@ -73,13 +72,13 @@ const spread = (text: string, container: Node | undefined): string => {
 const WIDTH = 80
 
 const add = (original: string, { op, path, value }: Extract<Edit, { readonly value: unknown }>): string => {
-  const list = op === "append" ? JsonEdit.nodeAt(rootOf(original), path) : undefined
+  const list = op === "append" ? JsonEdit.nodeAt(JsonTree.of(original), path) : undefined
   const startsList = op === "append" && Predicate.isString(value) && !list?.children?.length
   const listEnd = list && endOf(list) - startOfLine(original, list.offset)
   const isRoomy = Predicate.isString(value) && (startsList || (listEnd ?? 0) + value.length + 5 <= WIDTH)
   const holders = [...path.keys(), ...(op === "append" && !isRoomy ? [path.length] : [])]
   const text = holders.reduce(
-    (sofar, depth) => spread(sofar, JsonEdit.nodeAt(rootOf(sofar), path.slice(0, depth))),
+    (sofar, depth) => spread(sofar, JsonEdit.nodeAt(JsonTree.of(sofar), path.slice(0, depth))),
     original,
   )
   return Result.getOrThrow(
@@ -91,7 +90,7 @@ const add = (original: string, { op, path, value }: Extract<Edit, { readonly val
 
 const edit = (text: string, change: Edit): string =>
   change.op === "remove"
-    ? remove(text, rootOf(text), change.path).replace(/^(\s*\{)\s+(?=\})/, "$1")
+    ? remove(text, JsonTree.of(text), change.path).replace(/^(\s*\{)\s+(?=\})/, "$1")
     : add(withRoom(text), change)
 
 export const format: Format = {

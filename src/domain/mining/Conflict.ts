@@ -1,7 +1,7 @@
 /** Settles a merge conflict that lies only in the sections that mining writes anew anyway. */
 import * as Data from "effect/Data"
 import * as Result from "effect/Result"
-import * as JsonText from "../artifact/JsonText.ts"
+import * as JsonText from "../json/JsonText.ts"
 import * as Text from "../Text.ts"
 
 export class Unsettled extends Data.TaggedError("ConflictUnsettled")<{

@@ -1,7 +1,7 @@
 /** Frameworks that the root's manifests depend on. Other readers of the artifact use them; we only pass them on. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
-import * as JsonText from "../artifact/JsonText.ts"
+import * as JsonText from "../json/JsonText.ts"
 
 export interface Framework {
   readonly name: string

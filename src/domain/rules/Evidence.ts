@@ -1,7 +1,7 @@
 /** What backs a rule. A rule with evidence denies, and one without only warns. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../artifact/Fields.ts"
-import { error, type FieldReader, type Problem } from "../artifact/Problem.ts"
+import * as Fields from "../json/Fields.ts"
+import { error, type FieldReader, type Problem } from "../json/Problem.ts"
 import * as Text from "../Text.ts"
 
 export interface Evidence {

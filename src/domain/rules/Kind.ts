@@ -3,8 +3,8 @@
  * Recorded.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like the rest.
  */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../artifact/Fields.ts"
-import { error, type FieldReader, warning } from "../artifact/Problem.ts"
+import * as Fields from "../json/Fields.ts"
+import { error, type FieldReader, warning } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
 import type { Evidence } from "./Evidence.ts"

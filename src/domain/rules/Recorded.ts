@@ -1,7 +1,7 @@
 /** What people have recorded under an artifact's `manual`: one section for each kind of entry, and two settings. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../artifact/Fields.ts"
-import { error, type Problem, warning } from "../artifact/Problem.ts"
+import * as Fields from "../json/Fields.ts"
+import { error, type Problem, warning } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"

@@ -1,6 +1,6 @@
 /** One list under `manual`: indexed by the files that each entry names, and decoded entry by entry on first use. */
 import * as Predicate from "effect/Predicate"
-import type { Problem } from "../artifact/Problem.ts"
+import type { Problem } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"

@@ -1,7 +1,7 @@
 /** Rules for files that a command writes: those whose header says so, and lockfiles. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
-import * as JsonText from "../artifact/JsonText.ts"
+import * as JsonText from "../json/JsonText.ts"
 import * as Text from "../Text.ts"
 import { byFile, isTestFile, type Suggestion, type Work } from "./Suggestion.ts"
 

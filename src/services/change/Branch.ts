@@ -45,6 +45,6 @@ export const against = Effect.fn("Branch.against")(function* (checkout: string, 
   const fork = (yield* orNo(git.run(checkout, ["merge-base", base, head])))?.trim()
   if (fork === undefined)
     return yield* refuse(`HEAD and ${Text.quote(ref)} have no merge base.`, "Name a ref that this branch grew from.")
-  const change = yield* Committed.change("branch", checkout, fork, head)
+  const change = yield* Committed.change(checkout, fork, head)
   return { checkout, ref, head, base, fork, change } satisfies Branch
 })

@@ -11,7 +11,7 @@ export interface ChangedFile {
 }
 
 export interface Change {
-  readonly source: "edit" | "turn" | "working tree" | "index" | "branch" | "commit" | "paths"
+  readonly source: "edit" | "turn" | "working tree" | "index" | "branch" | "paths"
   /** The commit that it starts from, where that may not be HEAD. */
   readonly base?: string | undefined
   /** The files whose content it changes. A new mode alone is no change. */
@@ -24,8 +24,11 @@ export interface Change {
   readonly exist: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>, GitError>
   /** Which of these other files need no edit: the same work has changed them already, or git ignores them. */
   readonly covered: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, GitError>
-  /** Every file that the same work changed earlier, for a partner that is a pattern. It may repeat `files`. */
-  readonly earlier: Effect.Effect<ReadonlyArray<string>, GitError>
+  /**
+   * The files that the same work changed earlier, for a partner that is a pattern. Given folders, it may leave out the
+   * files that lie elsewhere. It may repeat `files`.
+   */
+  readonly earlier: (folders?: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
 }
 
 /** Both ends of a move count as touched. */

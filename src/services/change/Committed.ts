@@ -1,4 +1,4 @@
-/** What lies between two commits, as a Change: a branch, or one past commit. */
+/** What lies between two commits, as a Change: a branch or, from its parent, one past commit. */
 import * as Effect from "effect/Effect"
 import type { GitError } from "../git/Git.ts"
 import { type Commit, Repository } from "../git/Repository.ts"
@@ -8,7 +8,6 @@ import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
 
 export const change = Effect.fn("Committed.change")(function* (
-  source: "branch" | "commit",
   checkout: string,
   from: Commit,
   to: string,
@@ -18,11 +17,11 @@ export const change = Effect.fn("Committed.change")(function* (
   const statuses = Comparison.statusesOf(yield* repository.between(checkout, from, to))
   const comparison = yield* Comparison.of(checkout, from, to, statuses)
   return {
-    source,
+    source: "branch",
     base: from,
     ...comparison,
-    exist: yield* Comparison.existIn(disk, checkout, repository.names(checkout, ["ls-tree", "-r", "--name-only", to])),
+    exist: yield* Comparison.existIn(disk, checkout, repository.tree(checkout, to)),
     covered: yield* Coverage.from(pathsOf(comparison), () => Effect.succeed([])),
-    earlier: Effect.succeed([]),
+    earlier: () => Effect.succeed([]),
   }
 })

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
+import { pathspecs, Repository } from "../git/Repository.ts"
 import { placesOf, realPaths } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -9,6 +10,20 @@ import type { Change } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
 import * as WorkingTree from "./WorkingTree.ts"
+
+/** Each costs a look at the history. Further files that do not exist are taken for new ones. */
+const MOST_LOOKED_UP = 20
+
+/** A listed file that does not exist is one that was deleted if git has ever had it, and otherwise one that is planned. */
+const wasCommitted = Effect.fnUntraced(
+  function* (checkout: string | undefined, path: string) {
+    const repository = yield* Repository
+    if (checkout === undefined) return false
+    const newest = ["log", "-1", "--format=%H", ...pathspecs([Key.relativeTo(checkout, path)])]
+    return (yield* repository.names(checkout, newest)).length > 0
+  },
+  Log.orElse("whether a listed file was deleted", false),
+)
 
 /** A list can be judged without git, so a git that fails costs only the hunks and the knowledge of what is ignored. */
 export const change = Effect.fn("Listed.change")(function* (
@@ -27,6 +42,9 @@ export const change = Effect.fn("Listed.change")(function* (
   const { files, hunks, read } = Comparison.join(parts)
   const statuses = new Map(files.map(({ path, status }) => [path, status]))
   const areThere = yield* disk.areFiles(paths)
+  const absent = paths.filter((path, index) => !areThere[index] && !statuses.has(path))
+  for (const path of absent.slice(0, MOST_LOOKED_UP))
+    if (yield* wasCommitted(places.get(Key.folderOf(path))?.checkout, path)) statuses.set(path, "deleted")
   return {
     source: "paths",
     files: paths.map((path, index) => ({
@@ -39,6 +57,6 @@ export const change = Effect.fn("Listed.change")(function* (
     covered: yield* Coverage.from(paths, (checkout, names) =>
       Log.orElse("which partners git ignores", [])(Coverage.ignored(checkout, names)),
     ),
-    earlier: Effect.succeed([]),
+    earlier: () => Effect.succeed([]),
   }
 })

@@ -67,14 +67,16 @@ export const change = Effect.fnUntraced(function* (
     return diffs.get(path)
   })
 
-  const earlier: Change["earlier"] = Effect.gen(function* () {
+  const earlier: Change["earlier"] = Effect.fnUntraced(function* (folders) {
     const changed: Array<string> = []
     const places = yield* Effect.forEach(files, ({ path }) => rulebook.resolve(path))
     for (const checkout of new Set(places.flatMap(({ place }) => place.checkout ?? []))) {
+      const names = folders?.flatMap((folder) => Key.fromHost(checkout, folder) ?? [])
+      const only = names?.length === folders?.length ? names : undefined
       const since = yield* repository.differenceFrom(
         checkout,
         yield* origin.commitIn(checkout),
-        yield* repository.status(checkout),
+        yield* repository.status(checkout, only),
       )
       for (const name of since.files.keys()) changed.push(Key.toHost(checkout, name))
     }

@@ -24,12 +24,12 @@ export const change = Effect.fn("Staged.change")(function* (
   const changed = [...new Set([...staged.keys(), ...unlikeTheirs.keys(), ...amended])].map((name) =>
     Key.toHost(checkout, name),
   )
-  const committable = repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  const committable = repository.files(checkout)
   return {
     source: "index",
     ...(yield* Comparison.of(checkout, head, INDEX, Comparison.statusesOf(own))),
     exist: yield* Comparison.existIn(disk, checkout, committable),
     covered: yield* Coverage.from(changed, () => Effect.succeed([])),
-    earlier: Effect.succeed(changed),
+    earlier: () => Effect.succeed(changed),
   }
 })

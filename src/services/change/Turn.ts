@@ -110,6 +110,6 @@ export const change = Effect.fnUntraced(function* (
     covered: yield* Coverage.from(changed, (checkout, names) =>
       Coverage.unlike(checkout, starts.has(checkout) ? starts.get(checkout) : "HEAD", names),
     ),
-    earlier: Effect.succeed(earlier),
+    earlier: () => Effect.succeed(earlier),
   }
 })

@@ -27,6 +27,6 @@ export const change = Effect.fn("WorkingTree.change")(function* (
     ...comparison,
     exist: disk.areFiles,
     covered: yield* Coverage.from(pathsOf(comparison), (holder, names) => Coverage.unlike(holder, "HEAD", names)),
-    earlier: Effect.succeed([]),
+    earlier: () => Effect.succeed([]),
   }
 })

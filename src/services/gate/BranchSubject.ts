@@ -18,9 +18,7 @@ import { naming, type Subject, surprising } from "./Subject.ts"
 const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change }: Branch.Branch) {
   const repository = yield* Repository
   const { start } = yield* Rulebook
-  const listed = yield* Effect.forEach([head, base], (commit) =>
-    repository.names(checkout, ["ls-tree", "-r", "--name-only", commit]),
-  )
+  const listed = yield* Effect.forEach([head, base], (commit) => repository.tree(checkout, commit))
   return new Set([
     ...start.candidates.flatMap(({ file }) => (Key.isWithin(checkout, file) ? file : [])),
     ...[...listed.flat().map((name) => Key.toHost(checkout, name)), ...pathsOf(change)].filter(Location.isPossibleName),

@@ -31,7 +31,7 @@ export const nearest = Effect.fnUntraced(function* (
   const rulebook = yield* Rulebook
   const { checkout } = (yield* rulebook.resolve(path)).place
   if (checkout === undefined) return undefined
-  const listing = repository.names(checkout, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  const listing = repository.files(checkout)
   const names = yield* Log.orElse("the names near a path", [])(listing)
   const name = Nearest.among(kind === "file" ? names : foldersOf(names), Key.relativeTo(checkout, path))
   return name && Key.toHost(checkout, name)

@@ -1,6 +1,8 @@
 /** The index, judged by the rules in the working tree, so that a waiver counts before it is staged. */
+
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
+import { withUnixEndings } from "../../domain/change/Diff.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import type { Verdict } from "../../domain/verdict/Verdict.ts"
@@ -23,8 +25,7 @@ const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, cha
   }
 })
 
-const comparable = (bytes: Uint8Array | undefined): string | undefined =>
-  bytes && Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
+const comparable = (bytes: Uint8Array | undefined): string | undefined => bytes && withUnixEndings(bytes)
 
 /** The artifacts that judged the change, or would have, whose working copy is not what the index holds. */
 const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
@@ -50,7 +51,7 @@ const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Cha
 export const of = Effect.fn("StagedSubject.of")(function* (checkout: string) {
   const change = yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout))
   yield* requireSoundArtifacts(checkout, change)
-  const counted = new Set(yield* change.earlier)
+  const counted = new Set(yield* change.earlier())
   const unstaged = Effect.map(WorkingTree.compare(checkout), (working) =>
     pathsOf(working).filter((path) => !counted.has(path) && !Location.isPossibleName(path)),
   )

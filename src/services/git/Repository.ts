@@ -54,6 +54,9 @@ const make = Effect.gen(function* () {
   const line = (checkout: string, args: ReadonlyArray<string>): Effect.Effect<string, GitError> =>
     Effect.map(git.run(checkout, args), (output) => output.replace(/\n$/, ""))
 
+  const names: Repository["Service"]["names"] = (checkout, [subcommand = "", ...rest]) =>
+    Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields)
+
   const treeOf = (checkout: string, commit: Commit): Effect.Effect<string, GitError> =>
     commit === undefined ? line(checkout, ["hash-object", "-t", "tree", "--stdin"]) : Effect.succeed(commit)
 
@@ -169,10 +172,11 @@ const make = Effect.gen(function* () {
         git.run(checkout, ["check-ignore", "-z", "--stdin"], { input: names.map((name) => `./${name}\0`).join("") }),
       ).pipe(Effect.map((output) => Porcelain.fields(output ?? "").map((name) => name.slice("./".length)))),
     convertedAmong: (checkout, names) => withAttribute(checkout, names, CONVERSIONS),
-    names: (checkout, [subcommand = "", ...rest]) =>
-      Effect.map(git.run(checkout, [subcommand, "-z", ...rest]), Porcelain.fields),
-    artifacts: (checkout) =>
-      Effect.map(git.run(checkout, ["ls-files", "-z", "--", ...Location.PATHSPECS]), Porcelain.fields),
+    names,
+    files: (folder, ...only) =>
+      names(folder, ["ls-files", "--cached", "--others", "--exclude-standard", "--", ...only]),
+    tree: (checkout, commit) => names(checkout, ["ls-tree", "-r", "--name-only", commit]),
+    artifacts: (checkout) => names(checkout, ["ls-files", "--", ...Location.PATHSPECS]),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
     reflog: (checkout) => Effect.map(orNo(git.run(checkout, Reflog.ARGUMENTS)), (output) => Reflog.parse(output ?? "")),
@@ -241,6 +245,10 @@ export class Repository extends Context.Service<
     readonly fileAt: (checkout: string, commit: string, name: string) => Effect.Effect<string | undefined, GitError>
     /** What any git command that lists file names prints. */
     readonly names: (checkout: string, args: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** The files under a folder that git tracks or would add, perhaps only those that match some pathspecs. */
+    readonly files: (folder: string, ...only: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** Every file of a commit. */
+    readonly tree: (checkout: string, commit: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** The tracked artifacts, at any depth. */
     readonly artifacts: (checkout: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     readonly isShallow: (checkout: string) => Effect.Effect<boolean, GitError>

@@ -44,7 +44,7 @@ const changeFor = Effect.fnUntraced(function* (
         change.covered(paths),
         (covered) => new Set([...covered, ...paths.filter((path) => pending.includes(path))]),
       ),
-    earlier: Effect.map(change.earlier, (paths) => [...paths, ...pending]),
+    earlier: (folders) => Effect.map(change.earlier(folders), (paths) => [...paths, ...pending]),
   } satisfies Change
 })
 
@@ -72,7 +72,7 @@ const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, 
     // Without git, a partner may well have been changed already, so nothing is denied.
     Effect.catchTag("GitError", ({ message }) =>
       Effect.map(
-        assessor.assess({ ...change, covered: () => Effect.succeed(new Set()), earlier: Effect.succeed([]) }),
+        assessor.assess({ ...change, covered: () => Effect.succeed(new Set()), earlier: () => Effect.succeed([]) }),
         (verdict) => ({
           ...verdict,
           findings: verdict.findings.map(asAdvice),

@@ -6,18 +6,16 @@ import * as Local from "../../domain/artifact/Local.ts"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Normalize from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
-import * as Key from "../../domain/Key.ts"
 import { LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
 import * as Conflict from "../../domain/mining/Conflict.ts"
-import * as Formatters from "../../domain/mining/Formatters.ts"
 import * as Generated from "../../domain/mining/Generated.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
 import { ArtifactWriter } from "../rules/ArtifactWriter.ts"
+import { formatterStyle } from "../rules/FormatterStyle.ts"
 import { WorkspaceLoader } from "../rules/WorkspaceLoader.ts"
-import { Disk } from "../system/Disk.ts"
 import type { OnProgress, Scope } from "./History.ts"
 import { budgetFor, Miner } from "./Miner.ts"
 
@@ -25,8 +23,6 @@ import { budgetFor, Miner } from "./Miner.ts"
 export interface Target extends Pick<Rules, "file" | "root"> {
   readonly rules?: Rules | undefined
 }
-
-const MOST_CONFIG_BYTES = 1024 * 1024
 
 /** An artifact that cannot be read for a merge conflict, as it will be once mining has settled that. */
 export const throughConflict = Effect.fn("Refresh.throughConflict")(function* (
@@ -51,22 +47,6 @@ const basisFor = Effect.fn("Refresh.basisFor")(function* ({ checkout, commit }: 
   const args = ["log", "--format=", "--name-only", "--no-renames", `${earlier}..${commit}`, "--"]
   const changed = yield* repository.names(checkout, args)
   return changed.every(Exclusions.matcher([])) ? earlier : commit
-})
-
-/** The layout for a new artifact. */
-export const formatterStyle = Effect.fn("Refresh.formatterStyle")(function* ({
-  root,
-  checkout,
-}: Pick<Scope, "root" | "checkout">) {
-  const disk = yield* Disk
-  const configs = new Map<string, string>()
-  for (const folder of new Set([checkout, root])) {
-    for (const name of Formatters.FILES) {
-      const text = yield* Effect.result(disk.readText(Key.toHost(folder, name), MOST_CONFIG_BYTES))
-      if (Result.isSuccess(text)) configs.set(name, text.success)
-    }
-  }
-  return Formatters.styleFrom(configs)
 })
 
 /** Also builds the ranker's index. With no budget given, it is the one that the artifact was last mined with. */

@@ -5,9 +5,9 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
-import { formatterStyle } from "../mining/Refresh.ts"
 import * as Log from "../system/Log.ts"
 import { ArtifactWriter } from "./ArtifactWriter.ts"
+import { formatterStyle } from "./FormatterStyle.ts"
 
 /** Creates the artifact if there is none. */
 export const write = Effect.fn("Authoring.write")(function* (
@@ -25,7 +25,6 @@ export const write = Effect.fn("Authoring.write")(function* (
 /** Every artifact of a checkout, whether git tracks it yet or not. */
 export const artifactsIn = Effect.fn("Authoring.artifactsIn")(function* (checkout: string) {
   const repository = yield* Repository
-  const listing = ["ls-files", "--cached", "--others", "--exclude-standard", "--", ...Location.PATHSPECS]
-  const names = yield* Log.orElse("the other artifacts", [])(repository.names(checkout, listing))
+  const names = yield* Log.orElse("the other artifacts", [])(repository.files(checkout, ...Location.PATHSPECS))
   return [...new Set(names)].map((name) => Key.toHost(checkout, name))
 })

@@ -1,8 +1,8 @@
 /** Entries that name no file, and so never apply. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
-import { error, type Problem, warning } from "../../domain/artifact/Problem.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
+import { error, type Problem, warning } from "../../domain/json/Problem.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import { type Mention, mentionsIn, type Recorded } from "../../domain/rules/Recorded.ts"
@@ -29,7 +29,7 @@ const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArra
 const listFiles = Effect.fnUntraced(function* (root: string) {
   const repository = yield* Repository
   const deleted = new Set(yield* repository.names(root, ["ls-files", "--deleted"]))
-  const files = yield* repository.names(root, ["ls-files", "--cached", "--others", "--exclude-standard"])
+  const files = yield* repository.files(root)
   return files.filter((name) => !deleted.has(name))
 })
 

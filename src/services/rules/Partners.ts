@@ -65,7 +65,7 @@ const unmetPatterns = Effect.fnUntraced(function* (
   const isOnDisk = change.source === "edit" || change.source === "turn" || change.source === "working tree"
   const [earlier, inSubmodules, ignored] = yield* Effect.all(
     [
-      change.earlier,
+      change.earlier(untouched.map((pattern) => Path.resolve(root, Pattern.baseOf(pattern)))),
       workInSubmodules(rules, isOnDisk ? untouched : []),
       Log.orElse("which patterns git ignores", [])(askIgnored),
     ],
@@ -132,7 +132,7 @@ export const openLeads = Effect.fnUntraced(function* (
 export const edited = Effect.fnUntraced(function* (change: Change, partners: ReadonlyArray<string>) {
   const isMany = (partner: string): boolean => /[\\/]$/.test(partner) || Pattern.isGlob(partner)
   const covered = yield* change.covered(partners.filter((partner) => !isMany(partner)))
-  const changed = partners.some(isMany) ? [...pathsOf(change), ...(yield* change.earlier)] : []
+  const changed = partners.some(isMany) ? [...pathsOf(change), ...(yield* change.earlier())] : []
   const isMet = (partner: string): boolean => {
     const pattern = partner.replaceAll("\\", "/")
     const base = Pattern.baseOf(pattern)

@@ -1,6 +1,6 @@
 /** Everything that is wrong with an artifact. `validate`, `doctor`, `check`, the tools and the hook all count these. */
 import * as Effect from "effect/Effect"
-import { countErrors, type Problem } from "../../domain/artifact/Problem.ts"
+import { countErrors, type Problem } from "../../domain/json/Problem.ts"
 import type { Mention } from "../../domain/rules/Recorded.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Repository } from "../git/Repository.ts"

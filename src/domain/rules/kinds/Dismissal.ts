@@ -1,6 +1,6 @@
 /** Says for good that two files do not belong together. It silences mined findings and leads, in both directions. */
-import * as Fields from "../../artifact/Fields.ts"
-import { error } from "../../artifact/Problem.ts"
+import * as Fields from "../../json/Fields.ts"
+import { error } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
 import { type Kind, membersOf } from "../Kind.ts"
 

@@ -1,7 +1,7 @@
 /** A fragile file: every change to it draws a notice, and with evidence, a change without its groups is denied. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../../artifact/Fields.ts"
-import { warning } from "../../artifact/Problem.ts"
+import * as Fields from "../../json/Fields.ts"
+import { warning } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import * as Text from "../../Text.ts"

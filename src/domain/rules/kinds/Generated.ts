@@ -1,6 +1,6 @@
 /** Files that a command writes. An agent's edit tool must leave them alone. wjson never runs the command. */
-import * as Fields from "../../artifact/Fields.ts"
-import { error } from "../../artifact/Problem.ts"
+import * as Fields from "../../json/Fields.ts"
+import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
 import { type Kind, membersOf, ownPath, typedPattern } from "../Kind.ts"

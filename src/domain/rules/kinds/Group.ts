@@ -1,7 +1,7 @@
 /** Files that always change together: every member is a partner of every other. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../../artifact/Fields.ts"
-import { error, warning } from "../../artifact/Problem.ts"
+import * as Fields from "../../json/Fields.ts"
+import { error, warning } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
 import * as Limits from "../../Limits.ts"
 import * as Text from "../../Text.ts"

@@ -1,8 +1,8 @@
 /** A one-way rule: a change to these files needs a change to each partner, perhaps only under a condition. */
 import * as Predicate from "effect/Predicate"
-import * as Fields from "../../artifact/Fields.ts"
-import { error } from "../../artifact/Problem.ts"
 import type { Hunk } from "../../change/Hunk.ts"
+import * as Fields from "../../json/Fields.ts"
+import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
 import { type Kind, membersOf, ownPath, type Show, typedPattern } from "../Kind.ts"

@@ -1,6 +1,6 @@
 /** Excuses one partner until a date. With the file as its own partner, it lets a generated file be edited by hand. */
-import * as Fields from "../../artifact/Fields.ts"
-import { error } from "../../artifact/Problem.ts"
+import * as Fields from "../../json/Fields.ts"
+import { error } from "../../json/Problem.ts"
 import { type Kind, membersOf, ownPath, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 

@@ -6,7 +6,7 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
 import * as JsonEdit from "./JsonEdit.ts"
-import * as JsonText from "./JsonText.ts"
+import * as JsonTree from "./JsonTree.ts"
 
 export interface Style {
   /** One level of indentation. */
@@ -109,11 +109,10 @@ export const styleOf = (text: string, usual: Style): Style => {
 /** Sets a member of the root. With `isAfresh`, a change to any of it lays all of it out anew. */
 export const update =
   (name: string, value: unknown, style: Style, isAfresh = false): JsonEdit.TextEdit =>
-  (text) =>
-    Result.flatMap(JsonText.toTree(text), (root) => {
-      const old = JsonEdit.nodeAt(root, [name])
-      if (old === undefined) return JsonEdit.inTurn(text, [JsonEdit.setTo([name], {}), update(name, value, style)])
-      if (holds(old, value)) return Result.succeed(text)
-      const printed = printer(text, style)(value, isAfresh ? undefined : old, style.unit, 0)
-      return Result.succeed(text.slice(0, old.offset) + printed + text.slice(old.offset + old.length))
-    })
+  (text) => {
+    const old = JsonEdit.nodeAt(JsonTree.of(text), [name])
+    if (old === undefined) return JsonEdit.inTurn(text, [JsonEdit.setTo([name], {}), update(name, value, style)])
+    if (holds(old, value)) return Result.succeed(text)
+    const printed = printer(text, style)(value, isAfresh ? undefined : old, style.unit, 0)
+    return Result.succeed(text.slice(0, old.offset) + printed + text.slice(old.offset + old.length))
+  }

@@ -1,10 +1,9 @@
 /** Artifact text to a value, allowing what people leave in JSON: a BOM, comments and trailing commas. */
 import * as Result from "effect/Result"
-import { type Node, type ParseError, parse } from "jsonc-parser"
+import { type ParseError, parse } from "jsonc-parser"
 import * as Limits from "../Limits.ts"
 import * as Text from "../Text.ts"
 import * as JsonScan from "./JsonScan.ts"
-import * as JsonTree from "./JsonTree.ts"
 
 export interface Position {
   readonly line: number
@@ -84,9 +83,6 @@ const leniently = (text: string): Result.Result<unknown, string> => {
   )
   return parsed === undefined ? Result.fail(explain(text, offset)) : Result.succeed(parsed)
 }
-
-/** For text that `toValue` accepts. */
-export const toTree = (text: string): Result.Result<Node, string> => Result.succeed(JsonTree.of(text))
 
 export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
   Result.try((): unknown => JSON.parse(unmarked(text)))

@@ -1,7 +1,7 @@
 /** Edits JSON with comments by splicing, so that every byte outside the edit stays. */
 import * as Result from "effect/Result"
 import { type Node, stripComments } from "jsonc-parser"
-import * as JsonText from "./JsonText.ts"
+import * as JsonTree from "./JsonTree.ts"
 
 export type JsonPath = ReadonlyArray<string | number>
 export type Edited = Result.Result<string, string>
@@ -54,29 +54,29 @@ const wrongKind = (path: JsonPath, expected: string): Edited =>
   Result.fail(`/${path.join("/")} is not ${expected}, so nothing can be added to it`)
 
 /** Creates the objects that lead to it. */
-export const set = (text: string, path: JsonPath, print: Printer): Edited =>
-  Result.flatMap(JsonText.toTree(text), (root) => {
-    const existing = nodeAt(root, path)
-    if (existing !== undefined) {
-      const { eol, unit } = styleOf(text)
-      const value = print(unit).replaceAll("\n", eol + indentAt(text, existing.offset))
-      return Result.succeed(text.slice(0, existing.offset) + value + text.slice(existing.offset + existing.length))
-    }
-    const above = path.slice(0, -1)
-    const parent = nodeAt(root, above)
-    if (parent === undefined || parent.type === "null")
-      return Result.flatMap(set(text, above, printed({})), (next) => set(next, path, print))
-    if (parent.type !== "object") return wrongKind(above, "an object")
-    return Result.succeed(addMember(text, parent, (unit) => `${JSON.stringify(path.at(-1))}: ${print(unit)}`))
-  })
+export const set = (text: string, path: JsonPath, print: Printer): Edited => {
+  const root = JsonTree.of(text)
+  const existing = nodeAt(root, path)
+  if (existing !== undefined) {
+    const { eol, unit } = styleOf(text)
+    const value = print(unit).replaceAll("\n", eol + indentAt(text, existing.offset))
+    return Result.succeed(text.slice(0, existing.offset) + value + text.slice(existing.offset + existing.length))
+  }
+  const above = path.slice(0, -1)
+  const parent = nodeAt(root, above)
+  if (parent === undefined || parent.type === "null")
+    return Result.flatMap(set(text, above, printed({})), (next) => set(next, path, print))
+  if (parent.type !== "object") return wrongKind(above, "an object")
+  return Result.succeed(addMember(text, parent, (unit) => `${JSON.stringify(path.at(-1))}: ${print(unit)}`))
+}
 
 /** Creates the list if there is none. */
-export const append = (text: string, path: JsonPath, value: unknown): Edited =>
-  Result.flatMap(JsonText.toTree(text), (root) => {
-    const list = nodeAt(root, path)
-    if (list === undefined || list.type === "null") return set(text, path, printed([value]))
-    return list.type === "array" ? Result.succeed(addMember(text, list, printed(value))) : wrongKind(path, "a list")
-  })
+export const append = (text: string, path: JsonPath, value: unknown): Edited => {
+  const root = JsonTree.of(text)
+  const list = nodeAt(root, path)
+  if (list === undefined || list.type === "null") return set(text, path, printed([value]))
+  return list.type === "array" ? Result.succeed(addMember(text, list, printed(value))) : wrongKind(path, "a list")
+}
 
 export type TextEdit = (text: string) => Edited
 

@@ -1,5 +1,5 @@
 /** The layout that a repository's formatter wants for a new JSON file. Its config is only searched, never run. */
-import * as Layout from "../artifact/Layout.ts"
+import * as Layout from "./Layout.ts"
 
 /** Of those that exist, the first counts. */
 const CONFIGS: ReadonlyArray<string> = [
