@@ -20,8 +20,8 @@ export const NESTED_DENIAL = Schema.Struct({
  * It always exits 0: with no `node` on PATH, Gemini would discard the prompt, and Copilot would deny every edit.
  * The usual `|| true` would not parse in Windows PowerShell.
  */
-export const command = (site: Site, via: string): string =>
-  `${Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`])}; exit 0`
+export const command = (site: Site, via: string, startsIn?: string): string =>
+  `${Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`], startsIn)}; exit 0`
 
 /** Claude Code and Copilot read the same entry. Without `alwaysLoad`, Claude Code shows only the tools' names. */
 export const sharedServer = (site: Site): Table => ({ ...Bootstrap.server(site), alwaysLoad: true })

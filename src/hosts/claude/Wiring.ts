@@ -54,7 +54,7 @@ export const hooks = (
  * its runtime from the current folder, so it first goes back to where the session began.
  */
 const commandAt = (site: Site): string =>
-  `${site.scope === "project" ? 'cd "$CLAUDE_PROJECT_DIR"; ' : ""}${Shared.command(site, "claude")}`
+  Shared.command(site, "claude", site.scope === "project" ? "CLAUDE_PROJECT_DIR" : undefined)
 
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> => [
   { file: settingsFile(site), entries: ({ hook }) => ({ hooks: hooks(commandAt(site), hook) }) },
