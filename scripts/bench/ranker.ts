@@ -90,7 +90,7 @@ await compare("A warm check", { baseline: check(baseline), "this build": check(C
 console.log("\nGrowth of a first mine, with 1,000 commits")
 const peak = Path.join(parent, "peak.cjs")
 Fs.writeFileSync(peak, 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))')
-for (const files of [5_000, 50_000]) {
+for (const files of [5_000, 25_000, 50_000]) {
   let kilobytes = 0
   const millis = await firstMine(repositoryOf(parent, files, 1_000), ["--require", peak, CLI], (stderr) => {
     kilobytes = Number(stderr.trim().split("\n").at(-1))

@@ -1,18 +1,15 @@
 /** Builds the index of a commit. From an earlier one it carries over every blob and commit that is still the same. */
 import * as Effect from "effect/Effect"
 import { fileOf } from "../../domain/ranker/Corpus.ts"
-import { collector, largestToRead } from "../../domain/ranker/index/Holdings.ts"
+import { collector, toRead } from "../../domain/ranker/index/Holdings.ts"
 import * as Snapshot from "../../domain/ranker/index/Snapshot.ts"
 import * as Table from "../../domain/ranker/index/Table.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import type { GitError } from "../git/Git.ts"
 import { isRefusal, Objects, type Renames, type Scope } from "./Objects.ts"
 
-type Files = Pick<Snapshot.Sources, "files" | "largestRead">
+type Files = Pick<Snapshot.Sources, "files">
 type History = Pick<Snapshot.Sources, "commits" | "renames">
-
-const isRead = ({ size }: Files["files"][number], largestRead: number): boolean =>
-  size !== undefined && size <= largestRead
 
 export const readNames = Effect.fnUntraced(function* (
   scope: Scope,
@@ -32,21 +29,18 @@ export const readNames = Effect.fnUntraced(function* (
     ),
   )
   for (const blob of present) if (blob !== undefined) sizes.set(blob.id, blob.size)
-  const files: Files["files"] = tree.map((file) => {
-    const size = sizes.get(file.blob)
-    return size === undefined ? file : { ...file, size }
-  })
-  const largestRead = largestToRead(tree.map(({ blob }) => sizes.get(blob) ?? 0))
+  const isRead = toRead(tree.map(({ blob }) => sizes.get(blob)))
+  const files = tree.map((file, id) => ({ ...file, size: sizes.get(file.blob), isRead: isRead[id] === true }))
 
   const ids = new Map(files.map(({ path }, id) => [path, id]))
   const newIds = Int32Array.from(earlier?.files ?? [], (old) => {
     const id = ids.get(old.path) ?? -1
     const file = files[id]
-    return file?.blob === old.blob && isRead(file, largestRead) === isRead(old, earlier?.largestRead ?? 0) ? id : -1
+    return file?.blob === old.blob && file.isRead === old.isRead ? id : -1
   })
   const carried = new Set(newIds)
   const wanted = [...files.entries()].filter(([id]) => !carried.has(id))
-  const readable = wanted.filter(([, file]) => isRead(file, largestRead))
+  const readable = wanted.filter(([, file]) => file.isRead)
 
   const [entries, collect] = [new Table.Entries(), collector()]
   const add = (name: number, held: number): void => entries.add(name, held)
@@ -64,7 +58,7 @@ export const readNames = Effect.fnUntraced(function* (
     const id = newIds[fileOf(held)] ?? -1
     return id < 0 ? -1 : id * 256 + (held & 255)
   }
-  return { files, largestRead, names: Table.build(entries, earlier && { table: earlier.names, translate }) }
+  return { files, names: Table.build(entries, earlier && { table: earlier.names, translate }) }
 })
 
 /** What each of these commits changed. Renames with edits are followed, unless the clone lacks the blobs for it. */

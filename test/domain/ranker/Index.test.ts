@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { fileOf, idOf, Topic } from "../../../src/domain/ranker/Corpus.ts"
 import * as Generated from "../../../src/domain/ranker/Generated.ts"
-import { collector, largestToRead, textOf } from "../../../src/domain/ranker/index/Holdings.ts"
+import { collector, textOf, toRead } from "../../../src/domain/ranker/index/Holdings.ts"
 import * as Snapshot from "../../../src/domain/ranker/index/Snapshot.ts"
 import * as Table from "../../../src/domain/ranker/index/Table.ts"
 import * as Names from "../../../src/domain/ranker/Names.ts"
@@ -45,8 +45,8 @@ describe("names", () => {
   it("are not read from minified lines, binary files or the largest files of a huge tree", () => {
     expect(scanned(`${"word ".repeat(300)}\nkept`).map(({ text }) => text)).toEqual(["kept"])
     expect(textOf(Buffer.from("word\0"))).toBeUndefined()
-    expect(largestToRead([2 ** 30, 10])).toBe(2 ** 20)
-    expect(largestToRead(Array(1_000).fill(500_000))).toBeLessThan(500_000)
+    expect(toRead([2 ** 20 + 1, 2 ** 20, undefined, 0])).toEqual([false, true, false, true])
+    expect(toRead([...Array(300).fill(2 ** 20), 1])).toEqual([...Array(159).fill(true), ...Array(141).fill(false), true])
   })
 })
 
@@ -75,7 +75,7 @@ const snapshotOf = (texts, commits) => {
   const [paths, entries, collect] = [[...texts.keys()].sort(), new Table.Entries(), collector()]
   for (const [file, path] of paths.entries())
     collect(file, path, texts.get(path), (name, held) => entries.add(name, held))
-  const sources = { files: paths.map((path) => ({ path, blob: "" })), largestRead: 1, renames: "edited", commits }
+  const sources = { files: paths.map((path) => ({ path, blob: "", isRead: true })), renames: "edited", commits }
   return Snapshot.open(Snapshot.readerOf(Snapshot.encode(Table.build(entries), sources, false)))
 }
 

@@ -5,7 +5,7 @@ import { placeOf } from "../Role.ts"
 
 /** A larger file is known by its path and history alone, as is a binary one. */
 export const LARGEST_FILE_BYTES = 1024 * 1024
-const MOST_BYTES = 256 * 1024 * 1024
+const MOST_BYTES = 160 * 1024 * 1024
 
 /** A file's text, unless it has a NUL early on, which is how git tells a binary file. */
 export const textOf = (bytes: Uint8Array): string | undefined =>
@@ -50,10 +50,16 @@ export const collector = (): Collector => {
   }
 }
 
-/** The size limit for one file, lowered until the whole tree's text is within its own limit. */
-export const largestToRead = (sizes: ReadonlyArray<number>): number => {
-  let largest = LARGEST_FILE_BYTES
-  while (sizes.reduce((sum, size) => sum + (size <= largest ? size : 0), 0) > MOST_BYTES)
-    largest = Math.floor(0.8 * largest)
-  return largest
+/** Whether each file's names are read: the smallest first, until the limit for a whole tree. An absent blob has no size. */
+export const toRead = (sizes: ReadonlyArray<number | undefined>): ReadonlyArray<boolean> => {
+  const known = sizes.map((size, at) => ({ at, size: size ?? Number.POSITIVE_INFINITY }))
+  const isRead = sizes.map(() => false)
+  let total = 0
+  for (const { at, size } of known
+    .filter(({ size }) => size <= LARGEST_FILE_BYTES)
+    .sort((left, right) => left.size - right.size)) {
+    total += size
+    isRead[at] = total <= MOST_BYTES
+  }
+  return isRead
 }

@@ -8,16 +8,19 @@ import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
 /** Part of every cache key. Raise it with any change to this layout, to `Names.scan` or to what the tables hold. */
-export const VERSION = 1
+export const VERSION = 2
 
 export type ReadAt = (offset: number, length: number) => Uint8Array
 
 /** What the next snapshot is made from, so that only new blobs and commits are read. */
 export interface Sources {
   /** In path order. A blob that the clone lacks has no size. */
-  readonly files: ReadonlyArray<{ readonly path: string; readonly blob: string; readonly size?: number }>
-  /** The size of the largest file whose names were read. */
-  readonly largestRead: number
+  readonly files: ReadonlyArray<{
+    readonly path: string
+    readonly blob: string
+    readonly size?: number
+    readonly isRead: boolean
+  }>
   readonly renames: "edited" | "exact"
   /** Oldest first. */
   readonly commits: ReadonlyArray<Commit>
@@ -29,8 +32,9 @@ const sourcesCodec = once(() => {
   const changes = Schema.Array(Schema.Struct({ status, path: text, from: Schema.optional(text) }))
   return Schema.fromJsonString(
     Schema.Struct({
-      files: Schema.Array(Schema.Struct({ path: text, blob: text, size: Schema.optionalKey(number) })),
-      largestRead: number,
+      files: Schema.Array(
+        Schema.Struct({ path: text, blob: text, size: Schema.optional(number), isRead: Schema.Boolean }),
+      ),
       renames: Schema.Literals(["edited", "exact"]),
       commits: Schema.Array(Schema.Struct({ id: text, seconds: number, subject: text, changes })),
     }),
