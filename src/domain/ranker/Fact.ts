@@ -18,7 +18,7 @@ export interface SharedName extends About {
 /** The partner holds most of a family of names, but not its new member. */
 export interface Family extends About {
   readonly _tag: "Family"
-  /** What the members are, such as "ERR_ names". */
+  /** What the members are, such as "ERR_ names", or the pattern of a family of files. */
   readonly label: string
   readonly held: number
   /** With the new member. */

@@ -1,5 +1,5 @@
 /** Whether a tool writes a file, in which case it is to be regenerated and not edited. */
-import * as Exclusions from "../artifact/Exclusions.ts"
+import * as Pattern from "../rules/Pattern.ts"
 import { placeOf } from "./Role.ts"
 
 const [HEADER_LINES, HEADER_LENGTH] = [12, 2_000]
@@ -21,7 +21,10 @@ export const byAttributes = (attributes: string, path: string): boolean | undefi
     const [, quoted, bare = "", off, value] =
       /^\s*(?:"([^"]*)"|([^\s#]\S*))(?:\s.*)?\s([-!])?linguist-generated(?:=(\S+))?(?!\S)/.exec(line) ?? []
     const pattern = quoted ?? bare
-    if (pattern !== "" && Exclusions.matcher([pattern])(path)) return off === undefined && value !== "false"
+    // With no slash a pattern matches a name at any depth. Unlike in .gitignore, a folder does not take its contents.
+    const anchored = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`
+    if (pattern !== "" && !pattern.endsWith("/") && Pattern.matcher(anchored)(path))
+      return off === undefined && value !== "false"
   }
   return undefined
 }

@@ -20,6 +20,11 @@ const [LONGEST_NAME, LONGEST_SUBJECT] = [60, 60]
 const spell = (name: string): string =>
   /^[\w.-]+$/.test(name) ? Text.cap(name, LONGEST_NAME) : Text.quote(name.trim(), LONGEST_NAME)
 
+const glob = (pattern: string): string => (/^[\w@+=./*-]{1,100}$/.test(pattern) ? pattern : Text.quote(pattern, 100))
+
+const membersOf = ({ label, lineNumber }: Family): string =>
+  lineNumber === undefined ? `${glob(label)} files` : Text.excerpt(label, 100)
+
 interface Occurrence {
   readonly line: number
   readonly spelling: string
@@ -67,12 +72,12 @@ const sharedName = (
 }
 
 const family = (fact: Family, { partner, text, isFileKnown }: Setting): string | undefined => {
-  const { held, size, label, fresh, lineNumber, file } = fact
+  const { held, size, fresh, lineNumber, file } = fact
   const [neighbour, newcomer] = find(text, [fact.neighbour, Names.of(fresh)])
   if (neighbour === undefined || newcomer !== undefined) return undefined
   const where = lineNumber === undefined ? "" : isFileKnown ? " here" : ` in ${Text.fileName(file)}`
   const lacking = lineNumber === undefined ? Text.fileName(file) : `${spell(fresh)} (line ${lineNumber})`
-  const listing = `${Text.fileName(partner)} lists ${held} of the ${size} ${Text.excerpt(label, 100)}${where}`
+  const listing = `${Text.fileName(partner)} lists ${held} of the ${size} ${membersOf(fact)}${where}`
   return `${listing}, but not ${lacking}; see ${spell(neighbour.spelling)} on its line ${neighbour.line}`
 }
 
@@ -94,7 +99,7 @@ const countsOf = ({ _tag, together, outOf, scope, file, skipsReleases }: Precede
   const commits = Text.count(outOf, "commit")
   const counts = {
     Together: `together in ${together} of ${isUnderFile ? `its last ${commits}` : `the last ${commits} of ${Text.fileName(file)}`}`,
-    Additions: `changed in ${together} of the last ${commits} that added ${Text.excerpt(scope, 100)}`,
+    Additions: `changed in ${together} of the last ${commits} that added ${glob(scope)}`,
     Folder: `changed in ${together} of the last ${commits} in ${scope === "" ? "the top folder" : Text.fileName(scope)}`,
     Busy: `changed in ${together} of the repository's last ${commits}`,
   }[_tag]
@@ -109,7 +114,7 @@ export const inBrief = (fact: Fact): string => {
     case "Shared":
       return "it has a name from the diff"
     case "Family":
-      return `it lists ${fact.held} of the ${fact.size} ${Text.excerpt(fact.label, 100)}, but not ${spell(fact.fresh)}`
+      return `it lists ${fact.held} of the ${fact.size} ${membersOf(fact)}, but not ${spell(fact.fresh)}`
     case "Namesake":
       return "named alike"
     default:

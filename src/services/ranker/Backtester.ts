@@ -2,7 +2,9 @@
 import * as Effect from "effect/Effect"
 import type { Commit } from "../../domain/git/Log.ts"
 import * as Backtest from "../../domain/mining/Backtest.ts"
-import { mine } from "../../domain/mining/Mine.ts"
+import { LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
+import * as Fragile from "../../domain/mining/Fragile.ts"
+import * as Lineage from "../../domain/mining/Lineage.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import * as Trial from "../../domain/ranker/Trial.ts"
 import { REFRESH_AFTER_COMMITS } from "../../domain/verdict/Freshness.ts"
@@ -31,7 +33,11 @@ const MOST_REPLAYED = 500
 const fragileBefore = ({ id, seconds }: Commit, { commits }: Past, tree: ReadonlySet<string>): ReadonlySet<string> => {
   const position = commits.findIndex((commit) => commit.id === id)
   const earlier = position >= 0 ? commits.slice(0, position) : commits.filter((commit) => commit.seconds < seconds)
-  return new Set(mine(earlier, tree, 0).fragile.map(({ path }) => path))
+  if (earlier.length < LEAST_COMMITS) return new Set()
+  const lineage = Lineage.make(earlier)
+  lineage.advance(earlier.length)
+  lineage.keepOnly(tree)
+  return new Set(Fragile.find(earlier, lineage.files, tree.size).map(({ path }) => path))
 }
 
 export const run = Effect.fn("Backtester.run")(

@@ -8,11 +8,10 @@ import * as Ranking from "../../domain/ranker/Ranking.ts"
 import * as Sources from "../../domain/ranker/Sources.ts"
 import * as Why from "../../domain/ranker/Why.ts"
 import type { Rules, Suggestion } from "../../domain/verdict/Verdict.ts"
-import { RepositoryCache } from "../cache/RepositoryCache.ts"
+import type { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { type Change, isWhole } from "../change/Change.ts"
 import type { Git } from "../git/Git.ts"
 import { Disk } from "../system/Disk.ts"
-import type { Settings } from "../system/Settings.ts"
 import { Indexes } from "./Indexes.ts"
 import { Objects, type Scope } from "./Objects.ts"
 import * as Reading from "./Reading.ts"
@@ -97,8 +96,8 @@ export class Ranker extends Context.Service<
     readonly prepare: (rules: Rules) => Effect.Effect<void>
   }
 >()("workspacejson-codex/services/Ranker") {
-  static readonly layerNoDeps: Layer.Layer<Ranker, never, Disk | Git | Settings> = Layer.effect(Ranker, make).pipe(
-    Layer.provide(Indexes.layerNoDeps),
-    Layer.provide([Objects.layerNoDeps, RepositoryCache.layerNoDeps]),
-  )
+  static readonly layerNoDeps: Layer.Layer<Ranker, never, Disk | Git | RepositoryCache> = Layer.effect(
+    Ranker,
+    make,
+  ).pipe(Layer.provide(Indexes.layerNoDeps), Layer.provide(Objects.layerNoDeps))
 }

@@ -46,7 +46,11 @@ describe("names", () => {
     expect(scanned(`${"word ".repeat(300)}\nkept`).map(({ text }) => text)).toEqual(["kept"])
     expect(textOf(Buffer.from("word\0"))).toBeUndefined()
     expect(toRead([2 ** 20 + 1, 2 ** 20, undefined, 0])).toEqual([false, true, false, true])
-    expect(toRead([...Array(300).fill(2 ** 20), 1])).toEqual([...Array(159).fill(true), ...Array(141).fill(false), true])
+    expect(toRead([...Array(300).fill(2 ** 20), 1])).toEqual([
+      ...Array(159).fill(true),
+      ...Array(141).fill(false),
+      true,
+    ])
   })
 })
 
@@ -135,4 +139,16 @@ it("the last line of .gitattributes that speaks of a path decides", () => {
     "*.js linguist-generated\r\nlib/own.js text -linguist-generated\r\nout/** linguist-generated=false\r\n"
   const paths = ["lib/a.js", "lib/own.js", "out/a.js", "a.c"]
   expect(paths.map((path) => Generated.byAttributes(attributes, path))).toEqual([true, false, false, undefined])
+})
+
+it.each([
+  ["docs", "docs/a.md", undefined],
+  ["docs/", "docs/a.md", undefined],
+  ["out.c", ".claude/x.md", undefined],
+  ["/out.c", "lib/out.c", undefined],
+  ["/out.c", "out.c", true],
+  ["out.c", "out.c", true],
+  ["out.c", ".hidden/out.c", true],
+])("%s in .gitattributes says of %s, as git does: %s", (pattern, path, expected) => {
+  expect(Generated.byAttributes(`${pattern} linguist-generated`, path)).toBe(expected)
 })

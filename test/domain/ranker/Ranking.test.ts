@@ -100,6 +100,18 @@ it("sends a new test to the makefile that the others went into", () => {
   expect(repo.judge({ "test/case3.c": append("int more;") }).missing).toEqual({})
 })
 
+it("quotes a folder whose name reads as words", () => {
+  const repo = project()
+  for (let index = 0; index < 9; index++)
+    repo.commit("Add", {
+      [`run make/case${index}.c`]: "x\n",
+      Makefile: append(`${index}`),
+      "all.md": append(`case${index}`),
+    })
+  const reasons = Object.values(repo.judge({ "run make/walnut.c": "x\n" }).missing)
+  expect(reasons).toEqual(Array(2).fill(expect.stringContaining('"run make/*.c"')))
+})
+
 it("is never silent on a near-certain pair", () => {
   const repo = project()
   for (let index = 0; index < 36; index++) {

@@ -132,7 +132,7 @@ const siblingFamily = (corpus: Corpus, member: Member): Family => {
     .slice(0, MOST_RELATIVES)
   const { folder, extension, title } = member.place
   const relatives = [...new Set(nearestFirst.map(({ path }) => Names.of(placeOf(path).title)))]
-  return { kind: "sibling", label: `${folder}*${extension} files`, member, newcomers: 1, fresh: title, relatives }
+  return { kind: "sibling", label: `${folder}*${extension}`, member, newcomers: 1, fresh: title, relatives }
 }
 
 const tally = (sheet: Sheet<Row>, { corpus, ids }: Subject, family: Family): void => {

@@ -1,7 +1,6 @@
 /** What usually goes with a change like this one, whichever files it has: in its folders, with new files, or lately. */
 import * as MultiMap from "../../MultiMap.ts"
 import { type FileId, Topic } from "../Corpus.ts"
-import type { Precedents } from "../Fact.ts"
 import { parentOf } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import type { Member, Subject } from "../Subject.ts"
@@ -36,13 +35,13 @@ const joinedBy = ({ ids }: Subject, visits: ReadonlyArray<Visit>): ReadonlyMap<F
   return joined
 }
 
-const WORTH = { Additions: 1.15, Folder: 0.6, Busy: 0.4, Together: 1 }
+const WORTH = { Additions: 1.15, Folder: 0.6, Busy: 0.4 }
 
 export const gather = (subject: Subject): Habits => {
   const { corpus, members } = subject
   const sheet = new Sheet(blank)
   const survey = (
-    _tag: Precedents["_tag"],
+    _tag: keyof typeof WORTH,
     { path }: Member,
     scope: string,
     { visits, skipsReleases }: Run,
