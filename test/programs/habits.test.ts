@@ -267,3 +267,17 @@ it("says what it decided, why, and how long it took, on standard error alone", (
   expect(denied.stderr).toMatch(/git cat-file took \d+ ms[\s\S]*decided: Deny: BLOCK/)
   expect(logged(A).stderr).toBe("")
 })
+
+it.each([
+  ["its own notification judges the work", "<task-notification>", "block"],
+  ["the user's prompt begins afresh, since they may have edited meanwhile", "go on", "silent"],
+])("after a turn that waits for a subagent, %s", (_, prompt, kind) => {
+  const repo = guardedRepo()
+  const send = (hook_event_name, prompt_id, more) =>
+    hook(repo, { hook_event_name, prompt_id, session_id: "s", cwd: repo.root, ...more }).kind
+  send("UserPromptSubmit", "1", { prompt: "go" })
+  expect(send("Stop", "1", { background_tasks: [{ type: "subagent", status: "running" }] })).toBe("silent")
+  repo.write({ [A]: "x" })
+  send("UserPromptSubmit", "2", { prompt })
+  expect(send("Stop", "2")).toBe(kind)
+})

@@ -44,7 +44,7 @@ const writtenSince = Effect.fnUntraced(function* (
 ): Effect.fn.Return<boolean, never, Disk> {
   const disk = yield* Disk
   const entry = yield* disk.lstat(path)
-  return entry === undefined ? yield* writtenSince(millis, Path.dirname(path)) : entry.modified >= millis
+  return entry === undefined ? yield* writtenSince(millis, Path.dirname(path)) : entry.changed >= millis
 })
 
 const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began: number | undefined) {

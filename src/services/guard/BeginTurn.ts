@@ -110,7 +110,7 @@ export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
     if (event.turn !== undefined && event.turn === previous.id) return yield* silence("the prompt came in mid-turn")
     if (previous.stage === "running" && Briefing.isContinuation(event.prompt ?? ""))
       return yield* silence("the prompt is our own continuation")
-    if (previous.stage === "waiting" || (previous.stage === "running" && event.isAutomatic)) {
+    if (previous.stage !== "ended" && event.isAutomatic) {
       yield* conversation.saveTurn({ ...previous, id: event.turn, stage: "running" })
       return yield* silence("the last turn goes on")
     }
@@ -134,6 +134,6 @@ export const contextReset = Effect.fnUntraced(function* (event: ContextReset) {
       yield* conversation.saveWatch({ ...watch, turn: "" })
   }
   // A turn that raises no prompt, such as a goal's, is compared with this baseline. Some hosts send the prompt first.
-  if (previous === undefined || previous.stage === "ended") yield* start(previous, "ended")
+  if (previous?.stage !== "running") yield* start(previous, "ended")
   return yield* silence("the context has begun")
 })
