@@ -269,7 +269,7 @@ it("says what it decided, why, and how long it took, on standard error alone", (
 })
 
 it.each([
-  ["its own notification judges the work", "<task-notification>", "block"],
+  ["its own notification judges the work", "<task-notification>", "advice"],
   ["the user's prompt begins afresh, since they may have edited meanwhile", "go on", "silent"],
 ])("after a turn that waits for a subagent, %s", (_, prompt, kind) => {
   const repo = guardedRepo()
