@@ -48,8 +48,8 @@ export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
 export const run = (program: Effect.Effect<Answer>, style: DenyStyle): void => {
   const crashed = unavailable("wjson hit an internal error.")
   process.on("uncaughtException", () => finish(crashed, style))
+  // Interrupting, rather than dying, ends any git that is still running. The fork may start one before it returns.
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => fiber.interruptUnsafe())
   const fiber = Effect.runFork(program)
   fiber.addObserver((exit) => finish(Exit.isSuccess(exit) ? exit.value : crashed, style))
-  // Interrupting, rather than dying, ends any git that is still running.
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => fiber.interruptUnsafe())
 }
