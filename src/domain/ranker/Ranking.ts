@@ -26,6 +26,8 @@ const WEIGHED = 3
 const [MOST_SURE, MOST_CHOICES] = [5, 8]
 /** A sure file all but always leads some shortlist, so a search for sure ones alone can stop this far down each. */
 const DEPTH_OF_SURE = 2
+/** A wrong deny costs far more than a wrong warning, so a finding that would deny must fit this share of the budget. */
+const DENY_SHARE = 1 / 6
 /** A lead needs this share of the chance that it is the missing file. */
 const LEAST_CHANCE = 0.01
 
@@ -55,8 +57,18 @@ const reaches = ({ place, figures }: Candidates.Candidate, { roles, least, most 
 export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
   digests.every(({ isInert, removed }) => isInert && removed === 0)
 
+export interface Options {
+  readonly wanted?: "all" | "sure"
+  /** Whether a partner missing from this touched file would deny the change. */
+  readonly isFragile?: (path: string) => boolean
+}
+
 /** The sure ones first, then the leads, each best first. */
-export const of = (subject: Subject, budgetPercent: number, wanted: "all" | "sure" = "all"): ReadonlyArray<Choice> => {
+export const of = (
+  subject: Subject,
+  budgetPercent: number,
+  { wanted = "all", isFragile = () => false }: Options = {},
+): ReadonlyArray<Choice> => {
   const { members } = subject
   if (needsNothing(members)) return []
   // A reworded comment may have copies elsewhere, which is worth no more than a lead.
@@ -71,7 +83,6 @@ export const of = (subject: Subject, budgetPercent: number, wanted: "all" | "sur
     })
     .sort((left, right) => right.score - left.score)
   const allOdds = scored.reduce((sum, { score }) => sum + Math.exp(score), 0)
-  const threshold = thresholdFor(budgetPercent)
 
   const [sure, leads]: [Array<Choice>, Array<Choice>] = [[], []]
   for (const [rank, { candidate, figures, score }] of scored.entries()) {
@@ -81,13 +92,15 @@ export const of = (subject: Subject, budgetPercent: number, wanted: "all" | "sur
     figures.set([score, chance, margin], figures.length - 3)
     const floors = FLOORS.filter((floor) => reaches(candidate, floor))
     const isCertain = floors.length > 0 && budgetPercent >= LEAST_BUDGET && (rank < WEIGHED || rank === sure.length)
-    const isSure =
-      mayInsist && sure.length < MOST_SURE && (isCertain || (rank < WEIGHED && whether(figures) > threshold))
-    if (!isSure && floors.length === 0 && chance < LEAST_CHANCE) continue
     const weightOf = ({ _tag, weight }: Fact): number => weight + (floors.some(({ fact }) => fact === _tag) ? 1 : 0)
     const facts = candidate.facts.filter(({ _tag }) => !isInert || _tag === "Removed")
-    facts.sort((left, right) => weightOf(right) - weightOf(left))
-    if (facts.length > 0) (isSure ? sure : leads).push({ path: candidate.path, facts, isSure })
+    const [best] = facts.sort((left, right) => weightOf(right) - weightOf(left))
+    if (best === undefined) continue
+    const threshold = thresholdFor(isFragile(best.file) ? DENY_SHARE * budgetPercent : budgetPercent)
+    const isSure =
+      mayInsist && sure.length < MOST_SURE && (isCertain || (rank < WEIGHED && whether(figures) > threshold))
+    if (isSure) sure.push({ path: candidate.path, facts, isSure })
+    else if (floors.length > 0 || chance >= LEAST_CHANCE) leads.push({ path: candidate.path, facts, isSure })
   }
   return wanted === "sure" ? sure : [...sure, ...leads].slice(0, MOST_CHOICES)
 }

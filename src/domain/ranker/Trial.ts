@@ -17,7 +17,7 @@ export const of = (
 ): ReadonlyArray<Answered> => {
   const answer = (omitted: Digest | undefined, weight: number): Answered => {
     const touched = digests.filter((digest) => digest !== omitted)
-    const choices = Ranking.of(Subject.make(corpus, touched), budgetPercent)
+    const choices = Ranking.of(Subject.make(corpus, touched), budgetPercent, { isFragile: (path) => fragile.has(path) })
     const named = choices.flatMap(({ path: partner, facts: [fact], isSure }) =>
       isSure && fact ? [{ file: fact.file, partner, counts: Why.inBrief(fact), isDenied: fragile.has(fact.file) }] : [],
     )

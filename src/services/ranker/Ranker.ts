@@ -3,6 +3,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Exclusions from "../../domain/artifact/Exclusions.ts"
+import { fragilityOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Ranking from "../../domain/ranker/Ranking.ts"
 import * as Sources from "../../domain/ranker/Sources.ts"
@@ -56,7 +57,9 @@ const make = Effect.gen(function* () {
       const scope = scopeOf(rules)
       const snapshot = scope && (yield* indexFor(scope, change))
       const subject = Sources.subjectOf(digests, snapshot, model?.historyOf)
-      const choices = Ranking.of(subject, run.budgetPerMille / 10, isWhole(change) ? "all" : "sure")
+      const isFragile = (path: string): boolean =>
+        Key.isKey(path) && Boolean(fragilityOf(rules.workspace, path)?.evidence.length)
+      const choices = Ranking.of(subject, run.budgetPerMille / 10, isWhole(change) ? { isFragile } : { wanted: "sure" })
 
       const suggestions: Array<Suggestion> = []
       for (const { path: partner, facts, isSure } of choices) {

@@ -189,3 +189,10 @@ describe("the model", () => {
     ).toEqual([21, 12, 14])
   })
 })
+
+it("asks more of a finding that would deny, and gives a lead in its place", () => {
+  const subject = withErrorCodes(20).subjectOf({ [ERRORS]: append("if (input) run(input)") })
+  const sureAt = (budget, isFragile) => Ranking.of(subject, budget, { isFragile }).map(({ isSure }) => isSure)[0]
+  const least = Array.from({ length: 500 }, (_, step) => (step + 1) / 10).find((budget) => sureAt(budget, () => false))
+  expect([sureAt(least, () => false), sureAt(least, () => true)]).toEqual([true, false])
+})
