@@ -18,7 +18,8 @@ const MOST_LOOKED_UP = 20
 const wasCommitted = Effect.fnUntraced(
   function* (checkout: string | undefined, path: string) {
     const repository = yield* Repository
-    if (checkout === undefined) return false
+    const disk = yield* Disk
+    if (checkout === undefined || (yield* disk.lstat(path)) !== undefined) return false
     const newest = ["log", "-1", "--format=%H", ...pathspecs([Key.relativeTo(checkout, path)])]
     return (yield* repository.names(checkout, newest)).length > 0
   },
