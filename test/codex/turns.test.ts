@@ -12,7 +12,7 @@ const spawn = call("spawn_agent", { message: "help" }, "multi_agent_v1")
 
 /** Plays one list of steps to the first thread, and another to its subagent. */
 const withSubagent = (parent, child) => {
-  let first
+  let first: string | undefined
   return async ({ client_metadata: { thread_id } }) => {
     first ??= thread_id
     const step = (thread_id === first ? parent : child).shift()

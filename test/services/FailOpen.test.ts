@@ -32,7 +32,11 @@ it.effect("with no fault, and a disk that takes no state, the edit is denied", (
 )
 
 it.effect.each([
-  { name: "the loader cannot read", disk: { ...disk, readText: unreadable, readBytes: unreadable }, cause: "an I/O error" },
+  {
+    name: "the loader cannot read",
+    disk: { ...disk, readText: unreadable, readBytes: unreadable },
+    cause: "an I/O error",
+  },
   { name: "the locator's disk has a defect", disk: { ...disk, lstat: crash }, cause: "boom" },
   {
     name: "git fails",
