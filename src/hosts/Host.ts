@@ -51,7 +51,7 @@ export interface Host extends Settable {
   /** Asks the host itself what it would run. Only `doctor` does, since it starts the host's program. */
   readonly ask: (installed: Installed) => Checks
   /** Finds, without starting the host, set-ups in which it ignores the install. `install` runs it too. */
-  readonly traps?: (installed: Installed) => Checks
+  readonly checkSettings?: (installed: Installed) => Checks
   /** Checks the hooks of the package installed by hand as the host's plugin. Empty if it is not. */
   readonly askAboutPackage?: (cwd: string) => Checks
   /** Only for a host whose sandbox can be opened to linked worktrees. */

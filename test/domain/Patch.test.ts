@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest"
 import * as PathList from "../../src/domain/change/PathList.ts"
 import * as UnifiedDiff from "../../src/domain/change/UnifiedDiff.ts"
-import * as ApplyPatch from "../../src/hosts/codex/ApplyPatch.ts"
+import * as ApplyPatch from "../../src/hosts/ApplyPatch.ts"
 import { changedBy } from "../support/patches.ts"
 
 const envelope = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n")

@@ -1,5 +1,5 @@
 import { mayChangeAnything } from "../../src/domain/change/ProposedEdit.ts"
-import * as ApplyPatch from "../../src/hosts/codex/ApplyPatch.ts"
+import * as ApplyPatch from "../../src/hosts/ApplyPatch.ts"
 
 /** The paths whose content a patch in Codex's format changes, as the hook reads it. */
 export const changedBy = (patch) =>

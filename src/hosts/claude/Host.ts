@@ -20,7 +20,7 @@ const editOf = (cwd: string, print: (input: object) => unknown): object => ({
 })
 
 /** Copilot also runs the hooks in a project's Claude Code settings, and cannot read a resident one. */
-const traps = Effect.fn("Claude.traps")(function* ({ site, hook }: Installed) {
+const checkSettings = Effect.fn("Claude.checkSettings")(function* ({ site, hook }: Installed) {
   const disk = yield* Disk
   if (site.scope === "user" || hook !== "resident") return []
   if ((yield* disk.stat(Copilot.projectHooksFile(site))) !== undefined) return []
@@ -48,5 +48,5 @@ export const host: Host = {
   },
   ask,
   askAboutPackage,
-  traps,
+  checkSettings,
 }

@@ -4,7 +4,7 @@ import type { Host } from "../Host.ts"
 import { NESTED_DENIAL } from "../Wiring.ts"
 import * as Entries from "./Entries.ts"
 import * as Grant from "./Grant.ts"
-import { traps } from "./Pitfalls.ts"
+import { checkSettings } from "./Pitfalls.ts"
 import * as Places from "./Places.ts"
 import { protocol } from "./Protocol.ts"
 import { ask, askAboutPackage } from "./Trust.ts"
@@ -42,7 +42,7 @@ export const host: Host = {
     denial: NESTED_DENIAL,
   },
   ask,
-  traps,
+  checkSettings,
   askAboutPackage,
   worktrees: { guarded: [".git", Places.FOLDER, Location.FOLDER], base: Places.projectFolder },
 }

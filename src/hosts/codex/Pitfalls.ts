@@ -117,7 +117,7 @@ const replacedServer = Effect.fn("Codex.replacedServer")(function* ({ site, cwd 
   )
 })
 
-export const traps = (installed: Installed): Checks =>
+export const checkSettings = (installed: Installed): Checks =>
   Effect.gen(function* () {
     const { site } = installed
     if (site.scope === "user") return [...(yield* splitHooks(site)), ...(yield* replacedServer(installed))]

@@ -5,9 +5,9 @@ import * as Schema from "effect/Schema"
 import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
 import * as UnifiedDiff from "../../domain/change/UnifiedDiff.ts"
 import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
+import * as ApplyPatch from "../ApplyPatch.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
-import * as ApplyPatch from "./ApplyPatch.ts"
 
 /** Only the fields that we use. */
 const schema = () =>

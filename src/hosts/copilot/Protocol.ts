@@ -6,7 +6,7 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
-import * as ApplyPatch from "../codex/ApplyPatch.ts"
+import * as ApplyPatch from "../ApplyPatch.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
 

@@ -14,7 +14,7 @@ import * as Listing from "../Listing.ts"
 import { FOLDER, HOOK_NAME, settingsIn, userFolder } from "./Wiring.ts"
 
 /** A project's `enabled` wins over the user's, and their `disabled` lists add up. */
-export const traps = Effect.fn("Gemini.traps")(function* ({ site, cwd, hook }: Installed) {
+export const checkSettings = Effect.fn("Gemini.checkSettings")(function* ({ site, cwd, hook }: Installed) {
   if (hook === undefined) return []
   const configs = yield* Effect.forEach([userFolder(site), Path.join(cwd, FOLDER)].map(settingsIn), (file) =>
     Effect.map(Survey.readData(file), (data) => ({ file, hooks: Values.tableAt(data, ["hooksConfig"]) })),

@@ -4,7 +4,7 @@
  */
 import * as Schema from "effect/Schema"
 import type { Host } from "../Host.ts"
-import { ask, askAboutPackage, traps } from "./Ask.ts"
+import { ask, askAboutPackage, checkSettings } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, FOLDER, userFolder, wiring } from "./Wiring.ts"
 
@@ -31,5 +31,5 @@ export const host: Host = {
   },
   ask,
   askAboutPackage,
-  traps,
+  checkSettings,
 }

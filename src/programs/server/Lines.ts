@@ -4,7 +4,7 @@
 const END_BYTES = 1_024
 const NEWLINE = 10
 
-export type Line =
+export type InputLine =
   | { readonly _tag: "Whole"; readonly text: string }
   | { readonly _tag: "TooLong"; readonly head: string; readonly tail: string }
 
@@ -14,7 +14,7 @@ export interface Splitter {
   readonly endLine: () => void
 }
 
-export const splitter = (mostBytes: number, onLine: (line: Line) => void): Splitter => {
+export const splitter = (mostBytes: number, onLine: (line: InputLine) => void): Splitter => {
   let parts: Array<Buffer> = []
   let size = 0
 
@@ -28,7 +28,7 @@ export const splitter = (mostBytes: number, onLine: (line: Line) => void): Split
 
   const endLine = (): void => {
     const [head = "", tail = ""] = size > mostBytes ? parts.map(String) : []
-    const line: Line =
+    const line: InputLine =
       size > mostBytes ? { _tag: "TooLong", head, tail } : { _tag: "Whole", text: Buffer.concat(parts).toString() }
     parts = []
     size = 0

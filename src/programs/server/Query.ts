@@ -109,7 +109,7 @@ export const requireRules = (
     }),
   )
 
-export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Needs> =>
+export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Services> =>
   Assessor.use((assessor) => Effect.flatMap(assessor.freshnessOf(rules), (age) => Notes.onRules(rules, age)))
 
 export const versionOf = (rules: Rules | undefined): string | null =>

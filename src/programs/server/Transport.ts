@@ -28,7 +28,7 @@ const wantsNoAnswer = (json: Readonly<Record<string, unknown>>): boolean =>
   "method" in json ? !("id" in json) : "result" in json || "error" in json
 
 /** The message on a line. If there is none, the sender has been told why. */
-const read = (line: Lines.Line): JSONRPCMessage | undefined => {
+const read = (line: Lines.InputLine): JSONRPCMessage | undefined => {
   if (line._tag === "TooLong") {
     const limit = Limits.inMebibytes(Limits.eventBytes)
     return refuse(idAtEitherEnd(line.head, line.tail), ErrorCode.InvalidRequest, `The request is over ${limit}.`)

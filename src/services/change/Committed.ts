@@ -11,7 +11,7 @@ export const change = Effect.fn("Committed.change")(function* (
   checkout: string,
   from: Commit,
   to: string,
-): Effect.fn.Return<Change, GitError, Coverage.Needs> {
+): Effect.fn.Return<Change, GitError, Coverage.Services> {
   const disk = yield* Disk
   const repository = yield* Repository
   const statuses = Comparison.statusesOf(yield* repository.between(checkout, from, to))

@@ -11,13 +11,13 @@ import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
 
-export type Needs = Disk | Repository | Rulebook
+export type Services = Disk | Repository | Rulebook
 
 /** Picks, from some files of one checkout, those that need no edit. */
 export type Picker<R = never> = (
   checkout: string,
   names: ReadonlyArray<string>,
-) => Effect.Effect<ReadonlyArray<string>, GitError, Needs | R>
+) => Effect.Effect<ReadonlyArray<string>, GitError, Services | R>
 
 /** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
 export const MOST_EXAMINED = 50
@@ -80,8 +80,8 @@ const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<Re
 export const from = <R = never>(
   changed: ReadonlyArray<string>,
   pick: Picker<R>,
-): Effect.Effect<Change["covered"], never, Needs | R> =>
-  Effect.map(Effect.context<Needs | R>(), (services) =>
+): Effect.Effect<Change["covered"], never, Services | R> =>
+  Effect.map(Effect.context<Services | R>(), (services) =>
     Effect.fnUntraced(function* (partners: ReadonlyArray<string>) {
       // Git names a submodule and not the files in it, so a submodule that has moved covers them all.
       const known = new Set(changed)

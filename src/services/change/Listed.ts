@@ -29,7 +29,7 @@ const wasCommitted = Effect.fnUntraced(
 /** A list can be judged without git, so a git that fails costs only the hunks and the knowledge of what is ignored. */
 export const change = Effect.fn("Listed.change")(function* (
   listed: ReadonlyArray<string>,
-): Effect.fn.Return<Change, never, Coverage.Needs> {
+): Effect.fn.Return<Change, never, Coverage.Services> {
   const disk = yield* Disk
   const paths = [...new Set(listed.map(yield* realPaths(listed)))]
   const places = yield* placesOf(paths)

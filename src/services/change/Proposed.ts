@@ -25,7 +25,7 @@ export const change = Effect.fnUntraced(function* (
   cwd: string,
   proposed: ReadonlyArray<ProposedEdit>,
   origin: Origin,
-): Effect.fn.Return<Change, never, Coverage.Needs> {
+): Effect.fn.Return<Change, never, Coverage.Services> {
   const disk = yield* Disk
   const repository = yield* Repository
   const rulebook = yield* Rulebook

@@ -12,7 +12,7 @@ import * as Coverage from "./Coverage.ts"
 export const change = Effect.fn("Staged.change")(function* (
   checkout: string,
   amended: ReadonlyArray<string> = [],
-): Effect.fn.Return<Change, GitError, Coverage.Needs> {
+): Effect.fn.Return<Change, GitError, Coverage.Services> {
   const disk = yield* Disk
   const repository = yield* Repository
   const head = yield* repository.resolve(checkout, "HEAD")

@@ -90,7 +90,7 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
 export const change = Effect.fnUntraced(function* (
   checkouts: ReadonlyArray<WatchedCheckout>,
   began: number | undefined,
-): Effect.fn.Return<Change, GitError, Coverage.Needs | Git> {
+): Effect.fn.Return<Change, GitError, Coverage.Services | Git> {
   const disk = yield* Disk
   const found = yield* Effect.forEach(checkouts, (watched) => inCheckout(watched, began))
   const { files, hunks, read } = Comparison.join(found.flatMap(({ parts }) => parts))

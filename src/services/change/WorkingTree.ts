@@ -19,7 +19,7 @@ export const compare = Effect.fnUntraced(function* (
 
 export const change = Effect.fn("WorkingTree.change")(function* (
   checkout: string,
-): Effect.fn.Return<Change, GitError, Coverage.Needs> {
+): Effect.fn.Return<Change, GitError, Coverage.Services> {
   const disk = yield* Disk
   const comparison = yield* compare(checkout)
   return {

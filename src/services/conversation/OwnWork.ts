@@ -22,7 +22,7 @@ export interface OwnLine extends Work.LineOfWork {
   readonly own: ReadonlyArray<string>
 }
 
-type Needs = Disk | Git | Repository
+type Services = Disk | Git | Repository
 
 /** Looking through every branch is optional, and must leave time for the verdict in a repository with thousands. */
 const OTHER_BRANCHES_MILLIS = 1_500
@@ -153,7 +153,7 @@ const ownFiles = Effect.fnUntraced(function* (
 export const since = Effect.fnUntraced(function* (
   before: Baseline,
   now: Observation,
-): Effect.fn.Return<ReadonlyArray<OwnLine>, GitError, Needs> {
+): Effect.fn.Return<ReadonlyArray<OwnLine>, GitError, Services> {
   const repository = yield* Repository
   const commits = yield* ownCommits(before, now)
   const lines: Array<OwnLine> = []

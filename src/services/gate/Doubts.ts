@@ -12,7 +12,7 @@ import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { deletedPaths, naming } from "./Subject.ts"
 
-type Needs = Disk | Repository | Rulebook
+type Services = Disk | Repository | Rulebook
 
 const MOST_SUGGESTIONS = 3
 
@@ -26,7 +26,7 @@ const foldersOf = (names: ReadonlyArray<string>): ReadonlyArray<string> => {
 export const nearest = Effect.fnUntraced(function* (
   path: string,
   kind: "file" | "folder" = "file",
-): Effect.fn.Return<string | undefined, never, Needs> {
+): Effect.fn.Return<string | undefined, never, Services> {
   const repository = yield* Repository
   const rulebook = yield* Rulebook
   const { checkout } = (yield* rulebook.resolve(path)).place
@@ -42,7 +42,7 @@ export const about = Effect.fnUntraced(function* (
   change: Change,
   { findings }: Verdict,
   base: string,
-): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
   const disk = yield* Disk
   const deleted = deletedPaths(change)
   const paths = findings.map(({ path }) => path).filter((path) => !deleted.has(path))

@@ -19,7 +19,7 @@ export interface Subject {
     verdict: Verdict,
     refused: ReadonlyArray<Finding>,
     base: string,
-  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.Needs | Git | Settings>
+  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.Services | Git | Settings>
 }
 
 export const noRemarks: Subject["remarks"] = () => Effect.succeed([])

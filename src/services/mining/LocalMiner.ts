@@ -18,7 +18,7 @@ import { History, type OnProgress } from "./History.ts"
 import * as LocalRules from "./LocalRules.ts"
 import { budgetFor, Miner } from "./Miner.ts"
 
-export type Needs = LocalRules.Needs | Git | Repository | History | Miner
+export type Services = LocalRules.Services | Git | Repository | History | Miner
 
 const excludedIn = ({ found }: LocalRules.Wanted): ReadonlyArray<string> => found?.workspace.recorded.exclude() ?? []
 
@@ -91,10 +91,10 @@ export const request = Effect.fn("LocalMiner.request")(function* (
 })
 
 /** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, a note says so. */
-export const layerNoDeps: Layer.Layer<never, never, Needs> = Layer.effect(
+export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
   LocalRules.LocalRules,
   Effect.gen(function* () {
-    const context = yield* Effect.context<Needs>()
+    const context = yield* Effect.context<Services>()
     const git = yield* Git
     const read = yield* LocalRules.makeReader
 

@@ -27,7 +27,7 @@ export const LocalRules: Context.Reference<WithLocal> = Context.Reference<WithLo
   { defaultValue: () => (_, found) => Effect.succeed(found) },
 )
 
-export type Needs = RepositoryCache | Disk | Settings
+export type Services = RepositoryCache | Disk | Settings
 
 /** What is to be mined locally. */
 export interface Wanted {
@@ -48,7 +48,7 @@ export const pointerOf = ({ root }: Wanted): readonly [kind: string, id: string]
 export const wantedIn = Effect.fnUntraced(function* (
   checkout: string,
   found: Rules | undefined,
-): Effect.fn.Return<Wanted | undefined, never, Needs> {
+): Effect.fn.Return<Wanted | undefined, never, Services> {
   if (found?.workspace.mined.run !== undefined) return undefined
   const [cache, disk, settings] = [yield* RepositoryCache, yield* Disk, yield* Settings]
   const isRequested = (yield* disk.stat(yield* cache.fileFor(checkout, ...REQUEST))) !== undefined
@@ -86,10 +86,10 @@ export const makeReader = Effect.gen(function* () {
 })
 
 /** For hooks: takes what the cache holds, starts no git and waits for nothing. */
-export const layerCached: Layer.Layer<never, never, Needs> = Layer.effect(
+export const layerCached: Layer.Layer<never, never, Services> = Layer.effect(
   LocalRules,
   Effect.gen(function* () {
-    const context = yield* Effect.context<Needs>()
+    const context = yield* Effect.context<Services>()
     const cache = yield* RepositoryCache
     const read = yield* makeReader
     return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {

@@ -42,7 +42,7 @@ export const readNames = Effect.fnUntraced(function* (
   const wanted = [...files.entries()].filter(([id]) => !carried.has(id))
   const readable = wanted.filter(([, file]) => file.isRead)
 
-  const [entries, collect] = [new Table.Entries(), collector()]
+  const [entries, collect] = [new Table.Builder(), collector()]
   const add = (name: number, held: number): void => entries.add(name, held)
   let next = 0
   /** The table takes files in the order of their ids, so those with no text go in between the others. */

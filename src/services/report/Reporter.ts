@@ -42,7 +42,7 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const journal = yield* Journal
   const { runtimeFolder } = yield* Settings
-  const surveying = yield* Effect.context<Survey.Needs>()
+  const surveying = yield* Effect.context<Survey.Services>()
 
   /** An empty file, such as mktemp makes, holds nothing to lose. */
   const mayOverwrite = Effect.fn("Reporter.mayOverwrite")(function* (file: string) {
@@ -77,7 +77,7 @@ export class Reporter extends Context.Service<
     readonly write: (request: Request) => Effect.Effect<void, PageMissing | NotOurPage | DiskError>
   }
 >()("workspacejson-codex/services/Reporter") {
-  static readonly layerNoDeps: Layer.Layer<Reporter, never, Survey.Needs | Journal | Settings> = Layer.effect(
+  static readonly layerNoDeps: Layer.Layer<Reporter, never, Survey.Services | Journal | Settings> = Layer.effect(
     Reporter,
     make,
   )

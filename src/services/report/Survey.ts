@@ -15,7 +15,7 @@ import { Assessor } from "../rules/Assessor.ts"
 import * as Notes from "../rules/Notes.ts"
 import { Disk } from "../system/Disk.ts"
 
-export type Needs = Assessor | Disk | Git | History | Notes.Needs | Repository
+export type Services = Assessor | Disk | Git | History | Notes.Services | Repository
 
 /** Fewer than `wjson backtest` replays, so that a report stays quick. */
 const MOST_REPLAYED = 200

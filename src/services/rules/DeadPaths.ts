@@ -12,7 +12,7 @@ import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
-type Needs = Disk | Repository
+type Services = Disk | Repository
 
 const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArray<string>) {
   const disk = yield* Disk
@@ -56,7 +56,7 @@ export const movablePart = (mention: Mention): string =>
 export const recorded = Effect.fnUntraced(function* (
   root: string,
   workspace: Workspace,
-): Effect.fn.Return<ReadonlyArray<Mention>, never, Needs> {
+): Effect.fn.Return<ReadonlyArray<Mention>, never, Services> {
   const mentions = mentionsIn(workspace.recorded.sections)
   const files = new Set(
     yield* deadFiles(
@@ -103,7 +103,7 @@ export const explain = Effect.fnUntraced(function* (root: string, mention: Menti
 export const mined = Effect.fnUntraced(function* (
   root: string,
   { mined }: Workspace,
-): Effect.fn.Return<ReadonlyArray<Problem>, never, Needs> {
+): Effect.fn.Return<ReadonlyArray<Problem>, never, Services> {
   const dead = yield* deadFiles(root, [...mined.pairedFiles(), ...mined.fragile().keys()])
   const message = `mined rules name dead paths, which are skipped: ${Text.listSome(dead, 5, Text.fileName)}`
   return dead.length === 0 ? [] : [warning(["generated"], message, "Refresh them with wjson mine.")]

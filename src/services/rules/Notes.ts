@@ -9,7 +9,7 @@ import * as Log from "../system/Log.ts"
 import * as Problems from "./Problems.ts"
 import { WorkspaceLoader } from "./WorkspaceLoader.ts"
 
-export type Needs = Problems.Needs | WorkspaceLoader
+export type Services = Problems.Services | WorkspaceLoader
 
 /** Each costs a search of the history. */
 const MOST_RENAMES_SOUGHT = 5
@@ -18,7 +18,7 @@ const MOST_RENAMES_SOUGHT = 5
 export const onRules = Effect.fnUntraced(function* (
   rules: Rules,
   age: Freshness.Freshness | undefined,
-): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
   const loader = yield* WorkspaceLoader
   const workspace = yield* Log.orElse("the artifact on disk", rules.workspace)(loader.load(rules.file))
   const { dead, errors } = yield* Problems.survey({ root: rules.root, workspace })
@@ -39,7 +39,7 @@ export const onRules = Effect.fnUntraced(function* (
 export const onVerdict = Effect.fnUntraced(function* (
   { findings, freshness, deadPartners }: Verdict,
   base: string,
-): Effect.fn.Return<ReadonlyArray<string>, never, Needs> {
+): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
   const names = Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
   const artifacts = new Set(findings.map(({ rules }) => rules))
   const notes = yield* Effect.forEach(artifacts, (rules) => onRules(rules, freshness.get(rules)))

@@ -9,19 +9,19 @@ import * as DeadPaths from "./DeadPaths.ts"
 import * as Renames from "./Renames.ts"
 
 type Artifact = Pick<Rules, "root" | "workspace">
-export type Needs = Disk | Repository
+export type Services = Disk | Repository
 
 /** `dead` holds the places that name no file. `errors` is how many parts of the artifact have no effect. */
 export const survey = ({
   root,
   workspace,
-}: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<Mention>; readonly errors: number }, never, Needs> =>
+}: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<Mention>; readonly errors: number }, never, Services> =>
   Effect.map(DeadPaths.recorded(root, workspace), (dead) => ({
     dead,
     errors: countErrors(workspace.problems()) + dead.filter(DeadPaths.isError).length,
   }))
 
-export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Needs> =>
+export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Services> =>
   Effect.map(survey(artifact), ({ errors }) => errors)
 
 /** What each of these dead paths should be now, where it was renamed. */
@@ -40,7 +40,7 @@ export const newNames = Effect.fnUntraced(function* (root: string, dead: Readonl
 export const of = Effect.fnUntraced(function* ({
   root,
   workspace,
-}: Artifact): Effect.fn.Return<ReadonlyArray<Problem>, never, Needs> {
+}: Artifact): Effect.fn.Return<ReadonlyArray<Problem>, never, Services> {
   const dead = yield* DeadPaths.recorded(root, workspace)
   const names = yield* newNames(root, dead)
   const explained = yield* Effect.forEach(dead, (mention) =>

@@ -9,7 +9,7 @@ import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 import { Rulebook } from "./Rulebook.ts"
 
-type Needs = Disk | Rulebook | Settings
+type Services = Disk | Rulebook | Settings
 
 /** What npx, npm scripts and hook managers put on PATH for one run. The reader's own shell will not have it. */
 const LENT_FOLDER = /[\\/](node_modules[\\/]\.bin|node_env-[^\\/]+[\\/](bin|Scripts))[\\/]?$/
@@ -30,7 +30,7 @@ const baseOf = ({ start }: Rulebook["Service"]): string => start.checkout ?? sta
  * For a reader on this machine. Messages name files from the top of the checkout, as git does, and suggest commands
  * that run from `cwd`: through `wjson` if that is on PATH, and otherwise through the runtime that is speaking.
  */
-export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Needs> {
+export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Services> {
   const { runtimeFolder } = yield* Settings
   const cli = (yield* isOnPath) ? undefined : Key.toHost(runtimeFolder, Runtime.CLI)
   return { base: baseOf(yield* Rulebook), cwd, cli }
@@ -40,7 +40,7 @@ export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<
  * For a reader on another machine, such as the author of a pull request. All that they share with this one is the
  * checkout, so commands run from its top, through the runtime that it carries or depends on, or else through `wjson`.
  */
-export const remote: Effect.Effect<Viewpoint, never, Needs> = Effect.gen(function* () {
+export const remote: Effect.Effect<Viewpoint, never, Services> = Effect.gen(function* () {
   const disk = yield* Disk
   const base = baseOf(yield* Rulebook)
   const copies = [Runtime.FOLDER, `node_modules/${Product.name}/dist`].map((folder) =>

@@ -9,6 +9,7 @@ import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import * as Limits from "../../domain/Limits.ts"
+import type { ReadAt } from "../../domain/ReadAt.ts"
 import * as Text from "../../domain/Text.ts"
 import { makeFolder, replaceFile, type WriteOptions, writableMode } from "./AtomicWrite.ts"
 
@@ -74,9 +75,6 @@ const tryStat = (stat: typeof Fs.statSync, path: string): Fs.Stats | undefined =
 
 /** Without O_NONBLOCK, opening a FIFO waits for a writer. */
 const openToRead = (path: string): number => Fs.openSync(path, Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
-
-/** Gives fewer bytes than `length` at the end of the file. */
-export type ReadAt = (offset: number, length: number) => Uint8Array
 
 const readerOf =
   (descriptor: number): ReadAt =>

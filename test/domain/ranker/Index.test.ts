@@ -58,8 +58,8 @@ it("a table gives back what was put in, also when it is merged with an earlier o
   forSeeds(50, ({ below, some, chance }) => {
     const names = [0, 2 ** 30 - 1, ...some(200, () => below(2 ** 30))]
     const [earlier, later, expected] = [
-      new Table.Entries(),
-      new Table.Entries(),
+      new Table.Builder(),
+      new Table.Builder(),
       new Map(names.map((name) => [name, []])),
     ]
     for (let value = 0; value < 30; value++)
@@ -76,7 +76,7 @@ it("a table gives back what was put in, also when it is merged with an earlier o
 })
 
 const snapshotOf = (texts, commits) => {
-  const [paths, entries, collect] = [[...texts.keys()].sort(), new Table.Entries(), collector()]
+  const [paths, entries, collect] = [[...texts.keys()].sort(), new Table.Builder(), collector()]
   for (const [file, path] of paths.entries())
     collect(file, path, texts.get(path), (name, held) => entries.add(name, held))
   const sources = { files: paths.map((path) => ({ path, blob: "", isRead: true })), renames: "edited", commits }

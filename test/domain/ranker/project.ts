@@ -8,7 +8,7 @@ import * as Subject from "../../../src/domain/ranker/Subject.ts"
 import * as Why from "../../../src/domain/ranker/Why.ts"
 
 export const project = () => {
-  const replay = Replay.make([], Table.build(new Table.Entries()), [])
+  const replay = Replay.make([], Table.build(new Table.Builder()), [])
   const texts = new Map()
   const commits = []
   /** A value is a file's new text, a function of its old text, or null to delete it. */

@@ -3,14 +3,13 @@ import * as Schema from "effect/Schema"
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit } from "../../git/Log.ts"
 import { once } from "../../Lazy.ts"
+import type { ReadAt } from "../../ReadAt.ts"
 import type { Corpus, FileId, Numbers } from "../Corpus.ts"
 import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
 /** Part of every cache key. Raise it with any change to this layout, to `Names.scan` or to what the tables hold. */
 export const VERSION = 2
-
-export type ReadAt = (offset: number, length: number) => Uint8Array
 
 /** What the next snapshot is made from, so that only new blobs and commits are read. */
 export interface Sources {
@@ -91,7 +90,7 @@ export const encode = (names: Uint32Array, sources: Sources, isShallow: boolean)
   const { files } = Timeline.identify(commits, paths)
   const timeline = Timeline.make()
   for (const commit of commits) timeline.add(commit, files.get(commit) ?? [])
-  const topics = new Table.Entries()
+  const topics = new Table.Builder()
   for (const [topic, positions] of timeline.topics) for (const position of positions) topics.add(topic, position)
   const sections: Record<Section, Uint32Array> = {
     names,

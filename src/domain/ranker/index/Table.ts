@@ -21,7 +21,7 @@ const grown = (words: Uint32Array): Uint32Array => {
 }
 
 /** Collects entries in any order of names. Each name's values must come in ascending order. */
-export class Entries {
+export class Builder {
   names: Uint32Array = new Uint32Array(1024)
   values: Uint32Array = new Uint32Array(1024)
   size = 0
@@ -81,16 +81,16 @@ export const lookUp = (read: Words): ((name: Name) => Numbers) => {
 }
 
 /** An earlier table's entries, to be carried over. `translate` must keep their order, and gives -1 for one to drop. */
-export interface Carried {
+export interface Previous {
   readonly table: Uint32Array
   readonly translate: (value: number) => number
 }
 
-const NOTHING: Carried = { table: Uint32Array.of(NAME_BITS, 0, 0), translate: () => -1 }
+const NOTHING: Previous = { table: Uint32Array.of(NAME_BITS, 0, 0), translate: () => -1 }
 const NO_MORE = 2 ** NAME_BITS
 
 /** Merges new entries with those carried over. */
-export const build = (entries: Entries, { table: old, translate }: Carried = NOTHING): Uint32Array => {
+export const build = (entries: Builder, { table: old, translate }: Previous = NOTHING): Uint32Array => {
   entries.sort()
   const { names, values, size } = entries
   let distinct = 0

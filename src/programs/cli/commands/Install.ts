@@ -108,7 +108,7 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (
     ...(yield* Install.checkEach(installs, (each) =>
       Effect.map(Probes.both(each), (own) => [...own, ...notResident(each, request)]),
     )),
-    ...(yield* Install.checkEach(installs, Install.traps)),
+    ...(yield* Install.checkEach(installs, Install.checkSettings)),
     ...(yield* Files.ignored(survey)),
     ...(yield* Files.unguarded(survey)),
   ]

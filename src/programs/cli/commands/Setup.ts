@@ -66,7 +66,7 @@ const prove = Effect.fn("setup.prove")(function* (changedHooks: RemainingSteps.C
   const checks = [
     ...(yield* Machine.versions(survey.site.home)),
     ...(yield* Install.checkEach(installs, Probes.both)),
-    ...(yield* Install.checkEach(installs, Install.traps)),
+    ...(yield* Install.checkEach(installs, Install.checkSettings)),
   ]
   const problems = checks.filter(({ status }) => status !== "ok")
   if (problems.length > 0) yield* print(["", ...Checks.toLines(problems)])

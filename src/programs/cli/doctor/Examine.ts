@@ -97,7 +97,7 @@ export const examine = Effect.fn("doctor.examine")(function* (runsProject: boole
       (each) => each.host.ask(each),
     )),
     ...plugins,
-    ...(yield* Install.checkEach(installs, Install.traps)),
+    ...(yield* Install.checkEach(installs, Install.checkSettings)),
     ...(project && shared.length > 0 ? [...(yield* Files.ignored(project)), ...(yield* Files.unguarded(project))] : []),
     ...fired,
   ]

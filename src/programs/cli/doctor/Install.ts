@@ -26,4 +26,4 @@ export const checkEach = <R>(
     ),
   ).pipe(Effect.map((all) => all.flat()))
 
-export const traps = (install: Install): Checks => install.host.traps?.(install) ?? Effect.succeed([])
+export const checkSettings = (install: Install): Checks => install.host.checkSettings?.(install) ?? Effect.succeed([])

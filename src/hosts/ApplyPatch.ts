@@ -1,10 +1,10 @@
 /**
- * Codex's apply_patch grammar. Whether a line is a header depends on the section that it stands in, so no pattern
+ * The apply_patch grammar, which several hosts use. Whether a line is a header depends on its section, so no pattern
  * over single lines can tell which files a patch changes.
  */
 
-import { added } from "../../domain/change/Hunk.ts"
-import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
+import { added } from "../domain/change/Hunk.ts"
+import type { ProposedEdit } from "../domain/change/ProposedEdit.ts"
 
 const BEGIN = "*** Begin Patch"
 const END = "*** End Patch"
