@@ -189,7 +189,7 @@ it("tries a baseline that failed no more in that turn, and still denies", () => 
   const repo = guardedRepo()
   const env = fakeGit(
     repo,
-    `[ "$2" = status ] && { echo >> ${repo.path("../asked")}; exit 1; }; exec /usr/bin/git "$@"`,
+    `[ "$2" = status ] && { echo >> ${repo.path("../asked")}; exit 1; }; exec ${process.env.WJSON_GIT ?? "/usr/bin"}/git "$@"`,
   )
   const talk = conversation(repo, "s", { env })
   expect([talk.prompt(), talk.edit(C), talk.edit(A), talk.stop()].map(({ kind }) => kind)).toEqual([
@@ -204,7 +204,10 @@ it("tries a baseline that failed no more in that turn, and still denies", () => 
 it("keeps a deny in another worktree whose baseline never comes", () => {
   const repo = guardedRepo()
   repo.git("worktree", "add", "-q", "../w")
-  const env = fakeGit(repo, `[ "$2 $PWD" = "status ${repo.path("../w")}" ] && exec sleep 60; exec /usr/bin/git "$@"`)
+  const env = fakeGit(
+    repo,
+    `[ "$2 $PWD" = "status ${repo.path("../w")}" ] && exec sleep 60; exec ${process.env.WJSON_GIT ?? "/usr/bin"}/git "$@"`,
+  )
   const talk = conversation(repo, "s", { env })
   expect([talk.prompt().kind, talk.edit(`../w/${A}`).kind]).toEqual(["silent", "deny"])
 })
