@@ -6,6 +6,9 @@ export const [PARSER, GRAMMAR] = ["src/parser.ts", "src/grammar.ts"]
 /** Recorded: PAY is fragile and needs TAX and LEDGER, of which LEDGER is waived. */
 export const [PAY, TAX, LEDGER] = ["src/pay.ts", "src/tax.ts", "src/ledger.ts"]
 export const UNRELATED = "notes.txt"
+/** Mined too, and dismissed in the artifacts of releases that can dismiss. */
+export const VIEW = "src/area1/view.ts"
+export const MODEL = "src/area1/model.ts"
 
 const FIRST_COMMIT = Date.parse("2026-03-01T00:00:00Z") / 1000
 const COMMITS = 300

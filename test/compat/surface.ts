@@ -2,9 +2,11 @@
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { editEvent, HOST_NODE, newRepository, patchOf } from "../../scripts/support/Scratch.ts"
-import { GRAMMAR, PARSER, PAY, pastRepository, TAX, UNRELATED } from "./history.ts"
+import { machineWith } from "../programs/machine.ts"
+import { eventsOf } from "./events.ts"
+import { GRAMMAR, LEDGER, MODEL, PARSER, PAY, pastRepository, TAX, UNRELATED, VIEW } from "./history.ts"
+import { readRecording } from "./recordings.ts"
 
-export const RELEASED = Path.join(import.meta.dirname, "released")
 const ARTIFACT = ".agents/workspace.json"
 
 /** Each field of a JSON value with its type, and with its value where programs switch on that. */
@@ -12,7 +14,7 @@ const fieldsOf = (value, path = "") => {
   if (Array.isArray(value)) return [`${path} array`, ...value.flatMap((item) => fieldsOf(item, `${path}[]`))]
   if (value === null) return []
   if (typeof value === "object") return Object.entries(value).flatMap(([key, each]) => fieldsOf(each, `${path}.${key}`))
-  const isKeyword = /\.(action|tier|decision|permissionDecision|hookEventName|ruleId|level)$/.test(path)
+  const isKeyword = /\.(action|tier|decision|permission|permissionDecision|hookEventName|ruleId|level)$/.test(path)
   return [`${path} ${isKeyword ? JSON.stringify(value) : typeof value}`]
 }
 
@@ -48,6 +50,7 @@ const COMMAND_LINES = [
   `check ${PAY} --format json`,
   `check ${PAY} --format sarif`,
   `check ${PAY} --format github`,
+  `check ${PAY} --format markdown`,
   `check ${PAY} --format text --verify`,
   `check ${PAY} ${TAX}`,
   `check ${PAY} ${TAX} --fail-on warn`,
@@ -59,14 +62,33 @@ const COMMAND_LINES = [
   `explain ${PAY} --verify`,
   "backtest --json --budget 5",
   "report --out ../report.html",
+  "report --out ../report.html --journal",
+  "log",
+  "log --json",
+  "suggest",
+  "suggest --all --json",
   `record ${UNRELATED} --reason r --partner ${TAX} --note n`,
   `waive ${UNRELATED} --partner ${TAX} --reason r --days 30`,
+  `record src/area2/ --needs ${UNRELATED} --if-new`,
+  `record src/area3/ --needs ${UNRELATED} --if-added export`,
+  `record ${LEDGER} --generated-by make`,
+  `dismiss ${VIEW} --partner ${MODEL} --reason r`,
+  "validate --fix",
+  "mine --local",
   "mine --budget 5",
   "mine --check",
   "install --with-hook --dry-run",
   "init",
   "doctor --json",
+  "install --with-hook --linked --host claude --dry-run",
+  "install --with-hook --copied --host claude --host gemini --host copilot --host cursor",
+  "install --host no-such-agent",
+  "doctor --run --json",
   "uninstall",
+  "setup",
+  "setup --host gemini --dry-run",
+  "setup --host gemini",
+  "setup --remove",
 ]
 
 const hookScript = (run, root) => {
@@ -95,6 +117,17 @@ const hookScript = (run, root) => {
     ...turn(),
   ]
 }
+
+/** A turn on each host that edits a guarded file and leaves its partner. */
+const hostTurns = (run, root) =>
+  Object.keys(eventsOf(root, PAY)).flatMap((host) => {
+    const events = eventsOf(root, PAY, host)[host]
+    const send = (step) =>
+      answer(`hook --via=${host}, ${step}`, run(["--deny-json", `--via=${host}`], JSON.stringify(events[step])))
+    const beforeTheEdit = [...send("prompt"), ...send("edit")]
+    Fs.appendFileSync(Path.join(root, PAY), `// edited in ${host}\n`)
+    return [...beforeTheEdit, ...send("stop")]
+  })
 
 const TOOL_CALLS = {
   workspace_get_file_context: { path: PAY },
@@ -137,9 +170,10 @@ const entryPoints = (checkout, repo) => [
 
 export const surfaceOf = (checkout, parent) => {
   const { repo, env } = pastRepository(parent)
-  repo.commit("Add the rules", { [ARTIFACT]: Fs.readFileSync(Path.join(RELEASED, "artifact.txt")) })
+  repo.commit("Add the rules", { [ARTIFACT]: readRecording("30a3b4f/artifact.txt") })
   const cli = Path.join(checkout, "dist/wjson.cjs")
-  const wjson = (line, input) => repo.run(HOST_NODE, [cli, ...line.split(" ")], { env, input })
+  const withNoAgent = { ...env, ...machineWith(repo) }
+  const wjson = (line, input) => repo.run(HOST_NODE, [cli, ...line.split(" ")], { env: withNoAgent, input })
   const script = (args, input, more, cwd) =>
     repo.run(HOST_NODE, [Path.join(checkout, "hooks/pre-edit-check.mjs"), ...args], {
       env: { ...env, ...more },
@@ -151,6 +185,7 @@ export const surfaceOf = (checkout, parent) => {
     ...flags(wjson),
     ...tools(wjson),
     ...hookScript(script, repo.root),
+    ...hostTurns(script, repo.root),
     ...COMMAND_LINES.flatMap((line) => answer(`wjson ${line}`, wjson(line))),
     ...answer("wjson check, with no artifact", newRepository(parent, "bare").run(HOST_NODE, [cli, "check"])),
   ])

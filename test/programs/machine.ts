@@ -1,7 +1,7 @@
 /** A machine with no agent on it, whatever the real one has, and a view of every file in a folder. */
 import * as Fs from "node:fs"
 import * as Path from "node:path"
-import { HOST_NODE } from "../support/fixtures.ts"
+import { HOST_NODE } from "../../scripts/support/Scratch.ts"
 
 /** An environment whose PATH has Node, git, a shell and these scripts, and nothing else. */
 export const machineWith = (repo, scripts = {}) => {
