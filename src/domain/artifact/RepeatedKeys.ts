@@ -6,10 +6,10 @@ import * as JsonText from "../json/JsonText.ts"
 import * as JsonTree from "../json/JsonTree.ts"
 import { error, type Problem } from "../json/Problem.ts"
 import * as MultiMap from "../MultiMap.ts"
-import { NAMES_IN_MANUAL } from "../rules/Recorded.ts"
+import { NAMES_IN_MANUAL, SWITCHES } from "../rules/Recorded.ts"
 
 const isJoined = ([top, section, deeper]: Problem["at"]): boolean =>
-  top === "manual" && deeper === undefined && section !== "minedFindings"
+  top === "manual" && deeper === undefined && !SWITCHES.includes(String(section))
 
 const under = (node: Node, at: Problem["at"]): ReadonlyArray<Problem> => {
   if (node.type === "array") return (node.children ?? []).flatMap((item, index) => under(item, [...at, index]))

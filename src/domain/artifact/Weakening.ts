@@ -56,5 +56,6 @@ export const between = (
       .map((glob) => `${Text.quote(glob)} is now excluded from mining`),
     ...(hasMinedRules(earlier) && !hasMinedRules(later) && !after.wantsMined ? ["the mined rules were removed"] : []),
     ...(before.wantsMined && !after.wantsMined ? ["mined findings were switched off"] : []),
+    ...(before.wantsSecondLook && !after.wantsSecondLook ? ["`secondLook` was switched off"] : []),
   ]
 }

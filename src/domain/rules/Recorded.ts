@@ -1,4 +1,4 @@
-/** What people have recorded under an artifact's `manual`: one section for each kind of entry, and two settings. */
+/** What people have recorded under an artifact's `manual`: one section for each kind of entry, and the settings. */
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../json/Fields.ts"
 import { error, type Problem, warning } from "../json/Problem.ts"
@@ -78,6 +78,8 @@ export interface Recorded {
   readonly exclude: () => ReadonlyArray<string>
   /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
   readonly wantsMined: boolean
+  /** `manual.secondLook` is true: everyone's agent is asked for a second look, unless their git config says otherwise. */
+  readonly wantsSecondLook: boolean
   /** Every folder and glob that an entry names. */
   readonly patterns: () => {
     readonly all: ReadonlyArray<string>
@@ -87,7 +89,9 @@ export interface Recorded {
 }
 
 export const SECTION_NAMES: ReadonlyArray<string> = everyKind((name) => [KINDS[name].section])
-export const NAMES_IN_MANUAL: ReadonlyArray<string> = [...SECTION_NAMES, "excludeFromMining", "minedFindings"]
+/** The settings under `manual` that are true or false. */
+export const SWITCHES: ReadonlyArray<string> = ["minedFindings", "secondLook"]
+export const NAMES_IN_MANUAL: ReadonlyArray<string> = [...SECTION_NAMES, "excludeFromMining", ...SWITCHES]
 
 /** What the first release read. Other tools may use the newer names, at the root, for things of their own. */
 export const FIRST_SECTIONS: ReadonlyArray<string> = [
@@ -97,7 +101,8 @@ export const FIRST_SECTIONS: ReadonlyArray<string> = [
   "excludeFromMining",
 ]
 
-const LOOKS_LIKE_A_SECTION = /^(fragil|co[-_ ]?change|waive|exclude|needs?$|dismiss|generated[-_ ]?(file|by)|mined)/i
+const LOOKS_LIKE_A_SECTION =
+  /^(fragil|co[-_ ]?change|waive|exclude|needs?$|dismiss|generated[-_ ]?(file|by)|mined|second[-_ ]?look)/i
 
 const misspeltSections = (manual: Fields.Members): ReadonlyArray<Problem> =>
   Object.keys(manual)
@@ -174,6 +179,7 @@ export const read = (raw: unknown): Recorded => {
     isDismissed: (one, other) => sections.dismissal.about(one).some((each) => Dismissal.isOf(each, one, other)),
     exclude: () => exclude,
     wantsMined: Fields.flag(manual.minedFindings, ["manual", "minedFindings"], structural) === true,
+    wantsSecondLook: Fields.flag(manual.secondLook, ["manual", "secondLook"], structural) === true,
     patterns: once(() => {
       const all = [...new Set(mentionsIn(sections).flatMap(({ pattern, isOneFile }) => (isOneFile ? [] : pattern)))]
       return { all, unmatchedBy: PatternIndex.unmatched(all) }

@@ -1,0 +1,28 @@
+/** Reads wjson's own keys from git's config, all in one run of git. */
+import * as Effect from "effect/Effect"
+import * as Porcelain from "../../domain/git/Porcelain.ts"
+import * as Setting from "../../domain/look/Setting.ts"
+import { Git, type GitError, orNo } from "./Git.ts"
+
+export interface OwnConfig {
+  /** `wjson.off` is true. */
+  readonly isOff: boolean
+  /** The value of `wjson.secondLook`, as it was typed. */
+  readonly secondLook?: string | undefined
+}
+
+/** The spellings that git takes for true. */
+const TRUE = /^(true|yes|on|-?0*[1-9]\d*)$/i
+
+/** Outside a repository, `folder` gives the user's global config. */
+export const read = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<OwnConfig, GitError, Git> {
+  const git = yield* Git
+  const listing = yield* orNo(git.run(folder, ["config", "-z", "--get-regexp", "^wjson\\."]))
+  // Git prints keys in lower case, and the narrowest scope last. A key with no value at all is true.
+  const values = new Map<string, string>()
+  for (const entry of Porcelain.fields(listing ?? "")) {
+    const [key = "", ...lines] = entry.split("\n")
+    values.set(key, lines.length === 0 ? "true" : lines.join("\n"))
+  }
+  return { isOff: TRUE.test(values.get("wjson.off") ?? ""), secondLook: values.get(Setting.CONFIG_KEY.toLowerCase()) }
+})
