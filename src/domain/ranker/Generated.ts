@@ -13,9 +13,9 @@ const SAYS_GENERATED = new RegExp(
     String.raw`(?:(?!generated)${GENERATED}(?=\s*(?:$|\W\W|[.,!]))|${GENERATED} (?:automatically|by|from|with|using|via|file|code)\b)`,
   "i",
 )
-/** It forbids edits of the whole file, and not of one line or "without review". */
+/** It forbids edits of the whole file, and not of one line, "without review", or of another file that the line opens with. */
 const FORBIDS_EDITS =
-  /^[^`]*\b(?:do not|don't|never) (?:hand[- ])?(?:edit|modify)(?: (?:it|this|this (?:\S+ )?file))?(?: (?:by hand|manually|directly))*(?=\s*(?:$|[^\w\s]))/i
+  /^(?!\W*`).*\b(?:do not|don't|never) (?:hand[- ])?(?:edit|modify)(?: (?:it|this|this (?:\S+ )?file))?(?: (?:by hand|manually|directly))*(?=\s*(?:$|[^\w\s]))/i
 /** Closes a generated stretch of a file that is otherwise written by hand. */
 const END_OF_PART = /^[^\w\n]*end (?:of )?(?:auto-?)?generated\b/im
 const MARKER = /(?<![\w`])@generated\b(?!\()/

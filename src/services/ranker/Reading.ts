@@ -42,7 +42,7 @@ export const digests = Effect.fnUntraced(function* (root: string, change: Change
 /** By `linguist-generated` in the nearest .gitattributes that speaks of it, or else by its header or its name. */
 export const isGenerated = Effect.fnUntraced(function* (
   disk: Disk["Service"],
-  { root, checkout = root }: Rules,
+  { root, checkout = root }: Pick<Rules, "root" | "checkout">,
   key: Key.Key,
   text: string | undefined,
 ) {
