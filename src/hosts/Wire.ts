@@ -11,7 +11,7 @@ import {
   type HookEvent,
   type Sender,
 } from "../domain/hook/HookEvent.ts"
-import type { Reply } from "../domain/hook/Reply.ts"
+import type { Continue, Reply } from "../domain/hook/Reply.ts"
 import * as Lazy from "../domain/Lazy.ts"
 import type { Protocol } from "./Protocol.ts"
 
@@ -74,16 +74,20 @@ export const oneFileEdit = (
     : Result.succeed({ ...sender, ...traits, _tag: "BeforeEdit", edits: [edit], tool: "one file" })
 }
 
-/** A reply with its fields inside `hookSpecificOutput`. */
-export const nested = (hookEventName: string, fields: Readonly<Record<string, string>>): string =>
-  JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } })
+/** A reply with its fields inside `hookSpecificOutput`, and perhaps a line for the person. */
+export const nested = (
+  hookEventName: string,
+  fields: Readonly<Record<string, string>>,
+  systemMessage?: string,
+): string => JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields }, systemMessage })
 
-export const block = (reason: string): string => JSON.stringify({ decision: "block", reason })
+export const block = (reason: string, systemMessage?: string): string =>
+  JSON.stringify({ decision: "block", reason, systemMessage })
 
 export const toUser = (systemMessage: string): string => JSON.stringify({ systemMessage })
 
 /** A reply in Claude Code's form, which Copilot reads too. They differ only in how a turn is best continued. */
-export const inNestedForm = (reply: Reply, continuation: (text: string) => string): string | undefined => {
+export const inNestedForm = (reply: Reply, continuation: (reply: Continue) => string): string | undefined => {
   switch (reply._tag) {
     case "Silence":
       return undefined
@@ -92,7 +96,7 @@ export const inNestedForm = (reply: Reply, continuation: (text: string) => strin
     case "Deny":
       return nested("PreToolUse", { permissionDecision: "deny", permissionDecisionReason: reply.text })
     case "Continue":
-      return continuation(reply.text)
+      return continuation(reply)
     case "Notice":
       return toUser(reply.text)
   }

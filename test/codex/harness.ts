@@ -198,6 +198,7 @@ export const codexFor = (repo, { model = MODELS["code mode"], plugins = false, u
     const settings = { cwd: repo.root, sandbox: "danger-full-access", approvalPolicy: "never" }
     return {
       requests,
+      messages,
       until,
       run,
       thread: async (method = "thread/start", params = {}) =>

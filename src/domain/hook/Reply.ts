@@ -1,13 +1,20 @@
 /** What the hook has to say. Each host's protocol gives it the form that the host reads. */
 import type { HookEvent } from "./HookEvent.ts"
 
+/** At the end of a turn: the model gets one more go. */
+export interface Continue {
+  readonly _tag: "Continue"
+  readonly text: string
+  /** One line for the person, such as why the turn goes on. A host that cannot show it leaves it out. */
+  readonly notice?: string | undefined
+}
+
 export type Reply =
   | { readonly _tag: "Silence" }
   /** With an edit: the model reads it once the edit has landed. */
   | { readonly _tag: "Advice"; readonly text: string }
   | { readonly _tag: "Deny"; readonly text: string }
-  /** At the end of a turn: the model gets one more go. */
-  | { readonly _tag: "Continue"; readonly text: string }
+  | Continue
   /** For the person, not the model. */
   | { readonly _tag: "Notice"; readonly text: string }
 

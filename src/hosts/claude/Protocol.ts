@@ -81,5 +81,7 @@ export const protocol: Protocol = {
   decode: Wire.decoder("Claude Code", schema, translate),
   // Context continues the turn too. A block would reach the model twice, once as an error with our command.
   encode: (event, reply) =>
-    Wire.inNestedForm(reply, (additionalContext) => Wire.nested(stopEventOf(event), { additionalContext })),
+    Wire.inNestedForm(reply, ({ text, notice }) =>
+      Wire.nested(stopEventOf(event), { additionalContext: text }, notice),
+    ),
 }

@@ -112,7 +112,7 @@ export const protocol: Protocol = {
           additionalContext: reply.text,
         })
       case "Continue":
-        return Wire.block(reply.text)
+        return Wire.block(reply.text, reply.notice)
       case "Notice":
         return Wire.toUser(reply.text)
     }

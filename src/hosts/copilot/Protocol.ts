@@ -6,6 +6,7 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
+import type { Continue } from "../../domain/hook/Reply.ts"
 import * as ApplyPatch from "../ApplyPatch.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
@@ -78,7 +79,13 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
   }
 }
 
+/** Copilot CLI shows no `systemMessage`. It does show a line of progress, which it takes out before it reads the reply. */
+const continuation = ({ text, notice }: Continue): string =>
+  notice === undefined
+    ? Wire.block(text)
+    : `${JSON.stringify({ type: "progress", message: notice })}\n${Wire.block(text)}`
+
 export const protocol: Protocol = {
   decode: Wire.decoder("Copilot CLI", schema, translate),
-  encode: (_event, reply) => Wire.inNestedForm(reply, Wire.block),
+  encode: (_event, reply) => Wire.inNestedForm(reply, continuation),
 }

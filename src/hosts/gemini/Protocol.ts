@@ -65,8 +65,9 @@ export const protocol: Protocol = {
           ? Wire.nested("AfterTool", { additionalContext: reply.text })
           : Wire.toUser(reply.text)
       case "Deny":
-      case "Continue":
         return Wire.block(reply.text)
+      case "Continue":
+        return Wire.block(reply.text, reply.notice)
       case "Notice":
         return Wire.toUser(reply.text)
     }

@@ -39,6 +39,8 @@ export interface Agent {
   readonly env: Env
   readonly cli: (args: ReadonlyArray<string>, options?: Pick<TurnOptions, "cwd" | "env">) => Promise<Ran>
   readonly turn: (steps: ReadonlyArray<Model.Step>, options?: TurnOptions) => Promise<Turn>
+  /** Runs one turn in the CLI's interactive mode, and stops it once its screen has shown all of `awaited`. */
+  readonly watch: (steps: ReadonlyArray<Model.Step>, awaited: ReadonlyArray<string>) => Promise<void>
 }
 
 const NO_MODEL = "http://127.0.0.1:9"
@@ -73,5 +75,24 @@ export const agentFor = (repo: Folder, name: CliName, trusted: ReadonlyArray<str
     return { ...ran, heard, subagents, opening: JSON.stringify(model.bodies[0]) }
   }
 
-  return { env, cli, turn }
+  const watch: Agent["watch"] = async (steps, awaited) => {
+    const model = await Model.start(CLIS[name], repo.root, steps)
+    const inTerminal = `stty cols 200 rows 60; exec ${name} --interactive go`
+    const child = spawn("script", ["--quiet", "--flush", "--command", inTerminal, "/dev/null"], {
+      cwd: repo.root,
+      env: { ...env, ...envFor(model.url), TERM: "xterm" },
+      timeout: 60_000,
+    })
+    const closed = once(child, "close")
+    let screen = ""
+    const missing = (): ReadonlyArray<string> => awaited.filter((words) => !screen.includes(words))
+    for await (const chunk of child.stdout) {
+      screen += chunk
+      if (missing().length === 0) child.kill()
+    }
+    await closed.finally(model.close)
+    if (missing().length > 0) throw new Error(`${name} never showed ${missing().join(" or ")}`)
+  }
+
+  return { env, cli, turn, watch }
 }
