@@ -1,89 +1,94 @@
-/** Rules for a file that needs its partner only when a certain text is added to it, such as a new error code. */
+/** Rules for a file that needs its partner only when it gains a name of some family, such as a new error code. */
 import * as Hunk from "../change/Hunk.ts"
 import * as MultiMap from "../MultiMap.ts"
-import {
-  byFile,
-  isNearCertain,
-  isRecent,
-  isTestFile,
-  MOST_OCCASIONS,
-  type Suggestion,
-  type Work,
-} from "./Suggestion.ts"
+import * as Coverage from "./Coverage.ts"
+import * as Families from "./Families.ts"
+import { isAnyOf, isSource } from "./Standing.ts"
+import { isNearCertain, isUsual, type OneWay, occasionsAmong } from "./Suggestion.ts"
+import * as Works from "./Works.ts"
 
-/** A file whose added lines are worth reading, with its newest commits and the files that often joined them. */
+/** A source file, its commits, and the files that joined several of them and might list its names. */
 export interface Candidate {
   readonly path: string
-  readonly works: ReadonlyArray<Work>
+  readonly works: ReadonlyArray<Works.Work>
   readonly partners: ReadonlyArray<string>
 }
 
-const MOST_CANDIDATES = 40
-const LEAST_TOGETHER = 8
-/** A partner that joins more of a file's commits than this needs no condition. */
-const MOST_SHARE = 0.8
-/** Many texts are tried, so one must be far too good to be luck. */
-const MOST_CHANCE = 1e-3
+/** A text that marks the lines of a family, and a partner that may need each new member. */
+export interface Guess {
+  readonly text: string
+  readonly needs: string
+  readonly coverage: Coverage.Coverage | undefined
+}
+
+const MOST_CANDIDATES = 400
+const LEAST_TOGETHER = 3
+/** The text must mark a list that grows. Where its lines are often just rewritten, the rule would fire for nothing. */
 const LEAST_GROWING_SHARE = 0.7
+/** With counts as the only evidence, the partner must be rare in the file's other commits. */
+const MOST_OTHER_SHARE = 0.3
+
+const mayListNames = isAnyOf("doc", "types", "schema", "translation")
 
 /** `works` are newest first. */
-export const candidates = (works: ReadonlyArray<Work>, tree: ReadonlySet<string>): ReadonlyArray<Candidate> => {
-  return [...byFile(works, tree)]
-    .map(([path, past]) => {
-      const own = past.filter(({ added }) => !added.includes(path)).slice(0, 2 * MOST_OCCASIONS)
-      const often = [...byFile(own, tree)].filter(
-        ([, { length }]) => length >= LEAST_TOGETHER && length <= MOST_SHARE * own.length,
-      )
+export const candidates = (works: ReadonlyArray<Works.Work>, tree: ReadonlySet<string>): ReadonlyArray<Candidate> => {
+  const lists = new Set([...tree].filter(mayListNames))
+  return [...Works.byFile(works, tree)]
+    .filter(([path, own]) => own.some(({ isRecent }) => isRecent) && isSource(path))
+    .map(([path, own]) => {
+      const often = [...Works.byFile(own, lists)].filter(([, { length }]) => length >= LEAST_TOGETHER)
       const support = Math.max(0, ...often.map(([, { length }]) => length))
       return { path, works: own, partners: often.map(([partner]) => partner), support }
     })
-    .filter(({ support, works }) => support > 0 && works.some(isRecent))
+    .filter(({ support }) => support > 0)
     .sort((left, right) => right.support - left.support)
     .slice(0, MOST_CANDIDATES)
 }
 
-/** The texts that could mark a kind of line: how it opens, and how each of its names begins. */
-const textsIn = (line: string): ReadonlyArray<string> => [
-  ...(/^\s*([^\s*][^*(=:"'`]{2,30}[(=:])/.exec(line)?.slice(1) ?? []),
-  ...(line.match(/\b[A-Z][A-Z\d]+_(?=\w)|\b[a-z]{3,}_(?=\w)/g) ?? []),
-  ...(line.match(/\b[A-Z][A-Z\d]+_[A-Z\d]+(_|\b)/g) ?? []),
-]
-
-const holding = (lines: ReadonlyArray<string>, text: string): number =>
-  lines.filter((line) => line.includes(text)).length
-
-/** The best text for each partner. `hunksOf` gives a commit's hunks in the file, if they are known. */
-export const find = (
+/** From today's files alone, so that the history is read only for the files that have a guess. */
+export const guesses = (
   { path, works, partners }: Candidate,
-  hunksOf: (work: Work) => ReadonlyArray<Hunk.Hunk> | undefined,
-): ReadonlyArray<Suggestion> => {
-  const edits = works.flatMap((work) => {
-    const hunks = hunksOf(work)
-    return hunks ? [{ work, added: hunks.flatMap(Hunk.added), removed: hunks.flatMap(Hunk.removed) }] : []
-  })
-  const mentions = edits.flatMap(({ added }) => [...new Set(added.flatMap(textsIn))])
-  const texts = [...MultiMap.groupBy(mentions, (text) => text)].flatMap(([text, { length }]) => {
-    if (length < LEAST_TOGETHER || !/[a-z]{2}/i.test(text)) return []
-    const due = edits.filter(({ added }) => holding(added, text) > 0)
-    // The text must mark a list that grows, and not one line that is rewritten again and again.
-    const grown = due.filter(({ added, removed }) => holding(added, text) > holding(removed, text))
-    return grown.length < LEAST_GROWING_SHARE * due.length ? [] : [{ text, occasions: due.map(({ work }) => work) }]
-  })
-  return partners.flatMap((needs) => {
-    // A test follows the code that it tests, unless the partner is a list of tests.
-    if (isTestFile(path) && !isTestFile(needs)) return []
-    const usual = edits.filter(({ work }) => work.paths.includes(needs)).length / edits.length
-    return texts
-      .flatMap(({ text, occasions }) => {
-        const kept = occasions.filter(({ paths }) => paths.includes(needs))
-        const chance = usual ** kept.length * occasions.length ** (occasions.length - kept.length)
-        const isTelling = isNearCertain(kept, occasions) && chance < MOST_CHANCE
-        return isTelling ? [{ kind: "if-added", what: path, needs, text, kept, outOf: occasions.length } as const] : []
-      })
-      .sort(
-        (left, right) =>
-          right.kept.length - left.kept.length || left.outOf - right.outOf || left.text.length - right.text.length,
-      )
-      .slice(0, 1)
+  texts: Coverage.Texts,
+  wordsIn: (path: string) => ReadonlySet<string>,
+): ReadonlyArray<Guess> => {
+  const together = Works.byFile(works, new Set(partners))
+  const families = Families.distinctiveIn(texts.get(path)?.split("\n") ?? [])
+  return families.flatMap(({ text, names }) =>
+    partners.flatMap((needs) => {
+      const coverage = Coverage.of("name", [...names], wordsIn(needs))
+      const kept = together.get(needs) ?? []
+      const countsMaySuffice = text.endsWith("_") && isNearCertain({ kept, occasions: kept })
+      return coverage !== undefined || countsMaySuffice ? [{ text, needs, coverage }] : []
+    }),
+  )
+}
+
+/** The guesses that the file's commits bear out. `hunksOf` gives a commit's hunks in the file, if they are known. */
+export const find = (
+  { path, works }: Candidate,
+  guessed: ReadonlyArray<Guess>,
+  hunksOf: (work: Works.Work) => ReadonlyArray<Hunk.Hunk> | undefined,
+): ReadonlyArray<OneWay> => {
+  const linesOf = (work: Works.Work, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>, text: string) =>
+    (work.added.includes(path) ? [] : (hunksOf(work) ?? [])).flatMap(side).filter((line) => line.includes(text))
+
+  const addsName = (work: Works.Work, text: string): boolean => {
+    const before = Families.namesIn(linesOf(work, Hunk.removed, text), text)
+    const after = Families.namesIn(linesOf(work, Hunk.added, text), text)
+    return [...after].some((name) => !before.has(name))
+  }
+
+  return [...MultiMap.groupBy(guessed, ({ text }) => text)].flatMap(([text, own]) => {
+    const due = new Set(works.filter((work) => linesOf(work, Hunk.added, text).length > 0))
+    const occasions = occasionsAmong([...due])
+    if (occasions.filter((work) => addsName(work, text)).length < LEAST_GROWING_SHARE * occasions.length) return []
+    const others = works.filter((work) => !due.has(work))
+    return own.flatMap(({ needs, coverage }) => {
+      const isKept = ({ paths }: Works.Work): boolean => paths.includes(needs)
+      const counts = { occasions, kept: occasions.filter(isKept) }
+      const standsOut = isNearCertain(counts) && others.filter(isKept).length < MOST_OTHER_SHARE * others.length
+      const holds = coverage === undefined ? standsOut : isUsual(counts)
+      return holds ? [{ kind: "if-added", what: path, needs, text, coverage, ...counts } satisfies OneWay] : []
+    })
   })
 }

@@ -1,94 +1,112 @@
-/** One-way rules that file names alone show: a file, folder or glob that needs another, always or only when new. */
-import * as MultiMap from "../MultiMap.ts"
-import { describe } from "../mining/FileKind.ts"
+/** Chooses the habits that a team could mean as a rule: on every change, or only when a file is new. */
+import { placeOf } from "../ranker/Role.ts"
+import * as Coverage from "./Coverage.ts"
+import type { Habit, Habits } from "./Habits.ts"
 import type { Patterns } from "./Patterns.ts"
-import {
-  type Counts,
-  isNearCertain,
-  isRecent,
-  isTestFile,
-  MOST_OCCASIONS,
-  mostly,
-  type Suggestion,
-  shareOf,
-  type Work,
-} from "./Suggestion.ts"
+import { isAnyOf, isFollower, isSource, isTestFile } from "./Standing.ts"
+import { isNearCertain, mostly, type OneWay, shareOf } from "./Suggestion.ts"
 
-/** A folder or glob that more of the other commits touch than this is met by chance. */
-const MOST_USUAL_SHARE = 0.35
-
-interface Rule extends Counts {
-  readonly kind: "needs" | "if-new"
-  readonly what: string
-  readonly needs: string
-  /** How often it was due in the whole history. */
-  readonly reach: number
+export interface Setting {
+  readonly tree: ReadonlySet<string>
+  readonly patterns: Patterns
+  readonly habits: Habits
+  readonly texts: Coverage.Texts
+  readonly isGenerated: (path: string) => boolean
 }
 
-/** A rule that is due three times as often is worth as much as one that fails a tenth less. */
-const weightOf = (rule: Rule): number => rule.reach * shareOf(rule) ** 10
+/** A partner that more of the other commits touch than this meets a rule by chance. */
+const MOST_CHANCE = 0.35
+/** A list changes mainly to take in new files. A file that merely uses them changes for many other reasons. */
+const LEAST_DEVOTION = 0.3
+/** A busier file, such as the one that starts a server, counts as a list only after this many additions. */
+const LEAST_KEPT_BY_BUSY_LIST = 6
+/** A new test or page is a convention, which nothing enforces, so it must have been kept well. */
+const LEAST_TWINNED_SHARE = 0.75
+/** Less than half, since each source may have its test beside it. */
+const LEAST_SOURCE_SHARE = 1 / 3
+/** Lists that need no rule: a view that lacks a part shows it at once, and Rust's compiler asks for each module. */
+const NEVER_FORGOTTEN = /\.([jt]sx|vue|svelte|erb|html|rs)$/
+/** Shorter lines, such as a closing brace, are alike in any two files. */
+const LEAST_LINE_LENGTH = 12
 
-const folderOf = (pattern: string): string => pattern.slice(0, pattern.lastIndexOf("/") + 1)
+/** The files whose text `find` needs. */
+export const filesToRead = ({ onChange, onNewFile }: Habits, tree: ReadonlySet<string>): ReadonlyArray<string> => [
+  ...onNewFile.map(({ needs }) => needs).filter((needs) => tree.has(needs)),
+  ...onChange.flatMap((habit) =>
+    tree.has(habit.what) && tree.has(habit.needs) && isNearCertain(habit) ? [habit.what, habit.needs] : [],
+  ),
+]
 
-/** `works` are newest first. Of rules that say much the same, only the most telling is given. */
-export const find = (
-  works: ReadonlyArray<Work>,
-  tree: ReadonlySet<string>,
-  { matching, membersOf, isWithin }: Patterns,
-): ReadonlyArray<Suggestion> => {
-  const touched = new Map(works.map((work) => [work, matching(work.paths)]))
-  const touches = (pattern: string) => (work: Work) => touched.get(work)?.has(pattern) === true
-  const sizeOf = (pattern: string): number => membersOf(pattern).length
-  const areTests = (pattern: string): boolean => mostly(membersOf(pattern), isTestFile)
-  const areDocs = (pattern: string): boolean => mostly(membersOf(pattern), (path) => describe(path).kind === "doc")
-  const recent = works.filter(isRecent)
+const linesOf = (text = ""): ReadonlySet<string> =>
+  new Set(
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(({ length }) => length >= LEAST_LINE_LENGTH),
+  )
 
-  /** Whether a team could mean it. Tests and docs follow the code, say, and yet may well be changed alone. */
-  const makesSense = ({ kind, what, needs, kept }: Rule): boolean => {
-    if (tree.has(needs)) return kind === "if-new" || !(areTests(what) || isWithin(needs, what))
-    if (areTests(what) || areDocs(what) || isWithin(what, needs) || isWithin(needs, what)) return false
-    const others = recent.filter((work) => !touches(what)(work))
-    if (others.filter(touches(needs)).length > MOST_USUAL_SHARE * others.length) return false
-    if (mostly(kept, ({ added }) => matching(added).has(needs))) return true
-    return !what.startsWith(folderOf(needs)) && !(tree.has(what) && areTests(needs))
+const mayBeCopied = isAnyOf("code", "config", "build", "doc", "types", "schema")
+const mayListSources = isAnyOf("code", "config", "build", "manifest", "doc", "site", "types")
+const mayListDocs = isAnyOf("config", "build", "doc", "site")
+const mayListTests = isAnyOf("test", "build", "manifest")
+/** Any other partner of a new file must name it, or be named after it. */
+const followsNewFiles = isAnyOf("schema", "changelog")
+
+export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): ReadonlyArray<OneWay> => {
+  const { matching, membersOf, isWithin } = patterns
+  const wordsIn = Coverage.wordReader(texts)
+
+  /** The counts alone are enough where the partner is the kind of file that follows the source. */
+  const followsSource = (habit: Habit, follows: (path: string) => boolean): boolean =>
+    isNearCertain(habit) &&
+    mostly(habit.kept, ({ paths }) => matching(paths.filter(isSource)).has(habit.what)) &&
+    membersOf(habit.needs).every((path) => follows(path) || isGenerated(path)) &&
+    !isWithin(habit.needs, habit.what) &&
+    (tree.has(habit.needs) || habits.chanceOf(habit) <= MOST_CHANCE)
+
+  /** The partner is a copy of the file. */
+  const copied = (habit: Habit): Coverage.Coverage | undefined =>
+    isNearCertain(habit) && mayBeCopied(habit.what) && mayBeCopied(habit.needs)
+      ? Coverage.of("line", [...linesOf(texts.get(habit.what))], linesOf(texts.get(habit.needs)))
+      : undefined
+
+  /** The files of the subject that this partner could be a list of. */
+  const listable = ({ what, needs }: Habit): ReadonlyArray<string> => {
+    const members = membersOf(what).filter((path) => path !== needs)
+    if (mostly(members, isAnyOf("doc"))) return mayListDocs(needs) ? members : []
+    if (members.every(isAnyOf("test", "build"))) return mayListTests(needs) ? members : []
+    const sources = members.filter(isSource)
+    const areSources = sources.length > LEAST_SOURCE_SHARE * members.length
+    return areSources && mayListSources(needs) && !NEVER_FORGOTTEN.test(needs) ? sources : []
   }
 
-  const rulesOf = (kind: Rule["kind"], patternsIn: (work: Work) => Iterable<string>): ReadonlyArray<Rule> => {
-    const occasionsOf = new Map<string, Array<Work>>()
-    for (const work of works) for (const pattern of patternsIn(work)) MultiMap.add(occasionsOf, pattern, work)
-    return [...occasionsOf].flatMap(([what, all]) => {
-      const occasions = all.slice(0, MOST_OCCASIONS)
-      const [newest] = occasions
-      if (newest === undefined || !isNearCertain(occasions, occasions)) return []
-      const holding = [...(touched.get(newest) ?? [])]
-        .map((needs) => ({
-          kind,
-          what,
-          needs,
-          kept: occasions.filter(touches(needs)),
-          outOf: occasions.length,
-          reach: all.length,
-        }))
-        .filter((rule) => isNearCertain(rule.kept, occasions) && makesSense(rule))
-      // Of partners that hold one another, the narrowest says most.
-      return holding.filter(
-        (rule) => !holding.some(({ needs }) => sizeOf(needs) < sizeOf(rule.needs) && isWithin(needs, rule.needs)),
-      )
-    })
+  /** The partner is a list of the files, such as an index, a registry or a makefile. */
+  const listed = (habit: Habit): Coverage.Coverage | undefined => {
+    const names = listable(habit).map((path) => (isTestFile(path) ? placeOf(path).title : placeOf(path).stem))
+    const coverage = Coverage.of("file", names.map(Coverage.folded), wordsIn(habit.needs))
+    if (coverage === undefined) return undefined
+    const isProven = Coverage.isThorough(coverage) && habit.kept.length >= LEAST_KEPT_BY_BUSY_LIST
+    return isProven || habits.devotionOf(habit) >= LEAST_DEVOTION ? coverage : undefined
   }
 
-  const always = rulesOf("needs", (work) => touched.get(work) ?? [])
-  const whenNew = rulesOf("if-new", ({ added }) => [...matching(added)].filter((pattern) => !tree.has(pattern)))
-  const tellingFirst = (left: Rule, right: Rule): number =>
-    weightOf(right) - weightOf(left) ||
-    sizeOf(left.what) - sizeOf(right.what) ||
-    sizeOf(left.needs) - sizeOf(right.needs)
-  const overlap = (one: string, other: string): boolean => isWithin(one, other) || isWithin(other, one)
-  const chosen: Array<Rule> = []
-  for (const rule of [...always.toSorted(tellingFirst), ...whenNew.toSorted(tellingFirst)]) {
-    const repeats = ({ kind, what, needs }: Rule): boolean =>
-      overlap(needs, rule.needs) && (kind === rule.kind ? overlap : isWithin)(rule.what, what)
-    if (!chosen.some(repeats)) chosen.push(rule)
+  /** Each source file has a test or a page of its own name among the partner's files. */
+  const twinned = (habit: Habit): Coverage.Coverage | undefined => {
+    const stemsOf = (paths: ReadonlyArray<string>) => paths.map((path) => Coverage.folded(placeOf(path).stem))
+    const twins = membersOf(habit.needs)
+    const addsTwin = mostly(habit.kept, ({ added }) => matching(added).has(habit.needs))
+    if (!addsTwin || shareOf(habit) < LEAST_TWINNED_SHARE || twins.some(isSource)) return undefined
+    const coverage = Coverage.of("namesake", stemsOf(membersOf(habit.what).filter(isSource)), new Set(stemsOf(twins)))
+    return coverage && Coverage.isThorough(coverage) ? coverage : undefined
   }
-  return chosen.map(({ reach: _, ...rule }) => rule)
+
+  return [
+    ...habits.onChange.flatMap((habit): ReadonlyArray<OneWay> => {
+      const coverage = copied(habit)
+      return coverage || followsSource(habit, isFollower) ? [{ kind: "needs", ...habit, coverage }] : []
+    }),
+    ...habits.onNewFile.flatMap((habit): ReadonlyArray<OneWay> => {
+      const coverage = tree.has(habit.needs) ? listed(habit) : twinned(habit)
+      return coverage || followsSource(habit, followsNewFiles) ? [{ kind: "if-new", ...habit, coverage }] : []
+    }),
+  ]
 }

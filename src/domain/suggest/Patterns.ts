@@ -30,7 +30,11 @@ export const of = (tree: ReadonlySet<string>): Patterns => {
   const covering = new Map([...tree].map((path) => [path, [path, ...patternsOf(path)]]))
   for (const [path, patterns] of covering) for (const pattern of patterns) MultiMap.add(members, pattern, path)
   const membersOf = (pattern: string): ReadonlyArray<string> => members.get(pattern) ?? []
-  const isUseful = (pattern: string): boolean => tree.has(pattern) || membersOf(pattern).length >= LEAST_MEMBERS
+  // In a rule, a glob with no slash matches at any depth. It is offered only if that takes in no further file.
+  const nested = [...tree].filter((path) => path.includes("/"))
+  const matchesDeeper = new Set(nested.flatMap((path) => patternsOf(path.slice(path.lastIndexOf("/") + 1))))
+  const isUseful = (pattern: string): boolean =>
+    tree.has(pattern) || (membersOf(pattern).length >= LEAST_MEMBERS && !matchesDeeper.has(pattern))
   return {
     membersOf,
     matching: (paths) => new Set(paths.flatMap((path) => covering.get(path) ?? patternsOf(path)).filter(isUseful)),

@@ -1,15 +1,33 @@
-/** Which suggestions are still news to a team, and in what order to show them. */
+/** Which suggestions to offer a team, and in what order. */
 import * as Key from "../Key.ts"
+import * as MultiMap from "../MultiMap.ts"
 import * as Pattern from "../rules/Pattern.ts"
 import type { Recorded } from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
+import * as Deadlock from "./Deadlock.ts"
+import { isLockfile } from "./Generators.ts"
 import type { Patterns } from "./Patterns.ts"
-import { mostly, type Suggestion, shareOf } from "./Suggestion.ts"
+import * as Repeats from "./Repeats.ts"
+import { isOneWay, mostly, type Suggestion, surenessOf } from "./Suggestion.ts"
+
+/** One rule to record: suggestions that are set off by the same change, one for each partner. */
+export type Proposal = readonly [Suggestion, ...ReadonlyArray<Suggestion>]
+
+export interface Setting {
+  readonly tree: ReadonlySet<string>
+  readonly patterns: Patterns
+  readonly recorded: Recorded | undefined
+  readonly isGenerated: (path: string) => boolean
+}
+
+/** Middling counts and middling coverage may each pass alone, but not together. */
+const LEAST_SURENESS = 0.55
 
 /** Whether the team has spoken on these files already: by a rule under any condition, or by a dismissal. */
-const isSettled = (recorded: Recorded, { membersOf }: Patterns, suggestion: Suggestion): boolean => {
+const isSettled = ({ recorded, patterns: { membersOf } }: Setting, suggestion: Suggestion): boolean => {
+  if (recorded === undefined) return false
   const subjects = membersOf(suggestion.what).filter(Key.isKey)
-  if (suggestion.kind === "generated-by") return subjects.some((key) => recorded.generated(key) !== undefined)
+  if (!isOneWay(suggestion)) return subjects.some((key) => recorded.generated(key) !== undefined)
   const { needs } = suggestion
   if (Key.isKey(needs) && subjects.some((key) => recorded.isDismissed(key, needs))) return true
   return mostly(subjects, (key) =>
@@ -20,16 +38,45 @@ const isSettled = (recorded: Recorded, { membersOf }: Patterns, suggestion: Sugg
   )
 }
 
-/** The surest first. */
-export const newTo = (
-  recorded: Recorded | undefined,
-  patterns: Patterns,
-  found: ReadonlyArray<Suggestion>,
+/** A rule is worth more the more surely it holds and the more often it is due. Few people edit a lockfile by hand. */
+const worthOf = (suggestion: Suggestion): number => {
+  const due = Math.log2(2 + suggestion.occasions.filter(({ isRecent }) => isRecent).length)
+  if (!isOneWay(suggestion)) return isLockfile(suggestion.what) ? 0 : due / 3
+  return due * surenessOf(suggestion) ** 3
+}
+
+const triggerOf = (each: Suggestion): string =>
+  [each.kind, each.what, each.kind === "if-added" ? each.text : ""].join("\0")
+
+/** Leaves out each rule that could deadlock with a better one, or with one that is recorded. */
+const withoutDeadlocks = (
+  { tree, recorded, isGenerated }: Setting,
+  ranked: ReadonlyArray<Suggestion>,
 ): ReadonlyArray<Suggestion> => {
+  const links = (recorded?.sections.needs.all() ?? [])
+    .filter(({ ifNew }) => !ifNew)
+    .flatMap(({ path, partners }) => partners.map((partner) => Deadlock.linkOf(tree, path, partner)))
+  return ranked.filter((each) => {
+    // These are asked for only once the change is whole, or ask for nothing.
+    if (each.kind === "if-new" || each.kind === "generated-by") return true
+    const link = Deadlock.linkOf(tree, each.what, each.needs)
+    if (Deadlock.hidesGenerated(link, isGenerated) || Deadlock.closesCircle(link, links)) return false
+    links.push(link)
+    return true
+  })
+}
+
+/** Best first. */
+export const propose = (setting: Setting, found: ReadonlyArray<Suggestion>): ReadonlyArray<Proposal> => {
+  const { patterns, isGenerated } = setting
   // A generated file follows its source, and needs nothing itself.
-  const generated = new Set(found.flatMap(({ kind, what }) => (kind === "generated-by" ? what : [])))
-  return found
-    .filter(({ kind, what }) => kind === "generated-by" || !generated.has(what))
-    .filter((suggestion) => recorded === undefined || !isSettled(recorded, patterns, suggestion))
-    .sort((left, right) => shareOf(right) - shareOf(left) || Text.byCodeUnit(left.what, right.what))
+  const sound = found
+    .filter(isOneWay)
+    .filter((each) => surenessOf(each) >= LEAST_SURENESS && !mostly(patterns.membersOf(each.what), isGenerated))
+  const fresh = [...Repeats.without(patterns, sound), ...found.filter((each) => !isOneWay(each))]
+    .filter((each) => !isSettled(setting, each))
+    .sort((left, right) => worthOf(right) - worthOf(left) || Text.byCodeUnit(left.what, right.what))
+  return [...MultiMap.groupBy(withoutDeadlocks(setting, fresh), triggerOf).values()].flatMap(([first, ...rest]) =>
+    first === undefined ? [] : [[first, ...rest] satisfies Proposal],
+  )
 }

@@ -1,87 +1,56 @@
-/** A rule that the history bears out, and the counting that all kinds of them share. */
-import type { Commit } from "../git/Log.ts"
-import * as MultiMap from "../MultiMap.ts"
-import { describe } from "../mining/FileKind.ts"
-import * as Lineage from "../mining/Lineage.ts"
+/** A rule that the history bears out, and how well it must have been kept to be offered. */
 import { isRoutine } from "../mining/Purpose.ts"
+import type { Coverage } from "./Coverage.ts"
+import type { Work } from "./Works.ts"
 
-/** A commit that people made, with its files under today's names. */
-export interface Work {
-  readonly commit: Commit
-  /** How many came after it. */
-  readonly age: number
-  readonly paths: ReadonlyArray<string>
-  readonly added: ReadonlyArray<string>
-}
-
+/** `needs` is a file, a folder with its closing slash, or a glob. */
 export type Claim =
   | { readonly kind: "needs" | "if-new"; readonly needs: string }
   | { readonly kind: "if-added"; readonly needs: string; readonly text: string }
   | { readonly kind: "generated-by"; readonly command: string; readonly source: string }
 
 export interface Counts {
-  /** The commits that kept the rule, newest first. */
+  /** The commits that would have set the rule off, newest first. */
+  readonly occasions: ReadonlyArray<Work>
+  /** Those of them that kept it. */
   readonly kept: ReadonlyArray<Work>
-  /** How many commits it would have applied to. */
-  readonly outOf: number
 }
 
-/** `what` and `needs` are each a file, a folder with its closing slash, or a glob. */
-export type Suggestion = Claim & Counts & { readonly what: string }
-
-/** Newest first, without bulk and routine commits. A file that is gone keeps its name, which a pattern may match. */
-export const worksIn = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): ReadonlyArray<Work> => {
-  const lineage = Lineage.make(commits)
-  lineage.advance(commits.length)
-  lineage.keepOnly(tree)
-  const today = new Map<number | undefined, string>()
-  for (const [path, file] of lineage.files) {
-    const visit = file.past[0]
-    today.set(visit?.commit.changes[visit.members.indexOf(file)]?.file ?? -1, path)
+export type Suggestion = Claim &
+  Counts & {
+    /** A file, a folder with its closing slash, or a glob. */
+    readonly what: string
+    /** Set where today's files show why the rule holds. */
+    readonly coverage?: Coverage | undefined
   }
-  return commits
-    .filter((commit) => !Lineage.isBulk(commit) && !isRoutine(commit))
-    .reverse()
-    .map((commit, age) => {
-      const nameOf = ({ file, path }: Commit["changes"][number]): string => today.get(file) ?? path
-      const added = commit.changes.filter(({ status }) => status === "added")
-      return { commit, age, paths: commit.changes.map(nameOf), added: added.map(nameOf) }
-    })
-}
 
-/** The commits to each file of the tree, in the order given. */
-export const byFile = (
-  works: ReadonlyArray<Work>,
-  tree: ReadonlySet<string>,
-): ReadonlyMap<string, ReadonlyArray<Work>> => {
-  const pasts = new Map<string, Array<Work>>()
-  for (const work of works) for (const path of work.paths) if (tree.has(path)) MultiMap.add(pasts, path, work)
-  return pasts
-}
+export type OneWay = Exclude<Suggestion, { readonly kind: "generated-by" }>
+
+export const isOneWay = (suggestion: Suggestion): suggestion is OneWay => suggestion.kind !== "generated-by"
 
 export const mostly = <A>(items: ReadonlyArray<A>, holds: (item: A) => boolean): boolean =>
   2 * items.filter(holds).length > items.length
 
-/** A test, or the data of one. */
-export const isTestFile = (path: string): boolean =>
-  describe(path).isTest || /(^|\/)([a-z]*test|testing|testdata|fixtures?|_*snapshots_*)\//i.test(path)
+/** Every recent occasion counts. Older ones are added only to make up this many. */
+const WANTED_OCCASIONS = 20
 
-/** Only a rule's newest occasions count, since habits change. */
-export const MOST_OCCASIONS = 100
+/** `due` are all the commits that would have set a rule off, newest first. */
+export const occasionsAmong = (due: ReadonlyArray<Work>): ReadonlyArray<Work> =>
+  due.filter(({ isRecent }, index) => isRecent || index < WANTED_OCCASIONS)
 
-/** Counts one more failure than there was, so that nine of ten is not enough and a short run must be perfect. */
-export const shareOf = ({ kept, outOf }: Counts): number => kept.length / (outOf + 1)
+/** Counts one more failure than there was, so that a short run of commits proves less than a long one. */
+export const shareOf = ({ kept, occasions }: Counts): number => kept.length / (occasions.length + 1)
 
-const LEAST_SHARE = 0.88
-const NEWEST_OCCASIONS = 3
+/** From 0 to 1: how well the commits kept the rule, and how well today's files do. */
+export const surenessOf = (rule: Suggestion): number =>
+  shareOf(rule) * (rule.coverage === undefined ? 1 : rule.coverage.held / (rule.coverage.outOf + 1))
 
-/** A rule that was last due longer ago than this may describe a habit that has ended. */
-const RECENT_COMMITS = 1_000
+const recentlyKept = ({ kept }: Counts): number => kept.filter(({ isRecent }) => isRecent).length
 
-export const isRecent = ({ age }: Work): boolean => age < RECENT_COMMITS
+/** Enough where today's files show the link too. The least is 3 of 3. */
+export const isUsual = (counts: Counts): boolean =>
+  counts.kept.length >= 3 && shareOf(counts) >= 0.6 && recentlyKept(counts) >= 1
 
-/** Nearly always kept, due of late, and kept on each of the last few `occasions`. */
-export const isNearCertain = (kept: ReadonlyArray<Work>, occasions: ReadonlyArray<Work>): boolean =>
-  shareOf({ kept, outOf: occasions.length }) >= LEAST_SHARE &&
-  kept.some(isRecent) &&
-  occasions.slice(0, NEWEST_OCCASIONS).every((work, index) => kept[index] === work)
+/** Enough with no other sign of a link. The least is 8 of 8. Releases do not make a habit, since scripts write them. */
+export const isNearCertain = (counts: Counts): boolean =>
+  shareOf(counts) >= 0.88 && recentlyKept(counts) >= 3 && mostly(counts.kept, ({ commit }) => !isRoutine(commit))

@@ -3,11 +3,14 @@ import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import { byAttributes, hasHeader } from "../../domain/ranker/Generated.ts"
 import * as AddedText from "../../domain/suggest/AddedText.ts"
+import * as Coverage from "../../domain/suggest/Coverage.ts"
 import * as Generators from "../../domain/suggest/Generators.ts"
+import * as Habits from "../../domain/suggest/Habits.ts"
 import * as Needs from "../../domain/suggest/Needs.ts"
 import * as Patterns from "../../domain/suggest/Patterns.ts"
 import * as Selection from "../../domain/suggest/Selection.ts"
-import { type Suggestion, type Work, worksIn } from "../../domain/suggest/Suggestion.ts"
+import type { Suggestion } from "../../domain/suggest/Suggestion.ts"
+import * as Works from "../../domain/suggest/Works.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Git } from "../git/Git.ts"
 import { Disk } from "../system/Disk.ts"
@@ -16,64 +19,101 @@ import type { Past } from "./History.ts"
 import * as PastPatches from "./PastPatches.ts"
 
 const HEADER_BYTES = 2_000
-const MOST_CONFIG_BYTES = 1024 * 1024
+const MOST_TEXT_BYTES = 1024 * 1024
+/** The patches of each take one run of git. */
+const MOST_FILES_WITH_PATCHES = 60
+
+/** A file that cannot be read, or is too large, is left out. */
+const readTexts = Effect.fn("Suggester.readTexts")(function* (root: string, paths: ReadonlyArray<string>) {
+  const disk = yield* Disk
+  const texts = new Map<string, string>()
+  for (const path of new Set(paths)) {
+    yield* disk.readText(Key.toHost(root, path), MOST_TEXT_BYTES).pipe(
+      Effect.map((text) => texts.set(path, text)),
+      Effect.catchTag("DiskError", Log.noting(path, undefined)),
+    )
+  }
+  return texts
+})
 
 const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
   root: string,
-  works: ReadonlyArray<Work>,
-  { tree }: Past,
+  works: ReadonlyArray<Works.Work>,
+  tree: ReadonlySet<string>,
 ) {
   const git = yield* Git
+  const candidates = AddedText.candidates(works, tree)
+  const texts = yield* readTexts(
+    root,
+    candidates.flatMap(({ path, partners }) => [path, ...partners]),
+  )
+  const wordsIn = Coverage.wordReader(texts)
+  const promising = candidates
+    .map((candidate) => ({ candidate, guesses: AddedText.guesses(candidate, texts, wordsIn) }))
+    .filter(({ guesses }) => guesses.length > 0)
+    .slice(0, MOST_FILES_WITH_PATCHES)
   const found = yield* Effect.forEach(
-    AddedText.candidates(works, tree),
-    (candidate) => {
-      const commits = candidate.works.map(({ commit }) => commit.id)
-      return PastPatches.read(git, root, commits, [candidate.path], {}).pipe(
-        Log.orElse(`the added lines of ${candidate.path}`, []),
-        Effect.map((read) => {
-          const hunks = new Map(read.map(({ commit, patches }) => [commit, patches[0]?.hunks]))
-          return AddedText.find(candidate, ({ commit }) => hunks.get(commit.id))
-        }),
+    promising,
+    Effect.fnUntraced(function* ({ candidate, guesses }) {
+      const { path, works } = candidate
+      const commits = works.map(({ commit }) => commit.id)
+      const names = [...new Set(works.map((work) => Works.nameThen(work, path)))]
+      const patched = yield* PastPatches.read(git, root, commits, names, {}).pipe(
+        Effect.catchTag("GitError", Log.noting(`the added lines of ${path}`, [])),
       )
-    },
+      const patchesOf = new Map(patched.map(({ commit, patches }) => [commit, patches]))
+      const hunksOf = (work: Works.Work) =>
+        patchesOf.get(work.commit.id)?.find(({ name }) => name === Works.nameThen(work, path))?.hunks
+      return AddedText.find(candidate, guesses, hunksOf)
+    }),
     { concurrency: 2 },
   )
   return found.flat()
 })
 
+/** The generated files among those that changed lately, and a suggestion for each whose command can be told. */
 const generated = Effect.fn("Suggester.generated")(function* (
   root: string,
-  works: ReadonlyArray<Work>,
-  { tree }: Past,
+  works: ReadonlyArray<Works.Work>,
+  tree: ReadonlySet<string>,
 ) {
   const disk = yield* Disk
-  const textOf = (name: string): Effect.Effect<string> =>
-    tree.has(name)
-      ? disk.readText(Key.toHost(root, name), MOST_CONFIG_BYTES).pipe(Log.orElse(name, ""))
-      : Effect.succeed("")
-  const project = { tree, manifest: yield* textOf("package.json") }
-  const attributes = yield* textOf(".gitattributes")
-  const found: Array<Suggestion> = []
+  const config = yield* readTexts(root, ["package.json", ".gitattributes"])
+  const project = { tree, manifest: config.get("package.json") ?? "" }
+  const attributes = config.get(".gitattributes") ?? ""
+  const paths = new Set<string>()
+  const suggestions: Array<Suggestion> = []
   for (const [path, past] of Generators.candidates(works, tree)) {
     const opening = yield* disk.open(Key.toHost(root, path)).pipe(
       Effect.flatMap((readAt) => Effect.try(() => new TextDecoder().decode(readAt(0, HEADER_BYTES)))),
       Effect.scoped,
-      Log.orElse(path, ""),
+      Effect.catchTag(["DiskError", "UnknownError"], Log.noting(path, "")),
     )
-    if (Generators.isLockfile(path) || (byAttributes(attributes, path) ?? hasHeader(opening)))
-      found.push(...Generators.find(project, path, past, opening))
+    if (!(Generators.isLockfile(path) || (byAttributes(attributes, path) ?? hasHeader(opening)))) continue
+    paths.add(path)
+    suggestions.push(...Generators.find(project, path, past, opening))
   }
-  return found
+  return { paths, suggestions }
 })
 
-/** Best first. */
+/** Gives the proposals, best first, and how many commits count as recent. */
 export const run = Effect.fn("Suggester.run")(function* (root: string, past: Past, rules: Rules | undefined) {
-  const works = worksIn(past.commits, past.tree)
-  const patterns = Patterns.of(past.tree)
+  const { tree } = past
+  const recorded = rules?.workspace.recorded
+  const works = Works.of(past.commits, tree)
+  const patterns = Patterns.of(tree)
+  const habits = Habits.find(works, tree, patterns)
+  const texts = yield* readTexts(root, Needs.filesToRead(habits, tree))
+  const outputs = yield* generated(root, works, tree)
+  const isGenerated = (path: string): boolean =>
+    outputs.paths.has(path) || (Key.isKey(path) && recorded?.generated(path) !== undefined)
   const found = [
-    ...Needs.find(works, past.tree, patterns),
-    ...(yield* whenAdded(root, works, past)),
-    ...(yield* generated(root, works, past)),
+    ...Needs.find({ tree, patterns, habits, texts, isGenerated }),
+    ...(yield* whenAdded(root, works, tree)),
+    ...outputs.suggestions,
   ]
-  return Selection.newTo(rules?.workspace.recorded, patterns, found)
+  return {
+    proposals: Selection.propose({ tree, patterns, recorded, isGenerated }, found),
+    recentCommits: works.filter(({ isRecent }) => isRecent).length,
+  }
 })
