@@ -15,18 +15,22 @@ export const nameOf = ({ scope, root }: Site, file: string): string => {
   return key === undefined ? Text.fileName(file) : `${scope === "user" ? "~/" : ""}${Text.fileName(key)}`
 }
 
-const verb = (steps: ReadonlyArray<Step>, tense: Tense): string => {
-  const stem = steps.every(({ after }) => after === undefined)
-    ? "remove"
-    : steps.every(({ before }) => before === undefined)
-      ? "create"
-      : "update"
-  return tense === "done" ? `${stem}d` : `would ${stem}`
+type Verb = "create" | "update" | "remove"
+
+export const line = (verb: Verb, tense: Tense, text: string): Line => ({
+  label: tense === "done" ? `${verb}d` : `would ${verb}`,
+  tone: "strong",
+  text,
+})
+
+const verbFor = (steps: ReadonlyArray<Step>): Verb => {
+  if (steps.every(({ after }) => after === undefined)) return "remove"
+  return steps.every(({ before }) => before === undefined) ? "create" : "update"
 }
 
 /** One line for all these steps, or none if there are none. */
 export const together = (steps: ReadonlyArray<Step>, tense: Tense, text: string): ReadonlyArray<Line> =>
-  steps.length === 0 ? [] : [{ label: verb(steps, tense), tone: "strong", text }]
+  steps.length === 0 ? [] : [line(verbFor(steps), tense, text)]
 
 export const ofRuntime = (site: Site, steps: ReadonlyArray<Step>, tense: Tense): ReadonlyArray<Line> => {
   const folder = `${nameOf(site, RuntimeSteps.folderAt(site))}/`
@@ -48,18 +52,21 @@ const ofSteps = (site: Site, steps: ReadonlyArray<Step>, tense: Tense): Lines =>
     ...ofRuntime(site, runtime, tense),
     ...ofConfigs(site, steps, tense),
     ...(runtime.length > 0 ? [] : receipts.flatMap((step) => together([step], tense, nameOf(site, step.file)))),
-    ...dryRun(tense),
   ]
 }
 
-export const ofInstall = (site: Site, { steps }: InstallPlan, tense: Tense): Lines =>
-  steps.length === 0 ? ["Already installed and up to date; nothing changed."] : ofSteps(site, steps, tense)
+/** `settings` says what changes in the artifact. */
+export const ofInstall = (site: Site, { steps }: InstallPlan, settings: Lines, tense: Tense): Lines =>
+  steps.length + settings.length === 0
+    ? ["Already installed and up to date; nothing changed."]
+    : [...ofSteps(site, steps, tense), ...settings, ...dryRun(tense)]
 
 export const ofUninstall = (site: Site, { steps, dropped, movedHooks }: UninstallPlan, tense: Tense): Lines =>
   steps.length === 0
     ? ["wjson is not installed here; nothing changed."]
     : [
         ...ofSteps(site, steps, tense),
+        ...dryRun(tense),
         ...(dropped.length > 0 ? ["Your own settings go with the server, which cannot stay without its command:"] : []),
         ...dropped.map((setting) => ({ indent: 2, ...data(Text.visible(setting)) })),
         ...movedHooks.map(

@@ -2,9 +2,10 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
+import * as Setting from "../../domain/look/Setting.ts"
 import * as Text from "../../domain/Text.ts"
 import { Git } from "../git/Git.ts"
-import { Repository } from "../git/Repository.ts"
+import * as OwnConfig from "../git/OwnConfig.ts"
 import { Disk, scratchName } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
@@ -61,16 +62,24 @@ export const stateFolder: Effect.Effect<Check, never, Disk | Settings> = Effect.
   )
 })
 
-/** Notes a setting that silences every hook here. */
-export const switchedOff = Effect.fn("Machine.switchedOff")(function* (checkout: string | undefined) {
-  const repository = yield* Repository
-  const { isOff } = yield* Settings
-  if (isOff) return [note("off", "WJSON_OFF=1 is set, so no hook says anything.", "Unset it.")]
-  const isOffHere =
-    checkout !== undefined && (yield* Log.orElse("wjson.off", false)(repository.isSet(checkout, "wjson.off")))
-  return isOffHere
-    ? [note("off", "git's wjson.off is set, so no hook says anything here.", "Run git config --unset wjson.off.")]
-    : []
+/** What git's config says of wjson in this folder. Another check reports a git that does not work. */
+export const ownConfig = (folder: string): Effect.Effect<OwnConfig.OwnConfig, never, Git> =>
+  Effect.catchTag(OwnConfig.read(folder), "GitError", () => Effect.succeed({ isOff: false }))
+
+/** Notes a setting that silences every hook here, and a value of the second look's setting that is ignored. */
+export const switches = Effect.fn("Machine.switches")(function* (folder: string) {
+  const settings = yield* Settings
+  const { isOff, secondLook } = yield* ownConfig(folder)
+  const problem = Setting.problemWith(secondLook)
+  const checks: Array<Check> = []
+  if (settings.isOff) checks.push(note("off", "WJSON_OFF=1 is set, so no hook says anything.", "Unset it."))
+  if (isOff)
+    checks.push(
+      note("off", "git's wjson.off is set, so no hook says anything here.", "Run git config --unset wjson.off."),
+    )
+  if (problem !== undefined)
+    checks.push(note("look", problem, `git config --show-origin ${Setting.CONFIG_KEY} shows where it is set.`))
+  return checks
 })
 
 /** Notes those of a team's files that git ignores. */

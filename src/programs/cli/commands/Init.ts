@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Arguments from "../Arguments.ts"
 import { hostFlag } from "../HostFlag.ts"
+import { installAndProve } from "../Installing.ts"
 import * as Mining from "../Mining.ts"
 import { print } from "../Output.ts"
-import { installAndProve } from "./Install.ts"
 import { mineAndWrite } from "./Mine.ts"
 
 export const init = Command.make(
@@ -16,6 +16,6 @@ export const init = Command.make(
     // A young repository can still be wired, and use recorded rules.
     yield* Effect.catchTag(mineAndWrite(budget), "NoHistory", ({ message }) => print([message]))
     yield* print([""])
-    yield* installAndProve(checkout, { hosts, hook: "any" })
+    yield* installAndProve(checkout, { hosts, hook: "any", settings: [] })
   }),
 ).pipe(Command.withDescription("Mine the history, install the hook, and say what is left to do"))

@@ -19,6 +19,7 @@ import * as Install from "../doctor/Install.ts"
 import * as Probes from "../doctor/Probes.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import { hostFlag } from "../HostFlag.ts"
+import * as LookLines from "../LookLines.ts"
 import { data, type Line, print, section } from "../Output.ts"
 import * as PlanLines from "../PlanLines.ts"
 import * as RemainingSteps from "../RemainingSteps.ts"
@@ -92,6 +93,7 @@ const add = Effect.fn("setup.add")(function* (named: Named, tense: Setup.Tense) 
   const outcomes = yield* Effect.forEach(chosen, (each) =>
     report(site, each.id, tense, Setup.add(site, each, { hook: Wishes.bestMode(each.host) }, tense)),
   )
+  if (outcomes.some(Boolean)) yield* print(yield* LookLines.afterSetup)
   const changedHooks = Object.fromEntries(chosen.map(({ id }, index) => [id, outcomes[index]?.changedHooks]))
   return (tense === "planned" || (yield* prove(changedHooks))) && outcomes.every(Boolean)
 })

@@ -91,7 +91,7 @@ export const examine = Effect.fn("doctor.examine")(function* (runsProject: boole
     ...(yield* Install.checkEach(wired, probe)),
     yield* Machine.stateFolder,
     ...(yield* Machine.versions(cwd)),
-    ...(yield* Machine.switchedOff(checkout)),
+    ...(yield* Machine.switches(cwd)),
     ...(yield* Install.checkEach(
       installs.filter((each) => !withheld.includes(each)),
       (each) => each.host.ask(each),

@@ -67,11 +67,14 @@ export const runtime = Effect.fn("doctor.runtime")(function* (site: Site) {
 })
 
 /** Notes what a team's clones need, and git ignores. */
-export const ignored = (survey: Survey.Survey<HostId, Host>): ReturnType<typeof Machine.ignored> =>
+export const ignored = (
+  survey: Survey.Survey<HostId, Host>,
+  artifact: string = Location.CANONICAL,
+): ReturnType<typeof Machine.ignored> =>
   Machine.ignored(survey.site.root, [
     ...Survey.wiredFiles(survey),
     ...(survey.site.runtime._tag === "Copied" ? [`${Runtime.FOLDER}/${Runtime.HOOK}`] : []),
-    Location.CANONICAL,
+    artifact,
   ])
 
 /** Notes the hosts that someone seems to use in this checkout, and that have no install there. */
