@@ -186,10 +186,10 @@ describe("does not offer", () => {
     expect(claims(after(3))).toEqual([])
   })
 
-  it("two source files that merely changed together", () => {
-    expect(claims(repeating((round) => [{ "src/a.ts": `first${round}()`, "src/b.ts": `second${round}()` }]))).toEqual(
-      [],
-    )
+  it("a source file that needs another one way, though it offers two that never change apart", () => {
+    const together = { "src/a.ts": "first()", "src/b.ts": "second()" }
+    expect(claims(repeating(() => [together, { "src/b.ts": "repair()" }]))).toEqual([])
+    expect(claims(repeating(() => [together]))).toEqual(["A change to src/a.ts needs src/b.ts"])
   })
 
   it("a statement as the text to look for", () => {

@@ -20,6 +20,8 @@ const MOST_CHANCE = 0.35
 const LEAST_DEVOTION = 0.3
 /** A busier file, such as the one that starts a server, counts as a list only after this many additions. */
 const LEAST_KEPT_BY_BUSY_LIST = 6
+const LEAST_KEPT_BY_PAIR = 12
+const LEAST_DEVOTION_OF_PAIR = 0.9
 /** A new test or page is a convention, which nothing enforces, so it must have been kept well. */
 const LEAST_TWINNED_SHARE = 0.75
 /** Less than half, since each source may have its test beside it. */
@@ -64,6 +66,13 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): R
     !isWithin(habit.needs, habit.what) &&
     (tree.has(habit.needs) || habits.chanceOf(habit) <= MOST_CHANCE)
 
+  /** Two source files that hardly ever change apart. If only one needs the other, that is the one nobody forgets. */
+  const areInseparable = (habit: Habit): boolean =>
+    isNearCertain(habit) &&
+    habit.kept.length >= LEAST_KEPT_BY_PAIR &&
+    [habit.what, habit.needs].every((path) => tree.has(path) && isSource(path)) &&
+    habits.devotionOf(habit) >= LEAST_DEVOTION_OF_PAIR
+
   /** The partner is a copy of the file. */
   const copied = (habit: Habit): Coverage.Coverage | undefined =>
     isNearCertain(habit) && mayBeCopied(habit.what) && mayBeCopied(habit.needs)
@@ -102,7 +111,8 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): R
   return [
     ...habits.onChange.flatMap((habit): ReadonlyArray<OneWay> => {
       const coverage = copied(habit)
-      return coverage || followsSource(habit, isFollower) ? [{ kind: "needs", ...habit, coverage }] : []
+      const holds = coverage !== undefined || followsSource(habit, isFollower) || areInseparable(habit)
+      return holds ? [{ kind: "needs", ...habit, coverage }] : []
     }),
     ...habits.onNewFile.flatMap((habit): ReadonlyArray<OneWay> => {
       const coverage = tree.has(habit.needs) ? listed(habit) : twinned(habit)
