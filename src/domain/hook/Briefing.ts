@@ -1,5 +1,7 @@
 /** Fits findings into one message for the model, worst first. */
 import * as Key from "../Key.ts"
+import type { FileWork } from "../look/Backlog.ts"
+import * as LookRequest from "../look/Request.ts"
 import * as Text from "../Text.ts"
 import * as Folding from "../verdict/Folding.ts"
 import { type Finding, type Lead, worstFirst } from "../verdict/Verdict.ts"
@@ -138,14 +140,23 @@ const ANSWER_AGAIN = "Then give your final answer for the whole task again: your
 /** Whether a prompt is our own continuation coming back, as it does on some hosts. */
 export const isContinuation = (prompt: string): boolean => prompt.includes(ANSWER_AGAIN)
 
+export interface AboutATurn {
+  readonly findings: ReadonlyArray<Finding>
+  /** Whole sentences. */
+  readonly notes: ReadonlyArray<string>
+  /** The work that a second look is due for, if one is. */
+  readonly unreviewed: ReadonlyArray<FileWork> | undefined
+}
+
+/** One message for all that continues a turn, since a turn is continued only once. */
 export const endOfTurn = (
-  findings: ReadonlyArray<Finding>,
-  notes: ReadonlyArray<string>,
+  { findings, notes, unreviewed }: AboutATurn,
   view: Wording.Viewpoint,
   hasHeard: HasHeard,
 ): Briefing => {
   const main = compose("stop", findings, view, hasHeard, FINISH_OR_EXPLAIN)
-  const parts = [...notes, ...(main.text ? ["This turn's change leaves partners behind.", main.text] : [])]
+  const known = main.text ? ["This turn's change leaves partners behind.", main.text] : []
+  const parts = [...notes, ...(unreviewed ? LookRequest.paragraphs(unreviewed, known, view.base) : known)]
   return { ...main, text: parts.length === 0 ? "" : [...parts, ANSWER_AGAIN].join("\n") }
 }
 

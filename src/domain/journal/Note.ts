@@ -20,6 +20,9 @@ const schema = () => {
   return Schema.Union([
     Schema.Struct({ kind: Schema.Literal("failed"), time, host: Schema.String, cause: Schema.String }),
     Schema.Struct({ kind: Schema.Literal("judged"), time, interrupted: Schema.Boolean }),
+    Schema.Struct({ kind: Schema.Literal("look asked"), time }),
+    /** The files that the agent edited after a look, named from the top of the checkout. */
+    Schema.Struct({ kind: Schema.Literal("look edited"), time, files: Schema.Array(Schema.String) }),
     Schema.Struct({
       kind: Schema.Literal("told"),
       time,

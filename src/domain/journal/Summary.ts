@@ -17,7 +17,14 @@ export interface Totals {
   /** Denies and missing partners. */
   readonly findings: Tally
   readonly leads: Tally
+  readonly looks: { readonly asked: number; readonly ledToEdit: number }
   readonly failedOpen: number
+}
+
+/** A second look after which the agent edited something. */
+export interface LookEdit {
+  readonly time: number
+  readonly files: ReadonlyArray<string>
 }
 
 export interface Summary {
@@ -25,6 +32,8 @@ export interface Summary {
   /** Oldest first. */
   readonly entries: ReadonlyArray<Outcomes.Entry>
   readonly oftenLeft: ReadonlyArray<Outcomes.OftenLeft>
+  /** Oldest first. */
+  readonly lookEdits: ReadonlyArray<LookEdit>
   readonly lastFailure: (Run & { readonly cause: string }) | undefined
 }
 
@@ -38,16 +47,19 @@ export const of = (notes: ReadonlyArray<Note>): Summary => {
   const entries = Outcomes.entries(notes)
   const turns = notes.filter((note) => note.kind === "judged")
   const failures = notes.filter((note) => note.kind === "failed")
+  const lookEdits = notes.filter((note) => note.kind === "look edited")
   return {
     totals: {
       since: notes[0]?.time,
       turns: { judged: turns.length, interrupted: turns.filter(({ interrupted }) => interrupted).length },
       findings: tally(entries.filter(({ level }) => level !== "lead")),
       leads: tally(entries.filter(({ level }) => level === "lead")),
+      looks: { asked: notes.filter(({ kind }) => kind === "look asked").length, ledToEdit: lookEdits.length },
       failedOpen: failures.length,
     },
     entries,
     oftenLeft: Outcomes.oftenLeft(entries),
+    lookEdits,
     lastFailure: failures.at(-1),
   }
 }

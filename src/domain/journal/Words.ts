@@ -11,8 +11,12 @@ const outcomes = ({ edited, waived, left, open }: Tally, noun: string): string =
   return `${Text.count(told, noun)} reached a model: ${parts.join(", ")}.`
 }
 
-export const totals = ({ since, turns, findings, leads }: Totals): ReadonlyArray<string> => [
+const secondLooks = ({ asked, ledToEdit }: Totals["looks"]): ReadonlyArray<string> =>
+  asked === 0 ? [] : [`${Text.count(asked, "second look")} asked for: ${Text.number(ledToEdit)} led to an edit.`]
+
+export const totals = ({ since, turns, looks, findings, leads }: Totals): ReadonlyArray<string> => [
   `${Text.count(turns.judged, "turn")} judged${since === undefined ? "" : ` since ${Text.moment(since).slice(0, 10)}`}, ${Text.number(turns.interrupted)} interrupted.`,
+  ...secondLooks(looks),
   outcomes(findings, "missing partner"),
   outcomes(leads, "lead"),
 ]

@@ -5,14 +5,16 @@
  */
 
 import type { Hunk } from "../change/Hunk.ts"
+import { withoutWhiteSpace } from "../change/Substance.ts"
 import * as Hash from "../Hash.ts"
+import { once } from "../Lazy.ts"
 
 /** One edit to one file. */
 export interface Patch {
   /** The ids of its content before and after, where git has given them. */
   readonly before?: string | undefined
   readonly after?: string | undefined
-  /** A hash of each line that it adds or removes, with its sign. Undefined for a binary or huge file. */
+  /** The `lineId` of each line that it adds or removes. Undefined for a binary or huge file. */
   readonly lines?: ReadonlyArray<number> | undefined
 }
 
@@ -21,14 +23,17 @@ export interface ForeignPatch extends Patch {
   readonly wasTakenIn?: boolean
 }
 
+/** Names one added or removed line. White space is left out, so a line keeps its author when it is indented anew. */
+export const lineId = (sign: "+" | "-", text: string): number => Hash.toNumber(sign + withoutWhiteSpace(text))
+
 /** The lines that the hunks add or remove on balance, which is the same however a diff happens to align them. */
 export const changedLines = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<number> => {
   const balance = new Map<string, number>()
   for (const line of hunks.flatMap(({ lines }) => lines)) {
-    const text = line.slice(1)
+    const text = withoutWhiteSpace(line.slice(1))
     if (line[0] !== " ") balance.set(text, (balance.get(text) ?? 0) + (line[0] === "+" ? 1 : -1))
   }
-  return [...balance].flatMap(([text, count]) => (count === 0 ? [] : Hash.toNumber((count > 0 ? "+" : "-") + text)))
+  return [...balance].flatMap(([text, count]) => (count === 0 ? [] : lineId(count > 0 ? "+" : "-", text)))
 }
 
 /** Both sides changed the file, and a line from the incoming side did not come through: that was a conflict. */
@@ -47,4 +52,14 @@ export const isAgents = (difference: Patch, foreign: ReadonlyArray<ForeignPatch>
   if (lines === undefined || foreign.some((patch) => patch.lines === undefined)) return false
   const explained = new Set(foreign.flatMap((patch) => patch.lines ?? []))
   return lines.some((line) => !explained.has(line)) && !resolvesConflict(difference, foreign)
+}
+
+/** Tells, by its id, whether a changed line of one file was made before this turn or by someone else. */
+export type EarlierLines = (id: number) => boolean
+
+/** If the lines of an earlier edit are not on record, any line may be one of them. */
+export const earlierLines = (edits: ReadonlyArray<Patch>, movedHere: ReadonlySet<number>): EarlierLines => {
+  if (edits.some(({ lines }) => lines === undefined)) return () => true
+  const ids = once(() => new Set(edits.flatMap(({ lines = [] }) => lines)))
+  return (id) => ids().has(id) || movedHere.has(id)
 }

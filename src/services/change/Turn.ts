@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as FileStatus from "../../domain/change/Status.ts"
 import * as Key from "../../domain/Key.ts"
+import type { EarlierLines } from "../../domain/turn/Attribution.ts"
 import { type Baseline, fingerprintOf, type Observation } from "../conversation/Baseline.ts"
 import * as OwnWork from "../conversation/OwnWork.ts"
 import type { Git, GitError } from "../git/Git.ts"
@@ -18,6 +19,11 @@ export interface WatchedCheckout {
   readonly now: Observation
   /** The commit on which the conversation began there. */
   readonly start: Commit
+}
+
+export interface TurnChange extends Change {
+  /** A file's hunks hold all that differs from its commit. This picks out the lines that this turn did not make. */
+  readonly earlierLines: (path: string) => EarlierLines
 }
 
 /** Whether an artifact's uncommitted text is gone, and neither a stash nor a commit of this turn keeps it. */
@@ -81,6 +87,9 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
   return {
     parts,
     earlier: earlier.flat(),
+    earlierLines: lines.flatMap((line) =>
+      Array.from(line.earlierLines, ([name, isEarlier]) => [toPath(name), isEarlier] as const),
+    ),
     base: lines[0]?.base,
     texts: before.artifacts.map(({ name, text }) => [toPath(name), text] as const),
   }
@@ -90,11 +99,12 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
 export const change = Effect.fnUntraced(function* (
   checkouts: ReadonlyArray<WatchedCheckout>,
   began: number | undefined,
-): Effect.fn.Return<Change, GitError, Coverage.Services | Git> {
+): Effect.fn.Return<TurnChange, GitError, Coverage.Services | Git> {
   const disk = yield* Disk
   const found = yield* Effect.forEach(checkouts, (watched) => inCheckout(watched, began))
   const { files, hunks, read } = Comparison.join(found.flatMap(({ parts }) => parts))
   const earlier = found.flatMap((each) => each.earlier)
+  const earlierLines = new Map(found.flatMap((each) => each.earlierLines))
   const artifactTexts = new Map(found.flatMap(({ texts }) => texts))
   const starts = new Map(checkouts.map(({ now, start }) => [now.checkout, start]))
   // Git lists a checkout inside another as one changed folder. A watched one speaks for its own files.
@@ -111,5 +121,6 @@ export const change = Effect.fnUntraced(function* (
       Coverage.unlike(checkout, starts.has(checkout) ? starts.get(checkout) : "HEAD", names),
     ),
     earlier: () => Effect.succeed(earlier),
+    earlierLines: (path) => earlierLines.get(path) ?? (() => false),
   }
 })

@@ -2,17 +2,18 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Location from "../../domain/artifact/Location.ts"
-import { withUnixEndings } from "../../domain/change/Diff.ts"
+import { linesOf, withUnixEndings } from "../../domain/change/Diff.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import { changedLines } from "../../domain/turn/Attribution.ts"
+import { textAt } from "../change/Comparison.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import * as Graph from "../git/Graph.ts"
 import { Repository, WORKING_TREE } from "../git/Repository.ts"
 import { TooManyPaths } from "../rules/Assessor.ts"
-import { Disk } from "../system/Disk.ts"
+import { Disk, type Entry } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
 const Ids = Schema.Array(Schema.String)
@@ -76,20 +77,59 @@ export const fingerprintOf = (bytes: Uint8Array): string =>
     .digest("base64url")
     .slice(0, 12)
 
-/** Takes the smallest files first, until the allowance is spent, so that a folder of large ones costs little. */
-const fingerprints = Effect.fnUntraced(function* (checkout: string, names: ReadonlyArray<string>) {
+interface WorkingFile extends Pick<Entry, "size" | "modified"> {
+  readonly name: string
+  readonly path: string
+}
+
+/** Those of these names that are regular files on the disk. */
+const workingFiles = Effect.fnUntraced(function* (checkout: string, names: ReadonlyArray<string>) {
   const disk = yield* Disk
-  const entries = yield* Effect.forEach(names, (name) => disk.lstat(Key.toHost(checkout, name)))
-  const files = names.flatMap((name, index) =>
-    entries[index]?.kind === "file" ? { name, size: entries[index].size } : [],
-  )
+  const files: Array<WorkingFile> = []
+  for (const name of names) {
+    const path = Key.toHost(checkout, name)
+    const entry = yield* disk.lstat(path)
+    if (entry?.kind === "file") files.push({ name, path, size: entry.size, modified: entry.modified })
+  }
+  return files
+})
+
+/** Takes the smallest files first, until the allowance is spent, so that a folder of large ones costs little. */
+const fingerprints = Effect.fnUntraced(function* (files: ReadonlyArray<WorkingFile>) {
+  const disk = yield* Disk
   const found = new Map<string, string>()
   let allowance = MOST_BYTES_OF_ALL
-  for (const { name, size } of files.sort((left, right) => left.size - right.size)) {
+  for (const { name, path, size } of files.toSorted((left, right) => left.size - right.size)) {
     allowance -= size
     if (allowance < 0 || size > MOST_BYTES_OF_A_FILE) break
-    const bytes = yield* Log.orElse("a changed file", undefined)(disk.readBytes(Key.toHost(checkout, name), size))
+    const bytes = yield* Log.orElse("a changed file", undefined)(disk.readBytes(path, size))
     if (bytes !== undefined) found.set(name, fingerprintOf(bytes))
+  }
+  return found
+})
+
+/** Enough for an agent's own new files, while a folder of untracked data adds little to the state. */
+const MOST_LINES_OF_NEW_FILES = 20_000
+const MOST_NEW_FILES_READ = 200
+const MOST_BYTES_OF_A_NEW_FILE = 256 * 1024
+
+/**
+ * The lines of the files that no commit has yet, so that a later edit to one is not taken for the whole file. The files
+ * written last come first, since they are the likeliest to be edited again.
+ */
+const linesOfNewFiles = Effect.fnUntraced(function* (files: ReadonlyArray<WorkingFile>) {
+  const disk = yield* Disk
+  const small = files.filter(({ size }) => size <= MOST_BYTES_OF_A_NEW_FILE)
+  const newest = small.sort((left, right) => right.modified - left.modified).slice(0, MOST_NEW_FILES_READ)
+  const found = new Map<string, ReadonlyArray<number>>()
+  let allowance = MOST_LINES_OF_NEW_FILES
+  for (const { name, path } of newest) {
+    const text = yield* textAt(disk, path)
+    if (text === undefined) continue
+    const lines = changedLines([{ lines: linesOf(text).map((line) => `+${line}`) }])
+    allowance -= lines.length
+    if (allowance < 0) break
+    found.set(name, lines)
   }
   return found
 })
@@ -108,10 +148,14 @@ export const take = Effect.fnUntraced(function* (
     patches === undefined ? [] : tracked.map((name): [string, ReadonlyArray<number> | undefined] => [name, []]),
   )
   for (const { name, hunks } of patches ?? []) if (lines.has(name)) lines.set(name, hunks && changedLines(hunks))
-  const prints = yield* fingerprints(
+  const files = yield* workingFiles(
     checkout,
     settled.map(({ name }) => name),
   )
+  const prints = yield* fingerprints(files)
+  const trackedNames = new Set(tracked)
+  const newFiles = files.filter(({ name }) => prints.has(name) && !trackedNames.has(name))
+  for (const [name, ids] of yield* linesOfNewFiles(newFiles)) lines.set(name, ids)
 
   const ignoredNames = new Set(ignored)
   const unstored = new Set([

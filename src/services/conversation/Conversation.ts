@@ -10,6 +10,7 @@ import * as Hash from "effect/Hash"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
 import type { Sender } from "../../domain/hook/HookEvent.ts"
+import { Backlog, NO_BACKLOG } from "../../domain/look/Backlog.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
@@ -32,6 +33,8 @@ const Turn = Schema.Struct({
   /** When a turn with no prompt began. Its baselines are older, so the user may have edited in between. */
   unpromptedAt: Schema.optional(Schema.Number),
   isOff: Schema.Boolean,
+  /** The value of `wjson.secondLook` in git's config when the turn began. */
+  secondLook: Schema.optional(Schema.String),
 })
 export type Turn = typeof Turn.Type
 
@@ -143,6 +146,8 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
     sessionFolder: Path.resolve(cwd, sender.sessionFolder ?? "."),
     turn: read("turn.json", Turn),
     saveTurn: (turn) => save("turn.json", turn),
+    backlog: Effect.map(read("backlog.json", Backlog), (backlog) => backlog ?? NO_BACKLOG),
+    saveBacklog: (backlog) => save("backlog.json", backlog),
     watches: watchesIn(folder),
     saveWatch: (watch) => save(`${digest(watch.checkout)}.watch`, watch),
     watchesOf: Effect.fnUntraced(function* (session, checkout) {
@@ -190,6 +195,9 @@ export class Conversation extends Context.Service<
     readonly sessionFolder: string
     readonly turn: Effect.Effect<Turn | undefined>
     readonly saveTurn: (turn: Turn) => Effect.Effect<void, DiskError>
+    /** The agent's work that has had no second look yet. */
+    readonly backlog: Effect.Effect<Backlog>
+    readonly saveBacklog: (backlog: Backlog) => Effect.Effect<void, DiskError>
     readonly watches: Effect.Effect<ReadonlyArray<Watch>>
     readonly saveWatch: (watch: Watch) => Effect.Effect<void, DiskError>
     /** The watches of another conversation in this checkout: the one named, or else the one that was active last. */

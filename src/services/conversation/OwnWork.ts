@@ -20,6 +20,8 @@ export interface OwnLine extends Work.LineOfWork {
   readonly differing: ReadonlyMap<string, Status>
   /** Those of them that the agent changed. */
   readonly own: ReadonlyArray<string>
+  /** For each of the agent's files, the ids of the changed lines that were not made in this turn. */
+  readonly earlierLines: ReadonlyMap<string, Attribution.EarlierLines>
 }
 
 type Services = Disk | Git | Repository
@@ -111,13 +113,19 @@ const fingerprintIn = Effect.fnUntraced(
   Log.orElse("a file's content", undefined),
 )
 
+/** The uncommitted lines of the files that the turn has taken away. They may have moved into any other file. */
+const linesThatMayHaveMoved = ({ dirty }: Baseline, files: ReadonlyMap<string, Status>): ReadonlyArray<number> =>
+  dirty.flatMap(({ name, isNew, lines = [] }) =>
+    (isNew ? !files.has(name) : files.get(name) === "deleted") ? lines : [],
+  )
+
 const ownFiles = Effect.fnUntraced(function* (
   before: Baseline,
   now: Observation,
   own: ReadonlyArray<Graph.GraphCommit>,
   line: Work.LineOfWork,
   files: ReadonlyMap<string, Status>,
-) {
+): Effect.fn.Return<Pick<OwnLine, "own" | "earlierLines">, GitError, Services> {
   const repository = yield* Repository
   const { checkout, status } = now
   const dirty = new Map(before.dirty.map((file) => [file.name, file]))
@@ -135,10 +143,10 @@ const ownFiles = Effect.fnUntraced(function* (
     if (fingerprint === undefined) return Effect.succeed(!dirty.has(name) || lines !== undefined)
     return Effect.map(fingerprintIn(checkout, line, name), (print) => print !== fingerprint)
   })
-  if (names.length === 0) return []
+  if (names.length === 0) return { own: [], earlierLines: new Map() }
 
   const foreign = yield* foreignPatches(before, now, own, line, names)
-  // A new file of the user's has no lines on record: it is theirs while its content is the same, as was checked above.
+  // A new file of the user's is theirs while its content is the same, as was checked above.
   for (const { name, isNew, lines } of before.dirty) if (!isNew) MultiMap.add(foreign, name, { lines })
   const changed = yield* differences(
     checkout,
@@ -146,7 +154,13 @@ const ownFiles = Effect.fnUntraced(function* (
     files,
     names.filter((name) => foreign.has(name)),
   )
-  return names.filter((name) => Attribution.isAgents(changed.get(name) ?? {}, foreign.get(name) ?? []))
+  const agents = names.filter((name) => Attribution.isAgents(changed.get(name) ?? {}, foreign.get(name) ?? []))
+  const moved = new Set(linesThatMayHaveMoved(before, files))
+  const earlierIn = (name: string): Attribution.EarlierLines => {
+    const uncommitted = dirty.get(name)
+    return Attribution.earlierLines([...(foreign.get(name) ?? []), ...(uncommitted ? [uncommitted] : [])], moved)
+  }
+  return { own: agents, earlierLines: new Map(agents.map((name) => [name, earlierIn(name)])) }
 })
 
 /** The working tree's line of work comes first. */
@@ -162,7 +176,7 @@ export const since = Effect.fnUntraced(function* (
       line.tip === undefined
         ? (yield* repository.differenceFrom(now.checkout, line.base, now.status)).files
         : statusesOf(yield* repository.between(now.checkout, line.base, line.tip))
-    lines.push({ ...line, differing, own: yield* ownFiles(before, now, commits, line, differing) })
+    lines.push({ ...line, differing, ...(yield* ownFiles(before, now, commits, line, differing)) })
   }
   return lines
 })

@@ -5,6 +5,7 @@ import * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Origin } from "../change/Proposed.ts"
 import * as TurnChange from "../change/Turn.ts"
+import type { OwnConfig } from "../git/OwnConfig.ts"
 import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
@@ -14,7 +15,7 @@ import { Conversation, type Turn, type Watch } from "./Conversation.ts"
 import * as Untouched from "./Untouched.ts"
 
 /** Records a new turn. Taking its baselines is up to the caller. */
-export const begin = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"], isOff: boolean) {
+export const begin = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"], config: OwnConfig) {
   const conversation = yield* Conversation
   const { turn: id, began } = conversation.sender
   const now = yield* Clock.currentTimeMillis
@@ -25,7 +26,7 @@ export const begin = Effect.fnUntraced(function* (previous: Turn | undefined, st
     stage,
     conversationBegan,
     firstSeen: previous?.firstSeen ?? now,
-    isOff,
+    ...config,
   }
   yield* conversation.saveTurn(turn)
   if (previous === undefined) yield* conversation.prune

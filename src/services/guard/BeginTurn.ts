@@ -5,6 +5,7 @@ import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { ContextReset, TurnStarted } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
+import * as LookSetting from "../../domain/look/Setting.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
@@ -16,7 +17,7 @@ import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import { isSwitchedOff, silence } from "./Silence.ts"
+import { sessionConfig, silence } from "./Silence.ts"
 
 /** The packages of a monorepo whose mined rules are kept up to date from a prompt at its top. */
 const MOST_PACKAGES = 5
@@ -51,32 +52,48 @@ const parentOf = Effect.fnUntraced(
   Log.orElse("the fork's parent", undefined),
 )
 
-/** Tells the user, once, of rules that cannot be read or that name no file. They would otherwise just never fire. */
+/** A sentence about rules that cannot be read or that name no file. They would otherwise just never fire. */
 const unusableRules = Effect.gen(function* () {
   const { user, sessionFolder } = yield* Conversation
   const disk = yield* Disk
   const rulebook = yield* Rulebook
   const rules = yield* rulebook.rulesAt(rulebook.start)
-  if (rules === undefined) return Reply.silence
+  if (rules === undefined) return undefined
   const hasHeard = yield* user.hasHeard
   const version = `${rules.file} ${(yield* disk.stat(rules.file))?.stamp}`
-  if (hasHeard(version)) return Reply.silence
+  if (hasHeard(version)) return undefined
   const errors = yield* Problems.errorsIn(rules)
-  const text = `wjson: ${Wording.unusableEntries(errors, Wording.command(yield* Viewpoint.from(sessionFolder), "validate"))}`
-  yield* user.hears([version, text])
-  return errors === 0 || hasHeard(text) ? Reply.silence : ({ _tag: "Notice", text } satisfies Reply.Reply)
+  yield* user.hears([version])
+  if (errors === 0) return undefined
+  return Wording.unusableEntries(errors, Wording.command(yield* Viewpoint.from(sessionFolder), "validate"))
 })
 
-/** Begins a turn and takes its baseline. False if there is nothing to guard here. */
+/** Tells the user, once each, of the rules and settings that have no effect. */
+const noticeOfProblems = Effect.fnUntraced(function* ({ secondLook }: Turn) {
+  const { user } = yield* Conversation
+  const problems = [yield* unusableRules, LookSetting.problemWith(secondLook)]
+  const hasHeard = yield* user.hasHeard
+  const unheard = problems.flatMap((problem) => (problem === undefined || hasHeard(problem) ? [] : problem))
+  if (unheard.length === 0) return Reply.silence
+  yield* user.hears(unheard)
+  return { _tag: "Notice", text: `wjson: ${unheard.join(" ")}` } satisfies Reply.Reply
+})
+
+/** A user who asks for a second look gets it even where no rule applies. A mistyped value must be reported there too. */
+const mayWantALook = ({ secondLook }: Pick<Turn, "secondLook">): boolean =>
+  secondLook !== undefined && LookSetting.parse(secondLook) !== "never"
+
+/** Begins a turn and takes its baseline. Undefined if there is nothing to guard here. */
 const start = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"]) {
   const rulebook = yield* Rulebook
   const folders = yield* guardedFolders
-  if (folders.length === 0) return false
-  const turn = yield* Turns.begin(previous, stage, yield* isSwitchedOff)
-  if (turn.isOff) return false
+  const config = yield* sessionConfig
+  if (folders.length === 0 && !mayWantALook(config)) return undefined
+  const turn = yield* Turns.begin(previous, stage, config)
+  if (turn.isOff) return undefined
   yield* Effect.forEach(folders, keepUp)
   yield* Log.timed("the baseline")(Turns.watch(turn, rulebook.start.folder))
-  return true
+  return turn
 })
 
 /** Takes a baseline of each guarded checkout that the turn reaches for the first time, such as a worktree or a submodule. */
@@ -89,9 +106,10 @@ export const watchNewCheckouts = Effect.fnUntraced(
     let turn = running
     for (const place of places) {
       const { checkout, folder } = place
-      if (checkout === undefined || watched.has(checkout) || (yield* rulebook.rulesAt(place)) === undefined) continue
+      if (checkout === undefined || watched.has(checkout)) continue
+      if ((yield* rulebook.rulesAt(place)) === undefined && !mayWantALook(turn ?? {})) continue
       watched.add(checkout)
-      turn ??= yield* Turns.begin(undefined, "running", yield* isSwitchedOff)
+      turn ??= yield* Turns.begin(undefined, "running", yield* sessionConfig)
       yield* Turns.watch(turn, folder)
     }
   },
@@ -116,7 +134,8 @@ export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
     }
   }
   if (!(yield* conversation.isOursToAnswer)) return Reply.silence
-  return (yield* start(previous, "running")) ? yield* unusableRules : yield* silence("nothing is guarded here")
+  const turn = yield* start(previous, "running")
+  return turn === undefined ? yield* silence("nothing is guarded here") : yield* noticeOfProblems(turn)
 })
 
 export const contextReset = Effect.fnUntraced(function* (event: ContextReset) {

@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect"
 import * as Reply from "../../domain/hook/Reply.ts"
 import { Conversation, type Turn } from "../conversation/Conversation.ts"
-import { Repository } from "../git/Repository.ts"
+import type { Git } from "../git/Git.ts"
+import * as OwnConfig from "../git/OwnConfig.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Log from "../system/Log.ts"
 
@@ -10,14 +11,13 @@ import * as Log from "../system/Log.ts"
 export const silence = (why: string): Effect.Effect<Reply.Reply> =>
   Effect.as(Effect.logDebug(`silent: ${why}`), Reply.silence)
 
-/** Whether `git config wjson.off` is true in the session's checkout. */
-export const isSwitchedOff: Effect.Effect<boolean, never, Repository | Rulebook> = Effect.gen(function* () {
-  const repository = yield* Repository
+const NOTHING_SET: OwnConfig.OwnConfig = { isOff: false }
+
+/** What git's config says of wjson in the session's checkout. */
+export const sessionConfig: Effect.Effect<OwnConfig.OwnConfig, never, Git | Rulebook> = Effect.gen(function* () {
   const { start } = yield* Rulebook
-  return (
-    start.checkout !== undefined &&
-    (yield* Log.orElse("wjson.off", false)(repository.isSet(start.checkout, "wjson.off")))
-  )
+  if (start.checkout === undefined) return NOTHING_SET
+  return yield* Effect.catchTag(OwnConfig.read(start.checkout), "GitError", Log.noting("git's config", NOTHING_SET))
 })
 
 /** Whether this install should speak now. A turn knows the setting, which spares each edit a look at git. */
@@ -25,6 +25,6 @@ export const maySpeak = Effect.fnUntraced(function* (turn: Turn | undefined) {
   const conversation = yield* Conversation
   // An event outside any conversation comes from a script, whose author asked for the answer.
   if (conversation.sender.session === undefined) return true
-  const isOff = turn?.isOff ?? (yield* isSwitchedOff)
+  const isOff = turn?.isOff ?? (yield* sessionConfig).isOff
   return !isOff && (yield* conversation.isOursToAnswer)
 })

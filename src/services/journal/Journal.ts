@@ -90,6 +90,21 @@ const make = Effect.gen(function* () {
       if (journals.size > 0) yield* store.prune
     }, orSkip),
 
+    lookAsked: Effect.fnUntraced(function* (folders) {
+      const time = yield* Clock.currentTimeMillis
+      for (const journal of yield* journalsOf(folders)) yield* store.append(journal, { kind: "look asked", time })
+    }, orSkip),
+
+    lookEdited: Effect.fnUntraced(function* (paths) {
+      const time = yield* Clock.currentTimeMillis
+      const byJournal = new Map<string, Array<string>>()
+      for (const path of paths.slice(0, MOST_PAIRS_TOLD)) {
+        const owner = yield* Owner.of(disk, Path.dirname(path))
+        if (owner !== undefined) MultiMap.add(byJournal, owner.journal, Key.relativeTo(owner.checkout, path))
+      }
+      for (const [journal, files] of byJournal) yield* store.append(journal, { kind: "look edited", time, files })
+    }, orSkip),
+
     settle: Effect.fnUntraced(function* (session, folders, judge) {
       for (const journal of yield* journalsOf(folders)) {
         const open = Outcomes.entries(yield* store.notes(journal, [session]))
@@ -141,6 +156,10 @@ export class Journal extends Context.Service<
     readonly told: (session: string, told: ReadonlyArray<Told>) => Effect.Effect<void>
     /** Counts one turn in each of these repositories. Call it once for a turn, however often that is continued. */
     readonly judged: (folders: ReadonlyArray<string>, turn: { readonly interrupted: boolean }) => Effect.Effect<void>
+    /** Counts one second look in each of these repositories. */
+    readonly lookAsked: (folders: ReadonlyArray<string>) => Effect.Effect<void>
+    /** Notes the files that the agent edited after a second look. */
+    readonly lookEdited: (paths: ReadonlyArray<string>) => Effect.Effect<void>
     /** Closes a session's open entries in these repositories. `judge` runs only if there are any; if it fails, they stay open. */
     readonly settle: <R>(
       session: string,

@@ -3,6 +3,7 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Level } from "../../../domain/journal/Note.ts"
 import type { Entry, OftenLeft, Outcome } from "../../../domain/journal/Outcomes.ts"
+import type { LookEdit } from "../../../domain/journal/Summary.ts"
 import * as Words from "../../../domain/journal/Words.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Shell from "../../../domain/Shell.ts"
@@ -18,6 +19,7 @@ import { data, type Line, type Lines, print, section, type Tone } from "../Outpu
 
 const ENTRIES_SHOWN = 10
 const OFFERS_SHOWN = 10
+const FILES_SHOWN = 8
 
 const TONES: Readonly<Record<Outcome, Tone>> = { edited: "good", waived: "quiet", left: "caution", open: "quiet" }
 const LEVELS: Readonly<Record<Level, string>> = { deny: "deny", warn: "missing partner", lead: "lead" }
@@ -34,7 +36,8 @@ const offerFor = (pair: OftenLeft, checkout: string, view: Wording.Viewpoint): O
   return { ...pair, dismiss: Wording.command(view, rest) }
 }
 
-const toJson = ({ totals, entries, lastRuns, lastFailure, keptIn }: Reading, offers: ReadonlyArray<Offer>): object => {
+const toJson = (reading: Reading, offers: ReadonlyArray<Offer>): object => {
+  const { totals, entries, lookEdits, lastRuns, lastFailure, keptIn } = reading
   const iso = (time: number): string => new Date(time).toISOString()
   return {
     findings: entries.map(({ time, file, partner, level, source, outcome }) => ({
@@ -48,6 +51,7 @@ const toJson = ({ totals, entries, lastRuns, lastFailure, keptIn }: Reading, off
     since: totals.since === undefined ? null : iso(totals.since),
     turns: totals.turns,
     outcomes: { partners: totals.findings, leads: totals.leads },
+    secondLooks: { ...totals.looks, edits: lookEdits.map(({ time, files }) => ({ time: iso(time), files })) },
     oftenLeft: offers,
     lastRuns: lastRuns.map(({ host, time }) => ({ host, time: iso(time) })),
     failedOpen: {
@@ -78,13 +82,20 @@ const entryLine = ({ time, file, partner, level, source, outcome }: Entry): Line
   text: `${Text.fileName(partner)}, for ${Text.fileName(file)} (${source} ${LEVELS[level]})`,
 })
 
+const lookLine = ({ time, files }: LookEdit): Line => ({
+  indent: 2,
+  label: Text.moment(time).slice(0, 10),
+  tone: "good",
+  text: Text.listSome(files, FILES_SHOWN, Text.fileName),
+})
+
 const offerLines = ({ file, partner, times, dismiss }: Offer): Lines => [
   { indent: 2, text: `${Text.fileName(partner)}, for ${Text.fileName(file)}: left ${times} times in a row` },
   { indent: 4, ...data(dismiss) },
 ]
 
 const toLines = (reading: Reading, offers: ReadonlyArray<Offer>, now: number): Lines => {
-  const { entries, totals, lastRuns } = reading
+  const { entries, lookEdits, totals, lastRuns } = reading
   if (totals.since === undefined && lastRuns.length === 0) {
     return ["The journal is empty: no hook has run in this repository for you. wjson doctor checks the wiring."]
   }
@@ -93,6 +104,10 @@ const toLines = (reading: Reading, offers: ReadonlyArray<Offer>, now: number): L
   return [
     ...Words.totals(totals),
     ...healthLines(reading, now),
+    ...section(
+      `Edited after a second look${some(ENTRIES_SHOWN, lookEdits.length)}`,
+      lookEdits.slice(-ENTRIES_SHOWN).reverse().map(lookLine),
+    ),
     ...section(`Newest${some(ENTRIES_SHOWN, entries.length)}`, entries.slice(-ENTRIES_SHOWN).reverse().map(entryLine)),
     ...section(
       `These mined pairs no longer interrupt your turns. If one is wrong, dismiss it for everyone${some(OFFERS_SHOWN, offers.length)}:`,

@@ -1,0 +1,51 @@
+/** What a diff really changes, once white space and lines that only moved are set aside. */
+import type { Hunk } from "./Hunk.ts"
+
+export interface Edit {
+  readonly added: ReadonlyArray<string>
+  readonly removed: ReadonlyArray<string>
+}
+
+export const withoutWhiteSpace = (text: string): string => text.replace(/\s+/g, "")
+
+/** Each run of changed lines, between two unchanged ones. */
+export const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit> =>
+  hunks.flatMap(({ lines }) => {
+    const edits: Array<{ added: Array<string>; removed: Array<string> }> = []
+    lines.forEach((line, index) => {
+      if (line[0] === " ") return
+      if ((lines[index - 1]?.[0] ?? " ") === " ") edits.push({ added: [], removed: [] })
+      edits.at(-1)?.[line[0] === "+" ? "added" : "removed"].push(line.slice(1))
+    })
+    return edits
+  })
+
+/** Whether an edit only indents its lines anew, or breaks them in other places. */
+const isLayout = ({ added, removed }: Edit): boolean =>
+  withoutWhiteSpace(added.join("")) === withoutWhiteSpace(removed.join(""))
+
+/** The lines that a file's hunks add and remove, less blank ones and edits of layout. They come without white space. */
+export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit => {
+  const edits = editsIn(hunks).filter((edit) => !isLayout(edit))
+  const linesOn = (side: keyof Edit): ReadonlyArray<string> =>
+    edits.flatMap((edit) => edit[side].map(withoutWhiteSpace)).filter((line) => line !== "")
+  return { added: linesOn("added"), removed: linesOn("removed") }
+}
+
+/** Gives a filter that drops a line as many times as it stands in `lines`. */
+const cancelling = (lines: ReadonlyArray<string>): ((line: string) => boolean) => {
+  const counts = new Map<string, number>()
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1)
+  return (line) => {
+    const count = counts.get(line) ?? 0
+    if (count > 0) counts.set(line, count - 1)
+    return count === 0
+  }
+}
+
+/** Drops each line that is removed in one place and added in another, whether in one file or across two. */
+export const withoutMoves = <File extends Edit>(files: ReadonlyArray<File>): ReadonlyArray<File> => {
+  const isNew = cancelling(files.flatMap(({ removed }) => removed))
+  const isGone = cancelling(files.flatMap(({ added }) => added))
+  return files.map((file) => ({ ...file, added: file.added.filter(isNew), removed: file.removed.filter(isGone) }))
+}

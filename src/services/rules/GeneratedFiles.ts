@@ -1,0 +1,26 @@
+/** Tells the files that a tool writes from those that people write. */
+import * as Effect from "effect/Effect"
+import * as Hunk from "../../domain/change/Hunk.ts"
+import * as Key from "../../domain/Key.ts"
+import type { Change, ChangedFile } from "../change/Change.ts"
+import * as Reading from "../ranker/Reading.ts"
+import { Disk } from "../system/Disk.ts"
+import { Rulebook } from "./Rulebook.ts"
+
+/** A deleted file's text is in its diff, which spares a run of git for each one. */
+const textOf = (change: Change, { path, status }: ChangedFile): Effect.Effect<string | undefined> =>
+  status === "deleted"
+    ? Effect.map(change.hunks(path), (hunks) => hunks?.flatMap(Hunk.removed).join("\n"))
+    : change.read(path, "after")
+
+/** By a recorded rule, by `linguist-generated`, by the file's header, or because it is a lockfile. */
+export const isGenerated = Effect.fnUntraced(function* (change: Change, file: ChangedFile) {
+  const rulebook = yield* Rulebook
+  const { place } = yield* rulebook.resolve(file.path)
+  const rules = yield* rulebook.rulesAt(place)
+  const root = rules?.root ?? place.checkout ?? place.folder
+  const key = Key.fromHost(root, file.path)
+  if (key === undefined) return false
+  if (rules?.workspace.recorded.generated(key) !== undefined) return true
+  return yield* Reading.isGenerated(yield* Disk, { root, checkout: place.checkout }, key, yield* textOf(change, file))
+})
