@@ -73,7 +73,7 @@ export interface Recorded {
   readonly generated: (files: Pattern.Pattern) => Generated.Generated | undefined
   /** Those that have expired too. */
   readonly waivers: (key: Key.Key) => ReadonlyArray<Waiver.Waiver>
-  readonly isDismissed: (one: Key.Key, other: Key.Key) => boolean
+  readonly isDismissed: (one: Key.Key, other: Pattern.Pattern) => boolean
   /** Globs for the paths that mining leaves out. */
   readonly exclude: () => ReadonlyArray<string>
   /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */

@@ -41,13 +41,15 @@ export interface TieredFragility extends Fragility {
 /** Partners that one rule expects. The members of a group share one Gap, which keeps a large group linear. */
 export interface Gap {
   readonly origin: Origin
-  /** Only a one-way rule names a folder or a glob. */
+  /** A one-way rule may name a folder or a glob, and the ranker a folder. */
   readonly partners: ReadonlyArray<Pattern>
   readonly strength?: number | undefined
   /** For a mined partner, the fact behind it. It is printable. */
   readonly why?: string | undefined
   /** The ranker takes the partner for a generated file. */
   readonly isGenerated?: boolean | undefined
+  /** The ranker is sure enough to warn, but not to deny. */
+  readonly onlyWarns?: boolean | undefined
   /** The one-way rule that asks for them. */
   readonly rule?: Needs | undefined
   /** The IfChange comment that asks for it. `isMissed`: the partner was edited, but not in the block with that label. */
@@ -78,7 +80,10 @@ export interface Finding extends Touched {
 export interface Suggestion {
   /** The touched file that it follows from. */
   readonly file: Key
-  readonly partner: Key
+  /** A file, or a folder (with its closing slash) in which a new file is expected. */
+  readonly partner: Pattern
+  /** The ranker is sure enough to warn, but not to deny. */
+  readonly onlyWarns?: boolean | undefined
   /** A fact that can be checked at a glance. Repository text in it is already printable. */
   readonly why: string
   /** Worth telling the model unasked, with an edit. */

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
-import { pathspecs, Repository } from "../git/Repository.ts"
+import * as Past from "../git/Past.ts"
 import { placesOf, realPaths } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -17,11 +17,9 @@ const MOST_LOOKED_UP = 20
 /** A listed file that does not exist is one that was deleted if git has ever had it, and otherwise one that is planned. */
 const wasCommitted = Effect.fnUntraced(
   function* (checkout: string | undefined, path: string) {
-    const repository = yield* Repository
     const disk = yield* Disk
     if (checkout === undefined || (yield* disk.lstat(path)) !== undefined) return false
-    const newest = ["log", "-1", "--format=%H", ...pathspecs([Key.relativeTo(checkout, path)])]
-    return (yield* repository.names(checkout, newest)).length > 0
+    return yield* Past.hasHad(checkout, Key.relativeTo(checkout, path))
   },
   Log.orElse("whether a listed file was deleted", false),
 )

@@ -1,29 +1,33 @@
-/** Says for good that two files do not belong together. It silences mined findings and leads, in both directions. */
+/**
+ * Says for good that two files, or a file and a folder, do not belong together. It silences mined findings, leftovers
+ * and leads, in both directions.
+ */
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
-import { type Kind, membersOf } from "../Kind.ts"
+import { type Kind, membersOf, typedPattern } from "../Kind.ts"
+import * as Pattern from "../Pattern.ts"
 
 export interface Dismissal {
   readonly path: Key
-  readonly partner: Key
+  readonly partner: Pattern.Pattern
   readonly reason: string
 }
 
-export const isOf = ({ path, partner }: Dismissal, one: string, other: string): boolean =>
-  (path === one && partner === other) || (path === other && partner === one)
+export const isOf = ({ path, partner }: Dismissal, one: Pattern.Pattern, other: Pattern.Pattern): boolean =>
+  (path === one && Pattern.covers(partner, other)) || (path === other && Pattern.covers(partner, one))
 
 export const kind: Kind<Dismissal> = {
   section: "dismissals",
   noun: "dismissal",
   role: "exception",
-  takesPatterns: false,
+  takesPatterns: true,
   subjectsIn: (raw) => [membersOf(raw).path, membersOf(raw).partner],
 
   read: (raw, at, problems) => {
     const entry = membersOf(raw)
     const path = Fields.typedKey(entry.path, [...at, "path"], problems)
-    const partner = Fields.typedKey(entry.partner, [...at, "partner"], problems)
+    const partner = typedPattern(entry.partner, [...at, "partner"], problems)
     const reason = Fields.words(entry.reason, [...at, "reason"], problems)
     if (path && partner && reason) return { path, partner, reason }
     const message = "is ignored: a dismissal needs a path, a partner and a reason"

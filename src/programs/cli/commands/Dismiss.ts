@@ -6,6 +6,7 @@ import * as Amend from "../../../domain/artifact/Amend.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
+import * as Past from "../../../services/git/Past.ts"
 import * as Authoring from "../../../services/rules/Authoring.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
@@ -15,16 +16,18 @@ export const dismiss = Command.make(
   "dismiss",
   {
     file: Argument.String("file").pipe(Argument.withDescription("One file of the mined pair")),
-    partners: Arguments.text("partner", "path", "The other file; may be repeated").pipe(Flag.atLeast(1)),
+    partners: Arguments.text("partner", "path", "The other file, or a folder; may be repeated").pipe(Flag.atLeast(1)),
     reason: Arguments.text("reason", "text", "Why they do not belong together"),
   },
   Effect.fn("dismiss")(function* ({ file, reason, ...typed }) {
     const { cwd } = yield* Settings
     yield* Arguments.requireReason(reason, "why the files do not belong together")
     const target = yield* Arguments.targetForException(file)
-    const path = yield* Arguments.existingKeyIn(target.root, file)
+    // A leftover may follow from a file that the change has deleted.
+    const key = yield* Arguments.keyIn(target.root, file)
+    const path = (yield* Past.hasHad(target.root, key)) ? key : yield* Arguments.existingKeyIn(target.root, file)
     const partners = [
-      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingKeyIn(target.root, each))),
+      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
     ]
     if (partners.includes(path)) return yield* Arguments.ownPartner
     yield* Authoring.write(
