@@ -65,7 +65,9 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
   const binds = ({ origin }: { readonly origin: Origin }): boolean =>
     origin === "recorded" || (origin === "mined" && minedRulesBind)
   const fileBinds = fragility !== undefined && isEvidenced(fragility) && binds(fragility)
-  const binding = gaps.filter((gap) => (gap.rule ? isEvidenced(gap.rule) : fileBinds && binds(gap) && !gap.inComment && !gap.onlyWarns))
+  const binding = gaps.filter((gap) =>
+    gap.rule ? isEvidenced(gap.rule) : fileBinds && binds(gap) && !gap.inComment && !gap.onlyWarns,
+  )
   if (moment === "whole change" || binding.length === 0) return binding
   return binding
     .filter(({ rule }) => !rule?.ifNew)
