@@ -16,8 +16,14 @@ export interface FragileFile extends Tally {
   readonly evidence: ReadonlyArray<Evidence>
 }
 
-/** Blanks addresses and @mentions, since the artifact is shared widely. */
-export const anonymous = (subject: string): string => Text.cap(subject, 120).replace(/\S*@\S+/g, "…")
+const EMAIL_ADDRESS = /[\w.+-]+@(?!\d+x\.)[\w-]+(\.[\w-]+)*\.[a-z]{2,}\b/gi
+/** A name after an @ is a person's only where it is credited. Elsewhere it is a package, an annotation or a version. */
+const CREDITED_NAME =
+  /(?<=\b(?:thanks(?: to)?|thank you|thx|cc|(?:reported|found|suggested|requested|contributed|reviewed) by)[:,]? )@[\w-]+(?![\w/-])/gi
+
+/** Blanks email addresses and credited names, since the artifact and the report are shared widely. */
+export const anonymous = (subject: string): string =>
+  Text.cap(subject.slice(0, 400).replace(EMAIL_ADDRESS, "…").replace(CREDITED_NAME, "…"), 120)
 
 const cite = (path: string, file: TrackedFile, { commit, members }: Visit): Evidence =>
   citeCommit(
