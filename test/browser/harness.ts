@@ -1,25 +1,62 @@
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { pathToFileURL } from "node:url"
-import { chromium } from "playwright-core"
+import { chromium, firefox } from "playwright-core"
 import { afterAll, expect, onTestFinished } from "vitest"
 import { madeUp, replay } from "../../scripts/support/Histories.ts"
 import { emptyRepo } from "../support/fixtures.ts"
 
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true }
 
-const executablePath = process.env.PATH.split(Path.delimiter)
-  .map((folder) => Path.join(folder, "chromium"))
-  .find(Fs.existsSync)
-if (!executablePath) throw new Error("These tests need chromium on PATH")
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+const isFirefox = process.env.WJSON_BROWSER === "firefox"
+
+const findProgram = (...names) => {
+  const paths = names.flatMap((name) => process.env.PATH.split(Path.delimiter).map((folder) => Path.join(folder, name)))
+  const found = paths.find(Fs.existsSync)
+  if (!found) throw new Error(`These tests need ${names.join(" or ")} on PATH`)
+  return found
+}
+
+/** A stock Firefox ignores a page's colour scheme and touch options, so it is started with them as preferences. */
+const preferencesFor = ({ colorScheme, hasTouch }) => ({
+  "network.dns.disabled": true,
+  "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1,
+  // Bits: 1 is a coarse pointer, 2 a fine one, and 4 one that can hover.
+  "ui.primaryPointerCapabilities": hasTouch ? 1 : 6,
 })
-afterAll(() => browser.close())
+
+const launch = (firefoxUserPrefs) =>
+  isFirefox
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: findProgram("firefox-esr", "firefox"),
+        firefoxUserPrefs,
+      })
+    : chromium.launch({
+        executablePath: findProgram("chromium"),
+        args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+      })
+
+const browsers = new Map()
+afterAll(() => Promise.all([...browsers.values()].map((browser) => browser.close())))
+
+const browserFor = async (options) => {
+  const preferences = isFirefox ? preferencesFor(options) : {}
+  const key = JSON.stringify(preferences)
+  if (!browsers.has(key)) browsers.set(key, await launch(preferences))
+  return browsers.get(key)
+}
+
+/** Playwright cannot send a touch to a stock Firefox, so there a click stands in for it. */
+export const tap = (page, selector, options) =>
+  isFirefox ? page.click(selector, options) : page.tap(selector, options)
+
+/** For a test of what only a real touch shows. */
+export const canTouch = !isFirefox
 
 /** The test fails if the page throws, logs or asks for anything. */
 export const open = async (url, options = {}) => {
+  const browser = await browserFor(options)
   const page = await browser.newPage({ offline: true, ...options })
   const trouble = []
   page.on("pageerror", ({ message }) => trouble.push(message))
@@ -48,6 +85,13 @@ export const minedRepo = (...flags) => {
 
 export const press = async (page, ...keys) => {
   for (const key of keys) await page.keyboard.press(key)
+}
+
+/** Opens a file's panel, and gives its text. */
+export const detailOf = async (page, path) => {
+  await page.fill("#search", path)
+  await press(page, "Enter")
+  return page.textContent("#detail")
 }
 
 export const texts = (page, selector) => page.locator(selector).allTextContents()

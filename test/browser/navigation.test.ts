@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { A, B, guardedRepo, RULES } from "../support/fixtures.ts"
-import { isOnScreen, minedRepo, open, PHONE, press, reportOf, texts } from "./harness.ts"
+import { canTouch, isOnScreen, minedRepo, open, PHONE, press, reportOf, tap, texts } from "./harness.ts"
 
 const filesNamed = (paths) => Object.fromEntries(paths.map((path) => [path, ""]))
 const placeOf = async (page) => [await page.textContent("#detail h2"), ...(await texts(page, "#trail button"))]
@@ -28,6 +28,32 @@ describe("the reader's place", () => {
     const copy = await open(page.url())
     await expectPlace(copy, odd, "repo", "src")
     expect([await copy.inputValue("#search"), await copy.textContent("#matches")]).toEqual(["50%", "1 file"])
+  })
+
+  it.each([
+    ["a desktop", {}],
+    ["a phone", PHONE],
+  ])("in a long list of partners is kept by Back, on %s", async (_, device) => {
+    const partners = Array.from({ length: 40 }, (_, index) => `lib/part${index}.ts`)
+    const page = await reportOf(guardedRepo({ needs: [{ path: A, partners }] }, filesNamed(partners)), device)
+    await page.click(`#links button[aria-label="${A}"]`)
+    await page.click("#detail >> text=Show more")
+    const link = '.partners button[aria-label="lib/part33.ts"]'
+    const topOf = () => page.locator(link).evaluate((element) => Math.round(element.getBoundingClientRect().top))
+    await page.locator(link).evaluate((element) => element.scrollIntoView({ block: "center" }))
+    const top = await topOf()
+    await page.click(link)
+    await expectPlace(page, "lib/part33.ts", "repo")
+    // A second visit to the first file must not replace what is remembered of the first.
+    await page.click(`#detail button[aria-label="${A}"]`)
+    await page.click('.partners button[aria-label="lib/part0.ts"]')
+    for (const file of [A, "lib/part33.ts", A]) {
+      await page.goBack()
+      await expectPlace(page, file, "repo")
+    }
+    await expect.poll(() => page.locator(`${link}:focus`).count(), { timeout: 10_000 }).toBe(1)
+    await expect.poll(topOf, { timeout: 10_000 }).toBe(top)
+    expect(await page.textContent("#detail")).not.toContain("Show more")
   })
 
   it("says so when a link names what this report lacks", async () => {
@@ -81,6 +107,14 @@ describe("the map", () => {
     expect(await texts(page, "#trail button")).toEqual(["repo"])
   })
 
+  it("describes the tile under the mouse, and the folder once the mouse has left", async () => {
+    const page = await reportOf(guardedRepo())
+    await page.hover(`#map .tile[aria-label^="${B}"]`)
+    expect(await page.textContent("#readout")).toMatch(/^src\/b\.ts: /)
+    await page.hover("#map-title")
+    expect(await page.textContent("#readout")).toMatch(/^repo: /)
+  })
+
   it("moves as the arrows point, reaches every tile, and keeps the focused one on screen and named", async () => {
     const paths = Array.from({ length: 24 }, (_, index) => `file-${index}.ts`)
     const repo = guardedRepo(RULES, filesNamed(paths))
@@ -123,12 +157,41 @@ describe("on a phone", () => {
       ["#hurts button", A],
       [`#files button[aria-label="${B}"]`, B],
     ]) {
-      await page.tap(control)
+      await tap(page, control)
       expect([await page.textContent("#detail h2"), await isOnScreen(page, "#detail h2")]).toEqual([path, true])
       expect(await isOnScreen(await open(page.url(), PHONE), "#detail h2")).toBe(true)
       await page.goBack()
       await expect.poll(() => isOnScreen(page, control), { timeout: 10_000, message: control }).toBe(true)
     }
+  })
+
+  const withFolders = () =>
+    guardedRepo(RULES, filesNamed(["src/deep/one.ts", "src/deep/two.ts", "lib/x.ts", "lib/y.ts"]))
+
+  it("gives each folder's heading, and each folder above, room for a finger", async () => {
+    const page = await reportOf(withFolders(), PHONE)
+    const folder = '#map .open[aria-label^="src/"]'
+    const { y: top } = await page.locator(folder).boundingBox()
+    const inside = await page.locator('#map .tile:not(.stop)[aria-label^="src/"]').all()
+    expect(inside.length).toBeGreaterThan(0)
+    for (const tile of inside) expect((await tile.boundingBox()).y - top).toBeGreaterThanOrEqual(44)
+    await tap(page, folder, { position: { x: 30, y: 36 } })
+    expect(await texts(page, "#trail button")).toEqual(["repo", "src"])
+    for (const crumb of await page.locator("#trail button").all()) {
+      const { width, height } = await crumb.boundingBox()
+      expect(Math.min(width, height)).toBeGreaterThanOrEqual(44)
+    }
+  })
+
+  it.runIf(canTouch)("describes the tile that was tapped", async () => {
+    const page = await reportOf(withFolders(), PHONE)
+    const described = () => expect.poll(() => page.textContent("#readout"), { timeout: 10_000 })
+    await page.tap('#map .open[aria-label^="src/"]', { position: { x: 30, y: 20 } })
+    await described().toMatch(/^src\/: 5 files/)
+    await page.tap(`#map .tile[aria-label^="${B}"]`)
+    await described().toMatch(/^src\/b\.ts: 1 commit/)
+    await page.tap("#trail button")
+    await described().toMatch(/^repo: /)
   })
 
   it("shows paths whole, and breaks them only between words", async () => {

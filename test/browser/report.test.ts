@@ -2,20 +2,48 @@ import { expect, it } from "vitest"
 import { madeUp, replay } from "../../scripts/support/Histories.ts"
 import { A, ARTIFACT, artifact, B, emptyRepo, guardedRepo, RULES } from "../support/fixtures.ts"
 import { journalOf } from "../support/journal.ts"
-import { minedRepo, press, reportOf, texts } from "./harness.ts"
+import { detailOf, minedRepo, reportOf, texts } from "./harness.ts"
 
-it("words the backtest as benefits and costs, with its own counts and examples", async () => {
-  const repo = minedRepo()
-  const { caught, warned, examples } = JSON.parse(repo.wjson(["backtest", "--json"]).stdout)
+it("says what wjson is, how to turn it on, and what a tier means", async () => {
+  const repo = guardedRepo({ fragileFiles: [{ path: A, evidence: ["reverted"] }, { path: B }] })
   const page = await reportOf(repo)
-  expect(await page.textContent("#benefits dt")).toBe(`${((100 * caught.count) / caught.of).toFixed(1)}%`)
-  expect(await page.textContent("#costs dd")).toContain(`false alarm${warned.count} of ${warned.of} commits`)
-  expect(await page.textContent("#figures")).toMatch(/Benefits: higher is better.*Costs: lower is better/s)
-  const { file, partner, commit } = examples.caught[0]
-  expect(await page.textContent("#benefits-examples li")).toContain(
-    `A change to ${file} that forgot ${partner} would have been told.${commit.slice(0, 7)}`,
-  )
-  expect(await page.textContent("#notes")).toContain("0 commits behind HEAD")
+  expect(await page.innerText("#about")).toContain("names the file that was left out")
+  const commands = await texts(page, "#about code")
+  expect(commands).toEqual(["wjson setup", "wjson install --with-hook --findings --second-look"])
+  for (const command of commands) {
+    const [, name, ...flags] = command.split(" ")
+    const help = repo.wjson([name, "--help"])
+    expect(help.stdout).toContain(`wjson ${name}`)
+    for (const flag of flags) expect(help.stdout).toContain(flag)
+  }
+  expect(await detailOf(page, A)).toMatch(/OBSERVED means that evidence is on record.*can be blocked/)
+  expect(await detailOf(page, B)).toMatch(/ASSERTED means that no evidence is on record.*only draws a warning/)
+})
+
+it("gives a pair the same counts everywhere, and says which counts leave out routine commits", async () => {
+  const repo = minedRepo()
+  for (let round = 0; round < 26; round++) {
+    const subject = round % 2 === 0 ? `Release 1.${round}.0` : "fix the port"
+    repo.commit(subject, { "aaa/client.ts": `${round}`, "aaa/server.ts": `${round}` })
+  }
+  repo.wjson(["mine"])
+  const page = await reportOf(repo)
+  await page.click("#links >> text=Show more")
+  const counts = "together in 26 of its last 26 commits"
+  expect(await texts(page, '#links li:has([aria-label="aaa/client.ts"]) .quiet')).toEqual([`client.ts: ${counts}`])
+  const detail = await detailOf(page, "aaa/client.ts")
+  expect(detail).toContain(counts)
+  expect(detail).toContain("26 commits, 13 of them fixes or reverts, and 13 routine")
+  expect(detail).toContain("13 fixes in its last 13 commits, routine ones aside")
+  expect(await page.textContent("#hurts")).toContain("13 fixes in its last 13 commits, routine ones aside")
+  expect(await page.textContent("#counting")).toContain("Routine commits (13 here)")
+})
+
+it("keeps a package's name in a commit's subject, and leaves out an email address", async () => {
+  const repo = guardedRepo()
+  repo.commit("Move to @types/node and react@18.2.0 for dev@example.invalid", { [A]: "1", [B]: "1" })
+  const page = await reportOf(repo)
+  expect(await page.textContent(".partners .commit bdi")).toBe("Move to @types/node and react@18.2.0 for …")
 })
 
 it("shows a partner's counts, and the three commits that explain gives", async () => {
@@ -75,8 +103,7 @@ it("shows a deleted or renamed file as gone, and as nothing else", async () => {
   repo.commit("tidy", { [deleted]: null })
   repo.write({ [partner]: null })
   const page = await reportOf(repo)
-  await page.fill("#search", file)
-  await press(page, "Enter")
+  await detailOf(page, file)
   for (const gone of [deleted, renamed, partner]) {
     expect(await page.locator(`button[aria-label^="${gone}"]`).count()).toBe(0)
     expect((await texts(page, "#hurts, #links, .partners button")).join()).not.toContain(gone)

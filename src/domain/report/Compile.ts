@@ -3,12 +3,13 @@ import type { Workspace } from "../artifact/Workspace.ts"
 import type { Commit } from "../git/Log.ts"
 import type { Totals } from "../journal/Summary.ts"
 import * as Words from "../journal/Words.ts"
-import { isKey, type Key } from "../Key.ts"
-import * as Pairs from "../mining/Pairs.ts"
+import type { Key } from "../Key.ts"
 import * as Text from "../Text.ts"
+import * as Absence from "./Absence.ts"
 import * as Churn from "./Churn.ts"
 import * as Figures from "./Figures.ts"
 import * as Files from "./Files.ts"
+import * as Links from "./Links.ts"
 import * as Lists from "./Lists.ts"
 import type { Report, ReportFile } from "./Report.ts"
 import * as RuleLists from "./RuleLists.ts"
@@ -42,36 +43,26 @@ const originOf = ({ basis, generatedAt }: Workspace): string =>
     ? "Nothing is mined yet, so there are no figures: run wjson mine."
     : `Mined at ${basis.slice(0, 7)}${generatedAt ? ` (${Lists.line(generatedAt).slice(0, 10)})` : ""}.`
 
-/** The pairs that `mine` lists, if it has run and the history is all there. Otherwise those that the artifact holds. */
-const links = ({ workspace, files, isHistoryWhole }: Sources, { lineage }: Churn.Churn): Report["links"] => {
-  const isShown = (file: string, partner: string): boolean =>
-    isKey(file) &&
-    isKey(partner) &&
-    files.has(file) &&
-    files.has(partner) &&
-    !workspace.recorded.isDismissed(file, partner)
-  return isHistoryWhole && workspace.mined.run?.calibration !== undefined
-    ? Lists.pairs(Pairs.strongest(lineage.files).filter(({ files }) => isShown(...files)))
-    : Lists.storedPairs(workspace, isShown)
-}
-
 export const compile = (sources: Sources): Report => {
   const { workspace, head, commits, backtest, journal, now } = sources
   const exists = (key: Key): boolean => sources.files.has(key)
+  const isGone = Absence.goneFrom(workspace.recorded, exists)
   const churn = Churn.of(commits, sources.files)
   const { fragile: recordedFragile, mentions } = workspace.recorded.all()
   const isRecorded = new Set(mentions.map(({ key }) => key))
   const fragileOrder = new Set([...recordedFragile.keys(), ...workspace.mined.fragile().keys()].filter(exists))
   const others = [...sources.files].filter((key) => !fragileOrder.has(key))
-  const { about, ...recorded } = RuleLists.of(workspace.recorded, exists, now)
+  const { about, ...recorded } = RuleLists.of(workspace.recorded, isGone)
   const describe = (key: Key): ReportFile => {
     const entries = about(key)
-    return { ...Files.describe(workspace, churn, exists, key), entries: entries.length > 0 ? entries : undefined }
+    return { ...Files.describe(workspace, churn, isGone, key), entries: entries.length > 0 ? entries : undefined }
   }
   const files = [
     ...[...fragileOrder].map(describe),
     ...others.map(describe).sort((left, right) => right.commits - left.commits),
   ]
+  const canRecount = sources.isHistoryWhole && workspace.mined.run?.calibration !== undefined
+  const folders = churn.ofFolders(sources.files)
   return {
     name: Lists.line(sources.name),
     summary: [
@@ -80,18 +71,18 @@ export const compile = (sources: Sources): Report => {
       Text.count(commits.length, "commit"),
       `written ${Text.moment(now)}${head === undefined ? "" : ` at ${head.slice(0, 7)}`}`,
     ],
-    counting: Churn.explain(commits, workspace.recorded.exclude()),
+    counting: Churn.explain(commits, new Map(folders).get("")?.commits ?? 0, workspace.recorded.exclude()),
     files,
-    folders: churn.ofFolders(sources.files).map(([folder, counts]) => [Lists.line(folder), counts]),
+    folders: folders.map(([folder, counts]) => [Lists.line(folder), counts]),
     commits: churn.cited(),
     fragile: {
       mined: Lists.fragile(workspace.mined.fragile(), exists),
       recorded: Lists.fragile(recordedFragile, exists),
     },
-    links: links(sources, churn),
+    links: Links.of(workspace, canRecount ? churn.lineage : undefined, exists),
     ...recorded,
     gone: [...namedBy(workspace)]
-      .filter((key) => !exists(key))
+      .filter(isGone)
       .map((key) => Lists.gone(key, churn.renamedTo(key), isRecorded.has(key))),
     backtest: backtest && Figures.of(backtest),
     journal: journal === undefined ? [] : [...Words.totals(journal), Words.OUTCOMES_EXPLAINED],

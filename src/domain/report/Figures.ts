@@ -7,43 +7,65 @@ import type { Figure, Item, ReportBacktest } from "./Report.ts"
 
 export type Tested = Score & { readonly tested: number }
 
-/** A commit's omissions share a count of 1, so a count need not be whole. */
+/** With fewer, one case would move the percentage by more than five points. */
+const LEAST_CASES = 20
+
 const figure = ({ count, of }: Rate, label: string, noun: string): Figure => {
-  const about = Number.isInteger(count) && Number.isInteger(of) ? "" : "about "
-  return {
-    value: Text.percent(count, of),
-    label,
-    counts: `${about}${Text.number(Math.round(count))} of ${Text.count(Math.round(of), noun)}`,
-  }
+  const counts = `${Text.number(Math.round(count))} of ${Text.count(Math.round(of), noun)}`
+  if (of >= LEAST_CASES) return { value: Text.percent(count, of), label, counts }
+  return { value: undefined, label, counts: `Too few cases to tell: ${Math.round(of) === 0 ? "none came up" : counts}` }
 }
 
 const example =
   (middle: string, end: string) =>
   (each: Example): Item => ({
     says: ["A change to ", pathIn(each.file), middle, pathIn(each.partner), end],
-    asides: [`${each.commit.slice(0, 7)} ${each.date} ${subjectOf(each)}`, Text.excerpt(each.counts)],
+    asides: [
+      `${each.commit.slice(0, 7)} ${each.date} ${subjectOf(each)}`,
+      `Why, as things stood then: ${Text.excerpt(each.counts, 400)}`,
+    ],
   })
 
-export const of = (score: Tested): ReportBacktest => ({
-  method: `The newest ${Text.count(score.tested, "commit")} were replayed, each against the files and history before it; a merged branch counts as one. Each was judged with one edit other than its main one held back, as if that had been forgotten. It was then judged complete, when any warning is a false alarm. Recorded rules are not replayed. wjson backtest goes further back in a long history.`,
-  benefits: {
-    figures: [
-      figure(score.caught, "of the times that a file was forgotten, wjson asked for it", "commit"),
-      figure(score.substantive, "the same, not counting manifests, lockfiles and changelogs", "commit"),
-      figure(score.precision, "of the files that it then asked for were the forgotten one", "request"),
-      figure(score.listed, "of forgotten files were among the first three that it asked for or hinted at", "commit"),
-    ],
-    examples: score.examples.caught.map(example(" that forgot ", " would have been told.")),
-  },
-  costs: {
-    figures: [
-      figure(score.warned, "of complete commits drew a false alarm", "commit"),
-      figure(score.denied, "of complete commits would have been blocked", "commit"),
-      figure(score.cautioned, "of complete commits drew only a caution about a fragile file", "commit"),
-    ],
-    examples: [
-      ...score.examples.denied.map(example(" would have been blocked for lacking ", ".")),
-      ...score.examples.warned.map(example(" would have been asked for ", ", which it did without.")),
-    ],
-  },
-})
+const methodOf = ({ tested, warned }: Tested): string => {
+  const skipped = tested - warned.of
+  return [
+    `These are the figures of wjson backtest. It replayed the newest ${Text.count(tested, "commit")}, each against the files and history before it. A merged branch counts as one.`,
+    ...(skipped > 0 ? [`${Text.number(skipped)} of them changed too many files to judge, or none.`] : []),
+    "For the benefits, one edited file other than the commit's main one was held back, as if it had been forgotten. For the costs, each commit was judged as it was really made. The team's recorded rules are not replayed.",
+  ].join(" ")
+}
+
+export const of = (score: Tested): ReportBacktest => {
+  const caught = figure(score.caught, "of the times that a file was held back, wjson asked for it", "commit")
+  const warned = figure(score.warned, "of real commits would have drawn a warning or a block", "commit")
+  const denied = figure(score.denied, "of real commits would have been blocked", "commit")
+  return {
+    method: methodOf(score),
+    benefits: {
+      headlines: [caught],
+      figures: [
+        caught,
+        figure(score.substantive, "the same, not counting manifests, lockfiles and changelogs", "commit"),
+        figure(score.precision, "of the files that it then asked for were the one held back", "request"),
+        figure(
+          score.listed,
+          "of the files held back were among the first three that it asked for or hinted at",
+          "commit",
+        ),
+      ],
+      examples: score.examples.caught.map(example(" that forgot ", " would have been told.")),
+    },
+    costs: {
+      headlines: [warned, denied],
+      figures: [
+        warned,
+        denied,
+        figure(score.cautioned, "of real commits would have drawn only a caution about a fragile file", "commit"),
+      ],
+      examples: [
+        ...score.examples.denied.map(example(" would have been blocked for lacking ", ".")),
+        ...score.examples.warned.map(example(" would have been asked for ", ", which it did without.")),
+      ],
+    },
+  }
+}

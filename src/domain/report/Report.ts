@@ -1,13 +1,35 @@
 /** What the report page shows. Every string in it is already printable, and is only ever set as text. */
 
-/** A sentence. A path in it is a link, if the report has that file. */
-export type Phrase = ReadonlyArray<string | { readonly path: string }>
+export interface Path {
+  readonly path: string
+  /** A rule names it, and it should exist but does not. */
+  readonly isGone?: boolean
+}
+
+/** Part of a sentence: words, a path, a list of paths, or code that is shown exactly as it is, to be copied. */
+export type Piece = string | Path | { readonly paths: ReadonlyArray<Path> } | { readonly code: string }
+
+export interface ReportEvidence {
+  readonly claim: string
+  /** Empty if there is none. */
+  readonly command: string
+}
 
 /** One row of a list. */
 export interface Item {
-  readonly says: Phrase
+  /** A path in it is a link, if the report has that file. */
+  readonly says: ReadonlyArray<Piece>
   /** Smaller lines below it. */
   readonly asides: ReadonlyArray<string>
+  readonly evidence?: ReadonlyArray<ReportEvidence>
+}
+
+/** The page may be opened long after it was written, so it holds both wordings and picks one by the reader's clock. */
+export interface ReportWaiver {
+  /** In milliseconds since 1970. */
+  readonly expires: number
+  readonly inForce: Item
+  readonly expired: Item
 }
 
 export interface Counts {
@@ -33,11 +55,15 @@ export interface ReportPartner {
 
 export interface ReportFile extends Counts {
   readonly path: string
+  /** How many of its commits were routine, such as version bumps. */
+  readonly routine?: number
   readonly fragility?: {
     readonly tier: string
+    /** What the tier means for a change to this file. */
+    readonly meaning: string
     readonly source: string
     readonly reason: string
-    readonly evidence: ReadonlyArray<{ readonly claim: string; readonly command: string }>
+    readonly evidence: ReadonlyArray<ReportEvidence>
   }
   readonly partners?: ReadonlyArray<ReportPartner>
   readonly morePartners?: number
@@ -46,14 +72,17 @@ export interface ReportFile extends Counts {
 }
 
 export interface Figure {
-  readonly value: string
+  /** A percentage. Undefined if there were too few cases for one. */
+  readonly value: string | undefined
   readonly label: string
   /** The two numbers behind the value. */
   readonly counts: string
 }
 
-/** The benefits, or the costs. The first figure is the one that matters most. */
+/** The benefits, or the costs. */
 export interface Side {
+  /** The figures that matter most, which the top of the page repeats. */
+  readonly headlines: ReadonlyArray<Figure>
   readonly figures: ReadonlyArray<Figure>
   readonly examples: ReadonlyArray<Item>
 }
@@ -77,7 +106,7 @@ export interface Report {
   readonly fragile: Readonly<Record<"mined" | "recorded", ReadonlyArray<Item>>>
   readonly links: ReadonlyArray<Item>
   readonly rules: ReadonlyArray<Item>
-  readonly waivers: ReadonlyArray<Item>
+  readonly waivers: ReadonlyArray<ReportWaiver>
   readonly dismissals: ReadonlyArray<Item>
   /** Files that the artifact names, and that have been deleted or renamed. */
   readonly gone: ReadonlyArray<Item>

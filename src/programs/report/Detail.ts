@@ -1,7 +1,9 @@
 /** Everything about the chosen file. */
 import { describeCounts } from "../../domain/report/FolderTree.ts"
 import type { Report, ReportFile } from "../../domain/report/Report.ts"
-import { aside, emptied, type Files, type Part, writeFile, writeGroup, writePath } from "./Elements.ts"
+import * as Text from "../../domain/Text.ts"
+import { aside, emptied, type Files, type Part, writeFile, writePath } from "./Elements.ts"
+import { asOfNow, writeEvidence, writeGroup } from "./Items.ts"
 
 const drawFragility = (panel: Part, { fragility }: ReportFile): void => {
   panel.append("h3").text("Fragility")
@@ -11,13 +13,9 @@ const drawFragility = (panel: Part, { fragility }: ReportFile): void => {
   }
   panel.append("p").append("span").attr("class", "badge").text(`${fragility.source}, tier ${fragility.tier}`)
   panel.append("p").attr("dir", "auto").text(fragility.reason)
+  aside(panel, fragility.meaning)
   if (fragility.evidence.length > 0) panel.append("h3").text("Evidence")
-  const list = panel.append("ul")
-  for (const { claim, command } of fragility.evidence) {
-    const row = list.append("li")
-    row.append("p").attr("dir", "auto").text(claim)
-    if (command !== "") row.append("code").attr("class", "quiet").text(command)
-  }
+  writeEvidence(panel, fragility.evidence)
 }
 
 const drawPartners = (panel: Part, { partners = [], morePartners }: ReportFile, report: Report, files: Files): void => {
@@ -34,8 +32,9 @@ const drawPartners = (panel: Part, { partners = [], morePartners }: ReportFile, 
       line.append("bdi").text(subject)
     }
   }
-  if (morePartners !== undefined) aside(panel, `And about ${morePartners} more in the same groups.`)
-  if (partners.length === 0) aside(panel, "No file is recorded or mined as its partner.")
+  if (morePartners !== undefined)
+    aside(panel, `And about ${Text.number(morePartners)} more, which its groups above name.`)
+  if (partners.length === 0) aside(panel, "No rule or mined pair asks for another file when this one changes.")
 }
 
 /** `file` is undefined if the address names one that this report lacks. */
@@ -44,13 +43,16 @@ export const drawDetail = (path: string, file: ReportFile | undefined, report: R
   writePath(panel.append("h2").attr("tabindex", -1), path)
   if (file === undefined) {
     aside(panel, "This report has no such file.")
-    const gone = report.gone.filter(({ says: [first] }) => typeof first === "object" && first.path === path)
+    const gone = report.gone.filter(
+      ({ says: [first] }) => typeof first === "object" && "path" in first && first.path === path,
+    )
     writeGroup(panel, "Gone", gone, files)
     return
   }
-  if (file.commits > 0) aside(panel, `${describeCounts(file)}, without merges and bulk commits`)
+  const routine = file.routine === undefined ? "" : `, and ${Text.number(file.routine)} routine`
+  if (file.commits > 0) aside(panel, `${describeCounts(file)}${routine}. Merges and bulk commits are left out.`)
   drawFragility(panel, file)
-  const entries = [...report.rules, ...report.dismissals, ...report.waivers]
+  const entries = [...report.rules, ...report.dismissals, ...asOfNow(report.waivers)]
   writeGroup(panel, "Recorded by the team", file.entries?.flatMap((place) => entries[place] ?? []) ?? [], files)
   drawPartners(panel, file, report, files)
 }

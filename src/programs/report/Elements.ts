@@ -1,7 +1,5 @@
 /** Small pieces that several parts of the page share. */
 import { type BaseType, type Selection, select } from "d3-selection"
-import type { Item } from "../../domain/report/Report.ts"
-import * as Text from "../../domain/Text.ts"
 
 export type Part<E extends BaseType = BaseType> = Selection<E, unknown, BaseType, unknown>
 
@@ -13,8 +11,6 @@ export interface Files {
 
 /** A name longer than this may not fit a phone's line, so it may also break at its punctuation. */
 const LONG_NAME = 28
-const FIRST_ITEMS = 5
-const MORE_ITEMS = 100
 
 export const emptied = (id: string): Part => {
   const part = select<BaseType, unknown>(`#${id}`)
@@ -47,35 +43,4 @@ export const writeFile = <E extends BaseType>(parent: Part<E>, path: string, fil
 
 export const aside = <E extends BaseType>(parent: Part<E>, text: string): void => {
   parent.append("p").attr("class", "quiet").attr("dir", "auto").text(text)
-}
-
-const writeItem = (row: Part<HTMLLIElement>, { says, asides }: Item, files: Files): void => {
-  const line = row.append("p")
-  for (const piece of says) {
-    if (typeof piece === "string") line.append("span").text(piece)
-    else writeFile(line, piece.path, files)
-  }
-  for (const text of asides) aside(row, text)
-}
-
-/** A list that shows its first few items, says how many it has, and offers the rest. */
-export const writeList = <E extends BaseType>(parent: Part<E>, items: ReadonlyArray<Item>, files: Files): void => {
-  const list = parent.append("ul")
-  const footer = parent.append("p").attr("class", "quiet")
-  const extend = (from: number, amount: number): void => {
-    const rows = items.slice(from, from + amount).map((item) => list.append("li").call(writeItem, item, files))
-    const shown = from + rows.length
-    footer.text(shown < items.length ? `Showing ${shown} of ${Text.number(items.length)}. ` : "")
-    if (shown < items.length) linkButton(footer, () => extend(shown, MORE_ITEMS)).text("Show more")
-    // The button that was pressed is gone.
-    if (from > 0) rows[0]?.attr("tabindex", -1).node()?.focus()
-  }
-  extend(0, FIRST_ITEMS)
-}
-
-/** A list under a heading; nothing if it is empty. */
-export const writeGroup = (parent: Part, heading: string, items: ReadonlyArray<Item>, files: Files): void => {
-  if (items.length === 0) return
-  parent.append("h3").text(heading)
-  writeList(parent, items, files)
 }

@@ -1,7 +1,8 @@
 /** The parts of the page that never change: the three answers at the top, and the sections below the map. */
 import { select } from "d3-selection"
 import type { Figure, Report, ReportBacktest } from "../../domain/report/Report.ts"
-import { aside, emptied, type Files, linkButton, type Part, writeGroup, writeList } from "./Elements.ts"
+import { aside, emptied, type Files, linkButton, type Part } from "./Elements.ts"
+import { asOfNow, writeGroup, writeList } from "./Items.ts"
 
 const writeParagraphs = (id: string, texts: ReadonlyArray<string>): void => {
   emptied(id).selectAll("p").data(texts).join("p").text(String)
@@ -9,7 +10,7 @@ const writeParagraphs = (id: string, texts: ReadonlyArray<string>): void => {
 
 const writeFigures = (parent: Part, figures: ReadonlyArray<Figure>): void => {
   const table = parent.append("dl")
-  for (const { value, label, counts } of figures) {
+  for (const { value = "?", label, counts } of figures) {
     table.append("dt").text(value)
     table.append("dd").text(label).call(aside, counts)
   }
@@ -22,9 +23,9 @@ const drawBacktest = ({ method, benefits, costs }: ReportBacktest, files: Files)
     { id: "benefits", word: "Benefit", ...benefits },
     { id: "costs", word: "Cost", ...costs },
   ]
-  for (const { id, word, figures, examples } of sides) {
+  for (const { id, word, headlines, figures, examples } of sides) {
     brief.append("h3").text(word)
-    writeFigures(brief, figures.slice(0, 1))
+    writeFigures(brief, headlines)
     writeFigures(emptied(id), figures)
     writeGroup(emptied(`${id}-examples`), "For example", examples, files)
   }
@@ -55,9 +56,10 @@ export const drawOverview = (report: Report, files: Files): void => {
   writeGroup(together, "Recorded by the team", report.rules, files)
   if (report.links.length + report.rules.length === 0) aside(together, "No partners are recorded or mined.")
 
-  for (const id of ["waivers", "dismissals", "gone"] as const) {
-    if (report[id].length === 0) aside(emptied(id), "None.")
-    else writeList(emptied(id), report[id], files)
+  const exceptions = { waivers: asOfNow(report.waivers), dismissals: report.dismissals, gone: report.gone }
+  for (const [id, items] of Object.entries(exceptions)) {
+    if (items.length === 0) aside(emptied(id), "None.")
+    else writeList(emptied(id), items, files)
   }
 
   if (backtest === undefined) select("#backtest").remove()

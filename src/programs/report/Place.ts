@@ -18,10 +18,13 @@ const addressWith = (change: Partial<Place>): string => {
   return `#${String(new URLSearchParams(fields)).replaceAll("%2F", "/")}`
 }
 
+/** Tells apart the steps of the browser's history, even two with the same address. */
+export const step = (): string => `${history.state} ${current().file}`
+
 /** Adds a step that Back undoes, unless it changes nothing. */
 export const goTo = (change: Partial<Place>): void => {
-  if (addressWith(change) !== addressWith({})) history.pushState(null, "", addressWith(change))
+  if (addressWith(change) !== addressWith({})) history.pushState(Date.now(), "", addressWith(change))
 }
 
 /** Changes the address without adding a step, as for each letter typed. */
-export const amend = (change: Partial<Place>): void => history.replaceState(null, "", addressWith(change))
+export const amend = (change: Partial<Place>): void => history.replaceState(history.state, "", addressWith(change))

@@ -5,7 +5,7 @@ import * as FolderTree from "../../domain/report/FolderTree.ts"
 import * as Neighbour from "../../domain/report/Neighbour.ts"
 import { emptied, type Files, linkButton, writePath } from "./Elements.ts"
 import * as Place from "./Place.ts"
-import { heightOf, isOpen, layOut, type Tile, widthOf } from "./Tiles.ts"
+import { FOR_A_FINGER, FOR_A_MOUSE, heightOf, isOpen, layOut, type Tile, widthOf } from "./Tiles.ts"
 
 const ARROWS: Readonly<Record<string, Neighbour.Direction>> = {
   ArrowLeft: "left",
@@ -14,12 +14,14 @@ const ARROWS: Readonly<Record<string, Neighbour.Direction>> = {
   ArrowDown: "down",
 }
 
+const sizes = matchMedia("(pointer: coarse)").matches ? FOR_A_FINGER : FOR_A_MOUSE
+
 const heat = scaleLinear([0.1, 0.7], [0, 100]).clamp(true)
 
 const describe = ({ data }: Tile): string => `${FolderTree.titleOf(data)}: ${FolderTree.factsOf(data)}`
 
 const classOf = (tile: Tile): string => {
-  if (isOpen(tile)) return "tile open"
+  if (isOpen(tile, sizes)) return "tile open"
   if (tile.data.fragile === 0) return "tile"
   return tile.data.file ? "tile fragile" : "tile holds-fragile"
 }
@@ -29,13 +31,21 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
   const map = select<HTMLElement, unknown>("#map")
   let trail: ReadonlyArray<FolderTree.Branch> = []
   let chosen = ""
+  let pressed: FolderTree.Branch | undefined
 
   const tiles = (selector: string) => map.selectAll<HTMLElement, Tile>(selector)
   const focused = (): Tile | undefined => tiles(":focus").data()[0]
   const mark = (): void => void tiles(".tile").classed("chosen", ({ data }) => data.file?.path === chosen)
 
+  /**
+   * What the map describes when no mouse points at it: the tile with the keyboard's focus, the chosen file if its tile
+   * was pressed, or else the folder. A press on a folder moves the focus too, but to a tile that nobody asked about.
+   */
+  const atRest = (): FolderTree.Branch =>
+    tiles(":focus-visible").data()[0]?.data ?? (pressed?.id === chosen ? pressed : trail.at(-1)) ?? root
+
   /** Names a tile under the map, since a small one has no room for a label and a tooltip needs a mouse. */
-  const readOut = (branch = focused()?.data ?? trail.at(-1) ?? root): void => {
+  const readOut = (branch = atRest()): void => {
     const line = emptied("readout")
     writePath(line, FolderTree.titleOf(branch))
     line.append("span").text(`: ${FolderTree.factsOf(branch)}`)
@@ -54,7 +64,7 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
     const { width = 0, height = 0 } = map.node()?.getBoundingClientRect() ?? {}
     emptied("map")
       .selectAll("button")
-      .data(layOut(trail.at(-1) ?? root, width, height))
+      .data(layOut(trail.at(-1) ?? root, width, height, sizes))
       .join("button")
       .attr("type", "button")
       .attr("class", classOf)
@@ -68,8 +78,14 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
       .style("width", (tile) => `${widthOf(tile)}px`)
       .style("height", (tile) => `${heightOf(tile)}px`)
       .style("--heat", ({ data: { counts } }) => `${heat(counts ? counts.repairs / (counts.commits + 2) : 0)}%`)
-      .on("click", (_, { data }) => (data.file ? files.choose(data.file.path) : zoom(data.id)))
-      .on("focus pointerenter", (_, { data }) => readOut(data))
+      .on("click", (_, { data }) => {
+        pressed = data
+        if (data.file) files.choose(data.file.path)
+        else zoom(data.id)
+      })
+      .on("focus", () => readOut())
+      // After a tap, a browser may report a mouse entering whatever tile is now under the finger. It reports no move.
+      .on("pointermove", ({ pointerType }: PointerEvent, { data }) => pointerType === "mouse" && readOut(data))
       .filter((tile) => widthOf(tile) > 38 && heightOf(tile) > 15)
       .append("span")
       .text(({ data }) => data.name)
@@ -86,8 +102,10 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
   const showFolder = (id: string): void => {
     const next = FolderTree.trailTo(root, id) ?? [root]
     if (next.at(-1) === trail.at(-1)) return
-    const [cameFrom, hadFocus] = [trail[next.length], document.activeElement?.closest("#map, #trail")]
+    const cameFrom = trail[next.length]
+    const hadFocus = document.activeElement?.closest("#map, #trail")
     trail = next
+    pressed = undefined
     draw()
     if (hadFocus) focusOn(cameFrom)
   }
@@ -101,7 +119,9 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
   map.on("keydown", (event: KeyboardEvent) => {
     // Alt and an arrow is the browser's Back.
     if (event.altKey || event.ctrlKey || event.metaKey) return
-    const [direction, from, above] = [ARROWS[event.key], focused(), trail.at(-2)]
+    const direction = ARROWS[event.key]
+    const from = focused()
+    const above = trail.at(-2)
     if (direction && from) {
       const next = Neighbour.towards(direction, from, tiles(".stop").data())
       if (next !== undefined) focusOn(next.data)
@@ -124,5 +144,6 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
     chosen = file
     showFolder(folder)
     mark()
+    readOut()
   }
 }

@@ -6,6 +6,7 @@ import type { Files } from "./Elements.ts"
 import { drawList } from "./FileList.ts"
 import { drawOverview } from "./Overview.ts"
 import * as Place from "./Place.ts"
+import * as Return from "./Return.ts"
 import { drawMap } from "./Treemap.ts"
 
 /** In pixels. */
@@ -15,16 +16,14 @@ const report: Report = JSON.parse(document.getElementById(DATA_ID)?.textContent 
 const byPath = new Map(report.files.map((file) => [file.path, file]))
 const opening = report.files.find(({ fragility, partners }) => fragility && partners) ?? report.files[0]
 
-/** What had the focus when the reader left each chosen file, so that Back can return it. */
-const leftFrom = new Map<string, Element | null>()
+let shownFile: string | undefined
 
-let shownFile = ""
-
-const show = (): void => {
+/** Draws the place that the address names. `restore` may put back the file's panel, which is then not drawn anew. */
+const show = (restore: () => boolean = () => false): void => {
   const { file, folder, search } = Place.current()
-  shownFile = file
   const path = file || opening?.path
-  if (path !== undefined) drawDetail(path, byPath.get(path), report, files)
+  if (path !== undefined && file !== shownFile && !restore()) drawDetail(path, byPath.get(path), report, files)
+  shownFile = file
   showMatches(search)
   showOnMap(folder, path ?? "")
 }
@@ -41,7 +40,7 @@ const revealDetail = (): void => {
 const files: Files = {
   has: (path) => byPath.has(path),
   choose: (file) => {
-    leftFrom.set(shownFile, document.activeElement)
+    Return.noteDeparture()
     Place.goTo({ file })
     show()
     revealDetail()
@@ -52,20 +51,14 @@ drawOverview(report, files)
 const showMatches = drawList(report.files, files)
 const showOnMap = drawMap(FolderTree.of(report), files)
 
-/** Returns to the control that led away from the chosen file. The browser's own scroll position may miss it. */
-const returnToOrigin = (): void => {
-  const origin = leftFrom.get(shownFile)
-  if (origin instanceof HTMLElement && origin.isConnected && origin !== document.body) {
-    origin.focus({ preventScroll: true })
-    origin.scrollIntoView({ block: "nearest" })
-  } else if (shownFile !== "") revealDetail()
-}
-
 addEventListener("popstate", () => {
   const before = shownFile
-  show()
+  show(Return.restorePanel)
+  if (shownFile === before) return
   // The browser restores its scroll position after this event.
-  if (shownFile !== before) requestAnimationFrame(returnToOrigin)
+  requestAnimationFrame(() => {
+    if (!Return.restoreFocus() && shownFile !== "") revealDetail()
+  })
 })
 
 show()

@@ -10,15 +10,13 @@ import type { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { History, type Past, type Scope } from "../mining/History.ts"
+import { budgetFor } from "../mining/Miner.ts"
 import * as Backtester from "../ranker/Backtester.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import * as Notes from "../rules/Notes.ts"
 import { Disk } from "../system/Disk.ts"
 
 export type Services = Assessor | Disk | Git | History | Notes.Services | Repository
-
-/** Fewer than `wjson backtest` replays, so that a report stays quick. */
-const MOST_REPLAYED = 200
 
 type Progress = (text: string) => void
 
@@ -57,18 +55,21 @@ const existingFiles = Effect.fn("Survey.existingFiles")(function* ({ root, works
   return new Set([...present, ...(tree.size === 0 ? [...presumed].filter(Key.isKey) : [])])
 })
 
-/** Only for rules that we mined, since it measures those. */
+/** The same replay as that of `wjson backtest`. Only for rules that we mined, since it measures those. */
 const replay = Effect.fn("Survey.replay")(
-  function* ({ workspace }: Rules, past: Past, scope: Scope | undefined, onProgress: Progress) {
-    const { run } = workspace.mined
-    const isTooShort = past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS
-    if (scope === undefined || run?.calibration === undefined || isTooShort) return { backtest: undefined, notes: [] }
+  function* (rules: Rules, past: Past, scope: Scope | undefined, onProgress: Progress) {
+    const { run } = rules.workspace.mined
+    if (scope === undefined || run === undefined) return { backtest: undefined, notes: [] }
+    const tooShort = {
+      backtest: undefined,
+      notes: ["There are too few commits to measure how well wjson would do here."],
+    }
+    if (run.calibration === undefined || past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS) return tooShort
     const outcome = yield* Backtester.run(scope, past, {
-      budgetPercent: run.budgetPerMille / 10,
-      most: MOST_REPLAYED,
+      budgetPercent: budgetFor(rules),
       onProgress: (done, total) => onProgress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
     })
-    return { backtest: outcome.tested > 0 ? outcome : undefined, notes: [] }
+    return outcome.tested > 0 ? { backtest: outcome, notes: [] } : tooShort
   },
   Effect.catchTag("GitError", ({ message }) =>
     Effect.succeed({ backtest: undefined, notes: [`There is no backtest. ${message}`] }),

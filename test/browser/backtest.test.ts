@@ -1,0 +1,52 @@
+import { expect, it } from "vitest"
+import { madeUp, replay } from "../../scripts/support/Histories.ts"
+import { emptyRepo } from "../support/fixtures.ts"
+import { reportOf, texts } from "./harness.ts"
+
+const minedWith = (commits) => {
+  const repo = emptyRepo()
+  replay(repo, madeUp(1_000, commits))
+  expect(repo.wjson(["mine"]).code).toBe(0)
+  return repo
+}
+
+const percentOf = ({ count, of }) => `${((100 * count) / of).toFixed(1)}%`
+
+it("gives the figures and examples of wjson backtest, in a long history too", async () => {
+  const repo = minedWith(1_500)
+  const score = JSON.parse(repo.wjson(["backtest", "--json"]).stdout)
+  expect(score.tested).toBe(301)
+  const page = await reportOf(repo)
+  expect(await page.textContent("#method")).toContain("the newest 301 commits")
+  expect(await page.textContent("#figures")).toMatch(/Benefits: higher is better.*Costs: lower is better/s)
+  expect(await texts(page, "#verdict dt")).toEqual([score.caught, score.warned, score.denied].map(percentOf))
+  expect(await texts(page, "#costs dd .quiet")).toEqual(
+    [score.warned, score.denied, score.cautioned].map(({ count, of }) => `${count} of ${of} commits`),
+  )
+  const { file, partner, commit, counts } = score.examples.caught[0]
+  const example = await page.textContent("#benefits-examples li")
+  expect(example).toContain(`A change to ${file} that forgot ${partner} would have been told.${commit.slice(0, 7)}`)
+  expect(example).toContain(counts)
+  expect(await page.textContent("#notes")).toContain("0 commits behind HEAD")
+})
+
+it("gives no percentage of too few cases, and says so", async () => {
+  const repo = emptyRepo()
+  const { base, steps } = madeUp(1_000, 400)
+  const alone = steps.map(({ kind, changes }) => ({ kind, changes: changes.slice(0, 1) }))
+  const together = { changes: base.slice(0, 2).map((path) => ["M", path]) }
+  replay(repo, { base, steps: [...alone, together] })
+  repo.wjson(["mine"])
+  const page = await reportOf(repo)
+  expect(await page.textContent("#benefits")).not.toContain("%")
+  expect(await texts(page, "#benefits dd .quiet")).toEqual(
+    expect.arrayContaining(["Too few cases to tell: 0 of 1 commit", "Too few cases to tell: none came up"]),
+  )
+  expect(await page.textContent("#costs dt")).toMatch(/^[\d.]+%$/)
+})
+
+it("says why a short history has no figures", async () => {
+  const page = await reportOf(minedWith(20))
+  expect(await page.locator("#backtest").count()).toBe(0)
+  expect(await page.textContent("#notes")).toContain("too few commits to measure")
+})
