@@ -1,5 +1,5 @@
 /**
- * Turns one repository's history into training cases, with the product's own index and feature code.
+ * Turns one repository's history into training cases, with the product's own index, figures and check of facts.
  * Usage: extract.ts <git directory> <newest commit> <output prefix> <how many commits>
  * Writes `<prefix>.f32`, a row of figures for each candidate, and `<prefix>.json`, which says what the rows are.
  */
@@ -7,11 +7,15 @@ import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { isBookkeeping } from "../../src/domain/mining/FileKind.ts"
+import * as Advice from "../../src/domain/ranker/Advice.ts"
 import * as Candidates from "../../src/domain/ranker/Candidates.ts"
 import * as Digest from "../../src/domain/ranker/Digest.ts"
+import * as NewFiles from "../../src/domain/ranker/evidence/NewFiles.ts"
 import { WINDOW } from "../../src/domain/ranker/index/Timeline.ts"
-import { forgettable, OMISSIONS_PER_COMMIT } from "../../src/domain/ranker/Omissions.ts"
+import * as Omissions from "../../src/domain/ranker/Omissions.ts"
+import * as Reason from "../../src/domain/ranker/reasons/Reason.ts"
 import * as Subject from "../../src/domain/ranker/Subject.ts"
+import type { Step } from "../../src/domain/ranker/Trial.ts"
 import { Git } from "../../src/services/git/Git.ts"
 import { Objects } from "../../src/services/ranker/Objects.ts"
 import * as Replayer from "../../src/services/ranker/Replayer.ts"
@@ -24,7 +28,10 @@ const rows = Fs.openSync(`${prefix}.f32`, "w")
 const cases: Array<object> = []
 let columns: ReadonlyArray<string> = []
 
-const visit = ({ commit, corpus, digests }: Replayer.Step): void => {
+/** Each commit gives up to this many cases with one file left out, which share a weight of 1. */
+const SINGLE_OMISSIONS = 2
+
+const visit = ({ commit, corpus, digests, textOf }: Step): void => {
   if (digests === undefined) return
   const ask = (
     kind: string,
@@ -34,7 +41,12 @@ const visit = ({ commit, corpus, digests }: Replayer.Step): void => {
   ): void => {
     const forgotten = omitted.map(({ path }) => path)
     const touched = files.filter(({ path }) => !forgotten.includes(path))
-    const candidates = Candidates.of(Subject.make(corpus, touched))
+    const subject = Subject.make(corpus, touched)
+    const habits = NewFiles.gather(subject)
+    const candidates = Advice.needsNothing(touched) ? [] : Candidates.of(subject, habits)
+    const reasons = candidates.map((each) =>
+      Reason.of(each, { subject, partner: each.path, text: textOf(each.path), isUnderFile: true, isFileKnown: true }),
+    )
     if (columns.length === 0 && candidates[0]) columns = Candidates.columnsOf(candidates[0])
     Fs.writeSync(rows, Buffer.concat(candidates.map((each) => new Uint8Array(Candidates.vectorOf(each).buffer))))
     cases.push({
@@ -42,23 +54,28 @@ const visit = ({ commit, corpus, digests }: Replayer.Step): void => {
       weight,
       forgotten,
       commit: commit.id,
-      subject: commit.subject,
-      touched: touched.map(({ path }) => path),
       isSubstantive: !forgotten.some(isBookkeeping),
+      mayInsist: Advice.mayInsist(subject),
+      newFilesAsked: habits.filter(({ isSure, isKept }) => isSure && !isKept).map(({ folder }) => folder),
       candidates: candidates.map(({ path }) => path),
+      hasReason: reasons.map((reason) => reason !== undefined),
+      isFloor: reasons.map((reason) => reason !== undefined && reason.floors.length > 0),
     })
   }
-  const others = forgettable(commit.id, digests)
-  const singly = others.slice(0, OMISSIONS_PER_COMMIT)
+  const others = Omissions.forgettable(commit.id, digests)
+  const singly = others.slice(0, SINGLE_OMISSIONS)
+  const several = Omissions.several(commit.id, others)
   ask("whole", digests, [], 1)
   for (const other of singly) ask("omission", digests, [other], 1 / singly.length)
-  // Some commits also stand for work that lacks several files, and some for a list of paths with no diff.
-  const lot = Number.parseInt(commit.id.slice(0, 4), 16) % 12
-  if (lot < 4 && others.length >= 2) ask("several", digests, others.slice(0, 2 + lot), 0.5)
-  if (lot === 11) {
-    const bare = digests.map((digest) => Digest.of({ ...digest, hunks: undefined, after: undefined }))
+  if (several.length > 0) ask("several", digests, several, 1)
+  // One commit in twelve also stands for a list of paths with no diff.
+  if (Number.parseInt(commit.id.slice(4, 8), 16) % 12 === 0) {
+    const bare = Digest.allOf(
+      digests.map(({ path, from, status }) => ({ path, from, status, hunks: undefined, after: undefined })),
+    )
     ask("bare whole", bare, [], 1)
     if (others.length > 0) ask("bare omission", bare, others.slice(0, 1), 1)
+    if (several.length > 0) ask("bare several", bare, several, 1)
   }
 }
 

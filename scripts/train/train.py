@@ -8,7 +8,6 @@ import base64
 import json
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lightgbm
@@ -17,9 +16,10 @@ import numpy as np
 PROJECT = Path(__file__).resolve().parents[2]
 NODE = PROJECT / "node_modules/.bin/node"
 REPOSITORIES = json.loads((PROJECT / "scripts/train/repositories.json").read_text())
-COMMITS = 2000
+COMMITS = 1400
 FOLDS = 3
-WEIGHED = 3
+MEASURES = "caught, substantive, precision, several, warned"
+NO_SCORE = -9
 BUDGETS = [0.1, 0.5, 1, 1.9, 2, 3, 5, 10, 20, 50]
 # A budget is a cap for a repository that training never saw, so the average one is held to this share of it.
 MARGIN = 0.65
@@ -35,61 +35,75 @@ def from_product(module):
     return json.loads(subprocess.check_output([NODE, "--input-type=module", "-e", script]))
 
 
+WEIGHED = from_product("src/domain/ranker/Ranking.ts")["WEIGHED"]
+LEAST_BUDGET = from_product("src/domain/ranker/Floors.ts")["LEAST_BUDGET"]
+
+
 class Cases:
     """One repository's cases. Arrays named for a candidate have a row each; `case` maps those rows to cases."""
 
     def __init__(self, name, prefix):
         stored = json.loads(prefix.with_suffix(".json").read_text())
         cases = stored["cases"]
-        self.name, self.columns = name, stored["columns"]
+        self.name = name
+        self.columns = stored["columns"]
         self.figures = np.fromfile(prefix.with_suffix(".f32"), dtype=np.float32).reshape(-1, len(self.columns))
         self.sizes = np.array([len(case["candidates"]) for case in cases])
         self.case = np.repeat(np.arange(len(cases)), self.sizes)
+        self.kind = np.array([case["kind"] for case in cases])
+        self.weight = np.array([case["weight"] for case in cases])
+        self.is_substantive = np.array([case["isSubstantive"] for case in cases])
+        self.may_insist = np.array([case["mayInsist"] for case in cases])
+        self.new_files_asked = np.array([len(case["newFilesAsked"]) for case in cases])
         self.is_forgotten = np.array([path in case["forgotten"] for case in cases for path in case["candidates"]])
-        self.kind, self.weight, self.is_substantive = (
-            np.array([case[field] for case in cases]) for field in ("kind", "weight", "isSubstantive"))
-
-    def column(self, name):
-        return self.figures[:, self.columns.index(name)]
+        self.has_reason = np.array([each for case in cases for each in case["hasReason"]])
+        self.is_floor = np.array([each for case in cases for each in case["isFloor"]])
 
     def per_case(self, values):
         return np.bincount(self.case, values, len(self.sizes))
 
     def order(self, scores):
-        """Ranks each case's candidates, and adds to the first few the three figures that the second forest reads."""
+        """Ranks each case's candidates, and adds to the first few the figures of `standingOf` in Ranking.ts."""
         order = np.lexsort((-scores, self.case))
         self.rank = np.empty(len(scores), int)
         self.rank[order] = np.arange(len(scores)) - (np.cumsum(self.sizes) - self.sizes)[self.case[order]]
-        best, second = np.full((2, len(self.sizes)), -9.0)
-        best[self.case[self.rank == 0]] = scores[self.rank == 0]
-        second[self.case[self.rank == 1]] = scores[self.rank == 1]
-        chance = np.exp(scores) / self.per_case(np.exp(scores))[self.case]
-        margin = scores - np.where(self.rank == 0, second[self.case], best[self.case])
+        by_rank = np.full((len(self.sizes), self.sizes.max() + WEIGHED), -np.inf)
+        by_rank[self.case, self.rank] = scores
+        odds_from_rank = np.cumsum(np.exp(by_rank)[:, ::-1], 1)[:, ::-1]
+        by_rank[np.isinf(by_rank)] = NO_SCORE
+        standing = np.column_stack([
+            scores,
+            np.exp(scores) / odds_from_rank[self.case, 0],
+            scores - by_rank[self.case, np.where(self.rank == 0, 1, 0)],
+            self.rank,
+            np.exp(scores) / odds_from_rank[self.case, self.rank],
+            scores - by_rank[self.case, self.rank + 1],
+            scores - by_rank[self.case, WEIGHED],
+        ]).astype(np.float32)
         self.is_weighed = self.rank < WEIGHED
-        added = np.column_stack([scores, chance, margin]).astype(np.float32)
-        self.weighed = np.hstack([self.figures[self.is_weighed], added[self.is_weighed]])
+        self.weighed = np.hstack([self.figures[self.is_weighed], standing[self.is_weighed]])
 
-    def set_floors(self, floors, roles):
-        self.is_floored = np.zeros(len(self.case), bool)
-        for floor in floors:
-            tests = [self.column(name) >= np.float32(least) for name, least in floor["least"].items()]
-            tests += [self.column(name) <= np.float32(most) for name, most in floor["most"].items()]
-            self.is_floored |= self.is_weighed & np.all([np.isin(self.column("role"), [roles.index(each) for each in floor["roles"]]), *tests], 0)
-
-    def measure(self, threshold, has_floors):
-        """Caught, substantive, precision, listed and warned, in percent."""
-        named = self.is_floored & has_floors
+    def named(self, threshold, has_floors):
+        """The candidates that Advice.ts calls missing."""
+        named = self.is_floor & self.is_weighed & has_floors
         named[self.is_weighed] |= self.alarm > threshold
-        named &= self.column("inertShare") < 1
+        return named & self.has_reason & self.may_insist[self.case]
+
+    def warned(self, threshold, has_floors):
+        partners = self.per_case(self.named(threshold, has_floors)) + self.new_files_asked * has_floors
+        return 100 * np.mean(partners[self.kind == "whole"] > 0)
+
+    def measure(self, threshold):
+        """The figures of MEASURES, in percent."""
+        named = self.named(threshold, True)
         weight = self.weight * (self.kind == "omission")
         caught = self.per_case(named & self.is_forgotten)
-        listed = self.per_case((named | self.is_weighed) & self.is_forgotten)
-        return 100 * np.array([
-            np.average(caught, weights=weight),
-            np.average(caught, weights=weight * self.is_substantive),
-            weight @ caught / max(weight @ self.per_case(named), 1e-9),
-            np.average(listed, weights=weight),
-            np.mean(self.per_case(named)[self.kind == "whole"] > 0),
+        return np.array([
+            100 * np.average(caught, weights=weight),
+            100 * np.average(caught, weights=weight * self.is_substantive),
+            100 * (weight @ caught) / max(weight @ (self.per_case(named) + self.new_files_asked), 1e-9),
+            100 * np.mean(caught[self.kind == "several"] > 0),
+            self.warned(threshold, True),
         ])
 
 
@@ -126,16 +140,15 @@ def fit_whether(repositories):
 def fit_folds(repositories, fit):
     """The forest of all repositories, and each repository with a forest that was fitted without it."""
     folds = [[each for index, each in enumerate(repositories) if index % FOLDS != fold] for fold in range(FOLDS)]
-    with ThreadPoolExecutor(2) as pool:
-        final, *forests = pool.map(fit, [repositories, *folds])
-    return final, [(each, forests[index % FOLDS]) for index, each in enumerate(repositories)]
+    forests = [fit(fold) for fold in folds]
+    return fit(repositories), [(each, forests[index % FOLDS]) for index, each in enumerate(repositories)]
 
 
 def threshold_for(repositories, warned, has_floors):
     low, high = -10, 10
     for _ in range(14):
         middle = (low + high) / 2
-        is_over = np.mean([each.measure(middle, has_floors)[-1] for each in repositories]) > warned
+        is_over = np.mean([each.warned(middle, has_floors) for each in repositories]) > warned
         low, high = (middle, high) if is_over else (low, middle)
     return round(high, 3)
 
@@ -156,18 +169,16 @@ def pack(forest):
 def main(work, clones):
     work.mkdir(parents=True, exist_ok=True)
     repositories = [extract(work, clones, name) for name in REPOSITORIES]
-    floors, roles = from_product("src/domain/ranker/Floors.ts"), from_product("src/domain/ranker/Role.ts")["ROLES"]
     which, held_out = fit_folds(repositories, fit_which)
     for each, forest in held_out:
         each.order(forest.predict(each.figures, raw_score=True, num_threads=1))
-        each.set_floors(floors["FLOORS"], roles)
     whether, held_out = fit_folds(repositories, fit_whether)
     for each, forest in held_out:
         each.alarm = forest.predict(each.weighed, raw_score=True, num_threads=1)
-    thresholds = [threshold_for(repositories, MARGIN * budget, budget >= floors["LEAST_BUDGET"]) for budget in BUDGETS]
+    thresholds = [threshold_for(repositories, MARGIN * budget, budget >= LEAST_BUDGET) for budget in BUDGETS]
 
-    rows = {each.name: each.measure(thresholds[BUDGETS.index(3)], True) for each in repositories}
-    print("held out, at a budget of 3%: caught, substantive, precision, listed, warned")
+    rows = {each.name: each.measure(thresholds[BUDGETS.index(3)]) for each in repositories}
+    print(f"held out, at a budget of 3%: {MEASURES}")
     for name, row in [*rows.items(), ("mean", np.mean([*rows.values()], 0))]:
         print(f"{name:20}", *(f"{value:5.1f}" for value in row), flush=True)
 

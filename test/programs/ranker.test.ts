@@ -1,5 +1,5 @@
 import * as Fs from "node:fs"
-import { expect, it } from "vitest"
+import { describe, expect, it } from "vitest"
 import { replay } from "../../scripts/support/Histories.ts"
 import { ARTIFACT, artifact, conversation, editEvent, emptyRepo, fakeGit, hook } from "../support/fixtures.ts"
 
@@ -124,4 +124,59 @@ it("says nothing where only rules are recorded", () => {
 it("says to regenerate a generated partner", () => {
   const repo = addCode(mined(project({ ".gitattributes": "docs/*.md linguist-generated\n" })))
   expect(repo.wjson(["check"]).stdout).toContain(`${WHY}; it is generated, so do not edit it: regenerate it`)
+})
+
+it("counts a family in the partner as it now is, and dates what an edit is told of history", () => {
+  const repo = mined()
+  const indexed = repo.git("rev-parse", "--short=7", "HEAD~")
+  repo.commit("move to the wiki", { [DOCS]: "ERR_KIND1 and the others are on the wiki\n", "a.c": "alone\n" })
+  expect(propose(repo, declare("ERR_WALNUT").trim()).text).toMatch(/docs\/errors.md: named like/)
+  const patch = "*** Begin Patch\n*** Update File: a.c\n@@\n+run();\n*** End Patch"
+  expect(hook(repo, editEvent(repo.root, patch)).text).toContain(`the last 50 commits of a.c (as of ${indexed})`)
+})
+
+it("finds nothing missing after a move that changes no line", () => {
+  const repo = mined()
+  repo.git("mv", ERRORS, "src/codes.js")
+  expect(check(repo)).toMatchObject({ missing: [], leads: [] })
+})
+
+describe("a change that always came with a new migration", () => {
+  const MODEL = "shop/models.py"
+  const FOLDER = "shop/migrations/"
+  const withNewField = () => {
+    const repo = project({ [MODEL]: "" })
+    const addField = (name) => repo.write({ [MODEL]: `${repo.read(MODEL)}${name} = Field()\n` })
+    for (let index = 10; index < 20; index++)
+      addField(`field_${index}`).commit("store", { [`${FOLDER}00${index}_add.py`]: `${index}` })
+    mined(repo)
+    return { repo, addField }
+  }
+
+  it("needs one, and an edit of an old one will not do", () => {
+    const { repo, addField } = withNewField()
+    expect(check(addField("gift_note")).missing).toEqual([FOLDER])
+    expect(check(repo.write({ [`${FOLDER}0019_add.py`]: "edited" })).missing).toEqual([FOLDER])
+    expect(check(repo.write({ [`${FOLDER}0020_add.py`]: "new" })).missing).toEqual([])
+  })
+
+  it.each([["waive"], ["dismiss"]])("is excused by %s", (command) => {
+    const { repo, addField } = withNewField()
+    expect(repo.wjson([command, MODEL, "--partner", FOLDER, "--reason", "no column"]).code).toBe(0)
+    expect(check(addField("gift_note"))).toMatchObject({ missing: [], leads: [] })
+  })
+
+  it("continues a turn, unless an earlier turn added it", () => {
+    const { repo, addField } = withNewField()
+    const talk = conversation(repo)
+    repo.wjson(["mine", "--background"])
+    talk.prompt()
+    addField("gift_note")
+    expect(talk.stop().text).toContain("a new file was added there in 10 of its last 11 commits")
+    repo.write({ [`${FOLDER}0020_add.py`]: "new" })
+    const next = conversation(repo, "second")
+    next.prompt()
+    addField("gift_wrap")
+    expect(next.stop().text).not.toContain(FOLDER)
+  })
 })

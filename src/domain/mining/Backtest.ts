@@ -1,15 +1,22 @@
-/** The score of a backtest. Each real commit is taken as complete, and putting one edited file back makes an omission. */
+/** The score of a backtest. Each real commit is judged whole, and putting edited files back makes omissions. */
 import { type Commit, dateOf } from "../git/Log.ts"
 import { isBookkeeping } from "./FileKind.ts"
 
 export const TESTED_SHARE = 0.2
+/** A share of fewer cases than this is not given as a percentage. */
+export const LEAST_CASES = 20
 const MOST_EXAMPLES = 3
+const MOST_BORNE_OUT = 20
 
 export interface Named {
   readonly file: string
+  /** A file, or a folder (with its closing slash) in which a new file was expected. */
   readonly partner: string
+  /** The reason, as `check` gives it. */
   readonly counts: string
   readonly isDenied: boolean
+  /** The later commit that made the change which this warning asked for. */
+  readonly borneOutBy?: { readonly commit: string; readonly subject: string } | undefined
 }
 
 export interface Example extends Named {
@@ -19,10 +26,8 @@ export interface Example extends Named {
 }
 
 export interface Answered {
-  /** Undefined for the complete commit. */
-  readonly omitted: string | undefined
-  /** A commit's omissions share a weight of 1, so that large commits do not dominate. */
-  readonly weight: number
+  /** Empty for the whole commit. */
+  readonly omitted: ReadonlyArray<string>
   readonly commit: Commit
   readonly named: ReadonlyArray<Named>
   /** The first three of the named partners, then the leads. */
@@ -41,67 +46,71 @@ export interface Score {
   readonly substantive: Rate
   readonly precision: Rate
   readonly listed: Rate
+  readonly several: Rate
   /** `substantive` and `precision`, under the names that programs written for 0.1 read. */
   readonly caughtInCode: Rate
   readonly rightWhenNamed: Rate
   readonly warned: Rate
+  readonly borneOut: Rate
   readonly denied: Rate
   readonly cautioned: Rate
-  readonly examples: Readonly<Record<"caught" | "warned" | "denied", ReadonlyArray<Example>>>
+  readonly examples: Readonly<Record<"caught" | "borneOut" | "warned" | "denied", ReadonlyArray<Example>>>
 }
 
-export const score = (answers: ReadonlyArray<Answered>): Score => {
-  const complete = answers.filter(({ omitted }) => omitted === undefined)
-  const omissions = answers.filter(({ omitted }) => omitted !== undefined)
-  const sum = (some: ReadonlyArray<Answered>, times: (answer: Answered) => number): number =>
-    Math.round(100 * some.reduce((total, answer) => total + answer.weight * times(answer), 0)) / 100
-  const rate = (some: ReadonlyArray<Answered>, holds: (answer: Answered) => unknown): Rate => ({
-    count: sum(some, (answer) => (holds(answer) ? 1 : 0)),
-    of: sum(some, () => 1),
+type Choice = (answer: Answered) => Named | undefined
+
+const hit: Choice = ({ named, omitted }) => named.find(({ partner }) => omitted.includes(partner))
+const denial: Choice = ({ named }) => named.find(({ isDenied }) => isDenied)
+const vindication: Choice = ({ named }) => named.find(({ borneOutBy }) => borneOutBy !== undefined)
+const otherWarning: Choice = (answer) => (denial(answer) || vindication(answer) ? undefined : answer.named[0])
+
+const rate = (answers: ReadonlyArray<Answered>, holds: (answer: Answered) => unknown): Rate => ({
+  count: answers.filter(holds).length,
+  of: answers.length,
+})
+
+/** Newest first. */
+const examplesOf = (answers: ReadonlyArray<Answered>, pick: Choice): ReadonlyArray<Example> =>
+  answers.toReversed().flatMap((answer) => {
+    const { commit } = answer
+    const named = pick(answer)
+    return named === undefined ? [] : { commit: commit.id, date: dateOf(commit), subject: commit.subject, ...named }
   })
-  const hit = ({ named, omitted }: Answered): Named | undefined => named.find(({ partner }) => partner === omitted)
-  const denial = ({ named }: Answered): Named | undefined => named.find(({ isDenied }) => isDenied)
-  const examples = (
-    some: ReadonlyArray<Answered>,
-    pick: (answer: Answered) => Named | undefined,
-  ): ReadonlyArray<Example> => {
-    const byPartner = new Map<string, Example>()
-    for (const answer of some.toReversed()) {
-      const [named, { commit }] = [pick(answer), answer]
-      if (
-        named === undefined ||
-        byPartner.has(named.partner) ||
-        [...byPartner.values()].some((each) => each.commit === commit.id)
-      )
-        continue
-      if (
-        byPartner.set(named.partner, { commit: commit.id, date: dateOf(commit), subject: commit.subject, ...named })
-          .size >= MOST_EXAMPLES
-      )
-        break
-    }
-    return [...byPartner.values()]
-  }
-  const caught = rate(omissions, hit)
+
+/** The first few that are about different partners. */
+const varied = (examples: ReadonlyArray<Example>): ReadonlyArray<Example> =>
+  examples
+    .filter(({ partner }, at) => examples.findIndex((other) => other.partner === partner) === at)
+    .slice(0, MOST_EXAMPLES)
+
+export const score = (answers: ReadonlyArray<Answered>): Score => {
+  const whole = answers.filter(({ omitted }) => omitted.length === 0)
+  const oneShort = answers.filter(({ omitted }) => omitted.length === 1)
+  const severalShort = answers.filter(({ omitted }) => omitted.length > 1)
+  const warned = whole.filter(({ named }) => named.length > 0)
+  const caught = rate(oneShort, hit)
   const substantive = rate(
-    omissions.filter(({ omitted = "" }) => !isBookkeeping(omitted)),
+    oneShort.filter(({ omitted }) => !omitted.some(isBookkeeping)),
     hit,
   )
-  const precision = { count: caught.count, of: sum(omissions, ({ named }) => named.length) }
+  const precision = { count: caught.count, of: oneShort.flatMap(({ named }) => named).length }
   return {
     caught,
     substantive,
     precision,
-    listed: rate(omissions, ({ firstThree, omitted = "" }) => firstThree.includes(omitted)),
+    listed: rate(oneShort, ({ firstThree, omitted }) => firstThree.some((path) => omitted.includes(path))),
+    several: rate(severalShort, hit),
     caughtInCode: substantive,
     rightWhenNamed: precision,
-    warned: rate(complete, ({ named }) => named.length > 0),
-    denied: rate(complete, denial),
-    cautioned: rate(complete, ({ isCautioned }) => isCautioned),
+    warned: { count: warned.length, of: whole.length },
+    borneOut: rate(warned, vindication),
+    denied: rate(whole, denial),
+    cautioned: rate(whole, ({ isCautioned }) => isCautioned),
     examples: {
-      caught: examples(omissions, hit),
-      warned: examples(complete, (answer) => (denial(answer) ? undefined : answer.named[0])),
-      denied: examples(complete, denial),
+      caught: varied(examplesOf(oneShort, hit)),
+      borneOut: examplesOf(whole, vindication).slice(0, MOST_BORNE_OUT),
+      warned: varied(examplesOf(whole, otherWarning)),
+      denied: varied(examplesOf(whole, denial)),
     },
   }
 }
@@ -112,7 +121,9 @@ export const LABELS: ReadonlyArray<readonly [Exclude<keyof Score, "examples">, s
   ["substantive", "the same, without manifests, lockfiles and changelogs"],
   ["precision", "named partners that were right"],
   ["listed", "omitted file among the first three named or given as leads"],
-  ["warned", "complete commits warned or denied"],
-  ["denied", "complete commits denied"],
-  ["cautioned", "complete commits with only a fragile-file caution"],
+  ["several", "at least one named, where several files were omitted"],
+  ["warned", "whole commits warned or denied"],
+  ["borneOut", "those warnings that a later commit bore out"],
+  ["denied", "whole commits denied"],
+  ["cautioned", "whole commits with only a fragile-file caution"],
 ]

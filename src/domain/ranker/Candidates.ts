@@ -4,6 +4,7 @@ import * as CoChange from "./evidence/CoChange.ts"
 import * as Families from "./evidence/Families.ts"
 import * as Habits from "./evidence/Habits.ts"
 import * as Namesakes from "./evidence/Namesakes.ts"
+import * as NewFiles from "./evidence/NewFiles.ts"
 import { runOf } from "./evidence/Runs.ts"
 import * as SharedNames from "./evidence/SharedNames.ts"
 import type { Fact } from "./Fact.ts"
@@ -44,7 +45,11 @@ const byNamesakes = (row: Namesakes.Row): number =>
 const byHabits = (row: Habits.Row): number => row.folderShare + 2 * row.additionShare + row.alikeShare + row.recentShare
 
 /** `depth` limits how many leaders of each shortlist are described, which is most of the work. */
-export const of = (subject: Subject, depth = Number.POSITIVE_INFINITY): ReadonlyArray<Candidate> => {
+export const of = (
+  subject: Subject,
+  newFileHabits: ReadonlyArray<NewFiles.Habit>,
+  depth = Number.POSITIVE_INFINITY,
+): ReadonlyArray<Candidate> => {
   const { corpus, ids, members } = subject
   const names = SharedNames.gather(subject)
   const families = Families.gather(subject)
@@ -63,9 +68,11 @@ export const of = (subject: Subject, depth = Number.POSITIVE_INFINITY): Readonly
   const outline = { ...Outline.of(subject), ...coChange.summary }
   const sheets = [names, families, namesakes, coChange.sheet, habits.sheet]
   const relationOf = Relation.to(subject)
+  const leaders = new Set(shortlists.flatMap(({ shortlist }) => shortlist.leaders.slice(0, depth)))
 
-  return [...new Set(shortlists.flatMap(({ shortlist }) => shortlist.leaders.slice(0, depth)))].map(
-    (file): Candidate => {
+  return [...leaders]
+    .filter((file) => !NewFiles.isOldEntry(subject, newFileHabits, file, corpus.pathOf(file) ?? ""))
+    .map((file): Candidate => {
       const path = corpus.pathOf(file) ?? ""
       const place = placeOf(path)
       const roleShares = coChange.sharesWith(place.role)
@@ -76,10 +83,8 @@ export const of = (subject: Subject, depth = Number.POSITIVE_INFINITY): Readonly
       }
       const { visits } = runOf(subject, Topic.file(file), 30)
       const joined = visits.filter(({ files }) => files.some((other) => ids.has(other))).length
-      const [asIs, withRole] = [
-        habits.countWithRoles(subject.roles),
-        habits.countWithRoles(subject.roles | bitOf(place.role)),
-      ]
+      const asIs = habits.countWithRoles(subject.roles)
+      const withRole = habits.countWithRoles(subject.roles | bitOf(place.role))
       const own = {
         role: ROLES.indexOf(place.role),
         isRoleTouched: subject.roles & bitOf(place.role) ? 1 : 0,
@@ -108,14 +113,13 @@ export const of = (subject: Subject, depth = Number.POSITIVE_INFINITY): Readonly
           outline,
         ],
       }
-    },
-  )
+    })
 }
 
-/** The figures at the precision that they were trained with, and room for `spare` more. */
-export const vectorOf = ({ figures }: Candidate, spare = 0): Float32Array => {
+/** The figures at the precision that they were trained with. */
+export const vectorOf = ({ figures }: Candidate): Float32Array => {
   const rows = figures.map(Object.values)
-  const vector = new Float32Array(rows.reduce((length, row) => length + row.length, spare))
+  const vector = new Float32Array(rows.reduce((length, row) => length + row.length, 0))
   let at = 0
   for (const row of rows) {
     vector.set(row, at)

@@ -45,10 +45,14 @@ export interface Corpus {
   readonly changesOf: (topic: Names.Name) => Numbers
   readonly changeAt: (position: number) => PastChange
   readonly precedentAt: (position: number) => Precedent
+  /** The folders, other than the top one, in which a past change added a file. */
+  readonly foldersAddedTo: (position: number) => ReadonlyArray<string>
 }
 
 /** What `changesOf` can be asked about. */
 export const Topic = {
+  /** Its positions are those of the changes that came next after a bulk change. */
+  bulk: Names.tagged("bulk", ""),
   file: (file: FileId): Names.Name => Names.tagged("file", String(file)),
   folder: (folder: string): Names.Name => Names.tagged("folder", folder),
   additions: (folder: string, extension: string): Names.Name => Names.tagged("added", `${folder}*${extension}`),
@@ -65,7 +69,8 @@ export const idOf = (corpus: Corpus, path: string): FileId | undefined =>
   Array.from(corpus.holders(pathName(path)), fileOf).find((file) => corpus.pathOf(file) === path)
 
 export const countIn = (holders: Numbers, file: FileId | undefined): number => {
-  let [low, high] = [0, holders.length]
+  let low = 0
+  let high = holders.length
   while (file !== undefined && low < high) {
     const middle = (low + high) >> 1
     const held = holders[middle] ?? 0
@@ -104,5 +109,6 @@ export const ofPaths = (paths: ReadonlyArray<string>): Corpus => {
     changesOf: () => [],
     changeAt: () => ({ roles: 0, setsVersion: false, files: [] }),
     precedentAt: () => ({ id: "", subject: "" }),
+    foldersAddedTo: () => [],
   }
 }

@@ -1,12 +1,17 @@
 /** What one file's diff says, before anything is known of other files: the names it moves, and its shape. */
-import type { Hunk } from "../change/Hunk.ts"
+import { CONTEXT_LINES, type Hunk } from "../change/Hunk.ts"
+import * as Text from "../Text.ts"
 import * as Comments from "./Comments.ts"
+import * as Indentation from "./Indentation.ts"
+import * as Moves from "./Moves.ts"
 import * as Names from "./Names.ts"
 import { type Place, placeOf } from "./Role.ts"
 
 export interface TouchedFile {
   readonly path: string
   readonly status: "added" | "modified" | "deleted"
+  /** Where it was, if the change moves it. It then counts as modified. */
+  readonly from?: string | undefined
   /** Undefined where there is no diff, and then only the path and its history count. */
   readonly hunks: ReadonlyArray<Hunk> | undefined
   /** The text once the change is made. */
@@ -15,8 +20,8 @@ export interface TouchedFile {
 
 /** How one diff uses one name. */
 export interface Use {
-  /** As first written there. */
-  readonly text: string
+  /** As written on its first changed line, or else beside one. */
+  text: string
   /** The scanner's flags, of the added and of the removed lines, and of every line. */
   addedFlags: number
   removedFlags: number
@@ -24,6 +29,7 @@ export interface Use {
   added: number
   removed: number
   isInHeading: boolean
+  isInContext: boolean
   /** Where it is first added. */
   site: Site | undefined
 }
@@ -48,8 +54,11 @@ export interface Digest extends TouchedFile {
   readonly branches: number
 }
 
-/** Lines of one file's diff past this many are counted, and not read. */
+/** No further names are read from one file's diff past this many changed lines. */
 const MOST_LINES = 1_500
+/** Telling a comment from code reads the file once for each hunk. */
+const MOST_INERT_HUNKS = 500
+const MOST_TEXTS = 12
 
 const BRANCH = /\b(if|unless|case|when|catch|except|throw|raise)\b|&&|\|\|/
 
@@ -57,43 +66,50 @@ const BRANCH = /\b(if|unless|case|when|catch|except|throw|raise)\b|&&|\|\|/
 const branchesIn = (lines: ReadonlyArray<string>): number =>
   lines.reduce((total, line) => total + (line[0] === " " || !BRANCH.test(line) ? 0 : line[0] === "+" ? 1 : -1), 0)
 
-export const of = (file: TouchedFile): Digest => {
-  const place = placeOf(file.path)
+const unused = (text: string): Use => ({
+  text,
+  addedFlags: 0,
+  removedFlags: 0,
+  flags: 0,
+  added: 0,
+  removed: 0,
+  isInHeading: false,
+  isInContext: false,
+  site: undefined,
+})
+
+const isNearChange = ({ lines }: Hunk, index: number): boolean =>
+  lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some((line) => line[0] !== " ")
+
+/** The names of a diff, and what it does with each. */
+const usesIn = (hunks: ReadonlyArray<Hunk>): ReadonlyMap<Names.Name, Use> => {
   const uses = new Map<Names.Name, Use>()
-  const useOf = (name: Names.Name, flags: number, text: string, start: number, end: number): Use => {
-    let use = uses.get(name)
-    if (use === undefined) {
-      const spelling = text.slice(start, end)
-      use = {
-        text: spelling,
-        addedFlags: 0,
-        removedFlags: 0,
-        flags,
-        added: 0,
-        removed: 0,
-        isInHeading: false,
-        site: undefined,
-      }
-      uses.set(name, use)
-    }
+  const useOf = (name: Names.Name, flags: number, text: string): Use => {
+    const use = uses.get(name) ?? unused(text)
+    uses.set(name, use)
     use.flags |= flags
     return use
   }
-  let [added, removed, setsVersion] = [0, 0, false]
-  for (const hunk of file.hunks ?? []) {
+  let changedLines = 0
+  for (const hunk of hunks) {
     let lineNumber = hunk.afterStart - 1
-    if (added + removed < MOST_LINES)
+    if (changedLines < MOST_LINES)
       Names.scan(hunk.heading, (name, flags, start, end) => {
-        useOf(name, flags, hunk.heading, start, end).isInHeading = true
+        useOf(name, flags, hunk.heading.slice(start, end)).isInHeading = true
       })
     hunk.lines.forEach((marked, indexInHunk) => {
-      const [mark, line] = [marked[0], marked.slice(1)]
+      const mark = marked[0]
+      const line = marked.slice(1)
       if (mark !== "-") lineNumber++
-      if (mark === "+") added++
-      if (mark === "-") removed++
-      if (added + removed > MOST_LINES) return
+      if (mark !== " ") changedLines++
+      const isPastLimit = changedLines > MOST_LINES
+      if (isPastLimit ? mark !== "+" : !isNearChange(hunk, indexInHunk)) return
       Names.scan(line, (name, flags, start, end) => {
-        const use = useOf(name, flags, line, start, end)
+        // Past the limit, added lines are still searched for the names read so far, or those would seem to be removed.
+        if (isPastLimit && !uses.has(name)) return
+        const text = line.slice(start, end)
+        const use = useOf(name, flags, text)
+        if (use.added + use.removed === 0 && (mark !== " " || !use.isInContext)) use.text = text
         if (mark === "+") {
           use.added++
           use.addedFlags |= flags
@@ -101,14 +117,40 @@ export const of = (file: TouchedFile): Digest => {
         } else if (mark === "-") {
           use.removed++
           use.removedFlags |= flags
-        }
+        } else use.isInContext = true
       })
     })
   }
-  for (const use of uses.values()) setsVersion ||= (use.flags & Names.VERSION) !== 0 && use.added !== use.removed
-  const { hunks, status, after } = file
-  const isRead = status === "modified" && hunks !== undefined && added + removed <= MOST_LINES
-  const isInert = isRead && Comments.areAllThatChanges(place, hunks, after)
-  const branches = (hunks ?? []).reduce((total, { lines }) => total + branchesIn(lines), 0)
-  return { ...file, branches, place, uses, added, removed, isInert, setsVersion }
+  return uses
+}
+
+const of = (file: TouchedFile): Digest => {
+  const place = placeOf(file.path)
+  const edits = file.hunks?.filter(Indentation.changesText)
+  const hunks = edits && Indentation.withoutKeptLines(edits)
+  const lines = (hunks ?? []).flatMap((hunk) => hunk.lines)
+  const uses = usesIn(hunks ?? [])
+  const mayBeInert = file.status === "modified" && edits !== undefined && edits.length <= MOST_INERT_HUNKS
+  return {
+    ...file,
+    hunks,
+    place,
+    uses,
+    added: lines.filter((line) => line[0] === "+").length,
+    removed: lines.filter((line) => line[0] === "-").length,
+    branches: branchesIn(lines),
+    isInert: mayBeInert && Comments.areAllThatChanges(place, edits, file.after),
+    setsVersion: [...uses.values()].some((use) => (use.flags & Names.VERSION) !== 0 && use.added !== use.removed),
+  }
+}
+
+export const allOf = (files: ReadonlyArray<TouchedFile>): ReadonlyArray<Digest> => Moves.join(files).map(of)
+
+/** The files whose whole text is wanted as `after`: only the largest edits, since each may cost a run of git. */
+export const textsWanted = (files: ReadonlyArray<TouchedFile>): ReadonlySet<string> => {
+  const sizeOf = ({ hunks = [] }: TouchedFile): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0)
+  const largest = files
+    .filter(({ status, hunks }) => status === "modified" && hunks !== undefined)
+    .sort((left, right) => sizeOf(right) - sizeOf(left) || Text.byCodeUnit(left.path, right.path))
+  return new Set(largest.slice(0, MOST_TEXTS).map(({ path }) => path))
 }

@@ -1,9 +1,10 @@
-/** Why a file is suggested, in terms that a reader can check. */
+/** What the index suggests about why a file belongs in a change. reasons/ checks each before it is stated. */
 import type { Name } from "./Names.ts"
+import type { Member } from "./Subject.ts"
 
 interface About {
   /** The touched file that it follows from. */
-  readonly file: string
+  readonly member: Member
   /** How well it would explain the suggestion, from 0 to about 1. */
   readonly weight: number
 }
@@ -12,41 +13,42 @@ interface About {
 export interface SharedName extends About {
   readonly _tag: "Removed" | "Shared"
   readonly name: Name
-  readonly relation: "removed" | "deleted" | "redefined" | "changed" | "nearby" | "defines" | "mentions"
+  readonly relation: "removed" | "redefined" | "changed" | "nearby" | "defines"
+  /** How many untouched files hold it. */
+  readonly holders: number
 }
 
-/** The partner holds most of a family of names, but not its new member. */
+/** The partner holds the name of a touched file. "Orphaned": the change deletes or renames that file. */
+export interface FileMention extends About {
+  readonly _tag: "Mentions" | "Orphaned"
+}
+
+/** The partner holds most of a family of names or of files, but not its new member. */
 export interface Family extends About {
   readonly _tag: "Family"
   /** What the members are, such as "ERR_ names", or the pattern of a family of files. */
   readonly label: string
+  /** Every member as it is spelt, the nearest to the new one first. A file stands by its title. */
+  readonly words: ReadonlyArray<string>
+  /** How many of them the partner holds, by the index. */
   readonly held: number
-  /** With the new member. */
-  readonly size: number
   readonly fresh: string
   /** Where the new name is in the touched file. Undefined for a family of files. */
   readonly lineNumber: number | undefined
-  /** The nearest member that the partner holds. */
-  readonly neighbour: Name
 }
 
 /** The partner joined some of a run of past changes. */
 export interface Precedents extends About {
   readonly _tag: "Together" | "Additions" | "Folder" | "Busy"
-  readonly together: number
-  readonly outOf: number
-  /** The positions of the changes that it joined, newest first. Empty if the counts are the artifact's. */
-  readonly joined: ReadonlyArray<number>
+  /** The positions of the whole run, newest first. Undefined where the run is the artifact's. */
+  readonly run: ReadonlyArray<number> | undefined
   /** The folder or pattern that the run is about. */
   readonly scope: string
-  /** Releases and version bumps were left out of the run. */
-  readonly skipsReleases: boolean
 }
 
+/** The partner is called like the touched file, as its test or its header is. */
 export interface Namesake extends About {
   readonly _tag: "Namesake"
-  /** The word in the diff that it is called by. Absent where it is called like the touched file. */
-  readonly word?: string
 }
 
-export type Fact = SharedName | Family | Precedents | Namesake
+export type Fact = SharedName | FileMention | Family | Precedents | Namesake

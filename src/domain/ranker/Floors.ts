@@ -1,8 +1,9 @@
 /**
  * Evidence so nearly certain that it is reported whatever the trees say. Trees under-rate what training seldom shows,
- * and made omissions seldom show new code whose docs or build file were left out. The training script reads this
- * table, so the thresholds allow for the warnings that it adds.
+ * and made omissions seldom show new code whose docs or build file were left out. Training sees which
+ * candidates reach a floor, so the thresholds allow for the warnings that they add.
  */
+import type { Candidate } from "./Candidates.ts"
 import type { Fact } from "./Fact.ts"
 import { ROLES, type Role } from "./Role.ts"
 
@@ -10,9 +11,11 @@ export interface Floor {
   /** The kind of fact that explains it. */
   readonly fact: Fact["_tag"]
   readonly roles: ReadonlyArray<Role>
-  /** Bounds on the candidate's figures. It must also be among the first three, or follow only sure ones. */
+  /** Bounds on the candidate's figures. It must also be among those that the second forest weighs. */
   readonly least: Readonly<Record<string, number>>
   readonly most: Readonly<Record<string, number>>
+  /** It is so seldom wrong that it may deny a change. The other floors only warn. */
+  readonly mayDeny?: true
 }
 
 /** Below this budget, in percent, the floors alone would spend too much of it. */
@@ -22,7 +25,9 @@ const NOT_CHANGELOG = ROLES.filter((role) => role !== "changelog")
 const NEITHER_TEST_NOR_CHANGELOG = NOT_CHANGELOG.filter((role) => role !== "test")
 
 /** In a larger change such evidence is more often chance, so it takes more of it. */
-const [SMALL, MEDIUM, ANY_SIZE] = [{ files: 3 }, { files: 6 }, {}]
+const SMALL = { files: 3 }
+const MEDIUM = { files: 6 }
+const ANY_SIZE = {}
 /** Files that only ever meet in large commits, such as releases, do not need each other. The size is a logarithm. */
 const SMALL_COMMITS = { ...SMALL, mainSize: Math.log(5.5) }
 
@@ -37,6 +42,14 @@ export const FLOORS: ReadonlyArray<Floor> = [
   { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 }, most: MEDIUM },
   // The main file all but never changes without it.
   { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 }, most: SMALL_COMMITS },
+  // The same, in twenty commits or more, with hardly an exception.
+  {
+    fact: "Together",
+    roles: ROLES,
+    least: { sureOfMain: 20, mainConfidence: 0.9 },
+    most: SMALL_COMMITS,
+    mayDeny: true,
+  },
   // It and the main file seldom change without each other.
   {
     fact: "Together",
@@ -45,3 +58,13 @@ export const FLOORS: ReadonlyArray<Floor> = [
     most: SMALL_COMMITS,
   },
 ]
+
+export const reachedBy = ({ place, figures }: Candidate): ReadonlyArray<Floor> => {
+  const figure = (column: string): number => figures.find((row) => column in row)?.[column] ?? Number.NaN
+  return FLOORS.filter(
+    ({ roles, least, most }) =>
+      roles.includes(place.role) &&
+      Object.entries(least).every(([column, bound]) => figure(column) >= bound) &&
+      Object.entries(most).every(([column, bound]) => figure(column) <= bound),
+  )
+}

@@ -1,35 +1,24 @@
 /**
- * Orders a change's candidates and decides which are missing. One forest says which file it would be, if any is
- * missing. A second says, for the first few, whether that one is.
+ * Scores a change's candidates. One forest says which file it would be, if any is missing. A second says, for each of
+ * the first few, whether that one is.
  */
 import { once } from "../Lazy.ts"
 import * as Candidates from "./Candidates.ts"
-import type { Digest } from "./Digest.ts"
-import type { Fact } from "./Fact.ts"
-import { FLOORS, type Floor, LEAST_BUDGET } from "./Floors.ts"
 import * as Forest from "./Forest.ts"
 import model from "./model.json" with { type: "json" }
-import type { Subject } from "./Subject.ts"
 
-export interface Choice {
-  readonly path: string
-  /** The most telling first. */
-  readonly facts: ReadonlyArray<Fact>
-  /** Sure enough to be called missing from a whole change, and to be mentioned with an edit. */
-  readonly isSure: boolean
+export interface Scored {
+  readonly candidate: Candidates.Candidate
+  /** Its share of the chance that it is the missing file, if one is. */
+  readonly chance: number
+  /** The second forest's score, to compare with a threshold. Undefined past the first few. */
+  readonly alarm: number | undefined
 }
 
-/** No training case had more than half as many files, so nothing is called missing from a larger change. */
-const MOST_FILES_JUDGED = 60
 /** How many of the best candidates the second forest weighs. */
-const WEIGHED = 3
-const [MOST_SURE, MOST_CHOICES] = [5, 8]
-/** A sure file all but always leads some shortlist, so a search for sure ones alone can stop this far down each. */
-const DEPTH_OF_SURE = 2
-/** A wrong deny costs far more than a wrong warning, so a finding that would deny must fit this share of the budget. */
-const DENY_SHARE = 1 / 6
-/** A lead needs this share of the chance that it is the missing file. */
-const LEAST_CHANCE = 0.01
+export const WEIGHED = 5
+/** Stands for the score of a candidate that is not there. */
+const NO_SCORE = -9
 
 const forests = once(() => ({ which: Forest.unpack(model.which), whether: Forest.unpack(model.whether) }))
 
@@ -44,63 +33,40 @@ export const thresholdFor = (budgetPercent: number): number => {
   return atLow + ((atHigh - atLow) * (budgetPercent - low)) / (high - low)
 }
 
-const reaches = ({ place, figures }: Candidates.Candidate, { roles, least, most }: Floor): boolean => {
-  const figure = (column: string): number => figures.find((row) => column in row)?.[column] ?? Number.NaN
-  return (
-    roles.includes(place.role) &&
-    Object.entries(least).every(([column, bound]) => figure(column) >= bound) &&
-    Object.entries(most).every(([column, bound]) => figure(column) <= bound)
-  )
+const chanceAmong = (scores: ReadonlyArray<number>, score: number): number =>
+  Math.exp(score) / scores.reduce((sum, each) => sum + Math.exp(each), 0)
+
+/**
+ * How a candidate stands among the others, for the second forest; train.py computes the same. Where several files are
+ * missing they score alike, and none leads its best rival. So it is also compared with only those below it.
+ */
+const standingOf = (scores: ReadonlyArray<number>, rank: number): ReadonlyArray<number> => {
+  const scoreAt = (place: number): number => scores[place] ?? NO_SCORE
+  const score = scoreAt(rank)
+  return [
+    score,
+    chanceAmong(scores, score),
+    score - scoreAt(rank === 0 ? 1 : 0),
+    rank,
+    chanceAmong(scores.slice(rank), score),
+    score - scoreAt(rank + 1),
+    score - scoreAt(WEIGHED),
+  ]
 }
 
-/** Whether a change only adds comments or white space. */
-export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
-  digests.every(({ isInert, removed }) => isInert && removed === 0)
-
-export interface Options {
-  readonly wanted?: "all" | "sure"
-  /** Whether a partner missing from this touched file would deny the change. */
-  readonly isFragile?: (path: string) => boolean
-}
-
-/** The sure ones first, then the leads, each best first. */
-export const of = (
-  subject: Subject,
-  budgetPercent: number,
-  { wanted = "all", isFragile = () => false }: Options = {},
-): ReadonlyArray<Choice> => {
-  const { members } = subject
-  if (needsNothing(members)) return []
-  // A reworded comment may have copies elsewhere, which is worth no more than a lead.
-  const isInert = members.every((member) => member.isInert)
-  const mayInsist = !isInert && members.length <= MOST_FILES_JUDGED
-
+/** Best first. */
+export const of = (candidates: ReadonlyArray<Candidates.Candidate>): ReadonlyArray<Scored> => {
   const { which, whether } = forests()
-  const scored = Candidates.of(subject, wanted === "sure" ? DEPTH_OF_SURE : undefined)
+  const ordered = candidates
     .map((candidate) => {
-      const figures = Candidates.vectorOf(candidate, 3)
+      const figures = Candidates.vectorOf(candidate)
       return { candidate, figures, score: which(figures) }
     })
     .sort((left, right) => right.score - left.score)
-  const allOdds = scored.reduce((sum, { score }) => sum + Math.exp(score), 0)
-
-  const [sure, leads]: [Array<Choice>, Array<Choice>] = [[], []]
-  for (const [rank, { candidate, figures, score }] of scored.entries()) {
-    if (wanted === "sure" && rank >= WEIGHED) break
-    const chance = Math.exp(score) / allOdds
-    const margin = score - (scored[rank === 0 ? 1 : 0]?.score ?? -9)
-    figures.set([score, chance, margin], figures.length - 3)
-    const floors = FLOORS.filter((floor) => reaches(candidate, floor))
-    const isCertain = floors.length > 0 && budgetPercent >= LEAST_BUDGET && (rank < WEIGHED || rank === sure.length)
-    const weightOf = ({ _tag, weight }: Fact): number => weight + (floors.some(({ fact }) => fact === _tag) ? 1 : 0)
-    const facts = candidate.facts.filter(({ _tag }) => !isInert || _tag === "Removed")
-    const [best] = facts.sort((left, right) => weightOf(right) - weightOf(left))
-    if (best === undefined) continue
-    const threshold = thresholdFor(isFragile(best.file) ? DENY_SHARE * budgetPercent : budgetPercent)
-    const isSure =
-      mayInsist && sure.length < MOST_SURE && (isCertain || (rank < WEIGHED && whether(figures) > threshold))
-    if (isSure) sure.push({ path: candidate.path, facts, isSure })
-    else if (floors.length > 0 || chance >= LEAST_CHANCE) leads.push({ path: candidate.path, facts, isSure })
-  }
-  return wanted === "sure" ? sure : [...sure, ...leads].slice(0, MOST_CHOICES)
+  const scores = ordered.map(({ score }) => score)
+  return ordered.map(({ candidate, figures, score }, rank) => ({
+    candidate,
+    chance: chanceAmong(scores, score),
+    alarm: rank < WEIGHED ? whether(Float32Array.from([...figures, ...standingOf(scores, rank)])) : undefined,
+  }))
 }

@@ -34,6 +34,8 @@ export interface Subject {
   readonly mentions: ReadonlyArray<Mention>
   /** The artifact's history of a file, where the clone has less. */
   readonly storedHistory: (path: string) => FileHistory | undefined
+  /** The commit that the corpus dates from, where the change may start from a later one. */
+  readonly asOf: string | undefined
 }
 
 const weightOf = ({ place: { role }, added, removed }: Digest): number =>
@@ -52,8 +54,9 @@ export const make = (
   corpus: Corpus,
   digests: ReadonlyArray<Digest>,
   storedHistory: Subject["storedHistory"] = () => undefined,
+  asOf?: string,
 ): Subject => {
-  const members = digests.map((digest) => ({ ...digest, id: idOf(corpus, digest.path) })).sort(byWeight)
+  const members = digests.map((digest) => ({ ...digest, id: idOf(corpus, digest.from ?? digest.path) })).sort(byWeight)
   const totals = new Map<Names.Name, Mention["total"]>()
   const mentions: Array<Mention> = []
   for (const member of members) {
@@ -78,6 +81,7 @@ export const make = (
     members,
     mentions,
     storedHistory,
+    asOf,
     ids: new Set(members.flatMap(({ id }) => id ?? [])),
     roles: members.reduce((bits, { place }) => bits | bitOf(place.role), 0),
     maySetVersion: members.some(({ setsVersion }) => setsVersion) || members.every(({ hunks }) => hunks === undefined),

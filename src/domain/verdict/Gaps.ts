@@ -9,6 +9,10 @@ import type { Gap, Suggestion } from "./Verdict.ts"
 
 export type GapsByFile = ReadonlyMap<Key, ReadonlyArray<Gap>>
 
+/** The ranker asks for a new file by naming its folder. A rule that asks for a file or a glob in that folder says as much. */
+const asksTheSame = (stated: Pattern.Pattern, mined: Pattern.Pattern): boolean =>
+  stated === mined || (Pattern.isFolder(mined) && Pattern.covers(mined, stated))
+
 /**
  * For each touched file: its groups, what its one-way rules and comments ask for, and then the mined partners that none
  * of those names already.
@@ -32,9 +36,12 @@ export const expected = (
       .groups(key)
       .map(gapOf)
       .concat(stated.get(key) ?? [])
-    predicted.get(key)?.forEach(({ partner, why, isGenerated }) => {
-      if (!own.some(({ partners }) => partners.includes(partner)) && !recorded.isDismissed(key, partner))
-        own.push({ origin: mined.origin, partners: [partner], why, isGenerated })
+    predicted.get(key)?.forEach(({ partner, why, isGenerated, onlyWarns }) => {
+      if (
+        !own.some(({ partners }) => partners.some((named) => asksTheSame(named, partner))) &&
+        !recorded.isDismissed(key, partner)
+      )
+        own.push({ origin: mined.origin, partners: [partner], why, isGenerated, onlyWarns })
     })
     if (own.length > 0) gaps.set(key, own)
   })
@@ -54,7 +61,8 @@ export const partnersIn = (
   gaps: GapsByFile,
   isWanted: (partner: Pattern.Pattern, gap: Gap) => boolean,
 ): ReadonlyArray<Pattern.Pattern> => {
-  const [distinct, partners] = [new Set<Gap>(), new Set<Pattern.Pattern>()]
+  const distinct = new Set<Gap>()
+  const partners = new Set<Pattern.Pattern>()
   for (const own of gaps.values()) own.forEach(distinct.add, distinct)
   for (const gap of distinct) for (const partner of gap.partners) if (isWanted(partner, gap)) partners.add(partner)
   return [...partners]

@@ -50,14 +50,16 @@ export const run = Effect.fn("Backtester.run")(
     const { commit: newest, isShallow } = yield* objects.resolve(scope, scope.commit)
     const line = yield* Indexer.lineOf(scope, newest, WINDOW + most, isShallow)
     const tested = Math.min(most, line.length - Math.max(1, Math.floor(line.length * (1 - Backtest.TESTED_SHARE))))
-    const answers: Array<Backtest.Answered> = []
-    let [done, fragile]: [number, ReadonlySet<string>] = [0, new Set()]
-    const visit = ({ commit, corpus, digests, tree }: Replayer.Step): void => {
+    const trial = Trial.make(budgetPercent)
+    let done = 0
+    let fragile: ReadonlySet<string> = new Set()
+    const visit = (step: Trial.Step): void => {
       onProgress(done, tested)
-      if (done++ % REFRESH_AFTER_COMMITS === 0) fragile = fragileBefore(commit, past, tree())
-      if (digests !== undefined) answers.push(...Trial.of(commit, corpus, digests, budgetPercent, fragile))
+      if (done++ % REFRESH_AFTER_COMMITS === 0) fragile = fragileBefore(step.commit, past, step.tree())
+      trial.judge(step, fragile)
     }
     if (tested > 0) yield* Replayer.run(scope, line, tested, visit)
+    const answers = trial.answers()
     return {
       commits: past.commits.length,
       tested: answers.length === 0 ? 0 : tested,

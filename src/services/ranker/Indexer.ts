@@ -15,6 +15,7 @@ export const readNames = Effect.fnUntraced(function* (
   scope: Scope,
   commit: string,
   earlier?: Files & { readonly names: Uint32Array },
+  onText?: (path: string, text: string | undefined) => void,
 ): Effect.fn.Return<Files & { readonly names: Uint32Array }, GitError, Objects> {
   const objects = yield* Objects
   const tree = yield* objects.tree(scope, commit)
@@ -42,7 +43,8 @@ export const readNames = Effect.fnUntraced(function* (
   const wanted = [...files.entries()].filter(([id]) => !carried.has(id))
   const readable = wanted.filter(([, file]) => file.isRead)
 
-  const [entries, collect] = [new Table.Builder(), collector()]
+  const entries = new Table.Builder()
+  const collect = collector()
   const add = (name: number, held: number): void => entries.add(name, held)
   let next = 0
   /** The table takes files in the order of their ids, so those with no text go in between the others. */
@@ -51,7 +53,11 @@ export const readNames = Effect.fnUntraced(function* (
       collect(entry[0], entry[1].path, entry[0] === last ? text : "", add)
   }
   const blobs = readable.map(([, { blob, size = 0 }]) => ({ id: blob, size }))
-  yield* objects.eachText(scope, blobs, (index, text = "") => collectUpTo(readable[index]?.[0] ?? 0, text))
+  yield* objects.eachText(scope, blobs, (index, text) => {
+    const [id = 0, file] = readable[index] ?? []
+    onText?.(file?.path ?? "", text)
+    collectUpTo(id, text ?? "")
+  })
   collectUpTo(files.length, "")
 
   const translate = (held: number): number => {

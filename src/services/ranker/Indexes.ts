@@ -15,6 +15,11 @@ import { Objects, type Scope } from "./Objects.ts"
 /** With no more files and commits than this, an index is built in a fraction of a second. */
 const SMALL = 500
 
+export interface Index extends Snapshot.Snapshot {
+  /** The commit that it was made from, unless that is known to be the one that was asked for. */
+  readonly asOf?: string | undefined
+}
+
 /** Another root in the same repository, or other exclusions, make another index. */
 const kindOf = ({ root, checkout, exclude }: Scope): string =>
   `ranker${Snapshot.VERSION}-${Hash.toName(JSON.stringify([Key.relativeTo(checkout, root), exclude]))}`
@@ -32,8 +37,10 @@ const make = Effect.gen(function* () {
   const usedLast = (scope: Scope): Effect.Effect<string | undefined> =>
     Effect.map(cache.ids(scope.checkout, kindOf(scope)), ([id]) => id)
 
-  const readLast = (scope: Scope): Effect.Effect<Snapshot.Snapshot | undefined> =>
-    Effect.flatMap(usedLast(scope), (id) => (id === undefined ? Effect.undefined : read(scope, id)))
+  const readLast = (scope: Scope): Effect.Effect<Index | undefined> =>
+    Effect.flatMap(usedLast(scope), (id) =>
+      id === undefined ? Effect.undefined : Effect.map(read(scope, id), (stored) => stored && { ...stored, asOf: id }),
+    )
 
   const at = Effect.fn("Indexes.at")(
     function* (scope: Scope, revision: string) {
@@ -60,7 +67,7 @@ const make = Effect.gen(function* () {
   const glance = Effect.fnUntraced(function* (scope: Scope) {
     const id = yield* usedLast(scope)
     const readAt = id === undefined ? undefined : yield* cache.open(scope.checkout, kindOf(scope), id)
-    return readAt && Snapshot.open(readAt)
+    return readAt && { ...Snapshot.open(readAt), asOf: id }
   })
 
   return Indexes.of({ at, nearest, glance })
@@ -70,11 +77,11 @@ export class Indexes extends Context.Service<
   Indexes,
   {
     /** The index of exactly this revision, built if need be. Undefined if git cannot read it. */
-    readonly at: (scope: Scope, revision: string) => Effect.Effect<Snapshot.Snapshot | undefined>
+    readonly at: (scope: Scope, revision: string) => Effect.Effect<Index | undefined>
     /** This revision's index if it is ready or the repository is small, and otherwise the one used last. */
-    readonly nearest: (scope: Scope, revision: string) => Effect.Effect<Snapshot.Snapshot | undefined>
+    readonly nearest: (scope: Scope, revision: string) => Effect.Effect<Index | undefined>
     /** The index used last, read piecemeal and so with no checksum. Starts no process. */
-    readonly glance: (scope: Scope) => Effect.Effect<Snapshot.Snapshot | undefined, never, EffectScope.Scope>
+    readonly glance: (scope: Scope) => Effect.Effect<Index | undefined, never, EffectScope.Scope>
   }
 >()("workspacejson-codex/services/Indexes") {
   static readonly layerNoDeps: Layer.Layer<Indexes, never, RepositoryCache | Objects> = Layer.effect(Indexes, make)

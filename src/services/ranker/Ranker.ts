@@ -3,11 +3,10 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Exclusions from "../../domain/artifact/Exclusions.ts"
-import { fragilityOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
-import * as Ranking from "../../domain/ranker/Ranking.ts"
+import * as Advice from "../../domain/ranker/Advice.ts"
 import * as Sources from "../../domain/ranker/Sources.ts"
-import * as Why from "../../domain/ranker/Why.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Rules, Suggestion } from "../../domain/verdict/Verdict.ts"
 import type { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { type Change, isWhole } from "../change/Change.ts"
@@ -22,6 +21,8 @@ export interface Suggestions {
   readonly missing: ReadonlyArray<Suggestion>
   /** Further files worth a look, best first. */
   readonly leads: ReadonlyArray<Suggestion>
+  /** A whole change was to be ranked, but no index was ready, and the artifact has no history of its files. */
+  readonly lacksHistory?: boolean
 }
 
 const NOTHING: Suggestions = { missing: [], leads: [] }
@@ -31,6 +32,9 @@ const MOST_FILES = 100
 
 const scopeOf = ({ root, checkout, workspace }: Rules): Scope | undefined =>
   checkout === undefined ? undefined : { root, checkout, exclude: workspace.recorded.exclude() }
+
+/** A folder whose name has a wildcard in it would be read as a glob. */
+const isPlainFolder = (path: string): path is Pattern.Pattern => Pattern.isFolder(path) && Pattern.isPattern(path)
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
@@ -53,28 +57,31 @@ const make = Effect.gen(function* () {
       if (keys.length === 0 || keys.length > MOST_FILES) return NOTHING
 
       const digests = yield* Reading.digests(rules.root, change, keys)
-      if (Ranking.needsNothing(digests)) return NOTHING
+      if (Advice.needsNothing(digests)) return NOTHING
       const scope = scopeOf(rules)
       const snapshot = scope && (yield* indexFor(scope, change))
       const subject = Sources.subjectOf(digests, snapshot, model?.historyOf)
-      const isFragile = (path: string): boolean =>
-        Key.isKey(path) && Boolean(fragilityOf(rules.workspace, path)?.evidence.length)
-      const choices = Ranking.of(subject, run.budgetPerMille / 10, isWhole(change) ? { isFragile } : { wanted: "sure" })
+      const draft = Advice.draft(subject, { budgetPercent: run.budgetPerMille / 10, isWhole: isWhole(change) })
+      const texts = new Map<string, string | undefined>()
+      for (const key of draft.filesToRead.filter(Key.isKey))
+        texts.set(key, yield* change.read(Key.toHost(rules.root, key), "after"))
 
       const suggestions: Array<Suggestion> = []
-      for (const { path: partner, facts, isSure } of choices) {
-        if (!Key.isKey(partner)) continue
-        const text = yield* change.read(Key.toHost(rules.root, partner), "after")
-        const isGenerated = yield* Reading.isGenerated(disk, rules, partner, text)
-        // A missing partner is shown under its file, and a lead by itself.
-        const isUnderFile = isSure && isWhole(change)
-        const isFileKnown = isUnderFile || keys.length === 1
-        const found = Why.of(facts, { corpus: subject.corpus, partner, text, isUnderFile, isFileKnown })
-        if (found !== undefined && Key.isKey(found.file))
-          suggestions.push({ file: found.file, partner, why: found.why, isStrong: isSure, isGenerated })
+      for (const { file, partner, why, level } of draft.check((path) => texts.get(path))) {
+        if (!Key.isKey(file) || !(Key.isKey(partner) || isPlainFolder(partner))) continue
+        const isGenerated = Key.isKey(partner) && (yield* Reading.isGenerated(disk, rules, partner, texts.get(partner)))
+        suggestions.push({
+          file,
+          partner,
+          why,
+          isGenerated,
+          isStrong: level !== "lead",
+          onlyWarns: level !== "may deny",
+        })
       }
       const missing = isWhole(change) ? suggestions.filter(({ isStrong }) => isStrong) : []
-      return { missing, leads: suggestions.slice(missing.length) }
+      const hasHistory = snapshot !== undefined || keys.some((key) => model?.historyOf(key) !== undefined)
+      return { missing, leads: suggestions.slice(missing.length), lacksHistory: isWhole(change) && !hasHistory }
     },
     Effect.scoped,
     // An edit reads the index with no checksum, so damage to it can show as anything.

@@ -5,38 +5,33 @@ import * as Key from "../../domain/Key.ts"
 import * as Digest from "../../domain/ranker/Digest.ts"
 import * as Generated from "../../domain/ranker/Generated.ts"
 import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
-import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import { type Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
-/** Whole texts are read for this many of the largest edits: each may cost a run of git. */
-const MOST_TEXTS = 12
-
-/** A move is a deletion and an addition, as git gives it. */
 export const digests = Effect.fnUntraced(function* (root: string, change: Change, keys: ReadonlyArray<Key.Key>) {
-  const statuses = new Map(change.files.map(({ path, status }) => [path, status]))
+  const changed = new Map(change.files.map((file) => [file.path, file]))
+  const movedAway = new Set(change.files.map(({ from }) => from))
   const files: Array<Digest.TouchedFile> = []
   for (const key of keys) {
     const path = Key.toHost(root, key)
-    const status = statuses.get(path) ?? "deleted"
+    const { status = "deleted", from } = changed.get(path) ?? {}
+    if (!changed.has(path) && movedAway.has(path)) continue
     files.push({
       path: key,
-      status: status === "renamed" ? "added" : status,
+      from: from && Key.fromHost(root, from),
+      status: status === "renamed" ? "modified" : status,
       hunks: yield* change.hunks(path),
       after: undefined,
     })
   }
-  const sizeOf = ({ hunks = [] }: Digest.TouchedFile): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0)
-  const edited = files.filter(({ status, hunks }) => status === "modified" && hunks !== undefined)
-  const largest = edited.sort((left, right) => sizeOf(right) - sizeOf(left) || Text.byCodeUnit(left.path, right.path))
   const texts = new Map<string, string>()
-  for (const { path } of largest.slice(0, MOST_TEXTS)) {
+  for (const path of Digest.textsWanted(files)) {
     const text = yield* change.read(Key.toHost(root, path), "after")
     if (text !== undefined && text.length <= LARGEST_FILE_BYTES) texts.set(path, text)
   }
-  return files.map((file) => Digest.of({ ...file, after: texts.get(file.path) }))
+  return Digest.allOf(files.map((file) => ({ ...file, after: texts.get(file.path) })))
 })
 
 /** By `linguist-generated` in the nearest .gitattributes that speaks of it, or else by its header or its name. */

@@ -2,23 +2,15 @@
 import * as Effect from "effect/Effect"
 import { BULK_CHANGES } from "../../domain/artifact/MinedModel.ts"
 import type { Commit } from "../../domain/git/Log.ts"
-import { type Corpus, remembered } from "../../domain/ranker/Corpus.ts"
-import * as Digest from "../../domain/ranker/Digest.ts"
+import { remembered } from "../../domain/ranker/Corpus.ts"
 import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
 import * as Replay from "../../domain/ranker/index/Replay.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
+import type { Step } from "../../domain/ranker/Trial.ts"
 import type { GitError } from "../git/Git.ts"
 import * as Log from "../system/Log.ts"
 import * as Indexer from "./Indexer.ts"
 import { isRefusal, Objects, type Scope } from "./Objects.ts"
-
-export interface Step {
-  readonly commit: Commit
-  readonly corpus: Corpus
-  readonly tree: () => ReadonlySet<string>
-  /** Undefined for a bulk commit. */
-  readonly digests: ReadonlyArray<Digest.Digest> | undefined
-}
 
 /** Commits whose texts are read, and held, together. */
 const BATCH = 40
@@ -49,23 +41,24 @@ export const run = Effect.fn("Replayer.run")(function* (
   count: number,
   visit: (step: Step) => void,
 ): Effect.fn.Return<void, GitError, Objects> {
+  const texts = new Map<string, string | undefined>()
   const [{ files, names }, { commits }] = yield* Effect.all(
-    [Indexer.readNames(scope, line.at(-count - 1) ?? ""), Indexer.readHistory(scope, line.slice(-count - WINDOW))],
+    [
+      Indexer.readNames(scope, line.at(-count - 1) ?? "", undefined, (path, text) => texts.set(path, text)),
+      Indexer.readHistory(scope, line.slice(-count - WINDOW)),
+    ],
     { concurrency: 2 },
   )
-  const replay = Replay.make(
-    files.map(({ path }) => path),
-    names,
-    commits.slice(0, -count),
-  )
+  const replay = Replay.make(new Map(files.map(({ path }) => [path, texts.get(path)])), names, commits.slice(0, -count))
+  texts.clear()
   for (let start = commits.length - count; start < commits.length; start += BATCH) {
     const batch = commits.slice(start, start + BATCH)
     const revised = yield* revisionsOf(scope, batch)
     for (const [index, commit] of batch.entries()) {
       const revisions = revised[index] ?? []
       const size = revisions.reduce((sum, { from }) => sum + (from === undefined ? 1 : 2), 0)
-      const digests = size === 0 || size > BULK_CHANGES ? undefined : Replay.touchedBy(revisions).map(Digest.of)
-      visit({ commit, corpus: remembered(replay.corpus()), tree: replay.tree, digests })
+      const digests = size === 0 || size > BULK_CHANGES ? undefined : Replay.digestsOf(revisions)
+      visit({ commit, corpus: remembered(replay.corpus()), tree: replay.tree, textOf: replay.textOf, digests })
       replay.apply(commit, revisions)
     }
   }

@@ -24,7 +24,8 @@ const unmetAmong = (root: string, patterns: ReadonlyArray<Pattern.Pattern>, path
   const keys = paths.flatMap((path) => Key.fromHost(root, path) ?? [])
   // Git names a submodule and not the files in it, so one that has moved meets every pattern inside it.
   return patterns.filter((pattern) => {
-    const [matches, base] = [Pattern.matcher(pattern), Pattern.baseOf(pattern)]
+    const matches = Pattern.matcher(pattern)
+    const base = Pattern.baseOf(pattern)
     return !keys.some((key) => matches(key) || base.startsWith(`${key}/`))
   })
 }
@@ -79,6 +80,29 @@ const unmetPatterns = Effect.fnUntraced(function* (
 /** Only a one-way rule takes patterns. Anywhere else, a name with a star in it is a file. */
 const isPattern = (partner: Pattern.Pattern, { rule }: Gap): boolean => rule !== undefined && !Pattern.isFile(partner)
 
+/** The ranker names a folder when it expects a new file there. */
+const isNewFile = (partner: Pattern.Pattern, { origin }: Gap): boolean =>
+  origin === "mined" && Pattern.isFolder(partner)
+
+/**
+ * Those of these folders in which the work before this change has changed no file. The ranker has seen that the change
+ * itself adds none, and its edits of old files there do not count.
+ */
+const lackingNewFiles = Effect.fnUntraced(function* (
+  { root }: Rules,
+  folders: ReadonlyArray<Pattern.Pattern>,
+  change: Change,
+): Effect.fn.Return<ReadonlyArray<Pattern.Pattern>, GitError> {
+  if (folders.length === 0) return folders
+  const own = new Set(pathsOf(change))
+  const earlier = yield* change.earlier(folders.map((folder) => Path.resolve(root, folder)))
+  return unmetAmong(
+    root,
+    folders,
+    earlier.filter((path) => !own.has(path)),
+  )
+})
+
 /** Narrows the expected partners to the missing ones. `dead` holds the recorded files that no longer exist. */
 export const openGaps = Effect.fnUntraced(function* (
   rules: Rules,
@@ -89,7 +113,7 @@ export const openGaps = Effect.fnUntraced(function* (
   const toPath = (name: string): string => Key.toHost(rules.root, name)
   const untouched = Gaps.partnersIn(
     expected,
-    (partner, gap) => !isPattern(partner, gap) && !touched.has(toPath(partner)),
+    (partner, gap) => !isPattern(partner, gap) && !isNewFile(partner, gap) && !touched.has(toPath(partner)),
   )
   const exist = yield* change.exist(untouched.map(toPath))
   const alive = untouched.filter((_, index) => exist[index])
@@ -98,9 +122,12 @@ export const openGaps = Effect.fnUntraced(function* (
     ...alive.filter((key) => !covered.has(toPath(key))),
     ...(yield* unmetPatterns(rules, Gaps.partnersIn(expected, isPattern), change)),
   ])
+  const lacking = yield* lackingNewFiles(rules, Gaps.partnersIn(expected, isNewFile), change)
+  const isMissing = (partner: Pattern.Pattern, gap: Gap): boolean =>
+    isNewFile(partner, gap) ? lacking.includes(partner) : missing.has(partner) || gap.inComment?.isMissed === true
   const gone = new Set(untouched.filter((_, index) => !exist[index]))
   return {
-    gaps: Gaps.keep(expected, (partner, { inComment }) => missing.has(partner) || inComment?.isMissed === true),
+    gaps: Gaps.keep(expected, isMissing),
     dead:
       gone.size === 0
         ? []
@@ -108,7 +135,7 @@ export const openGaps = Effect.fnUntraced(function* (
   }
 })
 
-/** The suggestions that name a file which exists, is not waived or dismissed, and is not called missing already. */
+/** The suggestions that name an existing file, or a folder that lacks its new one, and are not waived, dismissed or called missing already. */
 export const openLeads = Effect.fnUntraced(function* (
   rules: Rules,
   suggested: ReadonlyArray<Suggestion>,
@@ -121,10 +148,18 @@ export const openLeads = Effect.fnUntraced(function* (
   const { recorded } = rules.workspace
   const isExcused = ({ file, partner }: Suggestion): boolean =>
     recorded.isDismissed(file, partner) ||
-    recorded.waivers(file).some((waiver) => waiver.partner === partner && isInForce(waiver, now))
+    recorded.waivers(file).some((waiver) => Pattern.isSame(waiver.partner, partner) && isInForce(waiver, now))
   const exist = yield* change.exist(suggested.map(({ partner }) => Key.toHost(rules.root, partner)))
+  const lacking = yield* lackingNewFiles(
+    rules,
+    suggested.map(({ partner }) => partner).filter(Pattern.isFolder),
+    change,
+  )
+  const isOpen = ({ partner }: Suggestion, index: number): boolean => exist[index] === true || lacking.includes(partner)
   return suggested
-    .filter((suggestion, index) => exist[index] && !named.has(suggestion.partner) && !isExcused(suggestion))
+    .filter(
+      (suggestion, index) => isOpen(suggestion, index) && !named.has(suggestion.partner) && !isExcused(suggestion),
+    )
     .map((suggestion) => ({ ...suggestion, rules }))
 })
 

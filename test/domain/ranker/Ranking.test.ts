@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest"
+import * as Advice from "../../../src/domain/ranker/Advice.ts"
 import * as Candidates from "../../../src/domain/ranker/Candidates.ts"
 import * as Digest from "../../../src/domain/ranker/Digest.ts"
 import { FLOORS } from "../../../src/domain/ranker/Floors.ts"
@@ -85,7 +86,7 @@ it("finds prose that still has a renamed identifier, however it is spelt there",
   expect(
     repo.judge({ "src/retry.js": (text) => text.replace("retryBackoffMillis", "retryDelayMillis") }).missing,
   ).toEqual({
-    "docs/tuning.md": "docs/tuning.md:3 still says retry-backoff-millis, which this change removed",
+    "docs/tuning.md": "docs/tuning.md:3 says retry-backoff-millis, and this change removed retryBackoffMillis",
   })
 })
 
@@ -145,15 +146,28 @@ it("works from the artifact's history where there is no index", () => {
   const ages = Array.from({ length: 20 }, (_, age) => age)
   const stored = (path) =>
     path === "a.c" ? { sizes: ages.map(() => 2), partners: new Map([["b.c", ages]]) } : undefined
-  const digest = Digest.of({ path: "a.c", status: "modified", hunks: undefined, after: undefined })
-  expect(Ranking.of(Sources.subjectOf([digest], undefined, stored), 3)).toMatchObject([
-    { path: "b.c", isSure: true, facts: [{ together: 20, outOf: 20 }] },
+  const digests = Digest.allOf([{ path: "a.c", status: "modified", hunks: undefined, after: undefined }])
+  const draft = Advice.draft(Sources.subjectOf(digests, undefined, stored), { budgetPercent: 3, isWhole: true })
+  expect(draft.check(() => undefined)).toMatchObject([
+    { partner: "b.c", why: "together in 20 of its last 20 commits (when last mined, large commits aside)" },
   ])
+})
+
+it.each([2, 3, 4])("names all of %i partners that usually change with a file", (count) => {
+  const repo = project()
+  const partners = ["docs/api.md", "types/api.d.ts", "client/calls.js", "server/routes.js"].slice(0, count)
+  for (let index = 0; index < 8; index++) {
+    const edits = ["src/api.js", ...partners].map((path) => [path, append(`call${index}(${index})`)])
+    repo.commit(`Step ${index}`, Object.fromEntries(edits))
+    busywork(repo, 7)
+  }
+  const { missing } = repo.judge({ "src/api.js": append("callWalnut(input)") })
+  expect(Object.keys(missing).sort()).toEqual(partners.toSorted())
 })
 
 describe("the model", () => {
   it("was trained on the figures that the product computes, which the floors also name", () => {
-    const [candidate] = Candidates.of(withErrorCodes(1).subjectOf({ [ERRORS]: append("run()") }))
+    const [candidate] = Candidates.of(withErrorCodes(1).subjectOf({ [ERRORS]: append("run()") }), [])
     const columns = Candidates.columnsOf(candidate)
     expect(columns.join(" ")).toBe(model.columns)
     expect(new Set(columns).size).toBe(columns.length)
@@ -190,9 +204,10 @@ describe("the model", () => {
   })
 })
 
-it("asks more of a finding that would deny, and gives a lead in its place", () => {
-  const subject = withErrorCodes(20).subjectOf({ [ERRORS]: append("if (input) run(input)") })
-  const sureAt = (budget, isFragile) => Ranking.of(subject, budget, { isFragile }).map(({ isSure }) => isSure)[0]
-  const least = Array.from({ length: 500 }, (_, step) => (step + 1) / 10).find((budget) => sureAt(budget, () => false))
-  expect([sureAt(least, () => false), sureAt(least, () => true)]).toEqual([true, false])
+it("asks more of a finding that may deny than of one that warns", () => {
+  const repo = withErrorCodes(20)
+  const levels = [0, 0.1, 0.3, 1, 3, 6, 10, 20, 50, 300].map(
+    (budget) => repo.advise({ [ERRORS]: append("if (input) run(input)") }, budget)[0].level,
+  )
+  expect([...new Set(levels)]).toEqual(["lead", "missing", "may deny"])
 })

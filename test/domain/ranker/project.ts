@@ -1,14 +1,13 @@
 /** A repository in memory, judged by the ranker's own code with no git. */
+
+import * as Advice from "../../../src/domain/ranker/Advice.ts"
 import { remembered } from "../../../src/domain/ranker/Corpus.ts"
-import * as Digest from "../../../src/domain/ranker/Digest.ts"
 import * as Replay from "../../../src/domain/ranker/index/Replay.ts"
 import * as Table from "../../../src/domain/ranker/index/Table.ts"
-import * as Ranking from "../../../src/domain/ranker/Ranking.ts"
 import * as Subject from "../../../src/domain/ranker/Subject.ts"
-import * as Why from "../../../src/domain/ranker/Why.ts"
 
 export const project = () => {
-  const replay = Replay.make([], Table.build(new Table.Builder()), [])
+  const replay = Replay.make(new Map(), Table.build(new Table.Builder()), [])
   const texts = new Map()
   const commits = []
   /** A value is a file's new text, a function of its old text, or null to delete it. */
@@ -23,34 +22,29 @@ export const project = () => {
         status: before === undefined ? "added" : after === undefined ? "deleted" : "modified",
       }
     })
-  const subjectOf = (files) =>
-    Subject.make(remembered(replay.corpus()), Replay.touchedBy(revisionsOf(files)).map(Digest.of))
+  const subjectOf = (files) => Subject.make(remembered(replay.corpus()), Replay.digestsOf(revisionsOf(files)))
+  const advise = (files, budgetPercent = 3) =>
+    Advice.draft(subjectOf(files), { budgetPercent, isWhole: true }).check(replay.textOf)
   return {
+    advise,
     texts,
     commits,
     subjectOf,
     corpus: replay.corpus,
-    commit: (subject, files) => {
+    commit: (subject, files, onStep) => {
       const revisions = revisionsOf(files)
       const id = String(commits.length).padStart(7, "0").padEnd(40, "f")
       commits.push({ id, seconds: 0, subject, changes: revisions.map(({ path, status }) => ({ path, status })) })
+      const { textOf, corpus } = replay
+      onStep?.({ commit: commits.at(-1), corpus: corpus(), textOf, digests: Replay.digestsOf(revisions) })
       replay.apply(commits.at(-1), revisions)
       for (const { path, after } of revisions) after === undefined ? texts.delete(path) : texts.set(path, after)
     },
     /** The missing files and the leads, each with its reason. */
-    judge: (files, budget = 3) => {
-      const asked = subjectOf(files)
+    judge: (files, budget) => {
       const said = { missing: {}, leads: {} }
-      for (const { path, facts, isSure } of Ranking.of(asked, budget)) {
-        const setting = {
-          corpus: asked.corpus,
-          partner: path,
-          text: texts.get(path),
-          isUnderFile: true,
-          isFileKnown: true,
-        }
-        said[isSure ? "missing" : "leads"][path] = Why.of(facts, setting)?.why
-      }
+      for (const { partner, why, level } of advise(files, budget))
+        said[level === "lead" ? "leads" : "missing"][partner] = why
       return said
     },
   }

@@ -48,11 +48,11 @@ const noVotes = () => ({ joined: 0, against: 0, recent: 0, small: 0, alike: 0, s
 const sharedWith = ({ ids }: Subject, { files }: Visit): number =>
   files.reduce((count, file) => (ids.has(file) ? count + 1 : count), 0)
 
-const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, skipsReleases }: Run): void => {
+const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, positions }: Run): void => {
   const { members, ids } = subject
   const size = Math.max(1, ids.size)
   const all = noVotes()
-  const votes = new Map<FileId, { readonly vote: typeof all; readonly positions: Array<number> }>()
+  const votes = new Map<FileId, typeof all>()
   let whole = 0
   visits.forEach((visit, age) => {
     const shared = sharedWith(subject, visit)
@@ -74,17 +74,18 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, sk
     cast(all)
     for (const file of visit.files) {
       if (ids.has(file) || file === NO_FILE) continue
-      const entry = votes.get(file) ?? { vote: noVotes(), positions: [] }
-      votes.set(file, entry)
-      cast(entry.vote)
-      if (visit.position !== undefined) entry.positions.push(visit.position)
+      const vote = votes.get(file) ?? noVotes()
+      votes.set(file, vote)
+      cast(vote)
     }
   })
 
   const bulkOf = ({ added, removed }: Member): number => Math.sqrt(1 + added + removed)
-  const [bulk, allBulk] = [bulkOf(member), members.reduce((sum, each) => sum + bulkOf(each), 0)]
-  const [isMain, outOf] = [member === members[0], visits.length]
-  votes.forEach(({ vote, positions: joined }, file) => {
+  const bulk = bulkOf(member)
+  const allBulk = members.reduce((sum, each) => sum + bulkOf(each), 0)
+  const isMain = member === members[0]
+  const outOf = visits.length
+  votes.forEach((vote, file) => {
     const row = sheet.at(file)
     const together = vote.count
     const confidence = together / (outOf + 2)
@@ -109,7 +110,7 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, sk
       row.outOf = outOf
     }
     const weight = together / (outOf + 3)
-    sheet.note(file, { _tag: "Together", file: member.path, weight, scope: "", together, outOf, joined, skipsReleases })
+    sheet.note(file, { _tag: "Together", member, weight, scope: "", run: positions })
   })
 }
 
@@ -119,7 +120,9 @@ const pool = (sheet: Sheet<Row>, subject: Subject, runs: ReadonlyArray<Run>): nu
   const size = Math.max(1, ids.size)
   const distinct = new Map<number | Visit, Visit>()
   for (const { visits } of runs) for (const visit of visits) distinct.set(visit.position ?? visit, visit)
-  let [total, whole, same] = [0.2, 0.2, 0]
+  let total = 0.2
+  let whole = 0.2
+  let same = 0
   const weighed = Array.from(distinct.values(), (visit) => {
     const { files, position = corpus.changeCount } = visit
     const shared = sharedWith(subject, visit)

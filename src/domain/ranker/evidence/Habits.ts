@@ -6,7 +6,10 @@ import { Sheet } from "../Sheet.ts"
 import type { Member, Subject } from "../Subject.ts"
 import { type Run, runOf, type Visit } from "./Runs.ts"
 
-const [FOLDER_CHANGES, ADDITIONS, RECENT_CHANGES, MOST_FOLDERS] = [60, 100, 250, 6]
+const FOLDER_CHANGES = 60
+const ADDITIONS = 100
+const RECENT_CHANGES = 250
+const MOST_FOLDERS = 6
 
 const blank = () => ({
   folderShare: 0,
@@ -42,17 +45,18 @@ export const gather = (subject: Subject): Habits => {
   const sheet = new Sheet(blank)
   const survey = (
     _tag: keyof typeof WORTH,
-    { path }: Member,
+    member: Member,
     scope: string,
-    { visits, skipsReleases }: Run,
+    { visits, positions }: Run,
     fill: (row: Row, share: number, joined: ReadonlyArray<number>) => void,
   ): void =>
     joinedBy(subject, visits).forEach((joined, file) => {
       if (joined.length < 2) return
-      const [together, outOf] = [joined.length, visits.length]
+      const together = joined.length
+      const outOf = visits.length
       fill(sheet.at(file), together / (outOf + 2), joined)
       const weight = (WORTH[_tag] * together) / (outOf + 3)
-      sheet.note(file, { _tag, file: path, weight, together, outOf, joined, scope, skipsReleases })
+      sheet.note(file, { _tag, member, weight, scope, run: positions })
     })
 
   for (const [folder, [member]] of [...MultiMap.groupBy(members, ({ place }) => place.folder)].slice(0, MOST_FOLDERS)) {
@@ -75,7 +79,10 @@ export const gather = (subject: Subject): Habits => {
     const run = runOf(subject, Topic.additions(scope, extension), ADDITIONS)
     const newest = run.visits.slice(0, 10)
     survey("Additions", member, `${scope}*${extension}`, run, (row, share, joined) => {
-      if (share > row.additionShare) [row.additionShare, row.additionsJoined] = [share, joined.length]
+      if (share > row.additionShare) {
+        row.additionShare = share
+        row.additionsJoined = joined.length
+      }
       if (joined.length >= 0.9 * run.visits.length) row.sureAdditions = Math.max(row.sureAdditions, joined.length)
       const lately = joined.filter((position) => position >= (newest.at(-1)?.position ?? 0)).length
       row.recentAdditionShare = Math.max(row.recentAdditionShare, lately / (newest.length + 1))
@@ -90,10 +97,17 @@ export const gather = (subject: Subject): Habits => {
     counts.set(roles, (counts.get(roles) ?? 0) + 1)
   }
   const [main] = members
+  const latest = recent.slice(0, 100)
   if (main !== undefined)
-    survey("Busy", main, "", { visits: recent.slice(0, 100), skipsReleases: false }, (row, share) => {
-      row.recentShare = share
-    })
+    survey(
+      "Busy",
+      main,
+      "",
+      { visits: latest, positions: latest.map(({ position = 0 }) => position) },
+      (row, share) => {
+        row.recentShare = share
+      },
+    )
   const alike = recent.filter(({ roles }) => (roles & subject.roles) === subject.roles).slice(0, 40)
   joinedBy(subject, alike).forEach(({ length }, file) => {
     if (length >= 2) sheet.at(file).alikeShare = length / (alike.length + 2)

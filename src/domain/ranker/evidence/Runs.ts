@@ -14,23 +14,28 @@ export interface Visit extends PastChange {
 }
 
 export interface Run {
-  /** Newest first. */
+  /** The changes that the scores are drawn from, newest first. */
   readonly visits: ReadonlyArray<Visit>
-  readonly skipsReleases: boolean
+  /** Those and the ones skipped between them, which is what a stated count covers. Undefined for the artifact's run. */
+  readonly positions: ReadonlyArray<number> | undefined
 }
 
-/** A topic's newest changes. Releases say nothing of a change that sets no version, so they are then left out. */
-export const runOf = ({ corpus, maySetVersion }: Subject, topic: Name, most: number): Run => {
-  const positions = corpus.changesOf(topic)
+/** A topic's newest changes. Releases say nothing of a change that sets no version, so they are then skipped. */
+export const runOf = (
+  { corpus, maySetVersion }: Subject,
+  topic: Name,
+  most: number,
+): Run & { readonly positions: ReadonlyArray<number> } => {
+  const all = corpus.changesOf(topic)
   const visits: Array<Visit> = []
-  let skipsReleases = false
-  for (let at = positions.length - 1; at >= Math.max(0, positions.length - 3 * most) && visits.length < most; at--) {
-    const position = positions[at] ?? 0
-    const { roles, files, setsVersion: isRelease } = corpus.changeAt(position)
-    if (isRelease && !maySetVersion) skipsReleases = true
-    else visits.push({ roles, files, setsVersion: isRelease, position })
+  const positions: Array<number> = []
+  for (let at = all.length - 1; at >= Math.max(0, all.length - 3 * most) && visits.length < most; at--) {
+    const position = all[at] ?? 0
+    const { roles, files, setsVersion } = corpus.changeAt(position)
+    positions.push(position)
+    if (maySetVersion || !setsVersion) visits.push({ roles, files, setsVersion, position })
   }
-  return { visits, skipsReleases }
+  return { visits, positions }
 }
 
 /** The artifact keeps only each commit's size and its frequent partners, so the rest are files with no id. */
@@ -46,19 +51,23 @@ const storedRun = (corpus: Corpus, { id, place }: Member, { sizes, partners }: F
       files: Array.from({ length: Math.max(size, files.length) }, (_, at) => files[at] ?? NO_FILE),
     }
   })
-  return { visits, skipsReleases: false }
+  return { visits, positions: undefined }
 }
 
 /** A touched file's past, from the artifact where that knows more of it. */
 export const runFor = (subject: Subject, member: Member): Run => {
   const topic = Topic.file(member.id ?? NO_FILE)
-  const stored = subject.storedHistory(member.path)
+  const stored = subject.storedHistory(member.from ?? member.path)
   const run =
     stored !== undefined && stored.sizes.length > subject.corpus.changesOf(topic).length
       ? storedRun(subject.corpus, member, stored)
       : runOf(subject, topic, COMMITS_PER_FILE)
   if (subject.maySetVersion || member.place.role !== "code" || !STATES_VERSION.test(member.after ?? "")) return run
   // Code that states the version changes with a manifest at each release, whatever the commit's subject says.
-  const visits = run.visits.filter(({ roles }) => (roles & bitOf("manifest")) === 0)
-  return { visits, skipsReleases: run.skipsReleases || visits.length < run.visits.length }
+  // So a commit with a manifest may be a release: it still counts, but it speaks for none of its other files.
+  const muted = (visit: Visit): Visit => ({
+    ...visit,
+    files: visit.files.map((file) => (subject.ids.has(file) ? file : NO_FILE)),
+  })
+  return { ...run, visits: run.visits.map((visit) => (visit.roles & bitOf("manifest") ? muted(visit) : visit)) }
 }

@@ -110,7 +110,9 @@ export const gather = (subject: Subject): Sheet<Row> => {
   for (const mention of mentions) {
     const { name, member, use, holders } = mention
     if (holders.length === 0 || holders.length > MOST_SEARCHED) continue
-    let [others, definers, namesakes] = [0, 0, 0]
+    let others = 0
+    let definers = 0
+    let namesakes = 0
     for (let at = 0; at < holders.length; at++) {
       const held = holders[at] ?? 0
       if (ids.has(fileOf(held))) continue
@@ -129,9 +131,10 @@ export const gather = (subject: Subject): Sheet<Row> => {
       (WORTH[relation] * (isPlain ? 0.25 : isIdentifier(mention) ? 1 : use.flags & Names.PHRASE ? 0.5 : 0.8)) /
       Math.max(1, others) ** 0.3
     const _tag = relation === "removed" ? "Removed" : "Shared"
-    const fact: SharedName = { _tag, file: member.path, weight: telling, name, relation }
+    const fact: SharedName = { _tag, member, weight: telling, name, relation, holders: others }
     const isStale = column === "goneSum" && isLeftInProse(subject, mention)
-    const [isBesideNew, isBesideDangling] = [besideNew.has(name), besideDangling.has(name)]
+    const isBesideNew = besideNew.has(name)
+    const isBesideDangling = besideDangling.has(name)
     for (let at = 0; at < holders.length; at++) {
       const held = holders[at] ?? 0
       const file = fileOf(held)
@@ -147,7 +150,6 @@ export const gather = (subject: Subject): Sheet<Row> => {
       if (isCalled && isBesideNew) row.calledBesideNew += 1 / namesakes
       if (defines && isChanged && member.place.role === "test") row.definesForTests += worth / definers
       if (isDropped && !isRare) row.goneButCommon += worth / others
-      if (isCalled) sheet.note(file, { _tag: "Namesake", file: member.path, weight: telling / 4, word: use.text })
       if (defines && relation !== "removed") sheet.note(file, { ...fact, relation: "defines", weight: 1.2 * telling })
       if (isDropped || isRare) sheet.note(file, fact)
       if (!isRare) continue

@@ -2,7 +2,7 @@
 import * as Diff from "../../change/Diff.ts"
 import type { Commit, FileChange } from "../../git/Log.ts"
 import { type Corpus, type FileId, fileOf, type Holding, pathName } from "../Corpus.ts"
-import type { TouchedFile } from "../Digest.ts"
+import * as Digest from "../Digest.ts"
 import * as Names from "../Names.ts"
 import { collector } from "./Holdings.ts"
 import * as Table from "./Table.ts"
@@ -18,26 +18,35 @@ export interface Replay {
   /** As of the last commit applied. */
   readonly corpus: () => Corpus
   readonly tree: () => ReadonlySet<string>
+  readonly textOf: (path: string) => string | undefined
   readonly apply: (commit: Commit, revisions: ReadonlyArray<Revision>) => void
 }
 
-/** The files as `check` would see them before the commit is made: a rename is a deletion and an addition. */
-export const touchedBy = (revisions: ReadonlyArray<Revision>): ReadonlyArray<TouchedFile> =>
-  revisions.flatMap(({ path, from, status, before, after }): ReadonlyArray<TouchedFile> => {
-    if (status === "renamed")
-      return touchedBy([
-        { path: from ?? path, status: "deleted", before, after: undefined },
-        { path, status: "added", before: undefined, after },
-      ])
-    const [old, now] = [status === "added" ? "" : before, status === "deleted" ? "" : after]
-    return [{ path, status, after, hunks: old === undefined || now === undefined ? undefined : Diff.between(old, now) }]
-  })
+/** Git shows `check` a move as a deletion and an addition. */
+const touchedBy = ({ path, from, status, before, after }: Revision): ReadonlyArray<Digest.TouchedFile> => {
+  if (status === "renamed")
+    return [
+      ...touchedBy({ path: from ?? path, status: "deleted", before, after: undefined }),
+      ...touchedBy({ path, status: "added", before: undefined, after }),
+    ]
+  const old = status === "added" ? "" : before
+  const now = status === "deleted" ? "" : after
+  return [{ path, status, after, hunks: old === undefined || now === undefined ? undefined : Diff.between(old, now) }]
+}
+
+/** A commit's files as `check` would read them before the commit is made. */
+export const digestsOf = (revisions: ReadonlyArray<Revision>): ReadonlyArray<Digest.Digest> => {
+  const files = revisions.flatMap(touchedBy)
+  const wanted = Digest.textsWanted(files)
+  return Digest.allOf(files.map((file) => (wanted.has(file.path) ? file : { ...file, after: undefined })))
+}
 
 /** The names on the lines between the two texts' common start and common end. No other name's holding can differ. */
 const namesBetween = (before: string, after: string): ReadonlySet<Names.Name> => {
   const STRIDE = 256
   const shortest = Math.min(before.length, after.length)
-  let [start, end] = [0, 0]
+  let start = 0
+  let end = 0
   while (start + STRIDE <= shortest && before.startsWith(after.slice(start, start + STRIDE), start)) start += STRIDE
   while (
     start + end + STRIDE <= shortest &&
@@ -52,8 +61,14 @@ const namesBetween = (before: string, after: string): ReadonlySet<Names.Name> =>
   return names
 }
 
-/** `names` is the table of the tree that holds `startPaths`, which `past` leads up to. */
-export const make = (startPaths: ReadonlyArray<string>, names: Uint32Array, past: ReadonlyArray<Commit>): Replay => {
+/** `startTexts` has each file of the tree that `past` leads up to, in path order. `names` is the table of that tree. */
+export const make = (
+  startTexts: ReadonlyMap<string, string | undefined>,
+  names: Uint32Array,
+  past: ReadonlyArray<Commit>,
+): Replay => {
+  const texts = new Map(startTexts)
+  const startPaths = [...texts.keys()]
   const paths = new Map(startPaths.entries())
   const ids = new Map(startPaths.map((path, id) => [path, id]))
   const earlier = Timeline.identify(past, startPaths)
@@ -99,11 +114,15 @@ export const make = (startPaths: ReadonlyArray<string>, names: Uint32Array, past
       changesOf: (topic) => timeline.topics.get(topic) ?? [],
       changeAt: (position) => timeline.changes[position] ?? { roles: 0, setsVersion: false, files: [] },
       precedentAt: (position) => timeline.changes[position] ?? { id: "", subject: "" },
+      foldersAddedTo: (position) => timeline.changes[position]?.foldersAddedTo ?? [],
     }),
+    textOf: (path) => texts.get(path),
     tree: () => new Set(ids.keys()),
     apply: (commit, revisions) => {
       const files = revisions.map(({ path, from }) => ids.get(from ?? path) ?? unused++)
       for (const [at, revision] of revisions.entries()) revise(revision, files[at] ?? 0)
+      for (const { path, from } of revisions) texts.delete(from ?? path)
+      for (const { path, after } of revisions) if (after !== undefined) texts.set(path, after)
       timeline.add(commit, files)
     },
   }

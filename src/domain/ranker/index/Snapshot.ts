@@ -9,7 +9,7 @@ import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
 /** Part of every cache key. Raise it with any change to this layout, to `Names.scan` or to what the tables hold. */
-export const VERSION = 2
+export const VERSION = 3
 
 /** What the next snapshot is made from, so that only new blobs and commits are read. */
 export interface Sources {
@@ -26,7 +26,8 @@ export interface Sources {
 }
 
 const sourcesCodec = once(() => {
-  const [text, number] = [Schema.String, Schema.Number]
+  const text = Schema.String
+  const number = Schema.Number
   const status = Schema.Literals(["added", "modified", "deleted", "renamed"])
   const changes = Schema.Array(Schema.Struct({ status, path: text, from: Schema.optional(text) }))
   return Schema.fromJsonString(
@@ -40,7 +41,7 @@ const sourcesCodec = once(() => {
   )
 })
 
-const SECTIONS = ["names", "topics", "changes", "paths", "precedents", "sources"] as const
+const SECTIONS = ["names", "topics", "changes", "paths", "precedents", "additions", "sources"] as const
 type Section = (typeof SECTIONS)[number]
 /** Whether the clone is shallow, then where each section starts and the last one ends. */
 const HEADER_WORDS = 2 + SECTIONS.length
@@ -98,6 +99,7 @@ export const encode = (names: Uint32Array, sources: Sources, isShallow: boolean)
     changes: packLists(timeline.changes.map(({ roles, setsVersion, files }) => [roles, Number(setsVersion), ...files])),
     paths: packLists(paths.map(packText)),
     precedents: packLists(timeline.changes.map(({ id, subject }) => packText(`${id} ${subject}`))),
+    additions: packLists(timeline.changes.map(({ foldersAddedTo }) => packText(foldersAddedTo.join("\n")))),
     sources: packText(JSON.stringify({ ...sources, commits })),
   }
   const words = new Uint32Array(SECTIONS.reduce((sum, name) => sum + sections[name].length, HEADER_WORDS))
@@ -141,7 +143,10 @@ export const open = (readAt: ReadAt): Snapshot => {
     const [start] = boundsOf(name)
     return (offset, length) => words(start + offset, Math.min(length, MOST_WORDS_AT_ONCE))
   }
-  const [changes, paths, precedents] = [part("changes")(0, boundsOf("changes")[1]), part("paths"), part("precedents")]
+  const changes = part("changes")(0, boundsOf("changes")[1])
+  const paths = part("paths")
+  const precedents = part("precedents")
+  const additions = part("additions")
   const fileCount = paths(0, 1)[0] ?? 0
   const exists = (file: FileId): boolean => file >= 0 && file < fileCount
   return {
@@ -161,6 +166,7 @@ export const open = (readAt: ReadAt): Snapshot => {
         for (let at = start + 2; at < end; at++) files.push(changes[at] ?? 0)
         return { roles: changes[start] ?? 0, setsVersion: changes[start + 1] === 1, files }
       },
+      foldersAddedTo: (position) => textOf(listAt(additions, position)).split("\n").filter(Boolean),
       precedentAt: (position) => {
         const line = textOf(listAt(precedents, position))
         return { id: line.slice(0, line.indexOf(" ")), subject: line.slice(line.indexOf(" ") + 1) }

@@ -12,36 +12,46 @@ export const WINDOW = 4_000
 
 const SETS_VERSION = /\d+\.\d+\.\d+(?!\.?\w*x)|^\W*v?\d+\.\d+|\b(release|bump|version|prepare)\b.*\d\.\d/i
 
+interface Entry extends PastChange, Precedent {
+  readonly foldersAddedTo: ReadonlyArray<string>
+}
+
 export interface Timeline {
-  readonly changes: ReadonlyArray<PastChange & Precedent>
+  readonly changes: ReadonlyArray<Entry>
   readonly topics: ReadonlyMap<Name, ReadonlyArray<number>>
   /** `files` are the ids of the commit's files, which stay the same across a rename. */
   readonly add: (commit: Commit, files: ReadonlyArray<FileId>) => void
 }
 
 export const make = (): Timeline => {
-  const changes: Array<PastChange & Precedent> = []
+  const changes: Array<Entry> = []
   const topics = new Map<Name, Array<number>>()
   const places = new Map<string, Place>()
   return {
     changes,
     topics,
     add: (commit, files) => {
+      const isFirstBulkHere = files.length > BULK_CHANGES && topics.get(Topic.bulk)?.at(-1) !== changes.length
+      if (isFirstBulkHere) MultiMap.add(topics, Topic.bulk, changes.length)
       if (files.length === 0 || files.length > BULK_CHANGES) return
       const about = new Set(files.map(Topic.file))
+      const addedTo = new Set<string>()
       let roles = 0
-      for (const { path, status } of commit.changes) {
+      for (const { path, from, status } of commit.changes) {
         const place = places.get(path) ?? placeOf(path)
         places.set(path, place)
         roles |= bitOf(place.role)
         about.add(Topic.folder(place.folder))
+        if (from !== undefined) about.add(Topic.folder(placeOf(from).folder))
         if (status !== "added") continue
         about.add(Topic.additions(place.folder, place.extension))
+        if (place.folder === "") continue
         about.add(Topic.additions(`${parentOf(place.folder)}*/`, place.extension))
+        addedTo.add(place.folder)
       }
       for (const topic of about) MultiMap.add(topics, topic, changes.length)
       const { id, subject } = commit
-      changes.push({ id, subject, roles, setsVersion: SETS_VERSION.test(subject), files })
+      changes.push({ id, subject, roles, setsVersion: SETS_VERSION.test(subject), files, foldersAddedTo: [...addedTo] })
     },
   }
 }

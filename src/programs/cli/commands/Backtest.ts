@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { type Example, LABELS } from "../../../domain/mining/Backtest.ts"
+import { type Example, LABELS, LEAST_CASES } from "../../../domain/mining/Backtest.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Backtester from "../../../services/ranker/Backtester.ts"
 import * as Arguments from "../Arguments.ts"
@@ -11,9 +11,17 @@ import { data, type Line, type Lines, Output, print, printAside } from "../Outpu
 const exampleLines = (heading: string, examples: ReadonlyArray<Example>): Lines => [
   ...(examples.length > 0 ? ["", { text: heading, tone: "strong" } as const] : []),
   ...examples.flatMap(
-    ({ commit, subject, file, partner, counts }): Lines => [
+    ({ commit, subject, file, partner, counts, borneOutBy }): Lines => [
       { indent: 2, label: commit.slice(0, 7), tone: "quiet", text: Text.quote(subject, 70) },
       { indent: 10, text: `${Text.fileName(file)} without ${Text.fileName(partner)} (${counts})` },
+      ...(borneOutBy === undefined
+        ? []
+        : [
+            {
+              indent: 10,
+              text: `then changed in ${borneOutBy.commit.slice(0, 7)} ${Text.quote(borneOutBy.subject, 70)}`,
+            },
+          ]),
     ],
   ),
 ]
@@ -25,18 +33,19 @@ const toLines = (outcome: Backtester.Outcome): Lines => [
     const { count, of } = outcome[name]
     return {
       indent: 2,
-      label: Text.percent(count, of).padStart(6),
+      label: (of < LEAST_CASES ? "few" : Text.percent(count, of)).padStart(6),
       tone: "strong",
       text: `${label} (${count} of ${of})`,
     }
   }),
   ...exampleLines("Omissions that would have been caught", outcome.examples.caught),
-  ...exampleLines("Complete commits that would have drawn a warning", outcome.examples.warned),
-  ...exampleLines("Complete commits that would have been denied", outcome.examples.denied),
+  ...exampleLines("Warnings that a later commit bore out", outcome.examples.borneOut),
+  ...exampleLines("Other commits that would have drawn a warning", outcome.examples.warned),
+  ...exampleLines("Commits that would have been denied", outcome.examples.denied),
   "",
   {
     tone: "quiet",
-    text: "A merged branch counts as one commit. An omission is a real commit with one edited file put back, never its main one; a commit's omissions share a count of 1. Recorded rules are not replayed.",
+    text: `A merged branch counts as one commit. An omission is a real commit with an edited file put back, never its main one. A warning that no later commit bore out may be a false alarm, or an omission that is still there. Under ${LEAST_CASES} cases are too few for a percentage. Recorded rules are not replayed.`,
   },
 ]
 

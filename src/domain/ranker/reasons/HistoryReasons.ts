@@ -1,0 +1,77 @@
+/** States how often a partner joined a run of commits. Every commit of the run is counted, releases too. */
+import { isBookkeeping } from "../../mining/FileKind.ts"
+import * as Text from "../../Text.ts"
+import { type Corpus, idOf, Topic } from "../Corpus.ts"
+import type { Habit } from "../evidence/NewFiles.ts"
+import type { Precedents } from "../Fact.ts"
+import type { Subject } from "../Subject.ts"
+import { ageOf, type Framing, glob, inBrackets, type Setting } from "./Setting.ts"
+
+const LONGEST_SUBJECT = 60
+const DOUBT = 6
+const LEAST_SHARE = { Together: 0.25, Additions: 0.3, Folder: 0.35, Busy: 0.35 }
+const LARGE_COMMITS_ASIDE = "large commits aside"
+
+/** The smallest of the newest few, since it shows the link most plainly. A merge or a release is the last resort. */
+const example = (corpus: Corpus, joined: ReadonlyArray<number>): string => {
+  const [best] = joined
+    .slice(0, 8)
+    .map((position) => {
+      const commit = corpus.precedentAt(position)
+      const { files, setsVersion } = corpus.changeAt(position)
+      return { ...commit, cost: files.length + (/^Merge /.test(commit.subject) ? 100 : 0) + (setsVersion ? 50 : 0) }
+    })
+    .sort((left, right) => left.cost - right.cost)
+  return best === undefined
+    ? ""
+    : `, such as ${Text.visible(best.id.slice(0, 7))} ${Text.quote(best.subject, LONGEST_SUBJECT)}`
+}
+
+const commitsOf = ({ _tag, scope, member }: Precedents, count: number, { isUnderFile }: Framing): string => {
+  const commits = Text.count(count, "commit")
+  switch (_tag) {
+    case "Together":
+      return isUnderFile ? `its last ${commits}` : `the last ${commits} of ${Text.fileName(member.path)}`
+    case "Additions":
+      return `the last ${commits} that added ${glob(scope)}`
+    case "Folder":
+      return `the last ${commits} to files directly in ${scope === "" ? "the top folder" : Text.fileName(scope)}`
+    case "Busy":
+      return `the last ${commits} that changed any file`
+  }
+}
+
+/** What a run leaves out: commits newer than the index, and bulk commits, of which the index keeps only the places. */
+const limitsOf = (subject: Subject, run: ReadonlyArray<number>): string => {
+  const hasBulk = (subject.corpus.changesOf(Topic.bulk).at(-1) ?? -1) > (run.at(-1) ?? 0)
+  return inBrackets([...ageOf(subject), ...(hasBulk ? [LARGE_COMMITS_ASIDE] : [])])
+}
+
+/** Two files meet now and then by chance. A short run is doubted as if it had some more commits without the partner. */
+const isTelling = ({ _tag }: Precedents, together: number, outOf: number): boolean =>
+  together / (outOf + DOUBT) > LEAST_SHARE[_tag]
+
+export const precedents = (fact: Precedents, setting: Setting): string | undefined => {
+  const { subject, partner } = setting
+  const { corpus } = subject
+  // A changelog or a manifest may go with any change. That some other file is busy says nothing about this change.
+  if (fact._tag === "Busy" && !isBookkeeping(partner)) return undefined
+  const counts = (together: number, outOf: number, remarks: string): string | undefined =>
+    isTelling(fact, together, outOf)
+      ? `${fact._tag === "Together" ? "together" : "changed"} in ${together} of ${commitsOf(fact, outOf, setting)}${remarks}`
+      : undefined
+  if (fact.run === undefined) {
+    const stored = subject.storedHistory(fact.member.from ?? fact.member.path)
+    const remarks = inBrackets(["when last mined", LARGE_COMMITS_ASIDE])
+    return stored && counts(stored.partners.get(partner)?.length ?? 0, stored.sizes.length, remarks)
+  }
+  const id = idOf(corpus, partner)
+  const joined = fact.run.filter((position) => id !== undefined && corpus.changeAt(position).files.includes(id))
+  const words = counts(joined.length, fact.run.length, limitsOf(subject, fact.run))
+  return words && words + example(corpus, joined)
+}
+
+export const newFile = (subject: Subject, { among, joined }: Habit, framing: Framing): string => {
+  const commits = commitsOf(among, among.run.length, framing) + limitsOf(subject, among.run)
+  return `a new file was added there in ${joined.length} of ${commits}${example(subject.corpus, joined)}; this change adds none`
+}

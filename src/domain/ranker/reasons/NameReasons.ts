@@ -1,0 +1,98 @@
+/** States that a partner has a name from the diff, once the diff and both files' texts bear it out. */
+import * as Hunk from "../../change/Hunk.ts"
+import * as Text from "../../Text.ts"
+import type { Use } from "../Digest.ts"
+import type { FileMention, SharedName } from "../Fact.ts"
+import * as Names from "../Names.ts"
+import { isProse, placeOf } from "../Role.ts"
+import type { Member } from "../Subject.ts"
+import * as Search from "./Search.ts"
+import { here, type Setting, spell } from "./Setting.ts"
+
+const NOT_ONE_WORD = Names.LINE | Names.PHRASE | Names.PAIR | Names.VERSION
+/** A name that is in more other files than this, and that the change only edits around, points at none of them. */
+const MOST_HOLDERS = 6
+
+const linesOf = ({ hunks = [] }: Member, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>): string =>
+  hunks.flatMap(side).join("\n")
+
+/** Whether the touched file has lost every mention of it, and the change has not put it anywhere else. */
+const isRemoved = (member: Member, { subject }: Setting, word: string, pattern: RegExp): boolean => {
+  const after = member.status === "deleted" ? "" : member.after
+  return (
+    after !== undefined &&
+    Search.has(linesOf(member, Hunk.removed), Search.exactly(word)) &&
+    [after, ...subject.members.map((other) => linesOf(other, Hunk.added))].every(
+      (text) => !Search.has(text, pattern) && !Search.has(text, Search.exactly(word)),
+    )
+  )
+}
+
+/** Two files share these by chance: an ordinary word, a few words of a sentence, and a compound such as "well-known". */
+const isCommonplace = ({ text, flags }: Use, { place }: Member, { line }: Search.Occurrence): boolean => {
+  if (flags & (Names.PLAIN | Names.PHRASE)) return true
+  const isInSentence = isProse(place.role) || (flags & Names.IN_CODE) === 0
+  return (
+    isInSentence && /^[A-Za-z]+(-[a-z]+)+$/.test(text) && !line.includes(`\`${text}`) && !line.includes(`--${text}`)
+  )
+}
+
+const at = ({ partner }: Setting, { lineNumber }: Search.Occurrence): string =>
+  `${Text.fileName(partner)}:${lineNumber}`
+
+const declaration = (use: Use, member: Member, setting: Setting): string | undefined => {
+  const { partner, text = "" } = setting
+  if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(placeOf(partner).role)) return undefined
+  const found = Search.first(text, Search.exactly(use.text), Search.declares)
+  return (
+    found && `${at(setting, found)} declares ${spell(use.text)}, which is on a line changed ${here(member, setting)}`
+  )
+}
+
+export const sharedName = ({ name, relation, member, holders }: SharedName, setting: Setting): string | undefined => {
+  const { text = "" } = setting
+  const use = member.uses.get(name)
+  if (use === undefined) return undefined
+  if (relation === "defines") return declaration(use, member, setting)
+  const word = use.text.trim()
+  const pattern = use.flags & NOT_ONE_WORD ? Search.exactly(word) : Search.inAnyStyle(word)
+  const found = Search.first(text, Search.exactly(word)) ?? Search.first(text, pattern)
+  if (found === undefined || isCommonplace(use, member, found)) return undefined
+  const place = at(setting, found)
+  const isSpeltAlike = Search.has(found.spelling, Search.exactly(word))
+
+  if (relation === "removed" && isRemoved(member, setting, word, pattern)) {
+    const from = setting.isFileKnown ? "" : ` from ${Text.fileName(member.path)}`
+    return isSpeltAlike
+      ? `${place} still says ${spell(word)}, which this change removed${from}`
+      : `${place} says ${spell(found.spelling)}, and this change removed ${spell(word)}${from}`
+  }
+  const has = isSpeltAlike
+    ? `${place} also has ${spell(word)}`
+    : `${place} has ${spell(found.spelling)}, a spelling of ${spell(word)}`
+  const where = here(member, setting)
+  const isRedeclared =
+    relation === "redefined" &&
+    !isProse(member.place.role) &&
+    Search.first(linesOf(member, Hunk.removed), Search.exactly(word), Search.declares) !== undefined
+  if (isRedeclared) return `${has}, whose declaration changed ${where}`
+  if (holders > MOST_HOLDERS) return undefined
+  if (relation !== "nearby") return `${has}, which is on a line changed ${where}`
+  // A name that merely stands near the edit says little, but a whole line shows a copy of the edited code.
+  return use.flags & Names.LINE && use.isInContext ? `${has}, which is next to the edit ${where}` : undefined
+}
+
+/** A title that is one ordinary word may be there by chance, so it counts only as part of a path. */
+export const fileMention = ({ _tag, member }: FileMention, setting: Setting): string | undefined => {
+  const { text = "" } = setting
+  const path = _tag === "Orphaned" ? (member.from ?? member.path) : member.path
+  const { title, folder } = placeOf(path)
+  const isInPath = (line: string, word: string): boolean => !Search.isOrdinaryWord(word) || line.includes(`/${word}`)
+  const found =
+    Search.first(text, Search.exactly(path.slice(folder.length))) ?? Search.first(text, Search.exactly(title), isInPath)
+  if (found === undefined) return undefined
+  const place = at(setting, found)
+  if (_tag === "Mentions") return `${place} mentions ${spell(found.spelling)}, the name of ${Text.fileName(path)}`
+  const fate = member.from === undefined ? "removed" : "moved"
+  return `${place} still says ${spell(found.spelling)}, and this change ${fate} ${Text.fileName(path)}`
+}

@@ -1,0 +1,38 @@
+/** What a fact is checked against, and how its words will be shown. */
+import * as Text from "../../Text.ts"
+import type { Member, Subject } from "../Subject.ts"
+
+export interface Framing {
+  /** The words are shown under the touched file, which is then "it". */
+  readonly isUnderFile: boolean
+  /** The reader knows which touched file is meant, which is then "here". */
+  readonly isFileKnown: boolean
+}
+
+export interface Setting extends Framing {
+  readonly subject: Subject
+  readonly partner: string
+  /** The partner as it now is. Undefined if it cannot be read as text. */
+  readonly text: string | undefined
+}
+
+const LONGEST_NAME = 60
+
+export const spell = (name: string): string =>
+  /^[\w.-]+$/.test(name) ? Text.cap(name, LONGEST_NAME) : Text.quote(name.trim(), LONGEST_NAME)
+
+/** The files that the index files under one folder and extension. */
+export const glob = (pattern: string): string => {
+  const shown = /^[\w@+=./*-]{1,100}$/.test(pattern) ? pattern : Text.quote(pattern, 100)
+  return pattern.endsWith("*") ? `extensionless ${shown}` : shown
+}
+
+export const here = ({ path }: Member, { isFileKnown }: Framing): string =>
+  isFileKnown ? "here" : `in ${Text.fileName(path)}`
+
+/** Says from which commit a count dates, where the index may be behind. */
+export const ageOf = ({ asOf }: Subject): ReadonlyArray<string> =>
+  asOf === undefined ? [] : [`as of ${Text.visible(asOf.slice(0, 7))}`]
+
+export const inBrackets = (remarks: ReadonlyArray<string>): string =>
+  remarks.length === 0 ? "" : ` (${remarks.join(", ")})`
