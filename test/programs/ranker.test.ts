@@ -117,6 +117,20 @@ it.each([
   expect(repo.git("count-objects", "-v")).toBe(objects)
 })
 
+it("goes by the artifact's history in a treeless clone", () => {
+  const origin = mined()
+  origin.git("config", "uploadpack.allowFilter", "true")
+  origin.git("clone", "-q", "--filter=tree:0", `file://${origin.root}`, "../clone")
+  expect(check(origin.at("../clone").write({ "a.c": "changed\n" })).missing).toEqual(["b.c"])
+})
+
+it.each(["ls-tree", "--no-walk=unsorted", "--is-shallow-repository"])("does not pass when git %s fails", (word) => {
+  const repo = addCode(mined())
+  Fs.rmSync(repo.path(CACHE), { recursive: true })
+  const env = fakeGit(repo, `case " $* " in *" ${word} "*) exit 128;; esac\nPATH=${repo.env.PATH} exec git "$@"`)
+  expect(repo.wjson(["check", "--fail-on", "warn"], { env }).code).toBe(1)
+})
+
 it("says nothing where only rules are recorded", () => {
   expect(check(addCode(project({ [ARTIFACT]: artifact() })))).toMatchObject({ missing: [], leads: [] })
 })

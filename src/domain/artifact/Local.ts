@@ -13,6 +13,7 @@ export interface Mined {
   readonly generated: Members & { readonly basisRevision?: string; readonly generatedAt?: string }
   readonly index: () => ReadonlySet<string>
   readonly notes?: ReadonlyArray<string>
+  readonly failure?: string
 }
 
 const LINE_FEED = 10
@@ -50,12 +51,12 @@ const joined = new WeakMap<Mined, { readonly own: Workspace; readonly workspace:
 export const under = (committed: Workspace | undefined, local: Mined): Workspace => {
   const [own, known] = [committed ?? noRules(), joined.get(local)]
   if (known?.own === own) return known.workspace
-  const { generated, index, notes = [] } = local
+  const { generated, index, notes = [], failure } = local
   const workspace = {
     ...own,
     basis: generated.basisRevision,
     generatedAt: generated.generatedAt,
-    mined: { ...(Stored.read(generated, own.recorded.exclude(), []) ?? own.mined), localNotes: notes },
+    mined: { ...(Stored.read(generated, own.recorded.exclude(), []) ?? own.mined), localNotes: notes, failure },
     index,
     frameworks: () => Descriptive.readFrameworks(generated.frameworkManifest),
   }

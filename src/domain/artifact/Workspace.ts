@@ -38,6 +38,8 @@ export interface MinedRules {
   readonly model?: Pick<Model, "historyOf">
   /** Set if they are from the user's cache. They refresh themselves, so these notes stand in for their age. */
   readonly localNotes?: ReadonlyArray<string>
+  /** A sentence with the cause, if git failed while they were being mined locally. */
+  readonly failure?: string | undefined
   readonly problems: () => ReadonlyArray<Problem>
 }
 

@@ -17,6 +17,8 @@ export interface Advice {
   readonly why: string
   /** A missing partner warns. It may also deny, where its touched file is fragile, only if it passes a stricter bar. */
   readonly level: "lead" | "missing" | "may deny"
+  /** Earlier work on the partner cannot have met it: it is about this change's own names, or asks for a new file. */
+  readonly needsOwnEdit: boolean
 }
 
 export interface Options {
@@ -73,7 +75,7 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
     .map((habit): Advice => {
       const level = habit.isSure && hasFloors ? "missing" : "lead"
       const why = newFile(subject, habit, framingOf(level))
-      return { file: habit.among.member.path, partner: habit.folder, why, level }
+      return { file: habit.among.member.path, partner: habit.folder, why, level, needsOwnEdit: true }
     })
 
   const hopefuls = Ranking.of(Candidates.of(subject, habits, isWhole ? undefined : DEPTH_FOR_AN_EDIT))
@@ -91,7 +93,8 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
     const asLead = reasonAs("lead")
     const level = levelOf(scored, asLead?.floors ?? [])
     const reason = level === "lead" ? asLead : reasonAs(level)
-    return reason === undefined ? [] : [{ file: reason.file, partner, why: reason.why, level }]
+    if (reason === undefined) return []
+    return [{ file: reason.file, partner, why: reason.why, level, needsOwnEdit: reason.isAboutText }]
   }
 
   return {

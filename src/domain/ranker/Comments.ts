@@ -31,20 +31,26 @@ const syntaxOf = ({ role, extension }: Place): Syntax => {
   )
 }
 
-/** The line that opened a comment or string of several lines, if the text ends inside one. */
-const openerIn = (text: string, [open, close]: readonly [string, string]): ReadonlyArray<string> => {
-  const at = text.lastIndexOf(open)
-  const isOpen = open === close ? text.split(open).length % 2 === 0 : at > text.lastIndexOf(close)
-  return isOpen ? text.slice(text.lastIndexOf("\n", at) + 1).split("\n", 1) : []
+/** For each line of a text, the earlier line that opened the comment or string of several lines in which it starts. */
+const openersIn = (text: string, [open, close]: readonly [string, string]): ReadonlyArray<string | undefined> => {
+  const openerAfter = (line: string, opener: string | undefined): string | undefined => {
+    if (open === close) return line.split(open).length % 2 === 1 ? opener : opener === undefined ? line : undefined
+    if (line.lastIndexOf(open) > line.lastIndexOf(close)) return line
+    return line.includes(close) ? undefined : opener
+  }
+  const openers: Array<string | undefined> = [undefined]
+  for (const line of text.split("\n")) openers.push(openerAfter(line, openers.at(-1)))
+  return openers
 }
 
 /** `after` is the whole new text. Without it, a hunk is taken to start outside any comment. */
 export const areAllThatChanges = (place: Place, hunks: ReadonlyArray<Hunk>, after = ""): boolean => {
   const { tokens, block } = syntaxOf(place)
+  const openers = block ? openersIn(after, block) : []
   return hunks.every(({ afterStart, lines }) => {
-    const opener = block ? openerIn(after.split("\n", Math.max(0, afterStart - 1)).join("\n"), block) : []
+    const opener = openers[afterStart - 1] ?? ""
     const codeWithout = (mark: string): string =>
-      [...opener, ...lines.filter((line) => line[0] !== mark).map((line) => line.slice(1))]
+      [opener, ...lines.filter((line) => line[0] !== mark).map((line) => line.slice(1))]
         .join("\n")
         .replace(tokens, (_, string: unknown) => (typeof string === "string" ? string : ""))
     return codeWithout("+") === codeWithout("-")

@@ -56,8 +56,6 @@ export interface Digest extends TouchedFile {
 
 /** No further names are read from one file's diff past this many changed lines. */
 const MOST_LINES = 1_500
-/** Telling a comment from code reads the file once for each hunk. */
-const MOST_INERT_HUNKS = 500
 const MOST_TEXTS = 12
 
 const BRANCH = /\b(if|unless|case|when|catch|except|throw|raise)\b|&&|\|\|/
@@ -130,7 +128,7 @@ const of = (file: TouchedFile): Digest => {
   const hunks = edits && Indentation.withoutKeptLines(edits)
   const lines = (hunks ?? []).flatMap((hunk) => hunk.lines)
   const uses = usesIn(hunks ?? [])
-  const mayBeInert = file.status === "modified" && edits !== undefined && edits.length <= MOST_INERT_HUNKS
+  const mayBeInert = file.status === "modified" && edits !== undefined
   return {
     ...file,
     hunks,

@@ -10,7 +10,7 @@ import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
-import { Git, orNo } from "../git/Git.ts"
+import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
 import { Settings } from "../system/Settings.ts"
@@ -90,7 +90,7 @@ export const request = Effect.fn("LocalMiner.request")(function* (
   return mined
 })
 
-/** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, a note says so. */
+/** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, the rules say why. */
 export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
   LocalRules.LocalRules,
   Effect.gen(function* () {
@@ -99,8 +99,9 @@ export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
     const read = yield* LocalRules.makeReader
 
     const current = Effect.fn("LocalMiner.current")(function* (wanted: LocalRules.Wanted) {
-      const args = ["rev-list", "--parents", `--max-count=${Anchor.SHORT_HISTORY}`, "HEAD", "--"]
-      const commits = Anchor.pathFromHead((yield* orNo(git.run(wanted.checkout, args))) ?? "")
+      // Before the first commit there is no HEAD, and the list is then empty.
+      const args = ["rev-list", "--parents", "--ignore-missing", `--max-count=${Anchor.SHORT_HISTORY}`, "HEAD", "--"]
+      const commits = Anchor.pathFromHead(yield* git.run(wanted.checkout, args))
       const idOf = yield* idsFor(wanted)
       // Only `mine --local` leaves an entry that is newer than the anchor.
       for (const id of commits.map(idOf)) {
@@ -114,9 +115,10 @@ export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
     return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* LocalRules.wantedIn(checkout, found)
       if (wanted === undefined) return found
-      const mined = yield* Effect.catch(current(wanted), ({ message }) =>
-        Effect.succeed({ ...Local.nothingYet(wanted.budgetPercent), notes: [`Nothing could be mined. ${message}`] }),
-      )
+      const mined = yield* Effect.catchTag(current(wanted), ["GitError", "HistoryIncomplete"], ({ message }) => {
+        const failure = `Nothing could be mined. ${message}`
+        return Effect.succeed({ ...Local.nothingYet(wanted.budgetPercent), failure, notes: [failure] })
+      })
       return LocalRules.rulesFrom(wanted, mined)
     }, Effect.provideContext(context))
   }),

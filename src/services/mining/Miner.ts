@@ -58,7 +58,9 @@ const make = Effect.gen(function* () {
   const frameworksAt = Effect.fn("Miner.frameworksAt")(function* ({ root, commit }: Scope, { tree }: Past) {
     const texts = new Map<string, string>()
     for (const name of Frameworks.MANIFESTS.filter((manifest) => tree.has(manifest))) {
-      const text = yield* repository.fileAt(root, commit, `./${name}`).pipe(Log.orElse(name, undefined))
+      const text = yield* repository
+        .fileAt(root, commit, `./${name}`)
+        .pipe(Effect.catchTag("GitError", Log.noting(name, undefined)))
       texts.set(name, text ?? "")
     }
     return Frameworks.detect(texts)

@@ -8,12 +8,12 @@ import * as Effect from "effect/Effect"
 import * as Hash from "../../domain/Hash.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Product from "../../domain/Product.ts"
+import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
 import { FileLock } from "../system/FileLock.ts"
-import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 import * as LocalRules from "./LocalRules.ts"
@@ -21,48 +21,73 @@ import * as LocalRules from "./LocalRules.ts"
 /** The job runs this often even if HEAD stands still, and so mends an index that was damaged or pruned. */
 const RECHECK_MILLIS = 60 * 60_000
 
+const periodOf = (now: number): string => String(Math.floor(now / RECHECK_MILLIS))
+
 const noteOf = ({ root }: Rules): readonly [kind: string, id: string] => ["upkeep", Hash.toName(root)]
 
 /** All that the job depends on. The job leaves this as its note, and need not run again while it holds. */
 const stateOf = ({ workspace }: Rules, head: string, now: number): string =>
-  Hash.toName(
-    JSON.stringify([
-      Product.version,
-      head,
-      workspace.basis,
-      workspace.recorded.exclude(),
-      Math.floor(now / RECHECK_MILLIS),
-    ]),
-  )
+  Hash.toName(JSON.stringify([Product.version, head, workspace.basis, workspace.recorded.exclude(), periodOf(now)]))
 
-/** Starts the job at low priority if it is due, and does not wait for it. `rules` include the local ones. */
-export const request = Effect.fnUntraced(
-  function* (rules: Rules) {
-    const { checkout, root, workspace } = rules
-    if (checkout === undefined || workspace.mined.run === undefined) return
-    const [cache, repository, settings] = [yield* RepositoryCache, yield* Repository, yield* Settings]
-    const head = yield* repository.resolve(checkout, "HEAD")
-    const note = yield* cache.read(checkout, ...noteOf(rules))
-    if (head === undefined || note?.toString() === stateOf(rules, head, yield* Clock.currentTimeMillis)) return
-    const args = [Path.join(settings.runtimeFolder, Runtime.CLI), "mine", "--background"]
-    yield* Subprocess.detach({ program: process.execPath, args, cwd: root, env: settings.env })
-  },
-  Log.orElse("the background job", undefined),
-)
+/** The entry in which the job leaves the present period if the cache could not take its results. */
+const UNSAVED = ["upkeep", "unsaved"] as const
+
+const unwritable = (folder: string): string =>
+  `The cache folder ${Text.fileName(folder)} is full or cannot be written, so git history is not used. Make room there or set XDG_CACHE_HOME, or switch wjson off here with git config wjson.off true.`
+
+/**
+ * Starts the job at low priority if it is due, and does not wait for it. `rules` include the local ones. If the cache
+ * cannot keep what the job makes, it starts nothing and gives a sentence for the user.
+ */
+export const request = Effect.fnUntraced(function* (rules: Rules) {
+  const { checkout, root, workspace } = rules
+  if (checkout === undefined || workspace.mined.run === undefined) return undefined
+  const cache = yield* RepositoryCache
+  const repository = yield* Repository
+  const settings = yield* Settings
+  const now = yield* Clock.currentTimeMillis
+  const head = yield* repository.resolve(checkout, "HEAD")
+  const note = yield* cache.read(checkout, ...noteOf(rules))
+  if (head === undefined || note?.toString() === stateOf(rules, head, now)) return undefined
+  const hasFailedLately = (yield* cache.read(checkout, ...UNSAVED))?.toString() === periodOf(now)
+  // Emptying the entry also shows whether the cache can be written at all.
+  if (hasFailedLately || !(yield* cache.write(checkout, ...UNSAVED, Buffer.alloc(0))))
+    return unwritable(settings.cacheFolder())
+  const args = [Path.join(settings.runtimeFolder, Runtime.CLI), "mine", "--background"]
+  yield* Subprocess.detach({ program: process.execPath, args, cwd: root, env: settings.env })
+  return undefined
+})
+
+/** Whether the cache lacks the local rules that were just mined. Their id begins with their commit. */
+const lacksMined = Effect.fnUntraced(function* (
+  wanted: LocalRules.Wanted | undefined,
+  { workspace: { basis } }: Rules,
+) {
+  if (wanted === undefined || basis === undefined) return false
+  const cache = yield* RepositoryCache
+  return !(yield* cache.ids(wanted.checkout, wanted.kind)).some((id) => id.startsWith(basis))
+})
 
 /** The job itself, for the artifact that was found, if any. It does nothing while another is at work in the repository. */
 export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: Rules | undefined) {
-  const [cache, locks, ranker, repository] = [yield* RepositoryCache, yield* FileLock, yield* Ranker, yield* Repository]
+  const cache = yield* RepositoryCache
+  const locks = yield* FileLock
+  const ranker = yield* Ranker
+  const repository = yield* Repository
   const withLocal = yield* LocalRules.LocalRules
   const wanted = yield* LocalRules.wantedIn(checkout, found)
   const unmined = wanted === undefined ? found : LocalRules.rulesFrom(wanted, undefined)
   const head = yield* repository.resolve(checkout, "HEAD")
   if (head === undefined || unmined?.workspace.mined.run === undefined) return
   const job = Effect.gen(function* () {
-    const [, rules = unmined] = yield* Effect.all([ranker.prepare(unmined), withLocal(checkout, found)], {
-      concurrency: 2,
-    })
-    yield* cache.write(checkout, ...noteOf(rules), Buffer.from(stateOf(rules, head, yield* Clock.currentTimeMillis)))
+    const { index, rules = unmined } = yield* Effect.all(
+      { index: ranker.prepare(unmined), rules: withLocal(checkout, found) },
+      { concurrency: 2 },
+    )
+    const now = yield* Clock.currentTimeMillis
+    if (index.isUnsaved || (yield* lacksMined(wanted, rules)))
+      yield* cache.write(checkout, ...UNSAVED, Buffer.from(periodOf(now)))
+    else yield* cache.write(checkout, ...noteOf(rules), Buffer.from(stateOf(rules, head, now)))
   })
   yield* locks.ifFree(yield* cache.fileFor(checkout, "upkeep", "lock"), job)
 })

@@ -22,8 +22,6 @@ export interface Outcome extends Backtest.Score {
 
 export interface Options {
   readonly budgetPercent: number
-  /** The most changes to replay. */
-  readonly most?: number
   readonly onProgress: (done: number, total: number) => void
 }
 
@@ -44,12 +42,14 @@ export const run = Effect.fn("Backtester.run")(
   function* (
     scope: Scope,
     past: Past,
-    { budgetPercent, most = MOST_REPLAYED, onProgress }: Options,
+    { budgetPercent, onProgress }: Options,
   ): Effect.fn.Return<Outcome, GitError, Objects> {
     const objects = yield* Objects
-    const { commit: newest, isShallow } = yield* objects.resolve(scope, scope.commit)
-    const line = yield* Indexer.lineOf(scope, newest, WINDOW + most, isShallow)
-    const tested = Math.min(most, line.length - Math.max(1, Math.floor(line.length * (1 - Backtest.TESTED_SHARE))))
+    const tip = yield* objects.resolve(scope, scope.commit)
+    const line =
+      tip === undefined ? [] : yield* Indexer.lineOf(scope, tip.commit, WINDOW + MOST_REPLAYED, tip.isShallow)
+    const untested = Math.max(1, Math.floor(line.length * (1 - Backtest.TESTED_SHARE)))
+    const tested = Math.min(MOST_REPLAYED, line.length - untested)
     const trial = Trial.make(budgetPercent)
     let done = 0
     let fragile: ReadonlySet<string> = new Set()

@@ -11,6 +11,9 @@ import { isRefusal, Objects, type Renames, type Scope } from "./Objects.ts"
 type Files = Pick<Snapshot.Sources, "files">
 type History = Pick<Snapshot.Sources, "commits" | "renames">
 
+/** All that a treeless clone can tell, since it lacks the folders of old commits. */
+const NO_HISTORY: History = { commits: [], renames: "exact" }
+
 export const readNames = Effect.fnUntraced(function* (
   scope: Scope,
   commit: string,
@@ -80,7 +83,12 @@ export const readHistory = Effect.fnUntraced(function* (
     for (const commit of yield* objects.commits(scope, unknown, renames)) known.set(commit.id, commit)
     return { renames, commits: ids.flatMap((id) => known.get(id) ?? []) }
   })
-  return yield* Effect.catchIf(read(earlier?.renames ?? "edited"), isRefusal, () => read("exact"))
+  return yield* read(earlier?.renames ?? "edited").pipe(
+    Effect.catchIf(isRefusal, () => read("exact")),
+    Effect.catchIf(isRefusal, (refusal) =>
+      Effect.flatMap(objects.isPartial(scope), (isPartial) => (isPartial ? Effect.succeed(NO_HISTORY) : refusal)),
+    ),
+  )
 })
 
 /** The first-parent line, oldest first. A shallow clone's oldest commit only seems to add every file, so it is dropped. */

@@ -16,6 +16,11 @@ export interface Scope {
   readonly exclude: ReadonlyArray<string>
 }
 
+export interface Tip {
+  readonly commit: string
+  readonly isShallow: boolean
+}
+
 export interface Blob {
   readonly id: string
   readonly size: number
@@ -42,6 +47,9 @@ const asLines = (items: ReadonlyArray<string>): string => `${items.join("\n")}\n
 
 export const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
 
+/** Git exits with 1 when it has looked and found nothing, and with a higher code when it fails. */
+const isNotFound = ({ reason }: GitError): boolean => reason._tag === "Exited" && reason.code === 1
+
 const make = Effect.gen(function* () {
   const git = yield* Git
 
@@ -58,12 +66,18 @@ const make = Effect.gen(function* () {
 
   return Objects.of({
     resolve: ({ root }, revision) =>
-      Effect.map(
-        git.run(root, ["rev-parse", "--is-shallow-repository", "--verify", `${revision}^{commit}`]),
-        (answer) => {
+      git.run(root, ["rev-parse", "--is-shallow-repository", "--verify", "--quiet", `${revision}^{commit}`]).pipe(
+        Effect.map((answer) => {
           const [isShallow, commit = ""] = answer.split("\n")
           return { commit, isShallow: isShallow === "true" }
-        },
+        }),
+        Effect.catchIf(isNotFound, () => Effect.undefined),
+      ),
+
+    isPartial: ({ root }) =>
+      git.run(root, ["config", "--get-regexp", "^(remote\\..*\\.promisor|extensions\\.partialclone)$"]).pipe(
+        Effect.as(true),
+        Effect.catchIf(isNotFound, () => Effect.succeed(false)),
       ),
 
     isWithin: Effect.fnUntraced(function* ({ root }, revision, most) {
@@ -76,9 +90,14 @@ const make = Effect.gen(function* () {
         "--",
       ])
       if (Number(commits) > most) return false
-      // The cap stops git early in a large tree, and that failure means no.
-      const files = yield* git.run(root, ["ls-tree", "-r", "-z", "--name-only", revision], { bytes: 200 * most })
-      return files.split("\0").length <= most + 1
+      // The cap stops git early in a large tree.
+      return yield* git.run(root, ["ls-tree", "-r", "-z", "--name-only", revision], { bytes: 200 * most }).pipe(
+        Effect.map((files) => files.split("\0").length <= most + 1),
+        Effect.catchIf(
+          ({ reason }) => reason._tag === "Flooded",
+          () => Effect.succeed(false),
+        ),
+      )
     }),
 
     tree: Effect.fnUntraced(function* (scope, commit) {
@@ -111,7 +130,8 @@ const make = Effect.gen(function* () {
 
     eachText: ({ root }, blobs, visit) =>
       Effect.suspend(() => {
-        let [next, received] = [0, 0]
+        let next = 0
+        let received = 0
         let pending: Array<Buffer> = []
         /** Each answer is a line of the id, the type and the size, then the content and a newline. */
         const lengthOf = ({ id, size }: Blob): number => `${id} blob ${size}\n`.length + size + 1
@@ -169,10 +189,10 @@ const make = Effect.gen(function* () {
 export class Objects extends Context.Service<
   Objects,
   {
-    readonly resolve: (
-      scope: Scope,
-      revision: string,
-    ) => Effect.Effect<{ readonly commit: string; readonly isShallow: boolean }, GitError>
+    /** Undefined if there is no such commit, as before the first one. */
+    readonly resolve: (scope: Scope, revision: string) => Effect.Effect<Tip | undefined, GitError>
+    /** Whether this is a partial clone, which lacks some objects on purpose. */
+    readonly isPartial: (scope: Scope) => Effect.Effect<boolean, GitError>
     /** Whether there are at most this many first-parent commits, and as many files. */
     readonly isWithin: (scope: Scope, revision: string, most: number) => Effect.Effect<boolean, GitError>
     /** In path order. */

@@ -10,9 +10,10 @@ import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Rules, Suggestion } from "../../domain/verdict/Verdict.ts"
 import type { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { type Change, isWhole } from "../change/Change.ts"
-import type { Git } from "../git/Git.ts"
+import type { Git, GitError } from "../git/Git.ts"
 import { Disk } from "../system/Disk.ts"
-import { Indexes } from "./Indexes.ts"
+import * as Log from "../system/Log.ts"
+import { Indexes, NOT_READY } from "./Indexes.ts"
 import { Objects, type Scope } from "./Objects.ts"
 import * as Reading from "./Reading.ts"
 
@@ -21,7 +22,7 @@ export interface Suggestions {
   readonly missing: ReadonlyArray<Suggestion>
   /** Further files worth a look, best first. */
   readonly leads: ReadonlyArray<Suggestion>
-  /** A whole change was to be ranked, but no index was ready, and the artifact has no history of its files. */
+  /** History could not judge a turn: its index is not ready yet, and nothing mined knows the touched files. */
   readonly lacksHistory?: boolean
 }
 
@@ -59,8 +60,8 @@ const make = Effect.gen(function* () {
       const digests = yield* Reading.digests(rules.root, change, keys)
       if (Advice.needsNothing(digests)) return NOTHING
       const scope = scopeOf(rules)
-      const snapshot = scope && (yield* indexFor(scope, change))
-      const subject = Sources.subjectOf(digests, snapshot, model?.historyOf)
+      const index = scope && (yield* indexFor(scope, change))
+      const subject = Sources.subjectOf(digests, index === NOT_READY ? undefined : index, model?.historyOf)
       const draft = Advice.draft(subject, { budgetPercent: run.budgetPerMille / 10, isWhole: isWhole(change) })
       const texts = new Map<string, string | undefined>()
       for (const key of draft.filesToRead.filter(Key.isKey))
@@ -80,19 +81,26 @@ const make = Effect.gen(function* () {
         })
       }
       const missing = isWhole(change) ? suggestions.filter(({ isStrong }) => isStrong) : []
-      const hasHistory = snapshot !== undefined || keys.some((key) => model?.historyOf(key) !== undefined)
-      return { missing, leads: suggestions.slice(missing.length), lacksHistory: isWhole(change) && !hasHistory }
+      const lacksHistory = index === NOT_READY && keys.every((key) => model?.historyOf(key) === undefined)
+      return { missing, leads: suggestions.slice(missing.length), lacksHistory }
     },
     Effect.scoped,
     // An edit reads the index with no checksum, so damage to it can show as anything.
-    Effect.catchDefect((defect) => Effect.as(Effect.logDebug(`ignored: ranking: ${String(defect)}`), NOTHING)),
+    (ranking, _rules, change) =>
+      change.source === "edit"
+        ? Effect.catchDefect(ranking, (defect) => Log.noting("ranking", NOTHING)({ message: String(defect) }))
+        : ranking,
   )
 
   return Ranker.of({
     rank,
     prepare: (rules) => {
       const scope = scopeOf(rules)
-      return scope === undefined ? Effect.void : Effect.asVoid(indexes.at(scope, "HEAD"))
+      return (scope === undefined ? Effect.undefined : indexes.at(scope, "HEAD")).pipe(
+        // No verdict depends on this: whoever needs the index builds it again, and then reports the failure.
+        Effect.catchTag("GitError", Log.noting("the ranker's index", undefined)),
+        Effect.map((index) => ({ isUnsaved: index?.isUnsaved === true })),
+      )
     },
   })
 })
@@ -101,9 +109,13 @@ export class Ranker extends Context.Service<
   Ranker,
   {
     /** `touched` holds the keys of the change's files that these rules own. An edit gets only strong leads. */
-    readonly rank: (rules: Rules, change: Change, touched: ReadonlyArray<Key.Key>) => Effect.Effect<Suggestions>
-    /** Brings the index up to HEAD. */
-    readonly prepare: (rules: Rules) => Effect.Effect<void>
+    readonly rank: (
+      rules: Rules,
+      change: Change,
+      touched: ReadonlyArray<Key.Key>,
+    ) => Effect.Effect<Suggestions, GitError>
+    /** Brings the index up to HEAD, and says if the cache could not take it. */
+    readonly prepare: (rules: Rules) => Effect.Effect<{ readonly isUnsaved: boolean }>
   }
 >()("workspacejson-codex/services/Ranker") {
   static readonly layerNoDeps: Layer.Layer<Ranker, never, Disk | Git | RepositoryCache> = Layer.effect(

@@ -45,7 +45,7 @@ export const isGenerated = Effect.fnUntraced(function* (
   for (let folder = path; folder !== checkout && folder !== Path.dirname(folder); ) {
     folder = Path.dirname(folder)
     const attributes = yield* orAbsent(disk.readText(Path.join(folder, ".gitattributes"))).pipe(
-      Log.orElse(".gitattributes", undefined),
+      Effect.catchTag("DiskError", Log.noting(".gitattributes", undefined)),
     )
     const verdict = Generated.byAttributes(attributes ?? "", Key.relativeTo(folder, path))
     if (verdict !== undefined) return verdict

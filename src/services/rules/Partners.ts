@@ -61,19 +61,20 @@ const unmetPatterns = Effect.fnUntraced(function* (
   if (untouched.length === 0) return untouched
   // Git cannot show a change to an ignored file, so demanding one would be a deny with no end.
   const repository = yield* Repository
-  const askIgnored =
-    checkout === undefined ? Effect.succeed([]) : repository.ignoredAmong(root, untouched.map(Pattern.sampleOf))
+  const askIgnored: Effect.Effect<ReadonlyArray<string>, GitError> = checkout === undefined
+    ? Effect.succeed([])
+    : repository.ignoredAmong(root, untouched.map(Pattern.sampleOf))
   const isOnDisk = change.source === "edit" || change.source === "turn" || change.source === "working tree"
   const [earlier, inSubmodules, ignored] = yield* Effect.all(
     [
       change.earlier(untouched.map((pattern) => Path.resolve(root, Pattern.baseOf(pattern)))),
       workInSubmodules(rules, isOnDisk ? untouched : []),
-      Log.orElse("which patterns git ignores", [])(askIgnored),
+      Effect.catchTag(askIgnored, "GitError", Log.noting("which patterns git ignores", [])),
     ],
     { concurrency: "unbounded" },
   )
   return unmetAmong(root, untouched, [...earlier, ...inSubmodules]).filter(
-    (pattern) => !ignored.some((name) => name === Pattern.sampleOf(pattern)),
+    (pattern) => !ignored.some((name: string) => name === Pattern.sampleOf(pattern)),
   )
 })
 

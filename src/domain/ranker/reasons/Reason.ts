@@ -16,9 +16,13 @@ export interface Reason {
   readonly file: string
   /** Printable. */
   readonly why: string
+  /** It is about a name that the partner lacks or still has at this moment, and not about a habit. */
+  readonly isAboutText: boolean
   /** The floors that the candidate reaches by this evidence. */
   readonly floors: ReadonlyArray<Floors.Floor>
 }
+
+const ABOUT_TEXT: ReadonlySet<Fact["_tag"]> = new Set(["Family", "Removed", "Orphaned"])
 
 const inWords = (fact: Fact, setting: Setting): string | undefined => {
   switch (fact._tag) {
@@ -45,7 +49,8 @@ export const of = (candidate: Candidate, setting: Setting): Reason | undefined =
     reached.filter((floor) => fact === facts.find(({ _tag }) => _tag === floor.fact))
   for (const fact of new Set([...facts.filter((each) => floorsOf(each).length > 0), ...facts])) {
     const why = inWords(fact, setting)
-    if (why !== undefined) return { file: fact.member.path, why, floors: floorsOf(fact) }
+    if (why !== undefined)
+      return { file: fact.member.path, why, isAboutText: ABOUT_TEXT.has(fact._tag), floors: floorsOf(fact) }
   }
   return undefined
 }
