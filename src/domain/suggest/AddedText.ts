@@ -55,7 +55,7 @@ export const guesses = (
   const families = Families.distinctiveIn(texts.get(path)?.split("\n") ?? [])
   return families.flatMap(({ text, names }) =>
     partners.flatMap((needs) => {
-      const coverage = Coverage.of("name", [...names], wordsIn(needs))
+      const coverage = Coverage.of("name", [...names.keys()], wordsIn(needs))
       const kept = together.get(needs) ?? []
       const countsMaySuffice = text.endsWith("_") && isNearCertain({ kept, occasions: kept })
       return coverage !== undefined || countsMaySuffice ? [{ text, needs, coverage }] : []

@@ -4,8 +4,8 @@ import { folded, WORD } from "./Coverage.ts"
 
 export interface Family {
   readonly text: string
-  /** Folded. */
-  readonly names: ReadonlySet<string>
+  /** Each name, folded, with one of its spellings in the file. */
+  readonly names: ReadonlyMap<string, string>
 }
 
 /** How a name begins: `ERR_` and `ERR_HTTP_` in `ERR_HTTP_TIMEOUT`. */
@@ -30,13 +30,21 @@ const markedIn = (line: string): ReadonlyArray<{ readonly text: string; readonly
     return [...prefixes, ...(DECLARATION.test(opening) ? [opening] : [])].map((text) => ({ text, word }))
   })
 
+/** These words as a family, or nothing if another file might hold them by chance. */
+export const ifDistinctive = (text: string, words: ReadonlyArray<string>): ReadonlyArray<Family> => {
+  const names = new Map(words.map((word) => [folded(word), word]))
+  const compounds = new Set(words.filter((word) => COMPOUND.test(word)))
+  return compounds.size >= LEAST_COMPOUNDS ? [{ text, names }] : []
+}
+
 /** The families whose names another file would not hold by chance. */
 export const distinctiveIn = (lines: ReadonlyArray<string>): ReadonlyArray<Family> =>
-  [...MultiMap.groupBy(lines.flatMap(markedIn), ({ text }) => text)].flatMap(([text, marked]) => {
-    const words = [...new Set(marked.map(({ word }) => word))]
-    const isDistinctive = words.filter((word) => COMPOUND.test(word)).length >= LEAST_COMPOUNDS
-    return isDistinctive ? [{ text, names: new Set(words.map(folded)) }] : []
-  })
+  [...MultiMap.groupBy(lines.flatMap(markedIn), ({ text }) => text)].flatMap(([text, marked]) =>
+    ifDistinctive(
+      text,
+      marked.map(({ word }) => word),
+    ),
+  )
 
 /** The folded names that this text marks. */
 export const namesIn = (lines: ReadonlyArray<string>, text: string): ReadonlySet<string> =>

@@ -13,28 +13,13 @@ import type { Suggestion } from "../../domain/suggest/Suggestion.ts"
 import * as Works from "../../domain/suggest/Works.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Git } from "../git/Git.ts"
-import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Past } from "./History.ts"
 import * as PastPatches from "./PastPatches.ts"
+import * as Texts from "./Texts.ts"
 
-const HEADER_BYTES = 2_000
-const MOST_TEXT_BYTES = 1024 * 1024
 /** The patches of each take one run of git. */
 const MOST_FILES_WITH_PATCHES = 60
-
-/** A file that cannot be read, or is too large, is left out. */
-const readTexts = Effect.fn("Suggester.readTexts")(function* (root: string, paths: ReadonlyArray<string>) {
-  const disk = yield* Disk
-  const texts = new Map<string, string>()
-  for (const path of new Set(paths)) {
-    yield* disk.readText(Key.toHost(root, path), MOST_TEXT_BYTES).pipe(
-      Effect.map((text) => texts.set(path, text)),
-      Effect.catchTag("DiskError", Log.noting(path, undefined)),
-    )
-  }
-  return texts
-})
 
 const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
   root: string,
@@ -43,7 +28,7 @@ const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
 ) {
   const git = yield* Git
   const candidates = AddedText.candidates(works, tree)
-  const texts = yield* readTexts(
+  const texts = yield* Texts.read(
     root,
     candidates.flatMap(({ path, partners }) => [path, ...partners]),
   )
@@ -77,18 +62,13 @@ const generated = Effect.fn("Suggester.generated")(function* (
   works: ReadonlyArray<Works.Work>,
   tree: ReadonlySet<string>,
 ) {
-  const disk = yield* Disk
-  const config = yield* readTexts(root, ["package.json", ".gitattributes"])
+  const config = yield* Texts.read(root, ["package.json", ".gitattributes"])
   const project = { tree, manifest: config.get("package.json") ?? "" }
   const attributes = config.get(".gitattributes") ?? ""
   const paths = new Set<string>()
   const suggestions: Array<Suggestion> = []
   for (const [path, past] of Generators.candidates(works, tree)) {
-    const opening = yield* disk.open(Key.toHost(root, path)).pipe(
-      Effect.flatMap((readAt) => Effect.try(() => new TextDecoder().decode(readAt(0, HEADER_BYTES)))),
-      Effect.scoped,
-      Effect.catchTag(["DiskError", "UnknownError"], Log.noting(path, "")),
-    )
+    const opening = yield* Texts.opening(root, path)
     if (!(Generators.isLockfile(path) || (byAttributes(attributes, path) ?? hasHeader(opening)))) continue
     paths.add(path)
     suggestions.push(...Generators.find(project, path, past, opening))
@@ -103,7 +83,7 @@ export const run = Effect.fn("Suggester.run")(function* (root: string, past: Pas
   const works = Works.of(past.commits, tree)
   const patterns = Patterns.of(tree)
   const habits = Habits.find(works, tree, patterns)
-  const texts = yield* readTexts(root, Needs.filesToRead(habits, tree))
+  const texts = yield* Texts.read(root, Needs.filesToRead(habits, tree))
   const outputs = yield* generated(root, works, tree)
   const isGenerated = (path: string): boolean =>
     outputs.paths.has(path) || (Key.isKey(path) && recorded?.generated(path) !== undefined)

@@ -2,17 +2,22 @@ import * as Clock from "effect/Clock"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
 import { dateOf } from "../../../domain/git/Log.ts"
 import type { Key } from "../../../domain/Key.ts"
 import type { Visit } from "../../../domain/mining/Lineage.ts"
 import * as Listing from "../../../domain/rules/Listing.ts"
 import type { KindName } from "../../../domain/rules/Recorded.ts"
+import * as NameLists from "../../../domain/suggest/NameLists.ts"
 import * as Text from "../../../domain/Text.ts"
 import type { CheckedEvidence, Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
+import * as Traits from "../../../services/explain/Traits.ts"
 import * as LocalMiner from "../../../services/mining/LocalMiner.ts"
 import { Miner } from "../../../services/mining/Miner.ts"
+import { Indexes } from "../../../services/ranker/Indexes.ts"
+import { Objects } from "../../../services/ranker/Objects.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import { EvidenceVerifier } from "../../../services/rules/EvidenceVerifier.ts"
 import * as Notes from "../../../services/rules/Notes.ts"
@@ -24,6 +29,7 @@ import { data, type Line, type Lines, print, section } from "../Output.ts"
 
 const COMMITS_SHOWN = 3
 const EARLIER_COMMITS_SHOWN = 6
+const LISTS_SHOWN = 8
 
 /** The opening line and the partners show these two kinds. Every other kind is listed as it words itself. */
 const SHOWN_APART: ReadonlyArray<KindName> = ["fragile", "group"]
@@ -75,6 +81,11 @@ const entryLines = (entry: Listing.Listed): Lines => [
   ...evidenceLines(entry.evidence, 4),
 ]
 
+const listLines = (lists: ReadonlyArray<NameLists.NameList>): Lines => [
+  ...lists.slice(0, LISTS_SHOWN).map((list): Line => ({ indent: 2, text: NameLists.describe(list) })),
+  ...(lists.length > LISTS_SHOWN ? [{ indent: 2, text: `and ${Text.number(lists.length - LISTS_SHOWN)} more` }] : []),
+]
+
 export const explain = Command.make(
   "explain",
   {
@@ -82,16 +93,22 @@ export const explain = Command.make(
     verify: Arguments.toggle("verify", "Re-run the git commands in the evidence"),
   },
   Effect.fn("explain")(function* ({ file, verify }) {
-    const [assessor, miner, rulebook, settings] = [yield* Assessor, yield* Miner, yield* Rulebook, yield* Settings]
+    const assessor = yield* Assessor
+    const miner = yield* Miner
+    const rulebook = yield* Rulebook
+    const settings = yield* Settings
     const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
     const key = yield* Arguments.keyIn(rules.root, file)
     const verifies = verify || settings.verify
     const fragility = yield* assessor.fragility(rules, key, verifies)
     const partners = yield* assessor.livePartners(rules, key)
     const entries = yield* entriesAbout(rules, key, verifies)
+    const traits = yield* Traits.of(rules, key)
+    const generated = traits.generated === undefined ? [] : [`It is generated: ${traits.generated}.`]
+    const lists = section("Files that list its names", listLines(traits.lists))
     if (fragility === undefined && partners.length === 0 && entries.length === 0) {
       yield* Arguments.existingKeyIn(rules.root, file)
-      return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`])
+      return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`, ...generated, ...lists])
     }
     const history = partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)
     const { visits, gaps } = yield* Effect.match(history, {
@@ -101,12 +118,14 @@ export const explain = Command.make(
     const notes = [...gaps, ...(yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules)))]
     yield* print([
       `${Text.fileName(key)} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
+      ...generated,
       ...section("Evidence", evidenceLines(fragility?.evidence ?? [], 2)),
       ...section("Rules", entries.filter(({ role }) => role === "rule").flatMap(entryLines)),
       ...section(
         "Partners",
         partners.flatMap((partner) => partnerLines(partner, visits)),
       ),
+      ...lists,
       ...section("Waivers", entries.filter(({ kind }) => kind === "waiver").flatMap(entryLines)),
       ...section("Dismissed", entries.filter(({ kind }) => kind === "dismissal").flatMap(entryLines)),
       ...(notes.length > 0 ? ["", ...notes] : []),
@@ -114,5 +133,5 @@ export const explain = Command.make(
   }),
 ).pipe(
   Command.withDescription("Show one file's rules, evidence and partners, with the commits behind them"),
-  Command.provide(LocalMiner.layerNoDeps),
+  Command.provide(Layer.merge(LocalMiner.layerNoDeps, Layer.provide(Indexes.layerNoDeps, Objects.layerNoDeps))),
 )

@@ -1,0 +1,47 @@
+/** What today's files say about one file, whether or not any rule names it. */
+import * as Effect from "effect/Effect"
+import type { Key } from "../../domain/Key.ts"
+import * as Generated from "../../domain/ranker/Generated.ts"
+import * as NameLists from "../../domain/suggest/NameLists.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Rules } from "../../domain/verdict/Verdict.ts"
+import * as Texts from "../mining/Texts.ts"
+import { Indexes } from "../ranker/Indexes.ts"
+import * as Reading from "../ranker/Reading.ts"
+import { Disk } from "../system/Disk.ts"
+
+const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: Rules, key: Key, text: string) {
+  if (rules.workspace.recorded.generated(key) !== undefined) return "a recorded rule says so"
+  if (!(yield* Reading.isGenerated(yield* Disk, rules, key, text))) return undefined
+  const notice = Generated.noticeIn(text)
+  if (notice !== undefined) return `its line ${notice.line} says ${Text.quote(notice.text)}`
+  return Generated.isLockfile(key) ? "it is a lockfile" : ".gitattributes marks it linguist-generated"
+})
+
+const listsOf = Effect.fn("Traits.listsOf")(function* ({ root, checkout, workspace }: Rules, key: Key, text: string) {
+  const indexes = yield* Indexes
+  const families = NameLists.familiesIn(text)
+  if (checkout === undefined || families.length === 0) return []
+  const index = yield* indexes.at({ root, checkout, exclude: workspace.recorded.exclude() }, "HEAD")
+  if (index === undefined) return []
+  const others = families.flatMap((family) => NameLists.candidates(index.corpus, family)).filter((path) => path !== key)
+  return NameLists.find(families, yield* Texts.read(root, others))
+})
+
+export interface Traits {
+  /** What marks the file as generated, in words. Undefined if nothing does. */
+  readonly generated: string | undefined
+  readonly lists: ReadonlyArray<NameLists.NameList>
+}
+
+export const of = Effect.fn("Traits.of")(function* (
+  rules: Rules,
+  key: Key,
+): Effect.fn.Return<Traits, never, Disk | Indexes> {
+  const whole = (yield* Texts.read(rules.root, [key])).get(key)
+  return {
+    // A file that is too large to read whole may still open with a generator's notice.
+    generated: yield* whyGenerated(rules, key, whole ?? (yield* Texts.opening(rules.root, key))),
+    lists: yield* listsOf(rules, key, whole ?? ""),
+  }
+})
