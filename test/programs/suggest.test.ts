@@ -152,6 +152,14 @@ it("finds the list, the test and the page that each new file needs", () => {
   expect(claims(repo)).toEqual(["A new file in lib/rules/ needs lib/index.js and docs/rules/ and tests/rules/"])
 })
 
+it("asks for the list only when a module's folder is new, and not for each later file in it", () => {
+  const repo = repeating((round) => [
+    { [`src/plugins/tool${round}/index.ts`]: "plugin", "package.json": `"./tool${round}"` },
+    ...(round % 4 === 0 ? [{ [`src/plugins/tool${round}/helper.ts`]: "helper" }] : []),
+  ])
+  expect(claims(repo)).toEqual(["A new file matching src/plugins/*/index.ts needs package.json"])
+})
+
 it("counts a release among the commits that a rule would have stopped", () => {
   const repo = historyOf(({ commit }) => {
     for (let round = 0; round < 20; round++) commit({ "src/cli.ts": "flag", "docs/cli.md": "flag" })
@@ -190,6 +198,15 @@ describe("does not offer", () => {
     const together = { "src/a.ts": "first()", "src/b.ts": "second()" }
     expect(claims(repeating(() => [together, { "src/b.ts": "repair()" }]))).toEqual([])
     expect(claims(repeating(() => [together]))).toEqual(["A change to src/a.ts needs src/b.ts"])
+  })
+
+  it("code that has taken in only a few new files, though it offers a build file that has", () => {
+    const listedIn = (list) =>
+      historyOf(({ commit }) => {
+        for (let part = 0; part < 5; part++) commit({ [`lib/part${part}.ts`]: "part", [list]: `lib/part${part}` })
+      })
+    expect(claims(listedIn("main.ts"))).toEqual([])
+    expect(claims(listedIn("Makefile"))).toEqual(["A new file in lib/ needs Makefile"])
   })
 
   it("a statement as the text to look for", () => {

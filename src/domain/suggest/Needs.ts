@@ -3,7 +3,7 @@ import { placeOf } from "../ranker/Role.ts"
 import * as Coverage from "./Coverage.ts"
 import type { Habit, Habits } from "./Habits.ts"
 import type { Patterns } from "./Patterns.ts"
-import { isAnyOf, isFollower, isSource, isTestFile } from "./Standing.ts"
+import { isAnyOf, isFollower, isSource, isTestFile, standingOf } from "./Standing.ts"
 import { isNearCertain, mostly, type OneWay, shareOf } from "./Suggestion.ts"
 
 export interface Setting {
@@ -18,8 +18,11 @@ export interface Setting {
 const MOST_CHANCE = 0.35
 /** A list changes mainly to take in new files. A file that merely uses them changes for many other reasons. */
 const LEAST_DEVOTION = 0.3
-/** A busier file, such as the one that starts a server, counts as a list only after this many additions. */
-const LEAST_KEPT_BY_BUSY_LIST = 6
+/**
+ * A busier file counts as a list only after this many additions. So does any code, since it may name the files only
+ * because it uses them.
+ */
+const LEAST_KEPT_BY_DOUBTFUL_LIST = 6
 const LEAST_KEPT_BY_PAIR = 12
 const LEAST_DEVOTION_OF_PAIR = 0.9
 /** A new test or page is a convention, which nothing enforces, so it must have been kept well. */
@@ -94,7 +97,9 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): R
     const names = listable(habit).map((path) => (isTestFile(path) ? placeOf(path).title : placeOf(path).stem))
     const coverage = Coverage.of("file", names.map(Coverage.folded), wordsIn(habit.needs))
     if (coverage === undefined) return undefined
-    const isProven = Coverage.isThorough(coverage) && habit.kept.length >= LEAST_KEPT_BY_BUSY_LIST
+    const isLongKept = habit.kept.length >= LEAST_KEPT_BY_DOUBTFUL_LIST
+    if (!isLongKept && standingOf(habit.needs) === "code") return undefined
+    const isProven = isLongKept && Coverage.isThorough(coverage)
     return isProven || habits.devotionOf(habit) >= LEAST_DEVOTION ? coverage : undefined
   }
 

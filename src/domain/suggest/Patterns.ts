@@ -4,7 +4,13 @@ import * as MultiMap from "../MultiMap.ts"
 /** A pattern for fewer files says no more than their names would. */
 const LEAST_MEMBERS = 3
 
-/** The folders that hold a file, and the globs for its siblings of the same ending, and of the same beginning too. */
+/** The file that stands for its folder. One in a new folder is a new module, which another file in an old one is not. */
+const FOLDER_ENTRY = /(?<=\/)[^/]+(?=\/(index|mod|__init__)\.\w+$)/
+
+/**
+ * The folders that hold a file, and the globs for its siblings of the same ending, and of the same beginning too. For a
+ * folder's entry file, also the glob for those of the folders beside it.
+ */
 const patternsOf = (path: string): ReadonlyArray<string> => {
   if (/[*?[\]{}()!]/.test(path)) return []
   const folder = path.slice(0, path.lastIndexOf("/") + 1)
@@ -15,6 +21,7 @@ const patternsOf = (path: string): ReadonlyArray<string> => {
     ...Array.from(folder.matchAll(/\//g), ({ index }) => folder.slice(0, index + 1)),
     ...(ending && folder ? [`${folder}*${ending}`] : []),
     ...(beginning ? [`${folder}${beginning}*${ending}`] : []),
+    ...(FOLDER_ENTRY.test(path) ? [path.replace(FOLDER_ENTRY, "*")] : []),
   ]
 }
 
