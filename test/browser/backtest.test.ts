@@ -30,6 +30,30 @@ it("gives the figures and examples of wjson backtest, in a long history too", as
   expect(await page.textContent("#notes")).toContain("0 commits behind HEAD")
 })
 
+it("names the name behind a warning, and the later commit that bore it out", async () => {
+  const repo = minedWith(300)
+  const codesUpTo = (length) => Array.from({ length }, (_, index) => `ERR_CASE_${index}`)
+  const source = (length) => ({
+    "src/errors.ts": codesUpTo(length)
+      .map((code) => `export const ${code} = 1\n`)
+      .join(""),
+  })
+  const docs = (length) => ({
+    "docs/errors.md": codesUpTo(length)
+      .map((code) => `- ${code}\n`)
+      .join(""),
+  })
+  for (let length = 20; length < 30; length++) repo.commit("Add a code", { ...source(length), ...docs(length) })
+  repo.commit("Add a code in haste", source(30))
+  const repair = repo.commit("Document it for dev@example.invalid", docs(30))
+  const page = await reportOf(repo)
+  const example = await page.textContent('#benefits-examples li:has-text("really did forget")')
+  expect(example).toContain("A change to src/errors.ts really did forget docs/errors.md")
+  expect(example).toContain("ERR_CASE_29")
+  expect(example).toContain(`Made up for by ${repair.slice(0, 7)} Document it for …`)
+  expect(await page.textContent("#benefits")).toMatch(/borne out by a later commitToo few cases to tell: [1-9]/)
+})
+
 it("gives no percentage of too few cases, and says so", async () => {
   const repo = emptyRepo()
   const { base, steps } = madeUp(1_000, 400)
