@@ -104,8 +104,10 @@ describe("the manual's CI jobs", () => {
     for (const [steps, event] of [
       [github, { GITHUB_BASE_REF: "main", BASE: "" }],
       [github, { GITHUB_BASE_REF: "", BASE: base }],
-      [gitlab, { CI_MERGE_REQUEST_DIFF_BASE_SHA: base, CI_COMMIT_BEFORE_SHA: "0".repeat(40) }],
-      [gitlab, { CI_COMMIT_BEFORE_SHA: base }],
+      [gitlab, { CI_DEFAULT_BRANCH: "main", CI_COMMIT_BRANCH: "topic", CI_COMMIT_BEFORE_SHA: "0".repeat(40) }],
+      [gitlab, { CI_DEFAULT_BRANCH: "other", CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main" }],
+      [gitlab, { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main", CI_MERGE_REQUEST_TARGET_BRANCH_SHA: base }],
+      [gitlab, { CI_DEFAULT_BRANCH: "main", CI_COMMIT_BRANCH: "main", CI_COMMIT_BEFORE_SHA: base }],
     ]) {
       const { code, stdout } = run(steps, event)
       expect([code, stdout]).toEqual([2, expect.stringContaining(`node .codex/wjson/wjson.cjs waive ${A}`)])
@@ -113,6 +115,13 @@ describe("the manual's CI jobs", () => {
     expect(repo.git("status", "--short")).toBe("")
     repo.commit("partner", { [B]: "x" })
     expect(run(github, { GITHUB_BASE_REF: "main" }).code).toBe(0)
+  })
+
+  it("create no merge request pipeline on GitLab, which would stand in for the project's own", () => {
+    const rules = recipe("### GitLab").match(/(?<=^ +- if: ).*/gm)
+    expect(rules).toHaveLength(2)
+    // GitLab sets this variable only in a branch pipeline.
+    for (const rule of rules) expect(rule).toMatch(/^\$CI_COMMIT_BRANCH &&|&& \$CI_COMMIT_BRANCH ==/)
   })
 })
 
