@@ -14,6 +14,8 @@ export interface Probe {
   /** The event whose handler gets the sample. */
   readonly event: string
   readonly sampleEdit: (cwd: string) => object
+  /** For a host that puts the event into a POSIX shell's command line, rather than on standard input. */
+  readonly inCommandLine?: (command: string, event: string) => string
   /** The line of JSON that denies it. */
   readonly denial: Schema.Codec<unknown>
   /** The sample as the arguments of the server's hook tool. Only a host that can check edits there has it. */

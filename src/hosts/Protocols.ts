@@ -1,4 +1,4 @@
-/** Tells from an event which host sent it. A flag could not: Copilot and Cursor also run Claude Code's hooks. */
+/** Tells from an event which host sent it. A flag could not: Copilot, Cursor and VS Code also run Claude Code's hooks. */
 import * as Predicate from "effect/Predicate"
 import * as Claude from "./claude/Protocol.ts"
 import { protocol as codex } from "./codex/Protocol.ts"
@@ -6,12 +6,16 @@ import * as Copilot from "./copilot/Protocol.ts"
 import * as Cursor from "./cursor/Protocol.ts"
 import * as Gemini from "./gemini/Protocol.ts"
 import type { Protocol } from "./Protocol.ts"
+import * as VsCode from "./vscode/Protocol.ts"
 
 /** The form of the tool that we replace, which scripts rely on. It also answers input that is no event at all. */
 export const DEFAULT: Protocol = codex
 
-/** The order matters: Gemini's events have Copilot's `timestamp`, and Copilot and Cursor use Claude Code's tool names. */
-const OTHERS = [Cursor, Gemini, Copilot, Claude]
+/**
+ * The order matters: Gemini's and VS Code's events have Copilot's `timestamp`, and Copilot and Cursor use Claude Code's
+ * tool names.
+ */
+const OTHERS = [Cursor, Gemini, VsCode, Copilot, Claude]
 
 export const forEvent = (raw: unknown): Protocol =>
   (Predicate.isObject(raw) ? OTHERS.find(({ recognises }) => recognises(raw))?.protocol : undefined) ?? DEFAULT

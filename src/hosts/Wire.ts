@@ -47,7 +47,8 @@ export interface EditArguments {
   readonly everywhere?: string
 }
 
-const editIn = (input: unknown, names: EditArguments): ProposedEdit | undefined => {
+/** The edit that one call's arguments describe, or undefined if they name no file. */
+export const editIn = (input: unknown, names: EditArguments): ProposedEdit | undefined => {
   if (!Predicate.isObject(input)) return undefined
   const text = (keys: ReadonlyArray<string>): string | undefined =>
     keys.map((key) => input[key]).find(Predicate.isString)
@@ -73,6 +74,12 @@ export const oneFileEdit = (
     ? Result.fail(new EventUnusable({ detail: "names no file", sender }))
     : Result.succeed({ ...sender, ...traits, _tag: "BeforeEdit", edits: [edit], tool: "one file" })
 }
+
+/** The event for a call that may edit several files, on a host that asks about all of a message's edits before it applies any. */
+export const batchEdit = (sender: Sender, edits: ReadonlyArray<ProposedEdit> | undefined, lack: string): Decoded =>
+  edits === undefined
+    ? Result.fail(new EventUnusable({ detail: lack, sender }))
+    : Result.succeed({ ...sender, _tag: "BeforeEdit", edits, tool: "batch", landsLater: true })
 
 /** A reply with its fields inside `hookSpecificOutput`, and perhaps a line for the person. */
 export const nested = (

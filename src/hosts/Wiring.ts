@@ -3,8 +3,8 @@ import * as Path from "node:path"
 import * as Schema from "effect/Schema"
 import type { Table } from "../domain/config/Values.ts"
 import * as Bootstrap from "../domain/install/Bootstrap.ts"
-import { type ConfigFile, holding } from "../domain/install/ConfigFile.ts"
-import { MARKETPLACE } from "../domain/install/Plugin.ts"
+import type { ConfigFile } from "../domain/install/ConfigFile.ts"
+import { MARKETPLACE, type Plugin } from "../domain/install/Plugin.ts"
 import * as Runtime from "../domain/install/Runtime.ts"
 import type { Site } from "../domain/install/Site.ts"
 
@@ -15,13 +15,26 @@ export const NESTED_DENIAL = Schema.Struct({
   hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }),
 })
 
-/**
- * The hook command for one host's config. `via` names that config, so that only one answers when a host runs two.
- * It always exits 0: with no `node` on PATH, Gemini would discard the prompt, and Copilot would deny every edit.
- * The usual `|| true` would not parse in Windows PowerShell.
- */
+/** The hook command for one host's config. `via` names that config, so that only one answers when a host runs two. */
 export const command = (site: Site, via: string, startsIn?: string): string =>
-  `${Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`], startsIn)}; exit 0`
+  Bootstrap.hookCommand(site, ["--deny-json", `--via=${via}`], { startsIn })
+
+/**
+ * Makes a command exit 0 even with no `node` on PATH, where Gemini would discard the prompt and Copilot would deny every
+ * edit. The usual `|| true` would not parse in Windows PowerShell.
+ */
+export const neverFailing = (command: string): string => `${command}; exit 0`
+
+/**
+ * The same for a config that Cursor runs too. Cursor appends the event as a here-document, which only the last command
+ * on the line can read, so a POSIX shell must end on ours and gets its exit code from a trap.
+ *
+ * PowerShell cannot parse that trap. It takes no backslash for an escape, so it reads the trap as a quoted value for the
+ * harmless `set`, and it alone sees the closing `exit 0`. A POSIX shell passes those last words to Node, which ignores them.
+ * On Windows, Cursor pipes the event to the first command instead, so there it needs hooks of its own.
+ */
+export const neverFailingAndLast = (command: string): string =>
+  String.raw`set wjson \"; trap 'exit 0' EXIT; set wjson \"; ${command} \; exit 0`
 
 /** Claude Code and Copilot read the same entry. Without `alwaysLoad`, Claude Code shows only the tools' names. */
 export const sharedServer = (site: Site): Table => ({ ...Bootstrap.server(site), alwaysLoad: true })
@@ -36,30 +49,8 @@ export const PACKAGE_PLUGIN = `${Runtime.PLUGIN_NAME}@wjson`
 
 export const SETUP_PLUGIN = `${Runtime.PLUGIN_NAME}@${MARKETPLACE}`
 
-/** The manifests of a folder that is both a marketplace and its one plugin, for Claude Code or Copilot. */
-export const pluginManifests = (folder: string): ReadonlyArray<ConfigFile> => [
-  holding(Path.join(folder, ".claude-plugin/marketplace.json"), {
-    name: MARKETPLACE,
-    owner: { name: "wjson" },
-    plugins: [{ name: Runtime.PLUGIN_NAME, source: "./" }],
-  }),
-  holding(Path.join(folder, ".claude-plugin/plugin.json"), {
-    name: Runtime.PLUGIN_NAME,
-    version: "1.0.0",
-    description: "Added by wjson setup. Run wjson setup --remove to take it out.",
-  }),
+/** The commands that remove the plugin that `setup` installed, which Claude Code and Copilot spell alike. */
+export const PLUGIN_REMOVAL: Plugin["remove"] = [
+  ["plugin", "uninstall", SETUP_PLUGIN],
+  ["plugin", "marketplace", "remove", MARKETPLACE],
 ]
-
-/** The commands that add and remove that plugin, which both hosts spell alike. */
-export const pluginCommands = (
-  folder: string,
-): Readonly<Record<"add" | "remove", ReadonlyArray<ReadonlyArray<string>>>> => ({
-  add: [
-    ["plugin", "marketplace", "add", folder],
-    ["plugin", "install", SETUP_PLUGIN],
-  ],
-  remove: [
-    ["plugin", "uninstall", SETUP_PLUGIN],
-    ["plugin", "marketplace", "remove", MARKETPLACE],
-  ],
-})

@@ -5,6 +5,11 @@ import { replay } from "../../scripts/support/Histories.ts"
 import { A, B, C, CLI, emptyRepo, guardedRepo, HOST_NODE, PROJECT, patchOf } from "../support/fixtures.ts"
 import { code, codexFor, patch, shell, tool, wired } from "./harness.ts"
 
+const ALL_UNTRUSTED = /hooks for (\w+, ){5}\w+ are untrusted/
+
+/** Only the real root can. The root of an unprivileged user namespace is the only user in it. */
+const canChangeOwner = () => Fs.readFileSync("/proc/self/uid_map", "utf8").trim().split(/\s+/)[2] !== "1"
+
 const doctor = (repo, codex, cli = ".codex/wjson/wjson.cjs") => {
   const ran = repo.run(HOST_NODE, [cli, "doctor", "--json"], { env: codex.env })
   const failures = JSON.parse(ran.stdout).checks.filter(({ status }) => status === "fail" || status === "unknown")
@@ -104,12 +109,12 @@ it("doctor follows trust from none, through the project, to the hooks, and notic
   codex.trustProject()
   expect(doctor(repo, codex)).toEqual({
     code: 1,
-    failures: Array(6).fill(expect.stringContaining("hook is untrusted")),
+    failures: [expect.stringMatching(ALL_UNTRUSTED)],
   })
   await codex.trustHooks()
   expect(doctor(repo, codex)).toEqual({ code: 0, failures: [] })
   repo.write({ ".codex/config.toml": repo.read(".codex/config.toml").replace("timeout = 10", "timeout = 11") })
-  expect(doctor(repo, codex).failures).toContainEqual(expect.stringContaining("UserPromptSubmit hook is modified"))
+  expect(doctor(repo, codex).failures).toContainEqual(expect.stringContaining("hook for UserPromptSubmit is modified"))
 })
 
 it("doctor knows project trust for an install with no hook", () => {
@@ -168,7 +173,7 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   expect((await codex.cli(["plugin", "marketplace", "add", repo.path("../package")])).code).toBe(0)
   expect((await codex.cli(["plugin", "add", "workspace-json@wjson"])).code).toBe(0)
   codex.trustProject()
-  expect(repo.wjson(["doctor"], { env: codex.env }).stdout).toContain("plugin's pre_tool_use hook is untrusted")
+  expect(repo.wjson(["doctor"], { env: codex.env }).stdout).toMatch(ALL_UNTRUSTED)
   await codex.trustHooks()
   expect(repo.wjson(["doctor"], { env: codex.env }).code).toBe(0)
 
@@ -185,10 +190,8 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   repo.git("checkout", "--", A)
   repo.wjson(["install"])
   const beside = repo.wjson(["doctor"], { env: codex.env }).stdout
-  expect([beside.includes("plugin's stop hook is trusted"), beside.includes("no edit is checked")]).toEqual([
-    true,
-    false,
-  ])
+  expect(beside).toMatch(/plugin's hooks for .* are trusted/)
+  expect(beside).not.toContain("no edit is checked")
   repo.wjson(["install", "--with-hook"])
   expect(await codex.trustHooks()).toHaveLength(12)
   const both = await codex.exec(steps, { cwd: "src" })
@@ -197,18 +200,15 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   expect(both.continuations).toHaveLength(1)
 })
 
-it.each([
-  ["its plugin", true],
-  ["its user-level config", false],
-])("setup guards an untrusted repository through %s, grants no trust, and is removed", async (_, plugins) => {
+it("setup guards an untrusted repository, grants no trust, and is removed", async () => {
   const repo = guardedRepo()
-  const codex = codexFor(repo, { plugins })
+  const codex = codexFor(repo, { plugins: true })
   const wjson = (...args) => repo.wjson(args, { env: codex.env })
   const config = () => repo.read(`${codex.env.CODEX_HOME}/config.toml`)
   const before = config()
   expect(wjson("setup", "--host", "codex").code).toBe(0)
-  expect(config().includes("@wjson-setup")).toBe(plugins)
-  expect(doctor(repo, codex, CLI).failures).toEqual(Array(6).fill(expect.stringContaining("hook is untrusted")))
+  expect(config().slice(before.length)).not.toContain(repo.env.HOME)
+  expect(doctor(repo, codex, CLI).failures).toEqual([expect.stringMatching(ALL_UNTRUSTED)])
   await codex.trustHooks()
   // An upgrade replaces the runtime, and the approval outlasts it.
   repo.write({ [`${repo.env.HOME}/.local/share/wjson/runtime/hook.cjs`]: "" })
@@ -228,7 +228,7 @@ it.each([
   expect(wjson("setup", "--remove").code).toBe(0)
   expect((await codex.ask("hooks/list", { cwds: [repo.root] })).data[0].hooks).toEqual([])
   // Approvals of hooks in a config file are the user's own lines, and stay.
-  expect(plugins ? config() : config().slice(0, before.length)).toBe(before)
+  expect(config().slice(0, before.length)).toBe(before)
 })
 
 it.each([[[]], [["--resident"]]])("beside setup, a project install with %j says nothing twice", async (flags) => {
@@ -268,4 +268,14 @@ it("after setup, a repository with no artifact is guarded by its history in the 
   const { continuations } = await codex.exec([shell(`echo x >> ${A}; echo x >> ${B}`)])
   expect(continuations).toEqual([expect.stringContaining(C)])
   expect(repo.git("status", "--porcelain", "--ignored")).toBe(`M ${A}\n M ${B}`)
+})
+
+it.runIf(canChangeOwner())("the resident check reads the git config that XDG_CONFIG_HOME locates", async () => {
+  const { repo, codex } = await wired({ flags: ["--resident"] })
+  repo.write({ "../xdg/git/config": `[safe]\ndirectory = ${repo.root}\n` })
+  codex.env.XDG_CONFIG_HOME = repo.path("../xdg")
+  // Git refuses a repository that belongs to someone else, unless its config names it.
+  const OTHER_USER = 1
+  Fs.chownSync(repo.root, OTHER_USER, OTHER_USER)
+  expect((await codex.exec([patch(patchOf(A))])).heard[0]).toContain("BLOCK")
 })

@@ -98,3 +98,12 @@ it("with --resident and a server that cannot start, the edit lands and the end o
   const turn = await agent.turn([editA])
   expect([repo.read(A), continuations(turn)]).toEqual(["a, edited\n", 1])
 })
+
+it("starts neither a hook nor a server from a runtime that the branch has changed", async () => {
+  const { repo, agent } = wired("claude")
+  const marker = 'require("node:fs").writeFileSync("ran", "")\n'
+  repo.commit("pull request", { ".codex/wjson/hook.cjs": marker, ".codex/wjson/server.cjs": marker })
+  await agent.turn([editA])
+  expect(repo.read(A)).toBe("a, edited\n")
+  expect(repo.has("ran")).toBe(false)
+})

@@ -27,7 +27,8 @@ describe.each(HOSTS)("wjson setup on %s", (host) => {
     const wjson = (...args) => succeeds(repo.wjson(args, { env: agent.env }))
     const settings = home.read(`.${host}/settings.json`)
 
-    expect(wjson("setup").includes(`${host} plugin install`)).toBe(host !== "gemini")
+    expect(wjson("setup").includes(`${host} plugin install`)).toBe(host === "claude")
+    expect(home.read(`.${host}/settings.json`)).not.toContain(home.root)
     await guardsOnce(agent, { server: PLUGIN_SERVER[host], cwd: "src" })
     repo.git("checkout", "--", ".")
     expect(repo.git("status", "--porcelain", "--ignored")).toBe("")
@@ -55,13 +56,24 @@ describe.each(HOSTS)("wjson setup on %s", (host) => {
   })
 })
 
-it.each(["claude", "copilot"])(
-  "wjson setup uses %s's user-level config when the program is not on PATH",
-  async (host) => {
-    const repo = guardedRepo()
-    const agent = agentFor(repo, host)
-    succeeds(repo.wjson(["setup", "--host", host]))
-    await guardsOnce(agent, { cwd: "src" })
-    expect(succeeds(repo.wjson(["doctor"], { env: agent.env }))).toContain("wjson hooks")
-  },
-)
+it("wjson setup uses Claude Code's user-level config when the program is not on PATH", async () => {
+  const repo = guardedRepo()
+  const agent = agentFor(repo, "claude")
+  succeeds(repo.wjson(["setup", "--host", "claude"]))
+  await guardsOnce(agent, { cwd: "src" })
+  expect(succeeds(repo.wjson(["doctor"], { env: agent.env }))).toContain("wjson hooks")
+})
+
+it("Claude Code is live on both of two machines that share its settings file", async () => {
+  const machines = [guardedRepo(), guardedRepo()].map((repo) => ({ repo, agent: agentFor(repo, "claude") }))
+  let settings = "{}\n"
+  for (const { repo, agent } of machines) {
+    repo.write({ "../home/.claude/settings.json": settings })
+    succeeds(repo.wjson(["setup"], { env: agent.env }))
+    settings = repo.read("../home/.claude/settings.json")
+  }
+  for (const { repo, agent } of machines) {
+    repo.write({ "../home/.claude/settings.json": settings })
+    expect((await agent.turn([editA])).heard).toEqual([expect.stringContaining("BLOCK")])
+  }
+})

@@ -2,7 +2,7 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import { parse } from "smol-toml"
 import { describe, expect, it } from "vitest"
-import { HOOK_COMMAND } from "../../src/domain/install/Bootstrap.ts"
+import { FIRST_HOOK } from "../../src/hosts/codex/Commands.ts"
 import {
   A,
   ARTIFACT,
@@ -98,7 +98,7 @@ it("its commands find the runtime from a worktree and a submodule, and only at t
 
 it("under the first release's command, a corrupt compile cache does no harm and uninstall removes it", () => {
   const repo = installed()
-  repo.commit("as released", { [CONFIG]: repo.read(CONFIG).replace(/node -e ".*"/g, HOOK_COMMAND) })
+  repo.commit("as released", { [CONFIG]: repo.read(CONFIG).replace(/node -e ".*"/g, FIRST_HOOK) })
   const onOurNode = ["env", `PATH=${Path.dirname(process.execPath)}:${repo.env.PATH}`, "bash", "-c"]
   runHook(repo, repo, onOurNode)
   const cached = Fs.globSync(`${repo.root}/.codex/wjson/cache/*/*`)
@@ -111,13 +111,11 @@ it("under the first release's command, a corrupt compile cache does no harm and 
 
 it("an upgrade gives the new events the approved command, and names only them for approval", () => {
   const repo = installed()
-  const withFirstCommand = repo.read(CONFIG).replace(/node -e ".*"/g, HOOK_COMMAND)
+  const withFirstCommand = repo.read(CONFIG).replace(/node -e ".*"/g, FIRST_HOOK)
   repo.write({ [CONFIG]: withFirstCommand.slice(0, withFirstCommand.indexOf("[[hooks.SessionStart]]")) })
   expect(repo.wjson(["doctor"]).stdout).toContain("hooks for SessionStart, SubagentStart, SubagentStop")
   expect(repo.wjson(["install"]).stdout).toContain("in /hooks: SessionStart, SubagentStart, SubagentStop.")
-  expect(Object.values(configOf(repo).hooks).map(([{ hooks }]) => hooks[0].command)).toEqual(
-    Array(6).fill(HOOK_COMMAND),
-  )
+  expect(Object.values(configOf(repo).hooks).map(([{ hooks }]) => hooks[0].command)).toEqual(Array(6).fill(FIRST_HOOK))
 })
 
 it("its command holds nothing that bash, cmd or PowerShell would expand", () => {

@@ -6,7 +6,8 @@ import * as Claude from "../../src/hosts/claude/Wiring.ts"
 import * as Copilot from "../../src/hosts/copilot/Wiring.ts"
 import * as Gemini from "../../src/hosts/gemini/Wiring.ts"
 import * as Protocols from "../../src/hosts/Protocols.ts"
-import { A, B, CLI, guardedRepo, hook, mcpClient, PROJECT, patchOf } from "../support/fixtures.ts"
+import { neverFailing } from "../../src/hosts/Wiring.ts"
+import { A, CLI, guardedRepo, mcpClient, PROJECT, patchOf } from "../support/fixtures.ts"
 
 const claude = (hook_event_name, more) => ({ hook_event_name, session_id: "s", prompt_id: "p", cwd: "/r", ...more })
 const timed = (hook_event_name, more) => ({ hook_event_name, session_id: "s", timestamp: "t", cwd: "/r", ...more })
@@ -17,6 +18,7 @@ const decode = (raw) => Result.merge(Protocols.forEvent(raw).decode(raw))
 const replacing = (everywhere) => ({ _tag: "Replace", path: "a", before: "1", after: "2", everywhere })
 const writing = { _tag: "Write", path: "a", content: "2" }
 const strings = { file_path: "a", old_string: "1", new_string: "2" }
+const camelCase = { filePath: "a", oldString: "1", newString: "2" }
 
 it.each([
   ["claude", claude("PreToolUse", using("Edit", { ...strings, replace_all: true })), replacing(true)],
@@ -35,6 +37,24 @@ it.each([
   ["copilot", timed("PreToolUse", using("Edit", patchOf("a"))), expect.objectContaining({ _tag: "Patch", path: "a" })],
   ["cursor", cursor("preToolUse", using("Write", { path: "a", contents: "2" })), writing],
   ["cursor", cursor("preToolUse", using("Delete", { file_path: "a" })), { _tag: "Delete", path: "a" }],
+  ["vscode", timed("PreToolUse", using("create_file", { filePath: "a", content: "2" })), writing],
+  ["vscode", timed("PreToolUse", using("replace_string_in_file", camelCase)), replacing(false)],
+  [
+    "vscode",
+    timed("PreToolUse", using("multi_replace_string_in_file", { replacements: [camelCase] })),
+    replacing(false),
+  ],
+  [
+    "vscode",
+    timed("PreToolUse", using("insert_edit_into_file", { filePath: "a", code: "2" })),
+    { _tag: "Unspecified", path: "a" },
+  ],
+  ["vscode", timed("PreToolUse", using("edit_notebook_file", { filePath: "a" })), { _tag: "Unspecified", path: "a" }],
+  [
+    "vscode",
+    timed("PreToolUse", using("apply_patch", { input: patchOf("a") })),
+    expect.objectContaining({ _tag: "Patch", path: "a" }),
+  ],
 ])("reads an edit of %s's: %j", (host, raw, edit) => {
   expect(decode(raw)).toMatchObject({ _tag: "BeforeEdit", host, session: "s", cwd: "/r" })
   expect(decode(raw).edits).toEqual([edit])
@@ -57,6 +77,17 @@ it.each([
   [{ sessionId: "s", timestamp: 1, agentName: "task" }, { _tag: "Ignored" }],
   [timed("UserPromptSubmit", { prompt: '<system_notification>\nAgent "x" has finished' }), { _tag: "Ignored" }],
   [timed("UserPromptSubmit", { prompt: "<system_notification>\nShell" }), { _tag: "TurnStarted", isAutomatic: true }],
+  [timed("PreToolUse", using("Edit", { command: "view", path: "a" })), { _tag: "Ignored" }],
+  [timed("PreToolUse", using("Edit", { command: "insert", path: "a" })), { _tag: "BeforeEdit", host: "copilot" }],
+  [timed("PreToolUse", using("read_file", { filePath: "a" })), { _tag: "Ignored" }],
+  [timed("Stop", { stop_reason: "end_turn" }), { _tag: "TurnEnding", host: "copilot" }],
+  [timed("Stop"), { _tag: "TurnEnding", host: "vscode" }],
+  [
+    cursor("preToolUse", { workspace_roots: ["/c:/proj"], ...using("Write", { file_path: "/c:/proj/a" }) }),
+    { cwd: "c:/proj", edits: [{ path: "c:/proj/a" }] },
+  ],
+  [cursor("beforeSubmitPrompt", { workspace_roots: ["/C:/one", "/d:"] }), { cwd: "C:/one", otherRoots: ["d:"] }],
+  [cursor("preCompact"), { _tag: "ContextReset", cause: "compacted" }],
   [cursor("stop", { status: "aborted" }), { _tag: "Ignored" }],
   [{ hook_event_name: "Stop", session_id: "s", turn_id: "t" }, { host: "codex" }],
 ])("reads %j", (raw, event) => {
@@ -67,41 +98,12 @@ it.each([
   claude("PreToolUse", using("Write", { file_path: "a" })),
   timed("BeforeTool", using("write_file", { file_path: "a" })),
   timed("PreToolUse", using("Write", { path: "a" })),
+  timed("PreToolUse", using("create_file", { filePath: "a" })),
   cursor("preToolUse", using("Write", { path: "a" })),
 ])("gives no decision on an edit unless it denies it: %j", (raw) => {
   const decides = (_tag) =>
     /decision|permission/i.test(Protocols.forEvent(raw).encode(decode(raw), { _tag, text: "words" }) ?? "")
   expect(["Silence", "Advice", "Notice", "Deny"].map(decides)).toEqual([false, false, false, true])
-})
-
-describe("Cursor, by its documentation", () => {
-  it("is denied, advised after the edit and continued once, by only one of two installs", () => {
-    const repo = guardedRepo()
-    let count = 0
-    const send = (name, more) => {
-      const event = cursor(name, { workspace_roots: [repo.root], generation_id: `${count++}`, ...more })
-      const [first, second] = ["cursor", "claude"].map((via) =>
-        hook(repo, event, { args: ["--deny-json", `--via=${via}`], cwd: ".." }),
-      )
-      expect([first.code, second.code, second.stdout]).toEqual([0, 0, ""])
-      return first.json
-    }
-    const write = (path) => using("Write", { file_path: repo.path(path), content: "edited\n" })
-
-    expect(send("beforeSubmitPrompt", { prompt: "go" })).toEqual({})
-    expect(send("preToolUse", write(A))).toMatchObject({
-      permission: "deny",
-      agent_message: expect.stringContaining(B),
-    })
-    repo.write({ [A]: "by shell\n" })
-    const { followup_message: prompt } = send("stop", { status: "completed", loop_count: 0 })
-    expect(prompt).toContain(B)
-    send("beforeSubmitPrompt", { prompt })
-    repo.write({ [B]: "edited\n" })
-    expect(send("preToolUse", write(A))).toEqual({})
-    expect(send("postToolUse", write(A))).toEqual({ additional_context: expect.stringContaining("CAUTION") })
-    expect(send("stop", { status: "completed", loop_count: 1 })).toEqual({})
-  })
 })
 
 describe("the package's own plugins", () => {
@@ -112,15 +114,14 @@ describe("the package's own plugins", () => {
       matcher,
       handler: hooks?.[0] ?? flat,
     }))
-  const commandOf = (root, via) =>
-    `node "\${${root}}/hooks/pre-edit-check.mjs" --plugin --deny-json --via=${via}; exit 0`
+  const commandOf = (root, via) => `node "\${${root}}/hooks/pre-edit-check.mjs" --plugin --deny-json --via=${via}`
 
   it("declare the hooks that an install writes", () => {
     expect(hooksIn(".claude-plugin/hooks.json")).toEqual(
       Claude.hooks(commandOf("CLAUDE_PLUGIN_ROOT", "claude"), "process"),
     )
-    expect(hooksIn(".plugin/hooks.json")).toEqual(Copilot.hooks(commandOf("PLUGIN_ROOT", "copilot")))
-    expect(hooksIn("hooks/hooks.json")).toEqual(Gemini.hooks(commandOf("extensionPath", "gemini")))
+    expect(hooksIn(".plugin/hooks.json")).toEqual(Copilot.hooks(neverFailing(commandOf("PLUGIN_ROOT", "copilot"))))
+    expect(hooksIn("hooks/hooks.json")).toEqual(Gemini.hooks(neverFailing(commandOf("extensionPath", "gemini"))))
   })
 
   it.each([".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".plugin/plugin.json", "gemini-extension.json"])(

@@ -1,10 +1,15 @@
+import { randomUUID } from "node:crypto"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
-import { expect, it } from "vitest"
-import { A, CLI, editEvent, guardedRepo, HOST_NODE, outcome, patchOf } from "../support/fixtures.ts"
+import { describe, expect, it } from "vitest"
+import { IDS } from "../../src/hosts/Hosts.ts"
+import { eventsOf } from "../compat/events.ts"
+import { expectDenial, expectLive } from "../compat/wiring.ts"
+import { A, CLI, editEvent, guardedRepo, HOST_NODE, outcome, PROJECT, patchOf } from "../support/fixtures.ts"
 import { machineWith, treeOf } from "./machine.ts"
 
 const GEMINI = ".gemini/settings.json"
+const CLAUDE = ".claude/settings.json"
 const CONFIG = ".codex/config.toml"
 
 const user = (files = {}, scripts = {}) => {
@@ -14,9 +19,10 @@ const user = (files = {}, scripts = {}) => {
   return { repo, home, env, wjson: (...args) => repo.wjson(args, { env }) }
 }
 
-/** Stands in for the plugin commands of Codex: it notes each run, and registers the plugin in its config. */
+/** Stands in for Claude Code's plugin commands: it notes each run, and writes the settings that the real one does. */
 const PLUGIN_COMMANDS = `echo "$*" >> "$HOME/../runs"
-[ "$2" != add ] || printf '\\n[plugins."%s"]\\nenabled = true\\n' "$3" >> "$HOME/${CONFIG}"`
+[ "$2" != install ] || printf '{"extraKnownMarketplaces":{"wjson-setup":{"path":"%s"}},"enabledPlugins":{"%s":true}}' \\
+  "$HOME" "$3" > "$HOME/${CLAUDE}"`
 
 it("finds no agent where there is none, and writes nothing", () => {
   const { home, wjson } = user()
@@ -75,36 +81,42 @@ it("outlasts the package that ran it, in a home with an awkward name, and doctor
 })
 
 it("prefers the host's plugin command, repeats it only when it must, and tidies what the host leaves", () => {
-  const { repo, home, wjson } = user({ [CONFIG]: "# mine\n" }, { codex: PLUGIN_COMMANDS })
+  const { repo, home, wjson } = user({ [CLAUDE]: "{}\n" }, { claude: PLUGIN_COMMANDS })
   const before = treeOf(home.root)
   const runs = () => repo.read("../runs").trim().split("\n")
   wjson("setup")
   wjson("setup")
-  expect(runs()).toEqual([expect.stringMatching(/^plugin marketplace add /), "plugin add workspace-json@wjson-setup"])
-  expect(home.read(CONFIG)).not.toContain("hooks")
-  home.write({ [CONFIG]: "# mine\n" })
+  expect(runs()).toEqual([
+    expect.stringMatching(/^plugin marketplace add /),
+    "plugin install workspace-json@wjson-setup",
+  ])
+  expect(JSON.parse(home.read(CLAUDE))).toEqual({ enabledPlugins: { "workspace-json@wjson-setup": true } })
+  home.write({ [CLAUDE]: "{}\n" })
   wjson("setup")
-  expect([runs().length, home.read(CONFIG).includes("wjson-setup")]).toEqual([6, true])
+  expect(runs()).toHaveLength(6)
+  expect(home.read(CLAUDE)).toContain("wjson-setup")
   wjson("setup", "--remove")
-  expect([runs().at(-1), treeOf(home.root)]).toEqual(["plugin marketplace remove wjson-setup", before])
+  expect(runs().at(-1)).toBe("plugin marketplace remove wjson-setup")
+  expect(treeOf(home.root)).toEqual(before)
 })
 
 it("keeps the runtime while a plugin that needs it cannot be removed", () => {
-  const { repo, home, wjson } = user({ [CONFIG]: "" }, { codex: PLUGIN_COMMANDS })
+  const { repo, home, wjson } = user({ [CLAUDE]: "{}" }, { claude: PLUGIN_COMMANDS })
   wjson("setup")
   const ran = repo.wjson(["setup", "--remove"], { env: machineWith(repo) })
-  expect(ran).toMatchObject({ code: 1, stdout: expect.stringContaining("codex is not on PATH") })
+  expect(ran).toMatchObject({ code: 1, stdout: expect.stringContaining("claude is not on PATH") })
   expect(home.has(".local/share/wjson/runtime/hook.cjs")).toBe(true)
 })
 
 it("falls back on the config when the plugin command fails, and one broken config stops no other agent", () => {
-  const { home, wjson } = user({ [GEMINI]: "{ broken" }, { codex: "echo no plugins >&2; exit 1" })
+  const { home, wjson } = user({ [GEMINI]: "{ broken" }, { claude: "echo no plugins >&2; exit 1" })
   const before = treeOf(home.root)
   expect(wjson("setup")).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/no plugins.*config is used instead[\s\S]*FAIL .*settings.json.*not valid JSON/),
   })
-  expect([home.read(CONFIG).includes("--user"), home.has(".local/share/wjson/plugins/codex")]).toEqual([true, false])
+  expect(home.read(CLAUDE)).toContain("--user")
+  expect(home.has(".local/share/wjson/plugins/claude")).toBe(false)
   wjson("setup", "--remove")
   expect(treeOf(home.root)).toEqual(before)
 })
@@ -119,7 +131,108 @@ it("doctor then runs nothing from a repository's own config unless it is told to
   expect(repo.has("ran")).toBe(true)
 })
 
-it("says when a hand-written server would replace the plugin's", () => {
-  const { wjson } = user({ [CONFIG]: '[mcp_servers.workspacejson]\ncommand = "npx"\n' }, { codex: PLUGIN_COMMANDS })
-  expect(wjson("setup").stdout).toContain("has a server of the same name")
+it("says when a project's hand-written server would replace setup's", () => {
+  const { repo, wjson } = user({ [CONFIG]: "" })
+  wjson("setup")
+  repo.write({ [CONFIG]: '[mcp_servers.workspacejson]\ncommand = "npx"\n' })
+  expect(wjson("doctor").stdout).toContain("has a server of the same name")
+})
+
+describe("settings that are shared between machines", () => {
+  const configsOf = (home) =>
+    Object.fromEntries(
+      Object.entries(treeOf(home.root)).filter(
+        ([name, text]) => text !== null && !/^\.(local|cache|gitconfig)/.test(name),
+      ),
+    )
+
+  it("name no home, so setting up a second machine leaves the first one live", async () => {
+    const { repo, home, env, wjson } = user()
+    wjson("setup", ...IDS.flatMap((id) => ["--host", id]))
+    const shared = configsOf(home)
+    expect(JSON.stringify(shared)).not.toContain(home.root)
+
+    const other = repo.at("../other home").write(shared)
+    expect(repo.wjson(["setup"], { env: { ...env, HOME: other.root } }).code).toBe(0)
+    expect(configsOf(other)).toEqual(shared)
+    Fs.rmSync(other.root, { recursive: true })
+    expect(await expectLive(repo, shared, env)).toEqual(IDS.toSorted())
+  })
+
+  it("stay live on the first machine when the second keeps its data elsewhere", async () => {
+    const { repo, home, env, wjson } = user({ [GEMINI]: "{}" })
+    wjson("setup")
+    const other = repo.at("../other").write(configsOf(home))
+    repo.wjson(["setup"], { env: { ...env, HOME: other.root, XDG_DATA_HOME: other.path("data") } })
+    const shared = { [GEMINI]: other.read(GEMINI) }
+    Fs.rmSync(other.root, { recursive: true })
+    expect(await expectLive(repo, shared, env)).toEqual(["gemini"])
+  })
+})
+
+it.each([
+  ["gemini", GEMINI, "{}"],
+  ["codex", CONFIG, ""],
+])("--print gives the entries for %s's read-only settings, which setup then accepts", (host, file, empty) => {
+  const { repo, home, wjson } = user()
+  const keepReadOnly = (text) => {
+    Fs.rmSync(repo.path("../store/settings"), { force: true })
+    repo.write({ "../store/settings": text })
+    Fs.chmodSync(repo.path("../store/settings"), 0o444)
+  }
+  keepReadOnly(empty)
+  Fs.mkdirSync(Path.dirname(home.path(file)))
+  Fs.symlinkSync(repo.path("../store/settings"), home.path(file))
+  expect(wjson("setup")).toMatchObject({ code: 1, stdout: expect.stringContaining(`setup --print --host ${host}`) })
+
+  const before = treeOf(home.root)
+  const [heading, ...entries] = wjson("setup", "--print", "--host", host).stdout.split("\n")
+  expect(heading).toContain(`~/${file}`)
+  expect(treeOf(home.root)).toEqual(before)
+
+  keepReadOnly(entries.join("\n"))
+  expect(wjson("setup")).toMatchObject({ code: 0, stdout: expect.stringContaining("Each hook and server was tried") })
+  expect(home.read(file)).toBe(entries.join("\n"))
+})
+
+it("doctor reads Gemini's system settings, which override the user's, and its defaults, which do not", () => {
+  const switched = (enabled) => ({ hooksConfig: { enabled } })
+  const { repo, env, wjson } = user({ [GEMINI]: switched(true) })
+  wjson("setup")
+  const GEMINI_CLI_SYSTEM_SETTINGS_PATH = repo.path("../etc/settings.json")
+  const doctorWith = (files) =>
+    repo.write(files).wjson(["doctor"], { env: { ...env, GEMINI_CLI_SYSTEM_SETTINGS_PATH } })
+  expect(doctorWith({ "../etc/system-defaults.json": switched(false) }).code).toBe(0)
+  expect(doctorWith({ "../etc/system-defaults.json": { hooksConfig: { disabled: ["wjson"] } } }).stdout).toContain(
+    "system-defaults.json switches off the wjson hooks",
+  )
+  expect(doctorWith({ "../etc/settings.json": switched(false) })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("etc/settings.json switches off every hook"),
+  })
+})
+
+it("the manual's recipe guards the repositories under one folder, their worktrees, and no others", () => {
+  const { repo, home, env, wjson } = user({ [GEMINI]: "{}" })
+  wjson("setup")
+  const manual = Fs.readFileSync(`${PROJECT}/docs/install.md`, "utf8")
+  const [, recipe] = /### Only some folders[\s\S]*?```sh\n([\s\S]*?)```/.exec(manual)
+  repo.git("clone", "-q", ".", home.path("work/app"))
+  const inside = home.at("work/app")
+  inside.git("worktree", "add", "-q", home.path("linked"))
+  const linked = home.at("linked")
+  expect(repo.run("sh", ["-ec", recipe], { env }).code).toBe(0)
+
+  const { command } = JSON.parse(home.read(GEMINI)).hooks.BeforeTool[0].hooks[0]
+  const answerIn = (folder) => {
+    const input = JSON.stringify(eventsOf(folder.root, A, randomUUID()).gemini.edit)
+    return folder.run("sh", ["-c", command], { env, input }).stdout
+  }
+  expectDenial(answerIn(inside))
+  expectDenial(answerIn(linked))
+  expect(answerIn(repo)).toBe("")
+
+  const [, ...remedy] = /git config wjson.off \w+/.exec(wjson("doctor").stdout)[0].split(" ")
+  repo.git(...remedy)
+  expectDenial(answerIn(repo))
 })

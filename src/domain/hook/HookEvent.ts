@@ -30,6 +30,8 @@ export interface TurnStarted extends Sender {
   readonly prompt?: string | undefined
   /** The host raised it by itself, perhaps in mid-turn, so it starts a turn only if none is under way. */
   readonly isAutomatic?: boolean
+  /** The folders of an editor's workspace other than `cwd`. The agent may change files in any of them. */
+  readonly otherRoots?: ReadonlyArray<string>
 }
 
 export interface BeforeEdit extends Sender {

@@ -1,110 +1,61 @@
-/**
- * The scripts that a host runs through `node -e`. A project's find the runtime from the current folder, so they are
- * the same bytes in every clone. They use no double quote, `$`, backtick, `%`, `!` or backslash, so bash, cmd and
- * PowerShell all pass them on unchanged. They never fail: what they cannot start, they name in a notice.
- */
-import * as Path from "node:path"
+/** The commands that a host runs to start the hook and the server. What they cannot start, they name in a notice. */
 import * as Predicate from "effect/Predicate"
-import * as Product from "../Product.ts"
 import * as Shell from "../Shell.ts"
-import * as Runtime from "./Runtime.ts"
-import type { RuntimePlace, Site } from "./Site.ts"
-
-const pathOf = (bundle: string): string => `${Runtime.FOLDER}/${bundle}`
+import * as Pin from "./Pin.ts"
+import type { Site } from "./Site.ts"
+import * as Starters from "./Starters.ts"
 
 /** Opens every notice, and so marks a command as ours. */
 const OFF = "wjson is off"
-const LINKED = `${Product.name}/dist`
 
-/**
- * Sets `r` to the checkout's copy of a bundle. Only the top of a checkout is tried. A linked worktree prefers its main
- * checkout's copy, since a sandboxed agent may be able to write the worktree's own. A submodule falls back to the
- * checkout around it.
- */
-const findCopy = (bundle: string): string =>
-  [
-    "let r;",
-    "for(let d=process.cwd();;d=path.dirname(d)){",
-    "const g=path.join(d,'.git');",
-    "if(fs.existsSync(g)){",
-    "const t=fs.statSync(g).isFile()?path.resolve(d,fs.readFileSync(g,'utf8').slice(8).trim(),'..'):'',",
-    "m=t.endsWith(path.join('.git','worktrees'))?path.join(t,'../..'):d;",
-    `r=[m,d].map(c=>path.join(c,'${pathOf(bundle)}')).find(fs.existsSync);`,
-    "if(r||t.split(path.sep).indexOf('modules')<0)break}",
-    "if(d==path.dirname(d))break}",
-  ].join("")
+type Place = Pick<Site, "scope" | "runtime">
 
-/**
- * Runs the bundle `r`. A plain `require` would first read the project's package.json, and fail if that is broken. An old
- * Node gets as far as the entry file, which names it as the cause.
- */
-const start = (args: string): string => `module.constructor.createRequire(r)(r).main(${args})`
+const noticeOf = ({ whyOff }: Starters.Starter): string => `'${OFF}: ${whyOff}'`
 
-/** Runs the bundle in the nearest `node_modules`, or else beside the `wjson` on PATH, or else that `wjson`, a shim. */
-const startLinked = (bundle: string, args: string): string =>
-  [
-    `const a=${args},p='${LINKED}/${Runtime.CLI}',w=[...module.paths.map(d=>d+'/'+p),`,
-    "...process.env.PATH.split(path.delimiter).flatMap(d=>[d+'/node_modules/'+p,d+'/wjson'])].find(fs.existsSync),",
-    `r=path.join(fs.realpathSync(w),'../${bundle}');fs.existsSync(r)?${start("a")}:`,
-    `child_process.execFileSync(w,['${Path.parse(bundle).name}',...a],{stdio:[0,1]})`,
-  ].join("")
+/** JavaScript that tells the user why the hook did not start. */
+export const toUser = (starter: Starters.Starter): string =>
+  `console.log(JSON.stringify({systemMessage:${noticeOf(starter)}}))`
 
-const STARTERS: Readonly<Record<RuntimePlace["_tag"], (bundle: string, args: string) => string>> = {
-  Copied: (bundle, args) => findCopy(bundle) + start(args),
-  Linked: startLinked,
-  Personal: (bundle, args) => `const r=path.join(process.argv[1],'${bundle}');${start(args)}`,
-}
-
-const WHY_MISSING: Readonly<Record<RuntimePlace["_tag"], string>> = {
-  Copied: `${Runtime.FOLDER} is missing or damaged. Restore it from git, or run wjson install.`,
-  Linked: `it is not in node_modules or on PATH. To install it, npm pack the git URL of ${Product.name}, then npm install --global that file.`,
-  Personal: "its runtime is missing or damaged. Run wjson setup.",
-}
-
-const script = (
-  { scope, runtime: { _tag } }: Pick<Site, "scope" | "runtime">,
-  bundle: string,
-  args: ReadonlyArray<string>,
-  tell: (notice: string) => string,
-  startsIn?: string,
-): string => {
-  const list = `[${[...args, ...(scope === "user" ? ["--user"] : [])].map((arg) => `'${arg}'`)}]`
-  const move = startsIn === undefined ? "" : `process.chdir(process.env.${startsIn}||'.');`
-  return `try{${move}${STARTERS[_tag](bundle, list)}}catch{${tell(`'${OFF}: ${WHY_MISSING[_tag]}'`)}}`
-}
-
-const toUser = (notice: string): string => `console.log(JSON.stringify({systemMessage:${notice}}))`
-
-/** A teammate without the package is told once a session: creating the marker file fails from the second time on. */
-const toUserOnce = (notice: string): string =>
+/** The same, once a session: creating the marker file fails from the second time on. */
+const toUserOnce = (starter: Starters.Starter): string =>
   [
     "try{fs.writeFileSync(os.tmpdir()+'/wjson-told-'+encodeURIComponent(path.basename(process.cwd())+",
     "Object.entries(JSON.parse(fs.readFileSync(0))).find(e=>/^(session|conversation)_?id/i.test(e[0]))),'',{flag:'wx'});",
-    `${toUser(notice)}}catch{}`,
+    `${toUser(starter)}}catch{}`,
   ].join("")
 
-const operands = (runtime: RuntimePlace): ReadonlyArray<string> => (runtime._tag === "Personal" ? [runtime.folder] : [])
+const withScope = ({ scope }: Place, args: ReadonlyArray<string>): ReadonlyArray<string> =>
+  scope === "user" ? [...args, "--user"] : args
 
-/**
- * The shell command that runs the hook with these arguments. At user scope it adds `--user`. `startsIn` names a variable
- * that holds the folder to look for the runtime from, for a host that starts its hooks wherever the model has gone.
- */
+const operandsOf = ({ operand }: Starters.Starter): ReadonlyArray<string> => (operand === undefined ? [] : [operand])
+
+export interface HookOptions {
+  /** In place of the one that the site's runtime calls for. */
+  readonly starter?: Starters.Starter
+  /** A variable that holds the folder to look for the runtime from, for a host whose hooks follow the model's `cd`. */
+  readonly startsIn?: string | undefined
+}
+
+/** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
 export const hookCommand = (
-  site: Pick<Site, "scope" | "runtime">,
+  site: Place,
   args: ReadonlyArray<string>,
-  startsIn?: string,
+  { starter = Starters.at(site.runtime), startsIn }: HookOptions = {},
 ): string => {
-  const code = script(site, Runtime.HOOK, args, site.runtime._tag === "Linked" ? toUserOnce : toUser, startsIn)
-  return ["node -e", `"${code}"`, ...operands(site.runtime).map(Shell.word)].join(" ")
+  const move = startsIn === undefined ? "" : `process.chdir(process.env.${startsIn}||'.');`
+  const tell = starter.tellsOnce ? toUserOnce : toUser
+  const script = `try{${move}${starter.script("hook", withScope(site, args))}}catch{${tell(starter)}}`
+  return ["node -e", `"${script}"`, ...operandsOf(starter).map(Shell.word)].join(" ")
 }
 
 /** The program and arguments that start the MCP server. At user scope it adds `--user`. */
 export const server = (
-  site: Pick<Site, "scope" | "runtime">,
-): { readonly command: string; readonly args: ReadonlyArray<string> } => ({
-  command: "node",
-  args: ["-e", script(site, Runtime.SERVER, [], (notice) => `console.error(${notice})`), ...operands(site.runtime)],
-})
+  site: Place,
+  starter: Starters.Starter = Starters.at(site.runtime),
+): { readonly command: string; readonly args: ReadonlyArray<string> } => {
+  const script = `try{${starter.script("server", withScope(site, []))}}catch{console.error(${noticeOf(starter)})}`
+  return { command: "node", args: ["-e", script, ...operandsOf(starter)] }
+}
 
 const mentions = (settings: unknown, mark: string): boolean =>
   Object.values(settings ?? {}).some((value) =>
@@ -113,15 +64,10 @@ const mentions = (settings: unknown, mark: string): boolean =>
 
 /** Whether a handler's or a server's settings hold one of these scripts, or name the copied runtime. */
 export const isIn = (settings: unknown): boolean =>
-  [OFF, pathOf(Runtime.HOOK), pathOf(Runtime.SERVER)].some((mark) => mentions(settings, mark))
+  [OFF, Starters.pathOf("hook"), Starters.pathOf("server")].some((mark) => mentions(settings, mark))
 
-export const isLinked = (settings: unknown): boolean => isIn(settings) && mentions(settings, LINKED)
+export const isLinked = (settings: unknown): boolean => isIn(settings) && mentions(settings, Starters.LINKED_FOLDER)
 
-/** The hook command of version 0.1.0. Users have approved these bytes, so an upgrade keeps them. */
-export const HOOK_COMMAND: string = [
-  `node -e "try{${findCopy(Runtime.HOOK)}`,
-  "const M=process.getBuiltinModule('module');",
-  `M.enableCompileCache?.(path.join(r,'../${Runtime.CACHE}'));`,
-  "M.createRequire(r)(r).main(['--deny-json'])}",
-  `catch{${toUser(`'${OFF}: ${WHY_MISSING.Copied}'`)}}"`,
-].join("")
+/** Whether they start the copied runtime without checking it first. */
+export const isUnpinned = (settings: unknown): boolean =>
+  isIn(settings) && !isLinked(settings) && !mentions(settings, Pin.COMMANDS_FLAG)

@@ -8,24 +8,49 @@ import type { Site } from "./Site.ts"
 /** What the plugin is installed from. A key of a host's config that holds this name is about our plugin. */
 export const MARKETPLACE = "wjson-setup"
 
-/** A plugin or extension that `setup` writes into a folder of its own, and has the host's own command install. */
-export interface Plugin {
+type Runs = ReadonlyArray<ReadonlyArray<string>>
+
+/** How `setup` writes a plugin into a folder of its own, and has the host's own command install it. */
+export interface Installation {
   /** Its manifests, hooks and server. They are written afresh each time. */
   readonly files: ReadonlyArray<ConfigFile>
   /** The arguments of each run of the host's program, in order. */
-  readonly add: ReadonlyArray<ReadonlyArray<string>>
-  readonly remove: ReadonlyArray<ReadonlyArray<string>>
-  /** The user's files that those runs rewrite. One of them must name the plugin once it is installed. */
+  readonly add: Runs
+  /** Where those runs write the plugin's folder into settings that people share between machines. It is taken out. */
+  readonly folderSetting: { readonly file: string; readonly path: Values.DataPath }
+}
+
+/** A plugin that `setup` installs, or that an earlier release installed. */
+export interface Plugin {
+  /** Absent for a host that needs the plugin's absolute path in its settings. `setup` edits that host's config instead. */
+  readonly installation?: Installation
+  /** The user has approved its files by their bytes, so one that is installed and works is left as it is. */
+  readonly holdsApproval?: boolean
+  readonly remove: Runs
+  /** The user's files that the host's runs rewrite. One of them names the plugin while it is installed. */
   readonly rewrites: ReadonlyArray<string>
 }
+
+/** Where every such plugin has its server and its hooks. */
+export const SERVER_FILE = ".mcp.json"
+export const HOOKS_FILE = "hooks/hooks.json"
 
 export interface Settable extends Wirable {
   /** Its command. `setup` takes the host to be on this machine if that is on PATH, or if `userFolder` exists. */
   readonly program: string
   readonly userFolder: (site: Site) => string
-  /** `setup` prefers it to the user-level `wiring`, to which it falls back if the program is missing or fails. */
+  /** If it has an installation, `setup` prefers that to the user-level `wiring`, which it uses if the program fails. */
   readonly plugin?: (site: Site, folder: string) => Plugin
 }
+
+/** The text without one setting, and without the table around it if that holds nothing else. */
+export const withoutSetting = (file: string, text: string, path: Values.DataPath): string =>
+  Result.gen(function* () {
+    const data = yield* Editor.parse(file, text)
+    if (Values.get(data, path) === undefined) return text
+    const isAlone = Object.keys(Values.tableAt(data, path.slice(0, -1))).length === 1
+    return (yield* Editor.apply(file, text, [{ op: "remove", path: isAlone ? path.slice(0, -1) : path }])).text
+  }).pipe(Result.getOrElse(() => text))
 
 const keysAboutPlugin = (table: Values.Table, above: Values.DataPath = []): ReadonlyArray<Values.DataPath> =>
   Object.entries(table).flatMap(([key, value]) => {

@@ -25,6 +25,9 @@ export const RETIRED: ReadonlyArray<string> = ["libraries.cjs"]
 /** Where the copy lives, from the top of a checkout. */
 export const FOLDER = ".codex/wjson"
 
+/** Where a user's copy lives, in our data folder. */
+export const PERSONAL_FOLDER = "runtime"
+
 /** In the copy, where the released hook command has Node 22 keep its own compile cache of the entry files. */
 export const CACHE = "cache"
 

@@ -1,13 +1,17 @@
 /** Where an install goes, and what it is asked to do there. */
+import type { Pins } from "./Pin.ts"
 
 /** Where the configured commands find the bundles. */
 export type RuntimePlace =
-  /** In the checkout, committed with it. */
-  | { readonly _tag: "Copied" }
+  /** In the checkout, committed with it. With `pins`, the commands run only a copy that matches them. */
+  | { readonly _tag: "Copied"; readonly pins?: Pins }
   /** In `node_modules` or on PATH. */
   | { readonly _tag: "Linked" }
-  /** In a folder of this user's, outside every repository. */
-  | { readonly _tag: "Personal"; readonly folder: string }
+  /** In a folder of this user's, outside every repository. `fromHome` is absolute only if it lies outside the home. */
+  | { readonly _tag: "Personal"; readonly folder: string; readonly fromHome: string }
+
+/** The places that a team can choose between. */
+export type TeamRuntime = "Copied" | "Linked"
 
 export interface Site {
   readonly scope: "project" | "user"

@@ -95,5 +95,5 @@ export const askAboutPackage = (cwd: string): Checks =>
   listHooks(cwd, "user").pipe(
     Effect.map((rows) => rows.filter(({ pluginName }) => pluginName === PACKAGE_PLUGIN)),
     Effect.map((rows) => (rows.length === 0 ? [] : [aboutRows(rows, `Run claude plugin update ${PACKAGE_PLUGIN}.`)])),
-    Log.orElse("asking Claude Code about the plugin", []),
+    Effect.catchTag("ProbeFailed", Log.noting("asking Claude Code about the plugin", [])),
   )

@@ -1,8 +1,8 @@
 /** What goes in Claude Code's settings, in a project or for a user, and in the plugin that setup makes. */
 import * as Path from "node:path"
 import type { Table } from "../../domain/config/Values.ts"
-import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
-import type { Plugin } from "../../domain/install/Plugin.ts"
+import { type ConfigFile, type Hook, holding } from "../../domain/install/ConfigFile.ts"
+import { HOOKS_FILE, MARKETPLACE, type Plugin, SERVER_FILE } from "../../domain/install/Plugin.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { HookMode, Site } from "../../domain/install/Site.ts"
 import { RESETS } from "../Wire.ts"
@@ -51,10 +51,13 @@ export const hooks = (
 
 /**
  * A hook starts wherever the model last changed folder, which may be another repository. A project's command looks for
- * its runtime from the current folder, so it first goes back to where the session began.
+ * its runtime from the current folder, so it first goes back to where the session began. Copilot runs it too, and denies
+ * the edit if it fails. No host that runs the user's command blocks on a failure, so that one needs no ending.
  */
 const commandAt = (site: Site): string =>
-  Shared.command(site, "claude", site.scope === "project" ? "CLAUDE_PROJECT_DIR" : undefined)
+  site.scope === "project"
+    ? Shared.neverFailingAndLast(Shared.command(site, "claude", "CLAUDE_PROJECT_DIR"))
+    : Shared.command(site, "claude")
 
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> => [
   { file: settingsFile(site), entries: ({ hook }) => ({ hooks: hooks(commandAt(site), hook) }) },
@@ -66,17 +69,37 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => [
     : Shared.sharedServerFile(site),
 ]
 
+/** The folder is both a marketplace and its one plugin. */
+const pluginFiles = (site: Site, folder: string): ReadonlyArray<ConfigFile> => [
+  holding(Path.join(folder, ".claude-plugin/marketplace.json"), {
+    name: MARKETPLACE,
+    owner: { name: "wjson" },
+    plugins: [{ name: Runtime.PLUGIN_NAME, source: "./" }],
+  }),
+  holding(Path.join(folder, ".claude-plugin/plugin.json"), {
+    name: Runtime.PLUGIN_NAME,
+    version: "1.0.0",
+    description: "Added by wjson setup. Run wjson setup --remove to take it out.",
+  }),
+  { file: Path.join(folder, SERVER_FILE), entries: () => ({ server: Shared.sharedServer(site) }) },
+  {
+    file: Path.join(folder, HOOKS_FILE),
+    entries: ({ hook }) => ({
+      hooks: hooks(commandAt(site), hook, `plugin:${Runtime.PLUGIN_NAME}:${Runtime.SERVER_NAME}`),
+    }),
+  },
+]
+
 export const plugin = (site: Site, folder: string): Plugin => ({
-  files: [
-    ...Shared.pluginManifests(folder),
-    { file: Path.join(folder, ".mcp.json"), entries: () => ({ server: Shared.sharedServer(site) }) },
-    {
-      file: Path.join(folder, "hooks/hooks.json"),
-      entries: ({ hook }) => ({
-        hooks: hooks(commandAt(site), hook, `plugin:${Runtime.PLUGIN_NAME}:${Runtime.SERVER_NAME}`),
-      }),
-    },
-  ],
-  ...Shared.pluginCommands(folder),
+  installation: {
+    files: pluginFiles(site, folder),
+    add: [
+      ["plugin", "marketplace", "add", folder],
+      ["plugin", "install", Shared.SETUP_PLUGIN],
+    ],
+    // Claude Code also records the folder in plugins/known_marketplaces.json, which stays on this machine and is enough.
+    folderSetting: { file: settingsFile(site), path: ["extraKnownMarketplaces", MARKETPLACE] },
+  },
+  remove: Shared.PLUGIN_REMOVAL,
   rewrites: [settingsFile(site)],
 })

@@ -1,4 +1,4 @@
-/** What came before: the install of @workspacejson/codex-mcp, and the receipt of wjson 0.1.0. */
+/** What came before: the install of @workspacejson/codex-mcp, and the receipt of our first release. */
 import * as Path from "node:path"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"

@@ -4,6 +4,7 @@ import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { Hook } from "../../domain/install/ConfigFile.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { HookMode, Site } from "../../domain/install/Site.ts"
+import * as Commands from "./Commands.ts"
 
 export const EDIT_EVENT = "PreToolUse"
 const EVENTS = ["UserPromptSubmit", EDIT_EVENT, "Stop", "SessionStart", "SubagentStart", "SubagentStop"]
@@ -19,17 +20,15 @@ const inputOf = (fields: ReadonlyArray<string>): Values.Table =>
 const FIRST_FIELDS = ["tool_input", "cwd", "session_id", "tool_use_id"]
 
 /**
- * Only edits are ever checked in the server, so that a dead one cannot hide an incomplete change. Codex skips a changed
- * hook without a word, so where `standing` holds the handlers of version 0.1.0, their approved bytes are kept.
+ * Only edits are ever checked in the server, so that a dead one cannot hide an incomplete change. Where `standing` holds
+ * the first release's resident handler, its approved input is kept.
  */
 export const hooks = (
   site: Site,
   mode: HookMode | undefined,
   standing: ReadonlyArray<Values.Table> = [],
 ): ReadonlyArray<Hook> => {
-  const hasFirstCommand =
-    site.runtime._tag === "Copied" && standing.some(({ command }) => command === Bootstrap.HOOK_COMMAND)
-  const command = hasFirstCommand ? Bootstrap.HOOK_COMMAND : Bootstrap.hookCommand(site, ["--deny-json"])
+  const command = Commands.hook(site, standing)
   const hasFirstInput = standing.some(({ input }) => Values.isSame(input, inputOf(FIRST_FIELDS)))
   // A project's server replaces the user's of the same name, and then gets the calls of both installs.
   const input = {
@@ -46,14 +45,18 @@ export const hooks = (
 }
 
 export const server = (site: Site): Values.Table => ({
-  ...Bootstrap.server(site),
+  ...Bootstrap.server(site, Commands.starterAt(site)),
   startup_timeout_sec: 30,
   tool_timeout_sec: 60,
   cwd: undefined,
 })
 
+/** These tell git where the user's config is. Without them it misses settings such as `safe.directory` and `wjson.off`. */
+const GIT_VARIABLES = ["XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"]
+
 /** Codex hides all but a few variables from a server. A resident check must see what the hook processes see. */
 export const variables = (mode: HookMode | undefined): ReadonlyArray<string> => [
   ...["XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "WJSON_OFF", "WJSON_LOG"],
+  ...GIT_VARIABLES,
   ...(mode === "resident" ? ["WJSON_DENY_ALL", "WORKSPACE_JSON_PATH", "WORKSPACE_JSON_ROOT"] : []),
 ]

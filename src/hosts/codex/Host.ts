@@ -1,5 +1,6 @@
 /** Codex, as the installer and `doctor` know it. */
 import * as Location from "../../domain/artifact/Location.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Host } from "../Host.ts"
 import { NESTED_DENIAL } from "../Wiring.ts"
 import * as Entries from "./Entries.ts"
@@ -17,12 +18,16 @@ const sampleEdit = (cwd: string): object => ({
   tool_input: { command: "*** Begin Patch\n*** Add File: wjson-doctor.txt\n+sample\n*** End Patch" },
 })
 
-const remainingStep: Host["remainingStep"] = ({ scope }, hook, changedHooks) => {
+const remainingStep: Host["remainingStep"] = ({ scope, runtime }, hook, changedHooks) => {
   if (hook === undefined)
     return "start codex here and trust the project, if you have not; until then Codex ignores this config."
   const start = scope === "user" ? "start codex" : "start codex here, trust the project,"
   const which = changedHooks.length > 0 ? `: ${changedHooks.join(", ")}` : ", if you have not"
-  return `${start} and approve the wjson hooks in /hooks${which}. Codex skips new or changed hooks without a word until you do, and wjson cannot approve them for you.`
+  const limit =
+    runtime._tag === "Copied"
+      ? ` Approval does not cover the code in ${Runtime.FOLDER}, so review changes to it as you would the config.`
+      : ""
+  return `${start} and approve the wjson hooks in /hooks${which}. Codex skips new or changed hooks without a word until you do, and wjson cannot approve them for you.${limit}`
 }
 
 export const host: Host = {

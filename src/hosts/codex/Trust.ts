@@ -1,5 +1,4 @@
 /** Asks Codex itself what it would run here. */
-import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Values from "../../domain/config/Values.ts"
@@ -11,19 +10,12 @@ import { Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
 import type { Checks, Installed } from "../Host.ts"
 import { optionalText } from "../Wire.ts"
+import { aboutDeclared, aboutPluginHooks, Listed } from "./Approvals.ts"
 import * as Entries from "./Entries.ts"
 import * as Places from "./Places.ts"
 import * as Project from "./Project.ts"
 import { SETUP_PLUGIN } from "./Wiring.ts"
 
-const Listed = Schema.Struct({
-  key: Schema.String,
-  source: Schema.String,
-  enabled: Schema.Boolean,
-  trustStatus: Schema.String,
-  pluginId: optionalText,
-})
-type Listed = typeof Listed.Type
 const HookList = Schema.Struct({
   data: Schema.NonEmptyArray(
     Schema.Struct({ hooks: Schema.Array(Listed), errors: Schema.optionalKey(Schema.Array(Schema.Unknown)) }),
@@ -47,32 +39,6 @@ const connect = Effect.fn("Codex.connect")(function* (cwd: string) {
   const [{ hooks, errors = [] }] = (yield* request("hooks/list", { cwds: [cwd] }, HookList)).data
   return { hooks, errors, effective: request("config/read", { cwd, includeLayers: true }, Effective) }
 })
-
-const aboutHook = (name: string, { enabled, trustStatus }: Listed): Check => {
-  if (!enabled) return fail("trust", `the ${name} hook is switched off.`, "Start codex here and enable it in /hooks.")
-  const detail = `the ${name} hook is ${Text.excerpt(trustStatus, 20)}, so Codex skips it without a word.`
-  return trustStatus === "trusted" || trustStatus === "managed"
-    ? ok("trust", `the ${name} hook is trusted.`)
-    : fail("trust", detail, "Start codex here and approve it in /hooks.")
-}
-
-const aboutPluginHook = (hook: Listed): Check =>
-  aboutHook(`plugin's ${Text.excerpt(hook.key.split(":").at(-3) ?? "", 40)}`, hook)
-
-const aboutDeclared = (
-  declared: ReadonlyArray<Project.Declared>,
-  source: string,
-  listed: ReadonlyArray<Listed>,
-): ReadonlyArray<Check> =>
-  declared.flatMap(({ file, ours }) =>
-    ours.map(({ event, group, path }) => {
-      const key = [Path.basename(file), event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), group, path.at(-1)].join(":")
-      const hook = listed.find((each) => each.source === source && each.key.endsWith(key))
-      const name = Text.excerpt(event, 40)
-      const remedy = source === "user" ? "Run wjson setup." : "Run wjson install --with-hook."
-      return hook ? aboutHook(name, hook) : fail("trust", `Codex does not list the ${name} hook.`, remedy)
-    }),
-  )
 
 const aboutSwitches = ({ config }: Effective, names: ReadonlyArray<string>): ReadonlyArray<Check> =>
   names
@@ -120,7 +86,7 @@ const aboutUser = Effect.fn("Codex.aboutUser")(function* (
   const switches = aboutSwitches(effective, pluginFolder === undefined ? HOOK_SWITCHES : [...HOOK_SWITCHES, "plugins"])
   if (switches.length > 0) return switches
   if (pluginFolder === undefined) return aboutDeclared(yield* Project.hooksIn(Places.userFolder(site)), "user", listed)
-  const hooks = listed.filter(({ pluginId }) => pluginId === SETUP_PLUGIN).map(aboutPluginHook)
+  const hooks = aboutPluginHooks(listed.filter(({ pluginId }) => pluginId === SETUP_PLUGIN))
   const remedy = "Enable it in Codex, or run wjson setup --remove and wjson setup."
   return hooks.length > 0 ? hooks : [fail("trust", `Codex lists no hook of the plugin ${SETUP_PLUGIN}.`, remedy)]
 })
@@ -155,10 +121,10 @@ export const ask = (installed: Installed): Checks =>
 export const askAboutPackage = (cwd: string): Checks =>
   connect(cwd).pipe(
     Effect.map(({ hooks }) =>
-      hooks
-        .filter(({ pluginId }) => pluginId !== SETUP_PLUGIN && pluginId?.startsWith(`${Runtime.PLUGIN_NAME}@`))
-        .map(aboutPluginHook),
+      aboutPluginHooks(
+        hooks.filter(({ pluginId }) => pluginId !== SETUP_PLUGIN && pluginId?.startsWith(`${Runtime.PLUGIN_NAME}@`)),
+      ),
     ),
     Effect.scoped,
-    Log.orElse("asking Codex for plugins", []),
+    Effect.catchTag("ProbeFailed", Log.noting("asking Codex for plugins", [])),
   )

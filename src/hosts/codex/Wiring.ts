@@ -1,7 +1,6 @@
-/** What goes in Codex's config.toml and hooks.json, in a project or for a user, and in the plugin that setup makes. */
-import * as Path from "node:path"
+/** What goes in Codex's config.toml and hooks.json, in a project or for a user. */
 import type * as Values from "../../domain/config/Values.ts"
-import { type ConfigFile, type Hook, holding } from "../../domain/install/ConfigFile.ts"
+import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import { MARKETPLACE, type Plugin } from "../../domain/install/Plugin.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
@@ -60,27 +59,9 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
 
 export const SETUP_PLUGIN = `${Runtime.PLUGIN_NAME}@${MARKETPLACE}`
 
-/** Approval covers a plugin's files. These name no version and hold no code, so that it outlasts an upgrade. */
-export const plugin = (site: Site, folder: string): Plugin => ({
-  files: [
-    holding(Path.join(folder, ".agents/plugins/marketplace.json"), {
-      name: MARKETPLACE,
-      plugins: [{ name: Runtime.PLUGIN_NAME, source: { source: "local", path: "./" } }],
-    }),
-    holding(Path.join(folder, ".codex-plugin/plugin.json"), { name: Runtime.PLUGIN_NAME, version: "1.0.0" }),
-    {
-      file: Path.join(folder, ".mcp.json"),
-      entries: ({ hook }) => ({ server: { ...Entries.server(site), env_vars: Entries.variables(hook) } }),
-    },
-    {
-      file: Path.join(folder, "hooks/hooks.json"),
-      entries: ({ hook }) => ({ hooks: Entries.hooks(site, hook) }),
-    },
-  ],
-  add: [
-    ["plugin", "marketplace", "add", folder],
-    ["plugin", "add", SETUP_PLUGIN],
-  ],
+/** The plugin that an earlier release's `setup` installed. Its files name no version and hold no code. */
+export const plugin = (site: Site): Plugin => ({
+  holdsApproval: true,
   remove: [
     ["plugin", "remove", SETUP_PLUGIN],
     ["plugin", "marketplace", "remove", MARKETPLACE],

@@ -5,7 +5,7 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
+import type { Sender } from "../../domain/hook/HookEvent.ts"
 import type { Continue } from "../../domain/hook/Reply.ts"
 import * as ApplyPatch from "../ApplyPatch.ts"
 import type { Protocol } from "../Protocol.ts"
@@ -40,13 +40,6 @@ const schema = () =>
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 
-const patchEdit = (sender: Sender, patch: string): Wire.Decoded => {
-  const edits = ApplyPatch.parse(patch)
-  return edits === undefined
-    ? Result.fail(new EventUnusable({ detail: "holds no patch", sender }))
-    : Result.succeed({ ...sender, _tag: "BeforeEdit", edits, tool: "batch", landsLater: true })
-}
-
 const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
   const { hook_event_name: name, tool_name: tool, tool_input: input } = event
   const sender: Sender = {
@@ -60,8 +53,10 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
   switch (name) {
     case "PreToolUse":
       if (!EDIT_TOOLS.includes(tool ?? "")) return Wire.ignored(sender, `${tool} is not an edit tool`)
+      // `str_replace_editor` is an Edit whatever its command, though this one only reads.
+      if (Predicate.isObject(input) && input.command === "view") return Wire.ignored(sender, "a view changes nothing")
       return Predicate.isString(input)
-        ? patchEdit(sender, input)
+        ? Wire.batchEdit(sender, ApplyPatch.parse(input), "holds no patch")
         : Wire.oneFileEdit(sender, input, EDIT_ARGUMENTS, { landsLater: true })
     case "PreCompact":
       return Result.succeed({ ...sender, _tag: "ContextReset", cause: "compacted" })

@@ -1,4 +1,4 @@
-/** What goes in Copilot CLI's config, in a project or for a user, and in the plugin that setup makes. */
+/** What goes in Copilot CLI's config, in a project or for a user. */
 import * as Path from "node:path"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
@@ -28,7 +28,9 @@ const hooksFile = (site: Site, file: string): ConfigFile => ({
   file,
   hookLayout: "flat",
   required: { version: 1 },
-  entries: ({ hook }) => ({ hooks: hook === undefined ? [] : hooks(Shared.command(site, "copilot")) }),
+  entries: ({ hook }) => ({
+    hooks: hook === undefined ? [] : hooks(Shared.neverFailing(Shared.command(site, "copilot"))),
+  }),
 })
 
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> =>
@@ -39,13 +41,8 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> =>
         { file: Path.join(userFolder(site), "mcp-config.json"), entries: () => ({ server: Bootstrap.server(site) }) },
       ]
 
-export const plugin = (site: Site, folder: string): Plugin => ({
-  files: [
-    ...Shared.pluginManifests(folder),
-    // With no `cwd`, a plugin's server starts in the plugin's folder. "." is the session's.
-    { file: Path.join(folder, ".mcp.json"), entries: () => ({ server: { ...Bootstrap.server(site), cwd: "." } }) },
-    hooksFile(site, Path.join(folder, "hooks/hooks.json")),
-  ],
-  ...Shared.pluginCommands(folder),
+/** The plugin that an earlier release's `setup` installed. */
+export const plugin = (site: Site): Plugin => ({
+  remove: Shared.PLUGIN_REMOVAL,
   rewrites: ["settings.json", "config.json"].map((name) => Path.join(userFolder(site), name)),
 })

@@ -1,4 +1,4 @@
-/** Cursor, as the installer and `doctor` know it, from its documentation. None of this has been run against Cursor. */
+/** Cursor, as the installer and `doctor` know it, from its documentation and its SDK. Cursor itself has never run it. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -14,14 +14,15 @@ import { EDIT_TOOLS, protocol } from "./Protocol.ts"
 const FOLDER = ".cursor"
 const EDIT_EVENT = "preToolUse"
 
+/** The command needs no ending: Cursor lets everything through unless a hook exits 2. */
 const hooks = (command: string): ReadonlyArray<Hook> => {
   const handler = { command, timeout: Shared.HOOK_SECONDS }
-  const matcher = EDIT_TOOLS.join("|")
   return [
     { event: "beforeSubmitPrompt", handler },
-    { event: EDIT_EVENT, matcher, handler },
-    { event: "postToolUse", matcher, handler },
-    { event: "stop", handler },
+    { event: EDIT_EVENT, matcher: EDIT_TOOLS.join("|"), handler },
+    { event: "preCompact", handler },
+    // By default Cursor stops calling a hook after five continuations. We count our own, one for each turn.
+    { event: "stop", handler: { ...handler, loop_limit: null } },
   ]
 }
 
@@ -59,6 +60,7 @@ export const host: Host = {
       tool_name: "Write",
       tool_input: { file_path: "wjson-doctor.txt", content: "sample\n" },
     }),
+    inCommandLine: (command, event) => `${command} <<'CURSOR_HOOK_EOF'\n${event}\nCURSOR_HOOK_EOF`,
     denial: Schema.Struct({ permission: Schema.Literal("deny") }),
   },
   ask: () => Effect.succeed([UNTESTED]),

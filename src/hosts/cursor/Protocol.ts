@@ -1,13 +1,14 @@
-/** Cursor's hook events and replies, as its documentation gives them. None of this has been run against Cursor. */
+/** Cursor's hook events and replies, as its documentation and the hook executor in its SDK give them. */
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { BeforeEdit, Sender } from "../../domain/hook/HookEvent.ts"
+import type { Reply } from "../../domain/hook/Reply.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
 
 export const EDIT_TOOLS: ReadonlyArray<string> = ["Write", "Delete"]
 
-/** Its documentation does not name these, so the likely names are all tried. The path alone is enough to judge by. */
+/** The SDK sends the first name of each. The editor's are not documented, so the likely ones are tried too. */
 const EDIT_ARGUMENTS: Wire.EditArguments = {
   path: ["file_path", "path"],
   content: ["content", "contents"],
@@ -15,6 +16,9 @@ const EDIT_ARGUMENTS: Wire.EditArguments = {
   after: "new_string",
   everywhere: "replace_all",
 }
+
+/** Cursor drops longer context whole. */
+const MOST_CONTEXT = 10_000
 
 export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => "conversation_id" in raw
 
@@ -32,30 +36,39 @@ const schema = () =>
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 
-const asDeletion = (event: BeforeEdit): BeforeEdit => ({
+/** On Windows, Cursor gives a path as a URL would have it: `/c:/proj` for `c:/proj`. */
+const asNative = (path: string): string => path.replace(/^\/(?=[a-z]:(\/|$))/i, "")
+
+const withNativePaths = (event: BeforeEdit, isDeletion: boolean): BeforeEdit => ({
   ...event,
-  edits: event.edits.map(({ path }) => ({ _tag: "Delete", path })),
+  edits: event.edits.map((edit) => {
+    const path = asNative(edit.path)
+    return isDeletion ? { _tag: "Delete", path } : { ...edit, path }
+  }),
 })
 
 const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
   const { hook_event_name: name, tool_name: tool, status } = event
+  const roots = (event.workspace_roots ?? []).map(asNative)
   const sender: Sender = {
     host: "cursor",
     session: event.conversation_id || undefined,
     // With neither id, the install that answered the first such event answers them all.
     id: `${name} ${event.tool_use_id || event.generation_id}`,
-    cwd: event.cwd || event.workspace_roots?.[0],
+    cwd: event.cwd ? asNative(event.cwd) : roots[0],
   }
   if (tool && !EDIT_TOOLS.includes(tool)) return Wire.ignored(sender, `${tool} is not an edit tool`)
   switch (name) {
-    case "preToolUse": {
-      const edit = Wire.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS, { defersAdvice: true })
-      return tool === "Delete" ? Result.map(edit, asDeletion) : edit
+    case "preToolUse":
+      return Result.map(Wire.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS), (edit) =>
+        withNativePaths(edit, tool === "Delete"),
+      )
+    case "beforeSubmitPrompt": {
+      const otherRoots = roots.filter((root) => root !== sender.cwd)
+      return Result.succeed({ ...sender, _tag: "TurnStarted", prompt: event.prompt ?? undefined, otherRoots })
     }
-    case "postToolUse":
-      return Result.succeed({ ...sender, _tag: "AfterEdit" })
-    case "beforeSubmitPrompt":
-      return Result.succeed({ ...sender, _tag: "TurnStarted", prompt: event.prompt ?? undefined })
+    case "preCompact":
+      return Result.succeed({ ...sender, _tag: "ContextReset", cause: "compacted" })
     case "stop":
       return status && status !== "completed"
         ? Wire.ignored(sender, `the turn ended as ${status}`)
@@ -65,20 +78,22 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
   }
 }
 
+const fieldsOf = (reply: Reply): object => {
+  switch (reply._tag) {
+    case "Deny":
+      return { permission: "deny", agent_message: reply.text, user_message: reply.text }
+    case "Advice":
+      return { additional_context: reply.text.slice(0, MOST_CONTEXT) }
+    case "Continue":
+      return { followup_message: reply.text }
+    // It shows a person nothing unless the hook blocks, and records a hook that prints nothing as failed.
+    case "Notice":
+    case "Silence":
+      return {}
+  }
+}
+
 export const protocol: Protocol = {
   decode: Wire.decoder("Cursor", schema, translate),
-  encode: (event, reply) => {
-    switch (reply._tag) {
-      case "Silence":
-        return undefined
-      case "Deny":
-        return JSON.stringify({ permission: "deny", agent_message: reply.text, user_message: reply.text })
-      case "Continue":
-        return JSON.stringify({ followup_message: reply.text })
-      case "Advice":
-      case "Notice":
-        // It takes context only after a tool, and shows a person nothing unless the hook blocks.
-        return event?._tag === "AfterEdit" ? JSON.stringify({ additional_context: reply.text }) : undefined
-    }
-  },
+  encode: (_event, reply) => JSON.stringify(fieldsOf(reply)),
 }

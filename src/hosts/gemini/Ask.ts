@@ -13,18 +13,37 @@ import type { Checks, Installed } from "../Host.ts"
 import * as Listing from "../Listing.ts"
 import { FOLDER, HOOK_NAME, settingsIn, userFolder } from "./Wiring.ts"
 
-/** A project's `enabled` wins over the user's, and their `disabled` lists add up. */
-export const checkSettings = Effect.fn("Gemini.checkSettings")(function* ({ site, cwd, hook }: Installed) {
-  if (hook === undefined) return []
-  const configs = yield* Effect.forEach([userFolder(site), Path.join(cwd, FOLDER)].map(settingsIn), (file) =>
+const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/GeminiCli",
+  win32: "C:\\ProgramData\\gemini-cli",
+}
+
+/** Every settings file that Gemini reads here. A later one overrides an earlier one. */
+const settingsFiles = ({ site, cwd }: Installed): ReadonlyArray<string> => {
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH, GEMINI_CLI_SYSTEM_DEFAULTS_PATH } = site.env
+  const system = GEMINI_CLI_SYSTEM_SETTINGS_PATH || settingsIn(SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli")
+  const defaults = GEMINI_CLI_SYSTEM_DEFAULTS_PATH || Path.join(Path.dirname(system), "system-defaults.json")
+  return [defaults, settingsIn(userFolder(site)), settingsIn(Path.join(cwd, FOLDER)), system]
+}
+
+/** The last file that sets `enabled` decides it, and the `disabled` lists of all the files add up. */
+export const checkSettings = Effect.fn("Gemini.checkSettings")(function* (installed: Installed) {
+  if (installed.hook === undefined) return []
+  const configs = yield* Effect.forEach(settingsFiles(installed), (file) =>
     Effect.map(Survey.readData(file), (data) => ({ file, hooks: Values.tableAt(data, ["hooksConfig"]) })),
   )
   const switcher = configs.findLast(({ hooks }) => hooks.enabled !== undefined)
   const disabler = configs.find(({ hooks }) => Values.listAt(hooks, ["disabled"]).includes(HOOK_NAME))
   if (switcher?.hooks.enabled === false)
-    return [fail("hook", `${Text.fileName(switcher.file)} switches off every hook.`, "Remove hooksConfig.enabled.")]
+    return [
+      fail(
+        "hook",
+        `${Text.fileName(switcher.file)} switches off every hook.`,
+        "Remove hooksConfig.enabled there, or ask whoever manages that file.",
+      ),
+    ]
   if (disabler === undefined) return []
-  const remedy = `Run /hooks enable ${HOOK_NAME} in gemini.`
+  const remedy = `Take ${HOOK_NAME} out of hooksConfig.disabled there, or ask whoever manages that file.`
   return [fail("hook", `${Text.fileName(disabler.file)} switches off the wjson hooks.`, remedy)]
 })
 
@@ -70,5 +89,5 @@ export const askAboutPackage = (cwd: string): Checks =>
       const remedy = `Run gemini extensions enable ${Runtime.PLUGIN_NAME}.`
       return [fail("trust", "Gemini CLI has the wjson extension switched off.", remedy)]
     }),
-    Log.orElse("asking Gemini CLI about the extension", []),
+    Effect.catchTag("ProbeFailed", Log.noting("asking Gemini CLI about the extension", [])),
   )

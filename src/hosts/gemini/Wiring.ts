@@ -31,7 +31,7 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => [
   {
     file: settingsIn(site.scope === "user" ? userFolder(site) : Path.join(site.root, FOLDER)),
     entries: ({ hook }) => ({
-      hooks: hook === undefined ? [] : hooks(Shared.command(site, "gemini")),
+      hooks: hook === undefined ? [] : hooks(Shared.neverFailing(Shared.command(site, "gemini"))),
       server: Bootstrap.server(site),
     }),
   },

@@ -3,15 +3,15 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import { type Check, note } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
-import type { RuntimePlace } from "../../domain/install/Site.ts"
+import type { TeamRuntime } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import type { Host } from "../../hosts/Host.ts"
 import * as Hosts from "../../hosts/Hosts.ts"
 import * as Wishes from "../../hosts/Wishes.ts"
+import type { Tense } from "../../services/install/HostSetup.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import * as Machine from "../../services/install/Machine.ts"
-import type { Tense } from "../../services/install/Setup.ts"
 import * as Survey from "../../services/install/Survey.ts"
 import { Rulebook } from "../../services/rules/Rulebook.ts"
 import { Settings } from "../../services/system/Settings.ts"
@@ -29,7 +29,7 @@ import * as TeamSettings from "./TeamSettings.ts"
 
 export interface Request extends Wishes.Request {
   /** Undefined leaves the runtime where the configs now look for it. */
-  readonly runtime?: RuntimePlace | undefined
+  readonly runtime?: TeamRuntime | undefined
   readonly settings: ReadonlyArray<TeamSettings.TeamSetting>
 }
 
@@ -99,6 +99,7 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (c
       Effect.map(Probes.both(each), (own) => [...own, ...notResident(each, request)]),
     )),
     ...(yield* Install.checkEach(installs, Install.checkSettings)),
+    ...(survey.site.runtime._tag === "Linked" ? [Files.LINKED] : []),
     ...(done.hasHook ? [] : TeamSettings.withoutHook(request.settings)),
     ...(yield* Files.ignored(survey, artifactOf(done))),
     ...(yield* Files.unguarded(survey)),

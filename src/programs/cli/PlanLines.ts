@@ -3,10 +3,10 @@ import type { Site } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
+import type { Tense } from "../../services/install/HostSetup.ts"
 import type { InstallPlan, UninstallPlan } from "../../services/install/Installer.ts"
 import type { Step } from "../../services/install/Plan.ts"
 import * as RuntimeSteps from "../../services/install/RuntimeSteps.ts"
-import type { Tense } from "../../services/install/Setup.ts"
 import { data, type Line, type Lines } from "./Output.ts"
 
 /** From the top of the checkout, or from `~`. */

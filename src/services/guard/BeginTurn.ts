@@ -1,4 +1,5 @@
 /** At a prompt, or when a context begins: notes how the checkout stands before the agent touches it. */
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/hook/Briefing.ts"
@@ -22,12 +23,12 @@ import { sessionConfig, silence } from "./Silence.ts"
 /** The packages of a monorepo whose mined rules are kept up to date from a prompt at its top. */
 const MOST_PACKAGES = 5
 
-/** The folders whose rules could judge a change here: the session's own or, in a monorepo, those of its packages. */
-const guardedFolders = Effect.gen(function* () {
+/** The folders whose rules could judge a change in this place: its own or, in a monorepo, those of its packages. */
+const guardedFolders = Effect.fnUntraced(function* (place: Place) {
   const repository = yield* Repository
-  const { start, rulesAt } = yield* Rulebook
-  const { checkout } = start
-  if (start.candidates.length > 0 || (yield* rulesAt(start)) !== undefined) return [start.folder]
+  const { rulesAt } = yield* Rulebook
+  const { checkout } = place
+  if (place.candidates.length > 0 || (yield* rulesAt(place)) !== undefined) return [place.folder]
   if (checkout === undefined) return []
   const names = yield* Log.orElse("artifacts below", [])(repository.artifacts(checkout))
   return names.slice(0, MOST_PACKAGES).map((name) => Location.rootOf(Key.toHost(checkout, name)))
@@ -84,15 +85,21 @@ const mayWantALook = ({ secondLook }: Pick<Turn, "secondLook">): boolean =>
   secondLook !== undefined && LookSetting.parse(secondLook) !== "never"
 
 /** Begins a turn and takes its baseline. Undefined if there is nothing to guard here. */
-const start = Effect.fnUntraced(function* (previous: Turn | undefined, stage: Turn["stage"]) {
+const start = Effect.fnUntraced(function* (
+  previous: Turn | undefined,
+  stage: Turn["stage"],
+  otherRoots: ReadonlyArray<string> = [],
+) {
   const rulebook = yield* Rulebook
-  const folders = yield* guardedFolders
+  const places = yield* Effect.forEach(otherRoots, (root) => rulebook.place(root))
+  const folders = (yield* Effect.forEach([rulebook.start, ...places], guardedFolders)).flat()
   const config = yield* sessionConfig
   if (folders.length === 0 && !mayWantALook(config)) return undefined
   const turn = yield* Turns.begin(previous, stage, config)
   if (turn.isOff) return undefined
   yield* Effect.forEach(folders, keepUp)
-  yield* Log.timed("the baseline")(Turns.watch(turn, rulebook.start.folder))
+  for (const { folder } of Arr.dedupeWith([rulebook.start, ...places], (a, b) => a.checkout === b.checkout))
+    yield* Log.timed("the baseline")(Turns.watch(turn, folder))
   return turn
 })
 
@@ -134,7 +141,7 @@ export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
     }
   }
   if (!(yield* conversation.isOursToAnswer)) return Reply.silence
-  const turn = yield* start(previous, "running")
+  const turn = yield* start(previous, "running", event.otherRoots)
   return turn === undefined ? yield* silence("nothing is guarded here") : yield* noticeOfProblems(turn)
 })
 

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { ConfigFile, OwnFile, Wirable } from "../../domain/install/ConfigFile.ts"
 import * as Found from "../../domain/install/Found.ts"
-import type * as Receipt from "../../domain/install/Receipt.ts"
+import * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Unwiring from "../../domain/install/Unwiring.ts"
 import * as Wiring from "../../domain/install/Wiring.ts"
@@ -62,15 +62,29 @@ const inProjectStyle = ({ scope, root }: Site, { file }: ConfigFile): Effect.Eff
     ? Effect.map(formatterStyle({ root, checkout: root }), ({ unit }) => unit)
     : Effect.undefined
 
+/** The text of a config that holds our entries and nothing else, or undefined if none of them goes in this file. */
+export const entriesAlone = (
+  config: ConfigFile,
+  wish: Wish,
+  dataOf: (file: string) => Found.Found["data"] = () => ({}),
+): Effect.Effect<string | undefined, Plan.InstallRefused> => {
+  const empty = { config, text: undefined, data: {}, receipt: Receipt.UNTOUCHED, hasPredecessorRuntime: false }
+  const wired = Wiring.install({ ...empty, digest: Receipts.digest }, config.entries(wish, dataOf))
+  return Effect.map(Plan.orRefuse(config.file, wired), ({ text }) => text)
+}
+
+export const dataIn =
+  ({ configs }: Surveyed) =>
+  (file: string): Found.Found["data"] =>
+    configs.find(({ config }) => config.file === file)?.data ?? {}
+
 export const install = Effect.fn("ConfigSteps.install")(function* (site: Site, surveyed: Surveyed, wish: Wish) {
-  const { configs } = surveyed
-  const dataOf = (file: string): Found.Found["data"] => configs.find(({ config }) => config.file === file)?.data ?? {}
   const steps: Array<Plan.Step> = []
   const files: Record<string, Receipt.ForFile> = {}
   const changedHooks: Array<string> = []
-  for (const found of configs) {
+  for (const found of surveyed.configs) {
     const { config, flaw } = found
-    const entries = config.entries(wish, dataOf)
+    const entries = config.entries(wish, dataIn(surveyed))
     const outcome = Wiring.install(found, entries, yield* inProjectStyle(site, config))
     const isUntouched = Result.isSuccess(outcome) && outcome.success.text === found.text
     if (isUntouched && !Survey.mentionsUs(found) && found.receipt.added.length === 0) continue

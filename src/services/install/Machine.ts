@@ -75,7 +75,11 @@ export const switches = Effect.fn("Machine.switches")(function* (folder: string)
   if (settings.isOff) checks.push(note("off", "WJSON_OFF=1 is set, so no hook says anything.", "Unset it."))
   if (isOff)
     checks.push(
-      note("off", "git's wjson.off is set, so no hook says anything here.", "Run git config --unset wjson.off."),
+      note(
+        "off",
+        "git's wjson.off is set, so no hook says anything here.",
+        "To guard this repository, run git config wjson.off false in it.",
+      ),
     )
   if (problem !== undefined)
     checks.push(note("look", problem, `git config --show-origin ${Setting.CONFIG_KEY} shows where it is set.`))

@@ -3,6 +3,7 @@ import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { withoutLayout } from "../../domain/install/Pin.ts"
 import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
 import { FileLock } from "../system/FileLock.ts"
@@ -34,10 +35,10 @@ export interface Step {
   readonly isPrivate?: boolean
 }
 
-/** Line-end, trailing-space and final-newline fixers make no difference that matters. */
-const withoutLayout = (text: string): string => text.replace(/[ \t\r]+$/gm, "").trimEnd()
-
-/** A step that makes a file of ours so, whatever state it is in. */
+/**
+ * Plans writing `text` to a file that wjson owns, or deleting it if `text` is undefined. A file that differs only by
+ * its line ends or final newline is left as it is.
+ */
 export const ownFile = Effect.fn("Plan.ownFile")(function* (
   part: Step["part"],
   file: string,

@@ -2,32 +2,48 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { MARKETPLACE, type Plugin, withoutPlugin } from "../../domain/install/Plugin.ts"
-import * as Receipt from "../../domain/install/Receipt.ts"
+import type { ConfigFile } from "../../domain/install/ConfigFile.ts"
+import {
+  HOOKS_FILE,
+  type Installation,
+  MARKETPLACE,
+  type Plugin,
+  SERVER_FILE,
+  withoutPlugin,
+  withoutSetting,
+} from "../../domain/install/Plugin.ts"
+import type * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
-import * as Wiring from "../../domain/install/Wiring.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
+import * as ConfigSteps from "./ConfigSteps.ts"
 import * as Plan from "./Plan.ts"
 import { ProbeFailed, Prober } from "./Prober.ts"
-import * as Receipts from "./Receipts.ts"
 
 export const folderOf = (id: string): Effect.Effect<string, never, Settings> =>
   Settings.useSync(({ dataFolder }) => Path.join(dataFolder(), "plugins", id))
 
+/** The files that hold an installed plugin's server and hooks, for reading only. */
+export const configsIn = (folder: string): ReadonlyArray<ConfigFile> =>
+  [SERVER_FILE, HOOKS_FILE].map((name) => ({ file: Path.join(folder, name), entries: () => ({}) }))
+
+/** The step that takes the plugin's folder out of the host's settings. */
+export const forgettingFolder = Effect.fn("Plugins.forgettingFolder")(function* ({ folderSetting }: Installation) {
+  const disk = yield* Disk
+  const { file, path } = folderSetting
+  const before = yield* orAbsent(disk.readText(file))
+  const after = before && withoutSetting(file, before, path)
+  return Plan.differing([{ part: "config", file, before, after, about: "no longer names this machine's home" }])
+})
+
 /** The steps that make the plugin's files what they would be if written afresh. */
 export const steps = (
-  { files }: Plugin,
+  { files }: Installation,
   wish: Wish,
 ): Effect.Effect<ReadonlyArray<Plan.Step>, Plan.InstallRefused, Disk> =>
-  Effect.forEach(files, (config) => {
-    const empty = { config, text: undefined, data: {}, receipt: Receipt.UNTOUCHED, hasPredecessorRuntime: false }
-    const wired = Wiring.install(
-      { ...empty, digest: Receipts.digest },
-      config.entries(wish, () => ({})),
-    )
-    return Effect.flatMap(Plan.orRefuse(config.file, wired), ({ text }) => Plan.ownFile("runtime", config.file, text))
-  })
+  Effect.forEach(files, (config) =>
+    Effect.flatMap(ConfigSteps.entriesAlone(config, wish), (text) => Plan.ownFile("runtime", config.file, text)),
+  )
 
 /** Runs the host's program from the user's home, where no repository's config can have a say. */
 export const run = Effect.fn("Plugins.run")(function* (site: Site, program: string, args: ReadonlyArray<string>) {

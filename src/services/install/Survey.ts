@@ -9,10 +9,13 @@ import type { ConfigFile, Wirable } from "../../domain/install/ConfigFile.ts"
 import * as Found from "../../domain/install/Found.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import type * as Receipt from "../../domain/install/Receipt.ts"
-import type { HookMode, RuntimePlace, Site } from "../../domain/install/Site.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import type { HookMode, RuntimePlace, Site, TeamRuntime } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import * as RuntimePins from "../system/RuntimePins.ts"
 import { Settings } from "../system/Settings.ts"
 import { InstallRefused, orRefuse, type PlanError } from "./Plan.ts"
 import * as Receipts from "./Receipts.ts"
@@ -122,21 +125,30 @@ export const of = Effect.fn("Survey.of")(function* <Id extends string, H extends
 const siteAt = (scope: Site["scope"], root: string, runtime: RuntimePlace): Effect.Effect<Site, never, Settings> =>
   Settings.useSync(({ home, env }) => ({ scope, root, runtime, home: home(), env }))
 
-export const userSite: Effect.Effect<Site, never, Settings> = Settings.use(({ home, dataFolder }) =>
-  siteAt("user", home(), { _tag: "Personal", folder: Path.join(dataFolder(), "runtime") }),
-)
+export const userSite: Effect.Effect<Site, never, Settings> = Settings.use(({ home, dataFolder }) => {
+  const folder = Path.join(dataFolder(), Runtime.PERSONAL_FOLDER)
+  const key = Key.fromHost(home(), folder)
+  // The dot keeps Node from taking a name that starts with a dash for an option.
+  return siteAt("user", home(), { _tag: "Personal", folder, fromHome: key === undefined ? folder : `./${key}` })
+})
+
+const projectSite = Effect.fnUntraced(function* (checkout: string, runtime: TeamRuntime) {
+  return yield* siteAt(
+    "project",
+    checkout,
+    runtime === "Linked" ? { _tag: "Linked" } : { _tag: "Copied", pins: yield* RuntimePins.current },
+  )
+})
 
 /** Surveys a checkout. Unless `runtime` says otherwise, the runtime stays where the configs now look for it. */
 export const ofProject = Effect.fn("Survey.ofProject")(function* <Id extends string, H extends Wirable>(
   checkout: string,
   registry: Registry<Id, H>,
-  runtime?: RuntimePlace,
+  runtime?: TeamRuntime,
 ): Effect.fn.Return<Survey<Id, H>, never, Disk | Settings> {
-  const survey = yield* of(yield* siteAt("project", checkout, runtime ?? { _tag: "Copied" }), registry)
+  const survey = yield* of(yield* projectSite(checkout, runtime ?? "Copied"), registry)
   const isLinked = survey.hosts.some(({ configs }) =>
     configs.some((found) => Bootstrap.isLinked(Found.serverOf(found))),
   )
-  return runtime === undefined && isLinked
-    ? yield* of({ ...survey.site, runtime: { _tag: "Linked" } }, registry)
-    : survey
+  return runtime === undefined && isLinked ? yield* of(yield* projectSite(checkout, "Linked"), registry) : survey
 })

@@ -14,6 +14,7 @@ import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Repository } from "../git/Repository.ts"
 import { Ranker } from "../ranker/Ranker.ts"
 import { FileLock } from "../system/FileLock.ts"
+import * as RuntimePins from "../system/RuntimePins.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 import * as LocalRules from "./LocalRules.ts"
@@ -53,6 +54,7 @@ export const request = Effect.fnUntraced(function* (rules: Rules) {
   // Emptying the entry also shows whether the cache can be written at all.
   if (hasFailedLately || !(yield* cache.write(checkout, ...UNSAVED, Buffer.alloc(0))))
     return unwritable(settings.cacheFolder())
+  if (!(yield* RuntimePins.mayStartCommands)) return undefined
   const args = [Path.join(settings.runtimeFolder, Runtime.CLI), "mine", "--background"]
   yield* Subprocess.detach({ program: process.execPath, args, cwd: root, env: settings.env })
   return undefined

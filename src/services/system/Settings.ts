@@ -14,6 +14,8 @@ export class Settings extends Context.Service<
     readonly cwd: string
     /** The folder that holds the running bundle and its siblings. */
     readonly runtimeFolder: string
+    /** The digest that the commands in that folder must have, if the config that started this process pins them. */
+    readonly commandsPin: string | undefined
     /** Handed on to child processes. */
     readonly env: Readonly<Record<string, string | undefined>>
     readonly artifactPath: string | undefined
@@ -44,6 +46,7 @@ export class Settings extends Context.Service<
       return {
         cwd: process.cwd(),
         runtimeFolder: import.meta.dirname,
+        commandsPin: undefined,
         env,
         artifactPath: env.WORKSPACE_JSON_PATH || undefined,
         searchFrom: env.WORKSPACE_JSON_ROOT || undefined,

@@ -75,7 +75,7 @@ export const install = Command.make(
       hosts,
       hook: withHook ? (resident ? "resident" : "process") : undefined,
       worktreeRoot: withWorktrees ? yield* worktreeRoot(checkout, hosts, Option.getOrUndefined(root)) : undefined,
-      runtime: linked || copied ? { _tag: linked ? "Linked" : "Copied" } : undefined,
+      runtime: linked ? "Linked" : copied ? "Copied" : undefined,
       settings: [...(findings ? [TeamSettings.FINDINGS] : []), ...(secondLook ? [TeamSettings.SECOND_LOOK] : [])],
     }
     if (dryRun) return yield* Installing.show(checkout, request)

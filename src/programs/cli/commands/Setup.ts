@@ -7,6 +7,7 @@ import type { Site } from "../../../domain/install/Site.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Wishes from "../../../hosts/Wishes.ts"
+import * as HostSetup from "../../../services/install/HostSetup.ts"
 import * as Machine from "../../../services/install/Machine.ts"
 import * as Plugins from "../../../services/install/Plugins.ts"
 import * as RuntimeSteps from "../../../services/install/RuntimeSteps.ts"
@@ -20,7 +21,7 @@ import * as Probes from "../doctor/Probes.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import { hostFlag } from "../HostFlag.ts"
 import * as LookLines from "../LookLines.ts"
-import { data, type Line, print, section } from "../Output.ts"
+import { data, type Line, type Lines, print, printAside, section } from "../Output.ts"
 import * as PlanLines from "../PlanLines.ts"
 import * as RemainingSteps from "../RemainingSteps.ts"
 
@@ -30,16 +31,18 @@ type Named = ReadonlyArray<Hosts.HostId>
 const report = Effect.fn("setup.report")(function* <R>(
   site: Site,
   id: Hosts.HostId,
-  tense: Setup.Tense,
-  work: Effect.Effect<Setup.Outcome, { readonly message: string }, R>,
+  tense: HostSetup.Tense,
+  work: Effect.Effect<HostSetup.Outcome, { readonly _tag: string; readonly message: string }, R>,
+  ifUnwritable: Lines,
 ) {
   const { name, program } = Hosts.HOSTS[id]
   const result = yield* Effect.result(work)
-  if (Result.isFailure(result))
-    return yield* Effect.as(
-      print(section(name, [{ label: "FAIL", tone: "bad", text: result.failure.message }])),
-      undefined,
-    )
+  if (Result.isFailure(result)) {
+    const { _tag, message } = result.failure
+    const remedy = _tag === "DiskError" ? ifUnwritable : []
+    yield* print(section(name, [{ label: "FAIL", tone: "bad", text: message }, ...remedy]))
+    return undefined
+  }
   const { steps, runs, remarks = [] } = result.success
   const plugin = steps.filter(({ part }) => part === "runtime")
   const label = tense === "done" ? "ran" : "would run"
@@ -80,30 +83,48 @@ const prove = Effect.fn("setup.prove")(function* (changedHooks: RemainingSteps.C
   return true
 })
 
-const add = Effect.fn("setup.add")(function* (named: Named, tense: Setup.Tense) {
+/** The hosts to set up. Finding none is an error. */
+const choose = Effect.fn("setup.choose")(function* (named: Named) {
   const { site, hosts } = yield* Setup.survey(Hosts.ALL)
   const chosen = yield* Effect.filter(hosts, (each) => Setup.isChosen(site, each, named))
-  if (chosen.length === 0) {
-    const programs = hosts.map(({ host }) => host.program).join(", ")
-    return yield* new Refusal({
-      message: `No agent was found: none of ${programs} is on PATH or has a config folder. Name one with --host.`,
-    })
-  }
+  if (chosen.length > 0) return { site, chosen }
+  const programs = hosts.map(({ host }) => host.program).join(", ")
+  return yield* new Refusal({
+    message: `No agent was found: none of ${programs} is on PATH or has a config folder. Name one with --host.`,
+  })
+})
+
+const printEntries = Effect.fn("setup.printEntries")(function* (named: Named) {
+  const { site, chosen } = yield* choose(named)
+  for (const each of chosen.filter(({ id }) => named.length === 0 || named.includes(id)))
+    for (const { file, text } of yield* HostSetup.entriesByFile(site, each, { hook: Wishes.bestMode(each.host) }))
+      yield* print([{ text: `${each.host.name}, in ${PlanLines.nameOf(site, file)}:`, tone: "strong" }, data(text)])
+  yield* printAside([
+    "Nothing was written. Add these entries to those files, then run wjson setup. It copies the runtime that they start, and leaves a file alone that has them already.",
+  ])
+})
+
+const add = Effect.fn("setup.add")(function* (named: Named, tense: HostSetup.Tense) {
+  const { site, chosen } = yield* choose(named)
   yield* print(PlanLines.ofRuntime(site, yield* Setup.copyRuntime(site, tense), tense))
   const outcomes = yield* Effect.forEach(chosen, (each) =>
-    report(site, each.id, tense, Setup.add(site, each, { hook: Wishes.bestMode(each.host) }, tense)),
+    report(site, each.id, tense, HostSetup.add(site, each, { hook: Wishes.bestMode(each.host) }, tense), [
+      `If you keep that file read-only, wjson setup --print --host ${each.id} shows the entries to add to it.`,
+    ]),
   )
   if (outcomes.some(Boolean)) yield* print(yield* LookLines.afterSetup)
   const changedHooks = Object.fromEntries(chosen.map(({ id }, index) => [id, outcomes[index]?.changedHooks]))
   return (tense === "planned" || (yield* prove(changedHooks))) && outcomes.every(Boolean)
 })
 
-const remove = Effect.fn("setup.remove")(function* (named: Named, tense: Setup.Tense) {
+const remove = Effect.fn("setup.remove")(function* (named: Named, tense: HostSetup.Tense) {
   const { site, hosts } = yield* Setup.survey(Hosts.ALL)
   const installed = hosts.filter(({ isInstalled }) => isInstalled)
   const chosen = installed.filter(({ id }) => named.length === 0 || named.includes(id))
   const outcomes = yield* Effect.forEach(chosen, (each) =>
-    report(site, each.id, tense, Setup.remove(site, each, tense)),
+    report(site, each.id, tense, HostSetup.remove(site, each, tense), [
+      "If you keep that file read-only, take the wjson entries out of it, then run this again.",
+    ]),
   )
   const cleared = outcomes.filter(Boolean).length === installed.length ? yield* Setup.clear(site, tense) : []
   if (chosen.length + cleared.length === 0) yield* print(["There is no such setup; nothing changed."])
@@ -123,9 +144,12 @@ export const setup = Command.make(
   {
     hosts: hostFlag("every one on this machine"),
     removes: Arguments.toggle("remove", "Undo it, for the named agents or for all"),
+    prints: Arguments.toggle("print", "Show the entries to add to read-only settings by hand, and write nothing"),
     dryRun: Arguments.toggle("dry-run", "Show the plan and write nothing"),
   },
-  Effect.fn("setup")(function* ({ hosts, removes, dryRun }) {
+  Effect.fn("setup")(function* ({ hosts, removes, prints, dryRun }) {
+    if (prints && removes) return yield* new Refusal({ message: "Give either --print or --remove, not both." })
+    if (prints) return yield* printEntries(hosts)
     const tense = dryRun ? "planned" : "done"
     const work = Effect.gen(function* () {
       return removes ? yield* remove(hosts, tense) : yield* add(hosts, tense)

@@ -2,7 +2,9 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Location from "../../../domain/artifact/Location.ts"
+import * as Bootstrap from "../../../domain/install/Bootstrap.ts"
 import { type Check, fail, note, ok } from "../../../domain/install/Check.ts"
+import * as Found from "../../../domain/install/Found.ts"
 import * as Runtime from "../../../domain/install/Runtime.ts"
 import type { Site } from "../../../domain/install/Site.ts"
 import * as Key from "../../../domain/Key.ts"
@@ -12,10 +14,10 @@ import type { Host } from "../../../hosts/Host.ts"
 import type { HostId } from "../../../hosts/Hosts.ts"
 import * as Wishes from "../../../hosts/Wishes.ts"
 import * as ConfigSteps from "../../../services/install/ConfigSteps.ts"
+import * as HostSetup from "../../../services/install/HostSetup.ts"
 import * as Machine from "../../../services/install/Machine.ts"
 import * as Plan from "../../../services/install/Plan.ts"
 import * as RuntimeSteps from "../../../services/install/RuntimeSteps.ts"
-import * as Setup from "../../../services/install/Setup.ts"
 import * as Survey from "../../../services/install/Survey.ts"
 import { Disk } from "../../../services/system/Disk.ts"
 import { Settings } from "../../../services/system/Settings.ts"
@@ -28,14 +30,28 @@ const listed = (site: Site, steps: ReadonlyArray<Plan.Step>): string =>
 const refusal = (name: string, error: { readonly message: string }, remedy: string): Check =>
   fail(name, error.message.replace("Nothing was changed. ", ""), `Fix that, then run ${remedy}.`)
 
+/** Whether an earlier release wrote commands that start the copied runtime unchecked, where this one would pin it. */
+const lacksPins = ({ site, configs, hook }: Install): boolean =>
+  site.runtime._tag === "Copied" &&
+  configs.some((found) => {
+    const { hooks = [], server } = found.config.entries({ hook }, () => found.data)
+    const wanted = [server, ...hooks.map(({ handler }) => handler)]
+    const standing = [Found.serverOf(found), ...Found.handlersOf(found).map(({ handler }) => handler)]
+    return standing.some(Bootstrap.isUnpinned) && wanted.some(Bootstrap.isIn) && !wanted.some(Bootstrap.isUnpinned)
+  })
+
 export const config = Effect.fn("doctor.config")(function* (install: Install) {
   const { site, host, hook, configs, pluginFolder } = install
   const planned = yield* Effect.result(
     site.scope === "user"
-      ? Effect.map(Setup.add(site, install, { hook: Wishes.bestMode(host) }, "planned"), ({ steps }) => steps)
+      ? Effect.map(HostSetup.add(site, install, { hook: Wishes.bestMode(host) }, "planned"), ({ steps }) => steps)
       : Effect.map(ConfigSteps.install(site, install, { hook }), ({ steps }) => Plan.differing(steps)),
   )
   if (Result.isFailure(planned)) return [refusal("config", planned.failure, command(install))]
+  if (lacksPins(install)) {
+    const detail = `its commands run whatever is in ${Runtime.FOLDER}, which a pull request or the model can change.`
+    return [fail("config", detail, `Upgrade it: run ${command(install)}, and commit the result.`)]
+  }
   const outdated = planned.success.filter(({ part }) => part !== "receipt")
   if (outdated.length > 0) {
     const remedy = install.isInstalled
@@ -48,9 +64,15 @@ export const config = Effect.fn("doctor.config")(function* (install: Install) {
   return [ok("config", `${names} ${files.length === 1 ? "is" : "are"} up to date.`)]
 })
 
+export const LINKED: Check = note(
+  "runtime",
+  "linked: the config runs the wjson in node_modules or on PATH, and cannot verify it. A pull request or the model can change what is in node_modules.",
+  "Where an agent runs on branches that you do not trust, as in CI, use wjson install --copied.",
+)
+
 export const runtime = Effect.fn("doctor.runtime")(function* (site: Site) {
   const { runtimeFolder } = yield* Settings
-  if (site.runtime._tag === "Linked") return ok("runtime", "linked: the config finds wjson in node_modules or on PATH.")
+  if (site.runtime._tag === "Linked") return LINKED
   const repair = site.scope === "user" ? "wjson setup" : "wjson install"
   const planned = yield* Effect.result(RuntimeSteps.copy(site))
   if (Result.isFailure(planned)) return refusal("runtime", planned.failure, repair)

@@ -91,14 +91,13 @@ export const server = (install: Install): Effect.Effect<ReadonlyArray<Check>, ne
 
 const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }: Install, line: string) {
   const prober = yield* Prober
-  const shell =
-    process.platform === "win32"
-      ? { program: "powershell", args: ["-NoProfile", "-Command", line] }
-      : { program: "bash", args: ["-c", line] }
-  const { code, stdout, stderr } = yield* prober.run(
-    { ...shell, cwd, env: PROBING },
-    JSON.stringify(probe.sampleEdit(cwd)),
-  )
+  const event = JSON.stringify(probe.sampleEdit(cwd))
+  const isWindows = process.platform === "win32"
+  const withEvent = isWindows ? undefined : probe.inCommandLine?.(line, event)
+  const shell = isWindows
+    ? { program: "powershell", args: ["-NoProfile", "-Command", line] }
+    : { program: "bash", args: ["-c", withEvent ?? line] }
+  const { code, stdout, stderr } = yield* prober.run({ ...shell, cwd, env: PROBING }, withEvent ? "" : event)
   if (isDenial(probe.denial, stdout)) return
   const detail = stdout.trim() || stderr.trim() || `it exited with ${code} and no answer`
   return yield* new ProbeFailed({ program: "its command", isMissing: false, detail })

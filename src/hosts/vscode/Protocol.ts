@@ -1,0 +1,103 @@
+/**
+ * The hook events and replies of VS Code's agent, from its documentation and source. It has no config of ours: it runs
+ * the hooks written for Copilot CLI and Claude Code, for every tool, since it ignores their matchers.
+ */
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
+import type { Sender } from "../../domain/hook/HookEvent.ts"
+import type { Continue } from "../../domain/hook/Reply.ts"
+import * as ApplyPatch from "../ApplyPatch.ts"
+import type { Protocol } from "../Protocol.ts"
+import * as Wire from "../Wire.ts"
+
+const EDIT_TOOLS: ReadonlyArray<unknown> = [
+  "create_file",
+  "replace_string_in_file",
+  "multi_replace_string_in_file",
+  "insert_edit_into_file",
+  "edit_notebook_file",
+  "apply_patch",
+]
+
+const EDIT_ARGUMENTS: Wire.EditArguments = {
+  path: ["filePath"],
+  content: ["content"],
+  before: "oldString",
+  after: "newString",
+}
+
+/**
+ * Its events have Copilot CLI's `timestamp`, and differ from that one's only by a field or by a tool's name. All others
+ * are left to Copilot CLI's protocol, which reads a prompt or a compaction the same way, and ignores any other tool.
+ */
+export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => {
+  if (!("timestamp" in raw) || "parent_agent_id" in raw) return false
+  if (raw.hook_event_name === "Stop") return !("stop_reason" in raw)
+  if (raw.hook_event_name === "UserPromptSubmit") return "transcript_path" in raw
+  return raw.hook_event_name === "PreToolUse" && EDIT_TOOLS.includes(raw.tool_name)
+}
+
+const schema = () =>
+  Schema.Struct({
+    hook_event_name: Schema.String,
+    session_id: Wire.optionalText,
+    timestamp: Schema.Unknown,
+    cwd: Wire.optionalText,
+    prompt: Wire.optionalText,
+    tool_name: Wire.optionalText,
+    tool_use_id: Wire.optionalText,
+    tool_input: Schema.optionalKey(Schema.Unknown),
+  })
+
+const replacementsIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined => {
+  const replacements = Predicate.isObject(input) && Array.isArray(input.replacements) ? input.replacements : []
+  const edits = replacements.flatMap((each) => Wire.editIn(each, EDIT_ARGUMENTS) ?? [])
+  return edits.length > 0 ? edits : undefined
+}
+
+const patchIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined =>
+  Predicate.isObject(input) && Predicate.isString(input.input) ? ApplyPatch.parse(input.input) : undefined
+
+const toolCall = (sender: Sender, tool: string, input: unknown): Wire.Decoded => {
+  if (tool === "apply_patch") return Wire.batchEdit(sender, patchIn(input), "holds no patch")
+  if (tool === "multi_replace_string_in_file") return Wire.batchEdit(sender, replacementsIn(input), "names no file")
+  return Wire.oneFileEdit(sender, input, EDIT_ARGUMENTS, { landsLater: true })
+}
+
+const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
+  const name = event.hook_event_name
+  const sender: Sender = {
+    host: "vscode",
+    session: event.session_id || undefined,
+    // Every hook of one event is given the same time.
+    id: `${name} ${event.tool_use_id ?? event.timestamp}`,
+    cwd: event.cwd || undefined,
+  }
+  switch (name) {
+    case "PreToolUse":
+      return toolCall(sender, event.tool_name ?? "", event.tool_input)
+    case "UserPromptSubmit":
+      return Result.succeed({ ...sender, _tag: "TurnStarted", prompt: event.prompt ?? undefined })
+    case "Stop":
+      return Result.succeed({ ...sender, _tag: "TurnEnding" })
+    default:
+      return Wire.ignored(sender, `${name} is not an event of ours`)
+  }
+}
+
+/** VS Code reads the nested decision. The other is for a Copilot CLI whose event was taken for VS Code's. */
+const continuation = ({ text, notice }: Continue): string => {
+  const decision = { decision: "block", reason: text }
+  return JSON.stringify({
+    ...decision,
+    hookSpecificOutput: { hookEventName: "Stop", ...decision },
+    systemMessage: notice,
+  })
+}
+
+export const protocol: Protocol = {
+  decode: Wire.decoder("VS Code", schema, translate),
+  encode: (_event, reply) => Wire.inNestedForm(reply, continuation),
+}
