@@ -2,13 +2,7 @@ import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
 import { CORPUS, corpusHistories, madeUp, replay } from "../../scripts/support/Histories.ts"
 import { emptyRepo, PROJECT } from "../support/fixtures.ts"
-
-/** npm keeps the user's own registry settings and cache; the product runs in the clean environment. */
-const npm = (folder, ...args) => {
-  const ran = folder.run("npm", args, { env: { ...process.env, PATH: folder.env.PATH }, timeout: 900_000 })
-  expect(ran.code, ran.stderr).toBe(0)
-  return ran.stdout
-}
+import { copyOfProject, npm } from "./npm.ts"
 
 const withHistory = () => {
   const repo = emptyRepo()
@@ -68,16 +62,9 @@ describe("outside the checkout, init and check work", () => {
 
   it("from a git URL", { timeout: 1_000_000 }, () => {
     const repo = withHistory()
-    const source = repo.at("../source")
-    for (const name of repo
-      .git("-C", PROJECT, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-      .split("\0")) {
-      if (name !== "" && Fs.existsSync(`${PROJECT}/${name}`)) Fs.cpSync(`${PROJECT}/${name}`, source.path(name))
-    }
-    source.git("init", "-q")
-    source.commit("source")
+    const source = copyOfProject(repo.at("../source"))
     const outside = repo.at("../outside").write({ "package.json": {} })
-    npm(outside, "install", `git+file://${source.root}`)
+    npm(outside, "install", "--allow-git=root", `git+file://${source.root}`)
     initThenCheck(repo, (...args) => repo.run(outside.path("node_modules/.bin/wjson"), args))
   })
 })
