@@ -18,8 +18,10 @@ export interface Project extends Worktrees.Worktrees {
 
 export const at = Effect.fn("Codex.projectAt")(function* (checkout: string) {
   const disk = yield* Disk
-  const worktrees = yield* Log.orElse("the worktrees", { main: checkout, linked: [], bare: undefined })(
+  const worktrees = yield* Effect.catchTag(
     Worktrees.of(checkout),
+    "GitError",
+    Log.noting("the worktrees", { main: checkout, linked: [], bare: undefined }),
   )
   const { main, bare } = worktrees
   const [hooksFrom = main] = yield* Effect.filter(bare === undefined ? [] : [bare, Path.dirname(bare)], (folder) =>

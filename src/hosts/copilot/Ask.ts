@@ -84,5 +84,5 @@ export const askAboutPackage = (cwd: string): Checks =>
   listHooks(cwd).pipe(
     Effect.map((rows) => rows.filter(({ source }) => source === PACKAGE_PLUGIN)),
     Effect.map((rows) => (rows.length === 0 ? [] : [aboutRows(rows, `Run copilot plugin update ${PACKAGE_PLUGIN}.`)])),
-    Log.orElse("asking Copilot CLI about the plugin", []),
+    Effect.catchTag("ProbeFailed", Log.noting("asking Copilot CLI about the plugin", [])),
   )

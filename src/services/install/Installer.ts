@@ -43,7 +43,7 @@ const destination = Effect.fn("Installer.destination")(function* (path: string) 
   const disk = yield* Disk
   const inRealFolder = Effect.map(disk.realPath(Path.dirname(path)), (folder) => Path.join(folder, Path.basename(path)))
   return yield* Effect.firstSuccessOf([disk.realPath(path), inRealFolder]).pipe(
-    Log.orElse("a path that does not exist yet", path),
+    Effect.catchTag("DiskError", Log.noting("a path that does not exist yet", path)),
   )
 })
 

@@ -44,7 +44,7 @@ export const versions = (cwd: string): Effect.Effect<ReadonlyArray<Check>, never
           ? ok(program, `${name} ${version} is on PATH.`)
           : fail(program, `${name} ${version} is on PATH, and wjson cannot work with it.`, remedy)
       }),
-      Effect.catch(({ message }) => Effect.succeed(fail(program, `${message}.`, remedy))),
+      Effect.catchTag("ProbeFailed", ({ message }) => Effect.succeed(fail(program, `${message}.`, remedy))),
     ),
   )
 
@@ -55,7 +55,7 @@ export const stateFolder: Effect.Effect<Check, never, Disk | Settings> = Effect.
   const probe = scratchName(Path.join(folder, "doctor"), "tmp")
   return yield* Effect.andThen(disk.append(probe, ""), disk.remove(probe)).pipe(
     Effect.as(ok("state", `${Text.fileName(folder)} is writable.`)),
-    Effect.catch(({ detail }) => {
+    Effect.catchTag("DiskError", ({ detail }) => {
       const problem = `cannot write ${Text.fileName(folder)}: ${detail}. Ends of turns go unchecked.`
       return Effect.succeed(fail("state", problem, "Make it writable, or set XDG_STATE_HOME."))
     }),
@@ -96,5 +96,5 @@ export const ignored = (
       const detail = `it ignores ${Text.visible(found.trim().split("\n").join(" and "))}, which clones will then lack.`
       return [note("git", detail, "Stop ignoring them, and commit them.")]
     }),
-    Log.orElse("check-ignore, which fails if git ignores none", []),
+    Effect.catchTag("GitError", Log.noting("check-ignore, which fails if git ignores none", [])),
   )

@@ -48,7 +48,7 @@ export const ownFile = Effect.fn("Plan.ownFile")(function* (
   const entry = yield* disk.lstat(file)
   // Writing through a link that came with a clone could overwrite any file of the user's.
   if (entry?.kind === "link") return yield* new InstallRefused({ file, detail: "it is a link; remove it" })
-  const before = entry && (yield* Log.orElse("a file of ours", "")(disk.readText(file)))
+  const before = entry && (yield* Effect.catchTag(disk.readText(file), "DiskError", Log.noting("a file of ours", "")))
   const isSo =
     before !== undefined && text !== undefined && (before === text || withoutLayout(before) === withoutLayout(text))
   return { part, file, before, after: isSo ? before : text }
@@ -82,5 +82,5 @@ export const apply = Effect.fn("Plan.apply")(function* (
   for (const { file, after, isPrivate } of steps)
     yield* after === undefined ? disk.remove(file) : disk.write(file, after, isPrivate ? { mode: 0o600 } : {})
   for (const folder of new Set(steps.map(({ file }) => Path.dirname(file))))
-    yield* Log.orElse("sweeping", [])(locks.sweep(folder))
+    yield* Effect.catchTag(locks.sweep(folder), "DiskError", Log.noting("sweeping", undefined))
 })

@@ -37,7 +37,7 @@ const readAs = <A>(file: string, schema: Schema.Codec<A>): Effect.Effect<A | und
     Effect.flatMap((text) =>
       text === undefined ? Effect.undefined : Schema.decodeUnknownEffect(Schema.fromJsonString(schema))(text),
     ),
-    Log.orElse(file, undefined),
+    Effect.catchTag(["DiskError", "SchemaError"], Log.noting(file, undefined)),
   )
 
 export const read = (site: Site): Effect.Effect<Receipt.Receipt, never, Disk | Settings> =>

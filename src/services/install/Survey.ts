@@ -77,7 +77,7 @@ const readConfig = Effect.fn("Survey.readConfig")(function* (
 export const readData = (file: string): Effect.Effect<Values.Table, never, Disk> =>
   Disk.use((disk) => disk.readText(file)).pipe(
     Effect.flatMap((text) => orRefuse(file, Editor.parse(file, text))),
-    Log.orElse(file, {}),
+    Effect.catchTag(["DiskError", "InstallRefused"], Log.noting(file, {})),
   )
 
 /** Whether our entries are in it, even if it no longer parses. */
