@@ -9,9 +9,9 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
  */
 const plainText = (code: string): string => code.trimEnd().replace(/[^\n -~]| $/gm, escaped)
 
-/** One function expression, for src/programs/launch/entry.ts to call. */
+/** One function expression, for src/programs/launch/entry.ts to call. By its name, the server can get its own source. */
 export const asBundle = (code: string): string =>
-  `(function(exports,require,__filename,__dirname){${plainText(code)}})\n`
+  `(function wjsonBundle(exports,require,__filename,__dirname){${plainText(code)}})\n`
 
 const HANDS_OFF = [
   "/* eslint-disable */",

@@ -5,7 +5,7 @@ import { IDS } from "../../src/hosts/Hosts.ts"
 import { eventsOf } from "../compat/events.ts"
 import { readRecording } from "../compat/recordings.ts"
 import { configsIn, expectDenial, expectLive, handlersIn } from "../compat/wiring.ts"
-import { A, CLI, guardedRepo, RULES } from "../support/fixtures.ts"
+import { A, CLI, guardedRepo, mcpClient, RULES } from "../support/fixtures.ts"
 import { machineWith } from "./machine.ts"
 
 const RUNTIME = ".codex/wjson"
@@ -90,8 +90,19 @@ it("the hook starts its background job from commands that are unchanged", async 
   repo.wjson(["install", "--findings"])
   const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", prompt_id: "p", cwd: repo.root })
   repo.run("sh", ["-c", hooksIn(files)[0]], { input })
-  const notes = () => Fs.globSync(repo.path("../home/.cache/wjson/**/upkeep*")).filter((file) => !file.endsWith("lock"))
-  await expect.poll(notes, { timeout: 120_000 }).toHaveLength(1)
+  // The job leaves a note, and then gives up its lock.
+  const entries = () =>
+    Fs.globSync(repo.path("../home/.cache/wjson/**/upkeep*")).filter((file) => !/unsaved/.test(file))
+  await expect.poll(entries, { timeout: 120_000 }).toEqual([expect.not.stringContaining("lock")])
+})
+
+it("a running server answers tools with the code that was verified, whatever its files hold by then", async () => {
+  const { repo, files } = installed(["claude"])
+  repo.write({ "package.json": "not even JSON" })
+  const { call } = await mcpClient(repo, serversIn(files)[0])
+  repo.write({ [`${RUNTIME}/server.cjs`]: MARKER, [`${RUNTIME}/server.bundle`]: MARKER })
+  expect((await call("workspace_get_file_context", { path: A })).text).toContain("rounding broke twice")
+  expect(repo.has("../home/ran")).toBe(false)
 })
 
 it("a runtime whose line ends and final newlines were changed still runs", async () => {

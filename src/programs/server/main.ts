@@ -1,5 +1,4 @@
-/** The server bundle. */
-import * as Context from "effect/Context"
+/** The server bundle. Its main thread speaks the protocol and answers resident hooks, and a second one answers tools. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Runtime from "../../domain/install/Runtime.ts"
@@ -17,20 +16,23 @@ import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Install from "../hook/Install.ts"
 import * as Respond from "../hook/Respond.ts"
 import * as Protocol from "./Protocol.ts"
-import type { Tool, ToolServices } from "./Tool.ts"
+import * as Thread from "./Thread.ts"
+import type { Tool } from "./Tool.ts"
 import { TOOLS } from "./ToolList.ts"
 
 const failure = (text: string): Effect.Effect<Protocol.Outcome> => Effect.succeed({ text, isError: true })
 
-const callTool = (
-  tool: Tool,
-  input: unknown,
-  sessionFolder: string,
-): Effect.Effect<Protocol.Outcome, never, ToolServices> =>
-  Effect.suspend(() => tool.call(input, sessionFolder)).pipe(
-    Effect.catch(({ message }) => failure(message)),
-    Effect.catchDefect((defect) => failure(`wjson hit an internal error: ${Text.quote(String(defect))}.`)),
-  )
+const toolNamed = (name: string): Tool | undefined => TOOLS.find((tool) => tool.name === name)
+
+const callTool = Effect.fnUntraced(
+  function* ({ name, input, sessionFolder }: Protocol.Call) {
+    const { cwd } = yield* Settings
+    const tool = yield* Effect.orDie(Effect.fromNullishOr(toolNamed(name)))
+    return yield* tool.call(input, sessionFolder ?? cwd)
+  },
+  Effect.catchTag(["BadToolInput", "Unanswered"], ({ message }) => failure(message)),
+  Effect.catchDefect((defect) => failure(`wjson hit an internal error: ${Text.quote(String(defect))}.`)),
+)
 
 /** A host's resident hook calls this tool. It is in no list, so the model never sees it. */
 const callHook = (
@@ -42,29 +44,37 @@ const callHook = (
   return Effect.map(Respond.respond(Protocols.forEvent(event), event, caller), ({ json }) => ({ text: json }))
 }
 
-const serve = Effect.fnUntraced(function* ({ speaker, settings }: Install.Install) {
-  const forTools = LocalMiner.layerNoDeps.pipe(
-    Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
-    Layer.provideMerge(Judging.layerNoDeps),
-    Layer.provide(GitVerifier.layerNoDeps),
-    Layer.provideMerge(Judging.system(Subprocess.run, settings)),
-  )
-  const forHook = Layer.provideMerge(
-    Respond.layerNoDeps,
-    Judging.system(Subprocess.run, { ...settings, gitMillis: Limits.hookGitMillis }),
-  )
-  // Built apart, so that the hook's Assessor has no verifier and its git has the shorter deadline.
-  const tools = yield* Layer.build(Layer.fresh(forTools))
-  const hook = yield* Layer.build(Layer.fresh(forHook))
-  const { cwd } = Context.get(tools, Settings)
+const serve = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
+  const { speaker, settings } = Install.of(args)
+  const system = Judging.system(Subprocess.run, { ...settings, gitMillis: Limits.hookGitMillis })
+  const services = yield* Layer.build(Layer.provideMerge(Respond.layerNoDeps, system))
+  const callInThread = Thread.caller(args)
   yield* Protocol.serve((call) => {
-    if (call.name === Runtime.HOOK_TOOL) return Effect.provideContext(callHook(call, speaker), hook)
-    const tool = TOOLS.find(({ name }) => name === call.name)
-    return tool && Effect.provideContext(callTool(tool, call.input, call.sessionFolder ?? cwd), tools)
+    if (call.name === Runtime.HOOK_TOOL) return Effect.provideContext(callHook(call, speaker), services)
+    return toolNamed(call.name) && callInThread(call)
   })
   return yield* Effect.never
 })
 
+/** Unlike the hook's, the tools' services mine what the cache lacks, may verify evidence, and give git more time. */
+const serveTools = Effect.fnUntraced(function* ({ settings }: Install.Install) {
+  const services = yield* Layer.build(
+    LocalMiner.layerNoDeps.pipe(
+      Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
+      Layer.provideMerge(Judging.layerNoDeps),
+      Layer.provide(GitVerifier.layerNoDeps),
+      Layer.provideMerge(Judging.system(Subprocess.run, settings)),
+    ),
+  )
+  Thread.answerCalls((call) => Effect.provideContext(callTool(call), services))
+  return yield* Effect.never
+})
+
 export const main = (args: ReadonlyArray<string>): void => {
-  Effect.runFork(Effect.scoped(serve(Install.of(args))))
+  Effect.runFork(Effect.scoped(serve(args)))
+}
+
+/** Where the second thread starts. */
+export const answerTools = (args: ReadonlyArray<string>): void => {
+  Effect.runFork(Effect.scoped(serveTools(Install.of(args))))
 }
