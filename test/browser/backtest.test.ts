@@ -47,10 +47,10 @@ it("names the name behind a warning, and the later commit that bore it out", asy
   repo.commit("Add a code in haste", source(30))
   const repair = repo.commit("Document it for dev@example.invalid", docs(30))
   const page = await reportOf(repo)
-  const example = await page.textContent('#benefits-examples li:has-text("really did forget")')
-  expect(example).toContain("A change to src/errors.ts really did forget docs/errors.md")
+  const example = await page.textContent('#benefits-examples li:has-text("a later commit")')
+  expect(example).toContain("A change to src/errors.ts would have been asked for docs/errors.md, which a later commit")
   expect(example).toContain("ERR_CASE_29")
-  expect(example).toContain(`Made up for by ${repair.slice(0, 7)} Document it for …`)
+  expect(example).toContain(`Changed in ${repair.slice(0, 7)} Document it for …`)
   expect(await page.textContent("#benefits")).toMatch(/borne out by a later commitToo few cases to tell: [1-9]/)
 })
 

@@ -28,7 +28,7 @@ const example =
       asides: [
         `${commit.slice(0, 7)} ${date} ${subjectOf(each)}`,
         `Why, as things stood then: ${reasonFor(counts)}`,
-        ...(borneOutBy ? [`Made up for by ${borneOutBy.commit.slice(0, 7)} ${subjectOf(borneOutBy)}`] : []),
+        ...(borneOutBy ? [`Changed in ${borneOutBy.commit.slice(0, 7)} ${subjectOf(borneOutBy)}`] : []),
       ],
     }
   }
@@ -44,7 +44,7 @@ const methodOf = ({ tested, warned }: Tested): string => {
 }
 
 export const of = (score: Tested): ReportBacktest => {
-  const caught = figure(score.caught, "of the times that one file was held back, wjson asked for it")
+  const caught = figure(score.caught, "of the times that one file of a real commit was held back, wjson asked for it")
   const warned = figure(score.warned, "of real commits would have drawn a warning or a block")
   const denied = figure(score.denied, "of real commits would have been blocked")
   return {
@@ -61,7 +61,7 @@ export const of = (score: Tested): ReportBacktest => {
       ],
       examples: [
         ...score.examples.caught.map(example(" that forgot ", " would have been told.")),
-        ...score.examples.borneOut.map(example(" really did forget ", ", and would have been told.")),
+        ...score.examples.borneOut.map(example(" would have been asked for ", ", which a later commit then changed.")),
       ],
     },
     costs: {
