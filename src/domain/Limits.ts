@@ -14,6 +14,13 @@ export const verifyMillis = 20_000
 export const gitOutputBytes = 64 * MIB
 export const gitMillis = 60_000
 
+/** The search for leftovers says what it left out, rather than refusing the change. */
+export const searchedFileBytes = 8 * MIB
+export const searchedTreeBytes = 256 * MIB
+export const searchedChangeBytes = 64 * MIB
+export const searchedChangeFiles = 2_000
+export const searchInHookMillis = 3_000
+
 /** Waiting for the event and then judging it must fit in the 10 seconds that a host allows. */
 export const hookGitMillis = 5_000
 export const hookMillis = 7_000

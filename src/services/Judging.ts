@@ -3,6 +3,7 @@ import * as Layer from "effect/Layer"
 import { RepositoryCache } from "./cache/RepositoryCache.ts"
 import { Git } from "./git/Git.ts"
 import { Repository } from "./git/Repository.ts"
+import { Leftovers } from "./leftovers/Leftovers.ts"
 import { Ranker } from "./ranker/Ranker.ts"
 import { Assessor } from "./rules/Assessor.ts"
 import type { EvidenceVerifier } from "./rules/EvidenceVerifier.ts"
@@ -17,6 +18,7 @@ export type System = Settings | Disk | Git
 export type Judging = Assessor | Ranker | RepositoryCache | RootLocator | WorkspaceLoader | Repository
 
 export const layerNoDeps: Layer.Layer<Judging, never, System | EvidenceVerifier> = Assessor.layerNoDeps.pipe(
+  Layer.provide(Leftovers.layerNoDeps),
   Layer.provideMerge(Ranker.layerNoDeps),
   Layer.provideMerge(RepositoryCache.layerNoDeps),
   Layer.provideMerge(RootLocator.layerNoDeps),

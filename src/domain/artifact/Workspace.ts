@@ -103,3 +103,7 @@ export const withWaiversOf = (rules: Workspace, { recorded: later }: Workspace):
     isDismissed: (one, other) => later.isDismissed(one, other) || rules.recorded.isDismissed(one, other),
   },
 })
+
+/** Whether wjson may say more here than what people have recorded: mined findings, leftovers and comment rules. */
+export const hasFindingsOn = ({ mined, recorded }: Workspace): boolean =>
+  mined.origin === "mined" || recorded.wantsMined

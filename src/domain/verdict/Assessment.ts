@@ -4,7 +4,17 @@ import { partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
 import type { Origin } from "../rules/kinds/Fragile.ts"
 import { tierOf } from "./Decision.ts"
-import { ACTIONS, evidenceOf, type Finding, missingPartners, rulesBehind, TIERS, type Verdict } from "./Verdict.ts"
+import { untouchedFiles } from "./Leftover.ts"
+import {
+  ACTIONS,
+  evidenceOf,
+  type Finding,
+  leftoversOf,
+  missingPartners,
+  rulesBehind,
+  TIERS,
+  type Verdict,
+} from "./Verdict.ts"
 import * as Wording from "./Wording.ts"
 
 export const Paths = Schema.Array(Schema.String)
@@ -42,6 +52,17 @@ export type Lead = typeof Lead.Type
 export const leads = (verdict: Verdict, base: string): ReadonlyArray<Lead> =>
   verdict.leads.map((lead) => ({ path: Wording.pathOf(base, lead.rules, lead.partner), why: Wording.whyLead(lead) }))
 
+export const Leftover = Schema.Struct({
+  path: Schema.String,
+  line: Schema.Int,
+  text: Schema.String,
+  why: Schema.String,
+})
+export type Leftover = typeof Leftover.Type
+
+export const leftovers = (verdict: Verdict, base: string): ReadonlyArray<Leftover> =>
+  leftoversOf(verdict).map(({ path, line, text, why }) => ({ path: Key.relativeTo(base, path), line, text, why }))
+
 export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "recorded" ? "recorded" : "mined")
 
 const ofFinding = (finding: Finding, base: string): Assessment => {
@@ -51,6 +72,8 @@ const ofFinding = (finding: Finding, base: string): Assessment => {
   const origin = rule === undefined ? fragility?.origin : "recorded"
   const reason = rule?.reason ?? fragility?.reason
   const evidence = evidenceOf(finding)
+  const stale = untouchedFiles(finding).map((path) => Key.relativeTo(base, path))
+  const missing = [...new Set([...missingPartners(finding).map(shown), ...stale])]
   return {
     path: Key.relativeTo(base, finding.path),
     fragile: fragility !== undefined,
@@ -58,10 +81,8 @@ const ofFinding = (finding: Finding, base: string): Assessment => {
     ...(origin === undefined ? {} : { source: sourceOf(origin) }),
     ...(reason === undefined ? {} : { reason }),
     evidence,
-    coChangePartners: [
-      ...new Set([...partnersOf(rules.workspace, key).map(({ key }) => key), ...missingPartners(finding)]),
-    ].map(shown),
-    missingPartners: missingPartners(finding).map(shown),
+    coChangePartners: [...new Set([...partnersOf(rules.workspace, key).map(({ key }) => shown(key)), ...missing])],
+    missingPartners: missing,
     waivedPartners: finding.waivers.map(({ partner }) => shown(partner)),
     action: finding.action,
     message: Wording.message(finding, base),

@@ -21,7 +21,7 @@ import {
 export type Moment = "edit" | "removal" | "whole change"
 
 /** All that is known about one touched file. */
-export interface Case extends Omit<Finding, "action"> {
+export interface Case extends Omit<Finding, "action" | "leftovers"> {
   readonly moment: Moment
 }
 
@@ -75,6 +75,8 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
     .filter(Gaps.isOpen)
 }
 
+const NO_LEFTOVERS: Finding["leftovers"] = []
+
 /**
  * A deny keeps only the gaps that it is about. Our own mined rules bind only when `minedRulesBind`: the change is
  * whole and the evidence is fresh.
@@ -93,6 +95,7 @@ export const decide = (each: Case, minedRulesBind: boolean): Finding => {
     waivers,
     handEdit,
     gaps: isDenied ? binding : gaps,
+    leftovers: NO_LEFTOVERS,
     action: isDenied ? "deny" : shortOfDeny,
   }
 }

@@ -5,10 +5,13 @@ import { type Finding, missingPartners, rulesBehind } from "./Verdict.ts"
 
 /** What a finding is about: its file or, if all that it says comes from one rule about many files, that rule. */
 export const topicOf = (finding: Finding): string => {
-  const { path, action, fragility, gaps, waivers, rules } = finding
+  const { path, action, fragility, gaps, leftovers, waivers, rules } = finding
   const [rule, another] = rulesBehind(finding)
   const saysMore =
-    another !== undefined || fragility !== undefined || waivers.length > 0 || gaps.some((gap) => !gap.rule)
+    another !== undefined ||
+    fragility !== undefined ||
+    waivers.length + leftovers.length > 0 ||
+    gaps.some((gap) => !gap.rule)
   if (rule === undefined || saysMore || Pattern.isFile(rule.path)) return path
   return [rules.root, rule.path, action, gaps[0]?.rule?.ifAdded, ...missingPartners(finding)].join("\0")
 }

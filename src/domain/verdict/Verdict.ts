@@ -64,10 +64,33 @@ export interface Touched {
   readonly rules: Rules
 }
 
+/** A line that still has what the change removed, moved or replaced, or the place where a file lacks what it added. */
+export interface Leftover {
+  readonly path: string
+  /** Counted from 1. */
+  readonly line: number
+  readonly text: string
+  /** The fact that proves it. It is printable. */
+  readonly why: string
+  /** The old text on the line, if it has any. */
+  readonly stale?: string | undefined
+  readonly isInTouchedFile: boolean
+}
+
+/** Something that could not be checked. */
+export interface Unchecked {
+  /** A whole sentence, with the cause. It is printable. */
+  readonly message: string
+  /** The worst action that checking it could have led to. */
+  readonly atWorst: Action
+}
+
 export interface Finding extends Touched {
   readonly action: Action
   readonly fragility: TieredFragility | undefined
   readonly gaps: ReadonlyArray<Gap>
+  /** The lines that this file's edit left behind, in any file. */
+  readonly leftovers: ReadonlyArray<Leftover>
   /** Those that excused something. All are in force. */
   readonly waivers: ReadonlyArray<Waiver>
   /** The rule that this file is generated, where an edit tool is about to change it. */
@@ -101,6 +124,7 @@ export interface Verdict {
   readonly findings: ReadonlyArray<Finding>
   /** At most three, best first. */
   readonly leads: ReadonlyArray<Lead>
+  readonly unchecked: ReadonlyArray<Unchecked>
   /** Touched paths that no artifact covers. */
   readonly uncovered: ReadonlyArray<string>
   /** Recorded partners that were skipped because no such file exists. */
@@ -114,6 +138,10 @@ export const severity = (action: Action): number => ACTIONS.indexOf(action)
 export const worstFirst = <A extends { readonly action: Action }>(items: ReadonlyArray<A>): ReadonlyArray<A> =>
   ACTIONS.toReversed().flatMap((action) => items.filter((item) => item.action === action))
 
+export const leftoversOf = ({ findings }: Pick<Verdict, "findings">): ReadonlyArray<Leftover> =>
+  findings.flatMap(({ leftovers }) => leftovers)
+
+/** The partners that rules and history ask for. */
 export const missingPartners = ({ gaps }: Finding): ReadonlyArray<Pattern> => [
   ...new Set(gaps.flatMap(({ partners }) => partners)),
 ]

@@ -9,6 +9,7 @@ import type { Pattern } from "../rules/Pattern.ts"
 import * as Shell from "../Shell.ts"
 import * as Text from "../Text.ts"
 import { tierOf } from "./Decision.ts"
+import * as Leftover from "./Leftover.ts"
 import {
   type CheckedEvidence,
   evidenceOf,
@@ -36,6 +37,7 @@ const MOST_PARTNER_CHARACTERS = 600
 /** Leaves room for the reason and the evidence within what the hook gives one finding. */
 const MOST_MISSING_CHARACTERS = 1_100
 const CLAIMS_SHOWN = 3
+const STALE_FILES_SHOWN = 5
 
 export const NOTHING_RECORDED = "Nothing is recorded for this file. That is an absence of evidence, not a finding."
 export const REASON_BLANK = "<why>"
@@ -79,10 +81,10 @@ export const waiver = (partner: string, given: Waiver.Waiver, now = 0): string =
   `${Waiver.standing(given, Text.fileName(partner), now)}${because(given.reason)}`
 
 export const label = (finding: Finding): string => {
-  const { action, gaps } = finding
+  const { action, gaps, leftovers } = finding
   const tier = `[tier ${tierOf(evidenceOf(finding))}]`
   if (action === "deny") return `BLOCK ${tier}`
-  if (gaps.length > 0) return "ADVISORY"
+  if (gaps.length + leftovers.length > 0) return "ADVISORY"
   return `${action === "warn" ? "CAUTION" : "NOTE"} ${tier}`
 }
 
@@ -95,12 +97,13 @@ export const regenerate = ({ workspace }: Rules, files: Pattern, seemsGenerated 
 
 const isFromGroup = ({ origin, rule, inComment }: Gap): boolean => origin === "recorded" && !rule && !inComment
 
-const predicate = ({ fragility, handEdit, gaps }: Finding): string => {
+const predicate = ({ fragility, handEdit, gaps, leftovers }: Finding): string => {
   if (handEdit !== undefined) {
     const remedy = `Do not edit it by hand: change its source, and run ${Generated.commandOf(handEdit)} in the shell`
     return `is generated (recorded)${because(handEdit.reason)}. ${remedy}`
   }
   if (fragility !== undefined) return fragile(fragility)
+  if (gaps.length === 0 && leftovers.length > 0) return "has left something behind"
   if (gaps.every(isFromGroup)) return "usually changes together with other files"
   return `${gaps.some(({ origin }) => origin === "recorded") ? "needs" : "may need"} a matching change elsewhere`
 }
@@ -129,8 +132,10 @@ export const missing = (finding: Finding, base: string, room = Number.POSITIVE_I
   for (const partner of all.slice(0, PARTNERS_SHOWN)) {
     const gap = finding.gaps.find(({ partners }) => partners.includes(partner))
     if (gap === undefined) continue
-    const basis = gap === previous && gap.rule ? "by the same rule" : basisOfGap(gap, show)
-    const line = `${show(partner)} (${[basis, regenerate(finding.rules, partner, gap.isGenerated)].filter(Boolean).join("; ")})`
+    // A fact that opens with the partner's name stands in place of the name.
+    const fact = gap.why?.startsWith(show(partner)) ? gap.why : undefined
+    const basis = fact ? ORIGINS[gap.origin] : gap === previous && gap.rule ? "by the same rule" : basisOfGap(gap, show)
+    const line = `${fact ?? show(partner)} (${[basis, regenerate(finding.rules, partner, gap.isGenerated)].filter(Boolean).join("; ")})`
     if (shown.length > 0 && shown.join(", ").length + line.length > room) break
     shown.push(line)
     previous = gap
@@ -150,6 +155,13 @@ export const lead = (given: Lead, base: string): string => {
   return why.startsWith(name) ? why : `${name}: ${why}`
 }
 
+/**
+ * The evidence that belongs in a message. A mined fragile file's list of past fixes is left out, since it says nothing
+ * about this edit. An edit that touches the lines of such a fix gets a caution that names it.
+ */
+const evidenceToShow = (finding: Finding): ReadonlyArray<CheckedEvidence> =>
+  evidenceOf(finding.fragility?.origin === "mined" ? { ...finding, fragility: undefined } : finding)
+
 /** One line that stands alone. */
 export const message = (finding: Finding, base: string): string => {
   const waivers = waived(finding, base).map((line) => `Partner ${line}.`)
@@ -159,10 +171,12 @@ export const message = (finding: Finding, base: string): string => {
   if (finding.action === "none")
     return [...waivers, ...generated].join(" ") || "No rule objects to this file. That is not an approval."
   const partners = missing(finding, base, MOST_MISSING_CHARACTERS)
-  const records = evidenceOf(finding)
+  const stale = Leftover.byFile(finding.leftovers, base)
+  const records = evidenceToShow(finding)
   return [
     `${label(finding)}: ${headline(finding, base)}`,
     ...(partners.length > 0 ? [`Missing partners: ${partners.join(", ")}.`] : []),
+    ...(stale.length > 0 ? [`Left over: ${Text.listSome(stale, STALE_FILES_SHOWN, String, "; ")}.`] : []),
     ...waivers,
     ...generated,
     ...(records.length > 0 ? [`Evidence: ${Text.listSome(records, CLAIMS_SHOWN, claim, "; ")}.`] : []),

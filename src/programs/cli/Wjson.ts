@@ -1,5 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as LocalMiner from "../../services/mining/LocalMiner.ts"
+import { audit } from "./commands/Audit.ts"
 import { backtest } from "./commands/Backtest.ts"
 import { check } from "./commands/Check.ts"
 import { dismiss } from "./commands/Dismiss.ts"
@@ -26,6 +27,7 @@ export const wjson = Command.make("wjson").pipe(
     "Gives coding agents this repository's history, and stops changes that leave a partner file behind. Start with wjson setup, or for a team with wjson init.",
   ),
   Command.withSubcommands([
+    audit,
     setup,
     init,
     Command.provide(check, localRules),

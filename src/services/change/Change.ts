@@ -1,7 +1,9 @@
 /** The one thing that the Assessor judges, wherever it came from. Every path in it is absolute. */
 import type * as Effect from "effect/Effect"
 import type { Hunk } from "../../domain/change/Hunk.ts"
+import type { Status } from "../../domain/change/Status.ts"
 import type { GitError } from "../git/Git.ts"
+import type { Commit } from "../git/Repository.ts"
 
 export interface ChangedFile {
   readonly path: string
@@ -10,12 +12,24 @@ export interface ChangedFile {
   readonly from?: string
 }
 
+/** One checkout's part of a change, as the two sides that git can compare. */
+export interface Span {
+  readonly checkout: string
+  readonly before: Commit
+  /** A commit, INDEX or WORKING_TREE. */
+  readonly after: string
+  /** The changed files, named from the top of the checkout. */
+  readonly statuses: ReadonlyMap<string, Status>
+}
+
 export interface Change {
   readonly source: "edit" | "turn" | "working tree" | "index" | "branch" | "paths"
   /** The commit that it starts from, where that may not be HEAD. */
   readonly base?: string | undefined
   /** The files whose content it changes. A new mode alone is no change. */
   readonly files: ReadonlyArray<ChangedFile>
+  /** Empty for an edit that has not landed, and outside git. */
+  readonly spans: ReadonlyArray<Span>
   /** Undefined where no diff is to be had: a listed path that is unchanged, or a binary or huge file. */
   readonly hunks: (path: string) => Effect.Effect<ReadonlyArray<Hunk> | undefined>
   /** Any file of the checkout, changed or not. Undefined if it is absent on that side, or is not text. */

@@ -11,7 +11,7 @@ import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
 
-export type Comparison = Pick<Change, "files" | "hunks" | "read">
+export type Comparison = Pick<Change, "files" | "spans" | "hunks" | "read">
 
 /** A larger file that git does not track yet gives no hunks. */
 const MOST_NEW_CHARACTERS = 1024 * 1024
@@ -61,7 +61,8 @@ export const of = Effect.fnUntraced(function* (
     return text === undefined || text.length > MOST_NEW_CHARACTERS ? undefined : Diff.between("", text)
   })
 
-  return { files: [...statuses].map(([name, status]) => ({ path: Key.toHost(checkout, name), status })), hunks, read }
+  const files = [...statuses].map(([name, status]) => ({ path: Key.toHost(checkout, name), status }))
+  return { files, spans: [{ checkout, before, after, statuses }], hunks, read }
 })
 
 /** One comparison for several checkouts. Each path goes to the innermost checkout that holds it. */
@@ -75,6 +76,7 @@ export const join = (parts: ReadonlyArray<readonly [checkout: string, Comparison
   }
   return {
     files: [...new Map(parts.flatMap(([, { files }]) => files).map((file) => [file.path, file])).values()],
+    spans: parts.flatMap(([, { spans }]) => spans),
     hunks: (path) => partFor(path)?.hunks(path) ?? Effect.undefined,
     read: (path, side) => partFor(path)?.read(path, side) ?? Effect.undefined,
   }

@@ -38,7 +38,7 @@ export const change = Effect.fn("Listed.change")(function* (
     const part = yield* Log.orElse("the diff of the listed paths", undefined)(WorkingTree.compare(checkout, names))
     if (part !== undefined) parts.push([checkout, part])
   }
-  const { files, hunks, read } = Comparison.join(parts)
+  const { files, spans, hunks, read } = Comparison.join(parts)
   const statuses = new Map(files.map(({ path, status }) => [path, status]))
   const areThere = yield* disk.areFiles(paths)
   const absent = paths.filter((path, index) => !areThere[index] && !statuses.has(path))
@@ -50,6 +50,7 @@ export const change = Effect.fn("Listed.change")(function* (
       path,
       status: statuses.get(path) ?? (areThere[index] ? "modified" : "added"),
     })),
+    spans,
     hunks,
     read,
     exist: disk.areFiles,

@@ -92,5 +92,5 @@ export const change = Effect.fnUntraced(function* (
       return unsure.length === 0 ? [] : yield* Coverage.unlike(checkout, yield* origin.commitIn(checkout), unsure)
     }),
   )
-  return { source: "edit", files, hunks, read, exist: disk.areFiles, covered, earlier }
+  return { source: "edit", files, spans: [], hunks, read, exist: disk.areFiles, covered, earlier }
 })

@@ -102,7 +102,7 @@ export const change = Effect.fnUntraced(function* (
 ): Effect.fn.Return<TurnChange, GitError, Coverage.Services | Git> {
   const disk = yield* Disk
   const found = yield* Effect.forEach(checkouts, (watched) => inCheckout(watched, began))
-  const { files, hunks, read } = Comparison.join(found.flatMap(({ parts }) => parts))
+  const { files, spans, hunks, read } = Comparison.join(found.flatMap(({ parts }) => parts))
   const earlier = found.flatMap((each) => each.earlier)
   const earlierLines = new Map(found.flatMap((each) => each.earlierLines))
   const artifactTexts = new Map(found.flatMap(({ texts }) => texts))
@@ -113,6 +113,8 @@ export const change = Effect.fnUntraced(function* (
     source: "turn",
     base: found.length === 1 ? found[0]?.base : undefined,
     files,
+    // Work that was left on another branch is not in the files that the agent now sees.
+    spans: spans.filter(({ after }) => after === WORKING_TREE),
     hunks,
     read: (path, side) =>
       side === "before" && artifactTexts.has(path) ? Effect.succeed(artifactTexts.get(path)) : read(path, side),

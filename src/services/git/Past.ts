@@ -1,6 +1,7 @@
 /** Read-only questions about the commits under HEAD. */
 import * as Effect from "effect/Effect"
-import type { GitError } from "./Git.ts"
+import * as Porcelain from "../../domain/git/Porcelain.ts"
+import { Git, type GitError } from "./Git.ts"
 import { pathspecs, Repository } from "./Repository.ts"
 
 /** Whether any commit has had this file, named from `folder`. A folder with no repository or no commit has had none. */
@@ -12,3 +13,48 @@ export const hasHad = (folder: string, name: string): Effect.Effect<boolean, Git
       () => Effect.succeed(false),
     ),
   )
+
+export interface Commit {
+  readonly id: string
+  readonly subject: string
+  /** Against its first parent, so that a merged branch is one change. */
+  readonly changes: ReadonlyMap<string, Porcelain.BlobChange>
+}
+
+const RAW_LOG = [
+  "log",
+  "--first-parent",
+  "--diff-merges=first-parent",
+  "--raw",
+  "--no-abbrev",
+  "--no-renames",
+  "--no-relative",
+  "--no-notes",
+  "--ignore-submodules=all",
+  "-z",
+  "--format=%x00%x00%H %s",
+]
+
+/** The newest commits on the first-parent line that lie after `since`, newest first. It reads no file's content. */
+export const firstParentLine = Effect.fnUntraced(function* (
+  checkout: string,
+  head: string,
+  since: string | undefined,
+  most: number,
+): Effect.fn.Return<ReadonlyArray<Commit>, GitError, Git> {
+  const git = yield* Git
+  const output = yield* git.run(checkout, [
+    ...RAW_LOG,
+    `--max-count=${most}`,
+    head,
+    ...(since ? [`^${since}`] : []),
+    "--",
+  ])
+  return output
+    .split(/\0\0(?=[0-9a-f]{40,} )/)
+    .slice(1)
+    .map((record) => {
+      const [, id = "", subject = "", raw = ""] = /^(\w+) ([^\0]*)\0?\n?(.*)$/s.exec(record) ?? []
+      return { id, subject, changes: Porcelain.blobChanges(raw) }
+    })
+})

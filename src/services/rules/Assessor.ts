@@ -4,7 +4,7 @@ import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { fragilityOf, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
+import { fragilityOf, hasFindingsOn, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
@@ -14,11 +14,13 @@ import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
+import * as Leftover from "../../domain/verdict/Leftover.ts"
 import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, pathsOf } from "../change/Change.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
-import { Ranker } from "../ranker/Ranker.ts"
+import { Leftovers } from "../leftovers/Leftovers.ts"
+import { Ranker, type Suggestions } from "../ranker/Ranker.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as CommentRules from "./CommentRules.ts"
@@ -26,6 +28,7 @@ import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
 import * as OneWayRules from "./OneWayRules.ts"
 import * as Partners from "./Partners.ts"
 import { placesOf, Rulebook } from "./Rulebook.ts"
+import * as TextProof from "./TextProof.ts"
 import type { ArtifactBroken } from "./WorkspaceLoader.ts"
 
 export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly paths: number }> {
@@ -57,14 +60,14 @@ const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
 /** What one-way rules ask for and, wherever mined findings are on, what comments do. */
 const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, change: Change, files: ReadonlyArray<Touched>) {
   const gaps = yield* OneWayRules.gapsIn(change, files)
-  const readsComments = workspace.mined.origin === "mined" || workspace.recorded.wantsMined
-  for (const file of readsComments ? files : [])
+  for (const file of hasFindingsOn(workspace) ? files : [])
     for (const gap of yield* CommentRules.gapsFor(change, file)) MultiMap.add(gaps, file.key, gap)
   return gaps
 })
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
+  const leftovers = yield* Leftovers
   const ranker = yield* Ranker
   const repository = yield* Repository
   const verifier = yield* EvidenceVerifier
@@ -83,13 +86,13 @@ const make = Effect.gen(function* () {
   }
 
   /** Our own mined findings come from the ranker. Another producer's pairs are taken as they stand. */
-  const suggestionsFor = (rules: Rules, change: Change, keys: ReadonlyArray<Key.Key>) =>
+  const suggestionsFor = (rules: Rules, change: Change, keys: ReadonlyArray<Key.Key>): Effect.Effect<Suggestions> =>
     rules.workspace.mined.origin === "mined"
       ? Log.timed("ranking")(ranker.rank(rules, change, keys))
       : Effect.succeed({
           missing: rules.workspace.mined
             .predict(keys)
-            .map((pair) => ({ ...pair, why: pair.counts, isGenerated: false })),
+            .map((pair) => ({ ...pair, why: pair.counts, isStrong: true, isGenerated: false })),
           leads: [],
         })
 
@@ -106,16 +109,19 @@ const make = Effect.gen(function* () {
         isWhole(change) ? "whole change" : removed.has(path) ? "removal" : "edit"
       const freshness = new Map<Rules, Freshness.Freshness>()
       const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
+      const proof = yield* TextProof.about(leftovers, change, touched)
       for (const [rules, files] of touched) {
         const keys = files.map(({ key }) => key)
-        const { missing, leads } = yield* suggestionsFor(rules, change, keys)
+        const { missing, leads } = proof.refine(rules, yield* suggestionsFor(rules, change, keys))
         const expected = Gaps.expected(rules.workspace, keys, yield* statedGaps(rules, change, files), missing)
         const { gaps, dead } = yield* Partners.openGaps(rules, expected, change, paths)
         const cases = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], momentFor(file), now))
         const age = yield* ageFor(rules, change, cases)
         if (age !== undefined) freshness.set(rules, age)
         const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
-        const findings = cases.map((each) => Decision.decide(each, minedRulesBind))
+        const findings = cases.map((each) =>
+          Leftover.addedTo(Decision.decide(each, minedRulesBind), proof.leftoversOf(each.path), now),
+        )
         parts.push({ findings, leads: yield* Partners.openLeads(rules, leads, findings, change), deadPartners: dead })
       }
       const findings = parts.flatMap((part) => part.findings)
@@ -123,6 +129,7 @@ const make = Effect.gen(function* () {
         action: Decision.worst(findings),
         findings,
         leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
+        unchecked: proof.unchecked,
         uncovered,
         deadPartners: parts.flatMap((part) => part.deadPartners),
         freshness,
@@ -186,6 +193,6 @@ export class Assessor extends Context.Service<
     readonly freshnessOf: (rules: Rules) => Effect.Effect<Freshness.Freshness | undefined>
   }
 >()("workspacejson-codex/services/Assessor") {
-  static readonly layerNoDeps: Layer.Layer<Assessor, never, Disk | EvidenceVerifier | Ranker | Repository> =
+  static readonly layerNoDeps: Layer.Layer<Assessor, never, Disk | EvidenceVerifier | Leftovers | Ranker | Repository> =
     Layer.effect(Assessor, make)
 }

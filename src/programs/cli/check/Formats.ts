@@ -52,6 +52,8 @@ const json = (judgement: Judgement): Lines => {
   const result = {
     action: verdict.action,
     assessments,
+    leftovers: Assessment.leftovers(verdict, view.base),
+    unchecked: verdict.unchecked.map(({ message }) => message),
     leads: Assessment.leads(verdict, view.base),
     count: assessments.length,
     total: assessments.length,

@@ -1,0 +1,85 @@
+/** Puts the two sides of a change into the form that the kinds of leftover read. */
+import * as MultiMap from "../MultiMap.ts"
+import { baseOf, type Listing } from "./Listing.ts"
+import { detached, type EditedFile, type Edits, type Sighting } from "./Search.ts"
+import * as TextFile from "./text/TextFile.ts"
+import * as Words from "./text/Words.ts"
+
+export interface Sides extends Pick<EditedFile, "name" | "status"> {
+  readonly before: Uint8Array | undefined
+  readonly after: Uint8Array | undefined
+}
+
+const editedFile = ({ name, status, ...sides }: Sides): EditedFile => {
+  const textOf = (bytes: Uint8Array | undefined): TextFile.TextFile | undefined =>
+    bytes !== undefined && TextFile.isText(bytes) ? TextFile.make(name, bytes) : undefined
+  const before = textOf(sides.before)
+  const after = textOf(sides.after)
+  // If one side of an edit could not be read, nothing is known of its lines.
+  const isKnown = status !== "modified" || (before !== undefined && after !== undefined)
+  return {
+    name,
+    status,
+    before,
+    after,
+    removed: isKnown ? TextFile.linesNotIn(before, after) : [],
+    added: isKnown ? TextFile.linesNotIn(after, before) : [],
+  }
+}
+
+const distinctLines = (file: TextFile.TextFile | undefined): ReadonlySet<string> =>
+  new Set(file?.lines().flatMap((line) => line.trim() || []))
+
+/** As in git, a deleted file has moved to the new file that has the most of its lines, if that is half of them. */
+const movesAmong = (files: ReadonlyArray<EditedFile>): ReadonlyMap<string, string> => {
+  const deleted = files.filter(({ status }) => status === "deleted")
+  const holders = new Map<string, Array<string>>()
+  for (const { name, status, after } of deleted.length > 0 ? files : [])
+    if (status === "added") for (const line of distinctLines(after)) MultiMap.add(holders, line, name)
+  const moves = new Map<string, string>()
+  for (const { name, before } of deleted) {
+    const lines = distinctLines(before)
+    const shared = new Map<string, number>()
+    for (const line of lines)
+      for (const holder of holders.get(line) ?? []) shared.set(holder, (shared.get(holder) ?? 0) + 1)
+    const likeness = (other: string): number => (shared.get(other) ?? 0) + (baseOf(other) === baseOf(name) ? 0.5 : 0)
+    const [best] = [...shared.keys()].sort((left, right) => likeness(right) - likeness(left))
+    if (best !== undefined && (shared.get(best) ?? 0) > lines.size / 2) moves.set(name, best)
+  }
+  return moves
+}
+
+export const from = (sides: ReadonlyArray<Sides>, listing: Listing): Edits => {
+  const files = sides.map(editedFile)
+  return { files, moves: movesAmong(files), listing }
+}
+
+/** The trimmed lines that one file has gained and lost. */
+interface Rewriting {
+  readonly gained: ReadonlySet<string>
+  readonly lost: ReadonlyArray<string>
+}
+
+/**
+ * Gives a test of whether the change itself wrote a sighting's old text, as in a note on what was renamed or a test that
+ * it is gone. A line that was edited, and kept the old text, was not written by it.
+ */
+export const wroteItself = ({ files, moves }: Edits): ((sighting: Sighting) => boolean) => {
+  const earlier = new Map(files.map(({ name, before }) => [name, before]))
+  for (const [oldName, newName] of moves) earlier.set(newName, earlier.get(oldName))
+  const rewritings = new Map<string, Rewriting>()
+  for (const { name, after } of files.filter((file) => file.after !== undefined)) {
+    const before = distinctLines(earlier.get(name))
+    const now = distinctLines(after)
+    const gained = new Set([...now].filter((line) => !before.has(line)).map(detached))
+    rewritings.set(name, { gained, lost: [...before].filter((line) => !now.has(line)).map(detached) })
+  }
+  return ({ name, text, stale }) => {
+    const { gained, lost = [] } = rewritings.get(name) ?? {}
+    return (
+      stale !== undefined &&
+      gained?.has(text) === true &&
+      !lost.some((line) => line.includes(stale) && Words.isMostlyIn(text, line))
+    )
+  }
+}

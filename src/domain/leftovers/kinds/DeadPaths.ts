@@ -1,0 +1,118 @@
+/** A change deletes or moves a file or a folder: each path, link or import that no longer resolves is left over. */
+import * as Text from "../../Text.ts"
+import * as Listing from "../Listing.ts"
+import { type Edits, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as Purpose from "../text/Purpose.ts"
+import * as References from "../text/References.ts"
+import type { TextFile } from "../text/TextFile.ts"
+import * as Words from "../text/Words.ts"
+
+interface Gone {
+  /** A file, or a folder that has no file left. */
+  readonly name: string
+  readonly isFolder: boolean
+  /** The deleted file itself, or one of those in the folder. */
+  readonly cause: string
+  readonly why: string
+}
+
+/** These list patterns for files that need not exist. */
+const IGNORE_FILE = /(^|\/)\.\w*ignore$/
+
+const goneIn = ({ files, moves, listing }: Edits): ReadonlyArray<Gone> => {
+  const deleted = files.filter(({ name, status }) => status === "deleted" && !listing.has(name))
+  const folders = new Map<string, Gone>()
+  for (const { name: cause } of deleted)
+    for (const name of Listing.foldersAbove(cause))
+      if (!listing.hasFolder(name))
+        folders.set(name, { name, isFolder: true, cause, why: `the folder ${Text.fileName(name)} is gone` })
+  const gone = deleted.map(({ name }): Gone => {
+    const newName = moves.get(name)
+    const fate = newName === undefined ? "was deleted" : `was moved to ${Text.fileName(newName)}`
+    return { name, isFolder: false, cause: name, why: `${Text.fileName(name)} ${fate}` }
+  })
+  return [...gone, ...folders.values()]
+}
+
+/**
+ * Whether a path that ends like the one that is gone really means it. That is plain if it leads there from the top, or
+ * from a folder above the file that has it. Otherwise `src/app.ts` or `config.json` could be any file, even the user's.
+ */
+const isSpecific = (
+  { path, written, isRelative, isImport }: References.Reference,
+  from: string,
+  gone: Gone,
+): boolean => {
+  const { name, isFolder } = gone
+  if (isRelative) return true
+  const isTelling = Words.partsOf(Listing.titleOf(name)).length > 1
+  if (!path.includes("/") && isFolder) return isImport || (isTelling && written.endsWith("/") && name === path)
+  if (!path.includes("/") && !isImport && !isTelling)
+    return Listing.folderOf(from) === Listing.folderOf(name) && Purpose.isProgram(name)
+  const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
+  return from.startsWith(start) || isImport || (isTelling && Purpose.of(name) !== "data")
+}
+
+/** Code that names a path in a string may make that file at run time, and a test may make it as its input. */
+const namesARealFile = (file: TextFile, index: number, reference: References.Reference): boolean =>
+  reference.isImport ||
+  (file.purpose !== "product" && file.purpose !== "test") ||
+  !file.code()[index]?.includes(reference.written) ||
+  (file.purpose === "product" && reference.path.includes("/"))
+
+/** One search for all that is gone, so that a line which names a file and its folder is reported once. */
+const mentionsOf = (gone: ReadonlyArray<Gone>, listing: Listing.Listing): Search => {
+  const goneListing = Listing.make(gone.map(({ name }) => name))
+  const byName = new Map(gone.map((each) => [each.name, each]))
+  const sightings: Array<Sighting> = []
+  const meantBy = (reference: References.Reference, from: string): Gone | undefined =>
+    goneListing
+      .titled(Listing.titleOf(reference.path))
+      .flatMap((name) => byName.get(name) ?? [])
+      .find((each) => References.mayMean(reference, from, each.name) && isSpecific(reference, from, each))
+  return {
+    words: gone.map(({ name }) => Words.anchorOf(Listing.titleOf(name))),
+    see: (file, hits) => {
+      if (IGNORE_FILE.test(file.name)) return
+      for (const index of file.isRecord() ? [] : hits)
+        for (const reference of References.inLine(file.lines()[index] ?? "")) {
+          const meant = meantBy(reference, file.name)
+          if (meant === undefined || References.resolves(reference, file.name, listing)) continue
+          if (file.isKeptCurrent(index) && namesARealFile(file, index, reference))
+            sightings.push({ ...lineAt(file, index), cause: meant.cause, why: meant.why, stale: reference.written })
+        }
+    },
+    sightings: () => sightings,
+  }
+}
+
+/** A file that moves to another folder breaks its own relative paths. */
+const ownPathsOf = (oldName: string, newName: string, listing: Listing.Listing): Search => {
+  const sightings: Array<Sighting> = []
+  const isBroken = (reference: References.Reference): boolean =>
+    reference.isRelative &&
+    References.resolves(reference, oldName, listing) &&
+    !References.resolves(reference, newName, listing)
+  return {
+    words: [],
+    files: [newName],
+    see: (file) => {
+      for (const [index, line] of file.lines().entries()) {
+        const broken = file.isKeptCurrent(index) ? References.inLine(line).find(isBroken) : undefined
+        if (broken === undefined) continue
+        const why = `${Text.quote(broken.written)} does not resolve since this file was moved from ${Text.fileName(oldName)}`
+        sightings.push({ ...lineAt(file, index), cause: oldName, why, stale: broken.written })
+      }
+    },
+    sightings: () => sightings,
+  }
+}
+
+export const deadPaths: Kind = (edits) => {
+  const gone = goneIn(edits)
+  const rehomed = [...edits.moves].filter(([from, to]) => Listing.folderOf(from) !== Listing.folderOf(to))
+  return [
+    ...(gone.length > 0 ? [mentionsOf(gone, edits.listing)] : []),
+    ...rehomed.map(([from, to]) => ownPathsOf(from, to, edits.listing)),
+  ]
+}

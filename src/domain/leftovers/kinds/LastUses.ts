@@ -1,0 +1,49 @@
+/** A change takes away the last call of a function: its definition is left over, if nothing else so much as names it. */
+import * as Text from "../../Text.ts"
+import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as Declarations from "../text/Declarations.ts"
+import * as Purpose from "../text/Purpose.ts"
+import * as Syntax from "../text/Syntax.ts"
+import * as Words from "../text/Words.ts"
+
+/** A call of a plain function. A method may be called by a framework, or through an interface. */
+const CALL = /(?<![\w.>:$])[A-Za-z_]\w{5,}(?=\()/g
+
+const callsDroppedBy = ({ name, before, after, removed }: EditedFile): ReadonlyArray<string> => {
+  if (before?.purpose !== "product" || !Purpose.isProgram(name) || before.isRecord()) return []
+  const lines = removed.map((index) => Syntax.withoutStrings(before.code()[index] ?? ""))
+  const defined = new Set(lines.flatMap(Declarations.namesIn))
+  const isStillCalled = (call: string): boolean =>
+    after?.code().some((line) => Words.hasWhole(line, call) && !Declarations.namesIn(line).includes(call)) === true
+  return [...new Set(lines.flatMap((line) => line.match(CALL) ?? []))]
+    .filter((call) => Words.partsOf(call).length > 1 && !defined.has(call) && !isStillCalled(call))
+    .map(detached)
+}
+
+const searchFor = (cause: string, call: string): Search => {
+  const why = `the last call of ${call} was taken out of ${Text.fileName(cause)}`
+  const definitions: Array<Sighting> = []
+  let isInUse = false
+  return {
+    words: [call],
+    isSettled: () => isInUse,
+    see: (file, hits) => {
+      if (file.isRecord()) return
+      for (const index of hits) {
+        const code = file.code()[index] ?? ""
+        const isDefinition = file.purpose === "product" && Declarations.namesIn(code).includes(call)
+        // A decorator may register the function with a framework.
+        if (isDefinition && !/^\s*(@|#\[(?!cfg|inline))/.test(file.lines()[index - 1] ?? ""))
+          definitions.push({ ...lineAt(file, index), cause, why, stale: call })
+        else isInUse ||= code.includes(call)
+      }
+    },
+    sightings: () => (isInUse ? [] : definitions),
+  }
+}
+
+export const lastUses: Kind = ({ files }) =>
+  Array.from(
+    new Map(files.flatMap((file) => callsDroppedBy(file).map((call) => [call, file.name] as const))),
+    ([call, cause]) => searchFor(cause, call),
+  )

@@ -1,0 +1,61 @@
+/** A change adds a file to a folder whose every file is listed somewhere: that list is left over. */
+import * as MultiMap from "../../MultiMap.ts"
+import * as Text from "../../Text.ts"
+import * as Listing from "../Listing.ts"
+import { type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as Words from "../text/Words.ts"
+
+/** A file may name fewer than this by chance, or because it uses them. */
+const LEAST_SIBLINGS = 6
+const MOST_SIBLINGS = 200
+const LEAST_SHARE = 0.9
+
+/** The folder and the ending, such as `.test.ts`, that a file shares with its siblings. */
+const familyOf = (name: string): string =>
+  Listing.inFolder(Listing.folderOf(name), `*${Listing.baseOf(name).slice(Listing.titleOf(name).length)}`)
+
+const searchFor = (family: string, siblings: ReadonlyArray<string>, fresh: ReadonlyArray<string>): Search => {
+  const cause = fresh[0] ?? ""
+  const sightings: Array<Sighting> = []
+  const unlisted = new Set(fresh)
+  // A title that is one plain word is a file's name only with its ending, or at the end of a path.
+  const mentions = (name: string, line: string): boolean => {
+    const title = Listing.titleOf(name)
+    const isPlain = Words.partsOf(title).length < 2
+    return (
+      Words.hasWhole(line, title) && (!isPlain || line.includes(Listing.baseOf(name)) || line.includes(`/${title}`))
+    )
+  }
+  const titles = siblings.map(Listing.titleOf).sort((left, right) => right.length - left.length)
+  return {
+    // A list lacks few of them, so it has one of these.
+    words: titles.slice(0, Math.floor(titles.length * (1 - LEAST_SHARE)) + 1).map(Words.anchorOf),
+    see: (file) => {
+      const text = file.text()
+      const listed = siblings.filter((name) => mentions(name, text))
+      if (listed.length < LEAST_SHARE * siblings.length || file.purpose === "test") return
+      const absent = [...unlisted].filter((name) => name !== file.name && !text.includes(Listing.titleOf(name)))
+      const index = file.lines().findLastIndex((line) => listed.some((name) => mentions(name, line)))
+      if (absent.length === 0 || !file.isKeptCurrent(index)) return
+      const names = Text.listSome(absent, 3, (name) => Text.fileName(Listing.baseOf(name)))
+      const why = `it names ${listed.length} of the ${siblings.length} other files like ${Text.quote(family)}, but not the new ${names}`
+      sightings.push({ ...lineAt(file, index), cause, why })
+    },
+    sightings: () => sightings,
+  }
+}
+
+export const unlistedFiles: Kind = ({ files, moves, listing }) => {
+  const moved = new Set(moves.values())
+  const added = files.filter(
+    ({ name, status, after }) =>
+      status === "added" && !moved.has(name) && listing.has(name) && after?.isRecord() === false,
+  )
+  const newNames = added.map(({ name }) => name)
+  return [...MultiMap.groupBy(newNames, familyOf)].flatMap(([family, fresh]) => {
+    const siblings = listing
+      .filesIn(Listing.folderOf(family))
+      .filter((name) => familyOf(name) === family && !fresh.includes(name))
+    return siblings.length < LEAST_SIBLINGS || siblings.length > MOST_SIBLINGS ? [] : searchFor(family, siblings, fresh)
+  })
+}

@@ -1,0 +1,115 @@
+/** How each kind of lockfile records a package and its dependencies. */
+import { escaped } from "../text/Words.ts"
+import type { Dependency } from "./Manifest.ts"
+
+/** The package whose entry is sought. `folder` is its place below the lockfile's folder, and is empty beside it. */
+export interface Owner {
+  readonly name: string
+  readonly folder: string
+}
+
+export interface Format {
+  readonly file: string
+  readonly manifest: string
+  /** Matches the part of the lockfile that is about the owner. Without it, the whole file is. */
+  readonly entry?: (owner: Owner) => string
+  /** Matches, in that part, where it agrees with a dependency. */
+  readonly dependency: (dependency: Dependency) => string
+  /** Matches the owner's own version there, as the first group. */
+  readonly version?: RegExp
+  /** It lists only direct dependencies there, so one that the manifest has dropped must go too. */
+  readonly listsOnlyDirect: boolean
+}
+
+const TOML_VERSION = /^version = "(.*)"/m
+
+/** Python takes `-`, `_` and `.` in a name for the same. */
+const pythonName = (name: string): string =>
+  name
+    .split(/[-_.]+/)
+    .map(escaped)
+    .join("[-_.]")
+
+const tomlPackage = (name: string): string => String.raw`^name = "${name}"\n[\s\S]*?(?=^\[\[package\]\]|(?![\s\S]))`
+
+const jsonEntry = ({ folder }: Owner): string => String.raw`^(\s+)"${escaped(folder)}": \{\n[\s\S]*?^\1\}`
+const jsonDependency = ({ name, spec }: Dependency): string => `"${escaped(name)}": "${escaped(spec)}"`
+
+/** A Cargo.lock has no ranges, only the version that was chosen. It must be in the range's major version. */
+const cargoSeries = (spec: string): string => escaped(/^[\^~=]?(0\.\d+|[1-9]\d*)[\d.]*$/.exec(spec)?.[1] ?? "")
+
+export const FORMATS: ReadonlyArray<Format> = [
+  ...["package-lock.json", "npm-shrinkwrap.json"].map((file) => ({
+    file,
+    manifest: "package.json",
+    entry: jsonEntry,
+    dependency: jsonDependency,
+    version: /"version": "(.*)"/,
+    listsOnlyDirect: true,
+  })),
+  { file: "bun.lock", manifest: "package.json", entry: jsonEntry, dependency: jsonDependency, listsOnlyDirect: true },
+  {
+    file: "pnpm-lock.yaml",
+    manifest: "package.json",
+    entry: ({ folder }) => String.raw`^  ${escaped(folder || ".")}:.*\n(?:    .*\n)*`,
+    dependency: ({ name, spec }) => String.raw`\s'?${escaped(name)}'?:\s+specifier: '?${escaped(spec)}'?$`,
+    listsOnlyDirect: true,
+  },
+  {
+    file: "yarn.lock",
+    manifest: "package.json",
+    dependency: ({ name, spec }) => `(?:^|[ "])${escaped(name)}@(?:npm:)?${escaped(spec)}[",:]`,
+    listsOnlyDirect: false,
+  },
+  {
+    file: "composer.lock",
+    manifest: "composer.json",
+    dependency: ({ name }) => `"name": "${escaped(name)}"`,
+    listsOnlyDirect: false,
+  },
+  {
+    file: "Cargo.lock",
+    manifest: "Cargo.toml",
+    entry: ({ name }) => tomlPackage(escaped(name)),
+    dependency: ({ name }) => `^ "${escaped(name)}[ "]`,
+    version: TOML_VERSION,
+    listsOnlyDirect: true,
+  },
+  {
+    file: "Cargo.lock",
+    manifest: "Cargo.toml",
+    dependency: ({ name, spec }) => String.raw`^name = "${escaped(name)}"\nversion = "${cargoSeries(spec)}`,
+    listsOnlyDirect: false,
+  },
+  {
+    file: "uv.lock",
+    manifest: "pyproject.toml",
+    entry: ({ name }) => tomlPackage(pythonName(name)),
+    dependency: ({ name, spec }) =>
+      `name = "${pythonName(name)}"${spec
+        .split(",")
+        .map((bound) => `(?=.*${escaped(bound)})`)
+        .join("")}`,
+    version: TOML_VERSION,
+    listsOnlyDirect: true,
+  },
+  ...["poetry.lock", "pdm.lock"].map((file) => ({
+    file,
+    manifest: "pyproject.toml",
+    dependency: ({ name }: Dependency) => `^name = "${pythonName(name)}"`,
+    listsOnlyDirect: false,
+  })),
+  {
+    file: "go.sum",
+    manifest: "go.mod",
+    dependency: ({ name, spec }) => `^${escaped(name)} ${escaped(spec)}[ /]`,
+    listsOnlyDirect: false,
+  },
+  {
+    file: "Gemfile.lock",
+    manifest: "Gemfile",
+    entry: () => String.raw`^DEPENDENCIES\n(?:  .*\n)*`,
+    dependency: ({ name, spec }) => `^  ${escaped(name)}(?![\\w-]).*${escaped(/\d[\d.]*/.exec(spec)?.[0] ?? "")}`,
+    listsOnlyDirect: true,
+  },
+]

@@ -1,0 +1,80 @@
+/**
+ * Finds what a line of code brings into being for others to use: a name, a key, a flag, a variable of the environment
+ * or a message. Local variables and the mere use of a library's names are not among them.
+ */
+import * as Syntax from "./Syntax.ts"
+import * as Words from "./Words.ts"
+
+export interface Declaration {
+  readonly text: string
+  readonly form: "name" | "key" | "flag" | "message"
+}
+
+const NAME = String.raw`([A-Za-z_]\w*)`
+const MODIFIERS = String.raw`(?:(?:export|pub(?:\(\w+\))?|public|private|protected|static|readonly|final|async|override|default|declare|abstract)\s+)`
+
+const NAMED_BY: ReadonlyArray<RegExp> = [
+  // A function, a type or a macro, after its keyword and any receiver.
+  String.raw`^\s*${MODIFIERS}*(?:function\*?|def|fn|func|fun|sub|class|struct|enum|interface|trait|type|module|macro_rules!|#\s*define)\s+(?:\([^)]*\)\s*|self\.)?${NAME}`,
+  // A variable that is exported, or stands outside any function.
+  String.raw`^(?:\s*${MODIFIERS}+)?(?:const|let|var|val|static)\s+(?:mut\s+)?${NAME}`,
+  String.raw`^${NAME}\s*(?::[^=]+)?=[^=]`,
+  // A constant, or a member of an enumeration.
+  String.raw`^\s*(?:const\s+)?([A-Z][A-Z\d]*_[A-Z\d_]+)\s*(?:[:=][^=:]|,?$)`,
+  // A method or a field with modifiers, a C or shell function, and a method that opens its body.
+  String.raw`^\s*${MODIFIERS}+(?:[\w<>[\],.?]+\s+)?${NAME}\s*[(:=;]`,
+  String.raw`^(?:\w[\w ]*[ *]+)?${NAME}\s*\([^;]*\)\s*\{?$`,
+  String.raw`^\s+${NAME}\([^()]*\)(?::\s*[^=]+)?\s*\{$`,
+  // A field with its type, as TypeScript, Python and Go write it.
+  String.raw`^\s+${NAME}\??:\s*(?:string|number|boolean|str|int|bool|float|z\.|Optional\[)[^,]*$`,
+  String.raw`^\t([A-Z]\w*)\s+[\w*.[\]]+\s*(?:""\s*)?$`,
+].map((source) => new RegExp(source))
+
+const VARIABLE_OF_THE_ENVIRONMENT = /(?:env\.|ENV\W+)([A-Z][A-Z\d]*_[A-Z\d_]+)/g
+const KEY = /^[A-Za-z]\w*(?:[.-][A-Za-z]\w*)*$/
+const STRUCT_TAG = /\b(?:json|yaml|toml|env|mapstructure):"([\w-]+)/g
+const FLAG = /(?:^|[\s,|])(--[a-z][a-z\d-]+)/g
+const DEFINES_A_FLAG = /option|argument|flag|arg\b|case\b|===?|\)\s*$/i
+const FILE_NAME = /\.(?:[a-z]{1,2}|json|ya?ml|toml|txt|html|zip|log|pid|lock|com|org|dev)$/
+const LEAST_WORDS_OF_A_MESSAGE = 4
+
+/** The stretches of a string, between its placeholders, that read as a sentence. */
+const messagesIn = (string: string): ReadonlyArray<string> =>
+  Syntax.fixedPartsOf(string)
+    .map((part) => part.replace(/^\W+|\W+$/g, ""))
+    .filter((part) => (part.match(/(?<!\S)[A-Za-z][a-z]+(?![^\s,.:])/g) ?? []).length >= LEAST_WORDS_OF_A_MESSAGE)
+
+const groupsOf = (text: string, pattern: RegExp): ReadonlyArray<string> =>
+  Array.from(text.matchAll(pattern), ([, group = ""]) => group)
+
+export const namesIn = (line: string): ReadonlyArray<string> => {
+  const bare = Syntax.withoutStrings(line)
+  return NAMED_BY.flatMap((pattern) => pattern.exec(bare)?.[1] ?? [])
+}
+
+export const inLine = (line: string): ReadonlyArray<Declaration> => {
+  // What an import names belongs to another file, or to a library.
+  if (/^\s*(?:import|from|use|#\s*include)\b|\bfrom\s+["']|\brequire\b/.test(line)) return []
+  const strings = Syntax.stringsIn(line)
+  const keys = [
+    ...strings.filter((string) => KEY.test(string) && !FILE_NAME.test(string) && !/\d\w*\d\w*\d/.test(string)),
+    ...groupsOf(line, STRUCT_TAG),
+    ...groupsOf(line, VARIABLE_OF_THE_ENVIRONMENT),
+  ]
+  const flags = DEFINES_A_FLAG.test(line)
+    ? strings.filter((string) => string.startsWith("-")).flatMap((string) => groupsOf(string, FLAG))
+    : []
+  return [
+    ...namesIn(line).map((text): Declaration => ({ text, form: "name" })),
+    ...keys.filter((key) => Words.partsOf(key).length > 1).map((text): Declaration => ({ text, form: "key" })),
+    ...flags.map((text): Declaration => ({ text, form: "flag" })),
+    ...strings.flatMap(messagesIn).map((text): Declaration => ({ text, form: "message" })),
+  ]
+}
+
+/** Whether a line makes a name of its own with this spelling, even a local one. */
+export const introduces = (line: string, name: string): boolean =>
+  namesIn(line).includes(name) ||
+  new RegExp(
+    String.raw`\b(?:const|let|var|val|as|for)\s+(?:mut\s+)?${Words.escaped(name)}\b|^\s*${Words.escaped(name)}\s*(?:,[\w, ]*)?:?=[^=]`,
+  ).test(line)

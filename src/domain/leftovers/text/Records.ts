@@ -1,0 +1,53 @@
+/**
+ * Recognises records of the past: changelogs, finished plans, decision logs and applied migrations. They describe how
+ * things were, and are never brought up to date. The signs are a date or a serial number, a status, and the past tense.
+ */
+import * as Role from "../../ranker/Role.ts"
+
+/** A date, a serial number or a version in the name of the file or of a folder above it. */
+const DATED_PATH =
+  /(^|\/)([a-z]{1,5}[-_]?)?\d{3,}[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+[^/]*(\/|\.mdx?$)/i
+/** Some records have no other sign than what they are called. */
+const CALLED_A_RECORD =
+  /(^|[-_/.])(archived?|legacy|deprecated|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i
+const FOLDER_OF_RECORDS = /(^|[-_/.])(migrat(e|ions?)|archived?|attic)\//i
+
+const LINES_OF_A_HEADER = 20
+/** A field such as "Status: accepted" or "Date: 2026-01-02", which fixes a document at one moment. */
+const DATED_HEADER = /^\W*((status|implemented|completed)\W*:\W*\w|(\w+ )?(date|created|published)\W*:.*\d{4})/im
+const TICKED_TASK = /^\s*[-*] \[x\]/gim
+const LEAST_TICKED_TASKS = 3
+
+export const isRecord = (name: string, isProse: boolean, text: string): boolean => {
+  if (Role.placeOf(name).role === "changelog" || DATED_PATH.test(name) || FOLDER_OF_RECORDS.test(name)) return true
+  if (!isProse) return false
+  return (
+    CALLED_A_RECORD.test(name) ||
+    DATED_HEADER.test(text.split("\n", LINES_OF_A_HEADER).join("\n")) ||
+    (text.match(TICKED_TASK)?.length ?? 0) >= LEAST_TICKED_TASKS
+  )
+}
+
+const HEADING = /^(#{1,6}) /
+const HEADING_OF_A_RECORD =
+  /\bv?\d+\.\d+\.\d+|\bv\d+\.\d|(19|20)\d\d-[01]\d|\b(changelog|history|migrat\w+|upgrad\w+|what's new|release notes|previous|deprecat\w+|removed|legacy)\b/i
+
+/** For each line of a Markdown text, whether it stands under a heading such as "Version 2.1.0" or "Upgrading". */
+export const recordedSections = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
+  let depthOfRecord = Number.POSITIVE_INFINITY
+  let isFenced = false
+  return lines.map((line) => {
+    if (/^\s*(```|~~~)/.test(line)) isFenced = !isFenced
+    const depth = isFenced ? undefined : HEADING.exec(line)?.[1]?.length
+    if (depth !== undefined && depth <= depthOfRecord)
+      depthOfRecord =
+        depth > 1 && HEADING_OF_A_RECORD.test(line) && !/latest|current/i.test(line) ? depth : Number.POSITIVE_INFINITY
+    return Number.isFinite(depthOfRecord)
+  })
+}
+
+const PAST =
+  /(?<![\w./-])(removed|deleted|dropped|renamed|replace[ds]|superseded|deprecated|obsolete|legacy|former(ly)?|previous(ly)?|originally|historical(ly)?|old(er)?|no longer|used to|was|were|since|until|prior to|as of|instead of|migrated|(moved|extracted|ported|split|copied|adapted) (out )?(from|to)|added in|new in|introduced|backwards?[- ]compat\w*|version(added|changed))(?![\w/-])|~~/i
+
+/** Whether a line mentions something as a thing of the past, as in "formerly called X". */
+export const speaksOfThePast = (line: string): boolean => PAST.test(line)

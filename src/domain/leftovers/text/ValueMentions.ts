@@ -1,0 +1,104 @@
+/** Tells whether a line that has an old value gives it as the value of the very thing that changed. */
+import * as Listing from "../Listing.ts"
+import * as Manifest from "../packages/Manifest.ts"
+import type { NewValue } from "./NewValues.ts"
+import * as Syntax from "./Syntax.ts"
+import type { TextFile } from "./TextFile.ts"
+import * as Words from "./Words.ts"
+
+/** One place where the old value stands. */
+export interface Mention {
+  readonly file: TextFile
+  readonly index: number
+  /** The line's text on each side of the value. */
+  readonly before: string
+  readonly after: string
+}
+
+type IsAbout = (change: NewValue, mention: Mention, listing: Listing.Listing) => boolean
+
+/** How far above a value a heading may stand and still be its name. */
+const LINES_OF_A_SECTION = 8
+const VERSION_FIELD = /^\W*(?:\w+\s+){0,3}\W*version\W*(?:\w+\s*)?[:=]\W*$|<version>$/i
+const CALLED_A_DEFAULT = /\bdefault(s|ed|ing)?\b[^.;]{0,30}$/i
+
+/** Whether some text has these parts of a name in a row, however they are joined. */
+const hasName = (text: string, parts: ReadonlyArray<string>): boolean =>
+  parts.length > 0 && ` ${Words.partsOf(text).join(" ")} `.includes(` ${parts.join(" ")} `)
+
+const headingAbove = ({ file, index }: Mention): string => {
+  const above = file.purpose === "doc" ? file.lines().slice(Math.max(0, index - LINES_OF_A_SECTION), index) : []
+  return above.findLast((line, at) => /^(#|\.\. )/.test(line) || /^[-=~^]{3,}$/.test(above[at + 1] ?? "")) ?? ""
+}
+
+const isInFence = ({ file, index }: Mention): boolean =>
+  file.lines().filter((line, at) => at < index && /^\s*(```|~~~)/.test(line)).length % 2 === 1
+
+/** A test, a script or an example may choose any value. Only words about the setting, or an assertion, say what it is. */
+const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
+  const { file, index, before, after } = mention
+  const parts = Words.partsOf(name).filter((part) => !part.startsWith("default"))
+  const isCalledDefault = CALLED_A_DEFAULT.test(before) || /^\W{0,4}(by |is the |#\s*)?default\b/i.test(after)
+  const isNamed = (text: string): boolean =>
+    parts.length > 1
+      ? hasName(text, parts)
+      : new RegExp(`(--|[\`#"'|] ?)${Words.escaped(parts[0] ?? name)}\\b`, "i").test(text)
+  if (file.purpose === "test")
+    return before.includes(name) && Syntax.isAssertion(file.code(), index) && /\b(expect|assert)/.test(before)
+  if (!isNamed(before) && !isNamed(headingAbove(mention))) return false
+  const isWords = file.purpose === "doc" ? !isInFence(mention) : !file.code()[index]?.includes(oldValue)
+  if (isCalledDefault) return isWords || file.purpose === "doc" || /["'`][^"'`]*$/.test(before)
+  const isExample = file.purpose === "config" && /example|sample|template/.test(file.name)
+  const isTelling = !/^(true|false|\d)$/i.test(oldValue) || Words.hasWhole(before, name)
+  return (isWords || isExample) && isTelling && !/\b(e\.g\.|example|set|try)\b[^,]*$/i.test(before)
+}
+
+const packageOf = (name: string, listing: Listing.Listing): string =>
+  Listing.foldersAbove(name).find((folder) => Manifest.FILE_NAMES.some((each) => listing.has(`${folder}/${each}`))) ??
+  ""
+
+/** The text before a version pins this package to it, as in `tool@`, `tool==` or `tool.dev/schemas/`. */
+const pins = (before: string, name: string): boolean =>
+  new RegExp(String.raw`(?<![\w-])${Words.escaped(name)}(?:[@:=]=?[\^~]?|[-_]version\W{1,4}|\.\w+/[\w/]*/)$`, "i").test(
+    before,
+  )
+
+/** In a monorepo, another package may have the same version by chance. It is ours if it is here, or has our name. */
+const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file, before }, listing) => {
+  const isInPackage = packageOf(file.name, listing) === packageOf(cause, listing)
+  if (file.purpose === "test" || file.name.startsWith(".github/")) return false
+  if (VERSION_FIELD.test(before) && file.purpose !== "doc") {
+    // A file that has the new version too lists the releases.
+    if (file.text().includes(newValue)) return false
+    const otherName = Manifest.read(file.name, file.text())?.name ?? ""
+    const isRare = !/^0\.[01]\.[01]$|\.0\.0$/.test(oldValue)
+    const wrapsIt = name === "" || hasName(otherName, Words.partsOf(Listing.baseOf(name)))
+    return isInPackage || (isRare && wrapsIt && !Listing.folderOf(cause).includes("/"))
+  }
+  if (name !== "" && pins(before, Listing.baseOf(name))) return true
+  return (
+    isInPackage &&
+    file.purpose === "doc" &&
+    /\b(latest|current)\b[^.]{0,30}$|badge\/version-$|^\W*version\W*$/i.test(before)
+  )
+}
+
+/** Each package of a monorepo may choose its own version of a dependency. */
+const isAboutDependency: IsAbout = ({ name, oldValue }, { file, before }) => {
+  if (file.purpose === "test" || Manifest.isManifest(file.name) || oldValue.split(".").length < 3) return false
+  const scope = /^@(?!types\/)([^/]+)/.exec(name)?.[1]
+  return pins(before, name) || (scope !== undefined && pins(before, scope))
+}
+
+const isAboutMinimum: IsAbout = ({ cause, name }, { file, before }, listing) => {
+  if (file.purpose === "test" || packageOf(file.name, listing) !== Listing.folderOf(cause)) return false
+  const runtime = name === "rust" ? "rustc?|msrv|toolchain" : `${Words.escaped(name)}(?:\\.?js|lang)?`
+  return new RegExp(String.raw`\b(?:${runtime})(?![a-z])[^\d]{0,24}$`, "i").test(before)
+}
+
+export const IS_ABOUT: Readonly<Record<NewValue["sort"], IsAbout>> = {
+  default: isAboutDefault,
+  "own version": isAboutOwnVersion,
+  dependency: isAboutDependency,
+  minimum: isAboutMinimum,
+}

@@ -1,0 +1,92 @@
+/** Finds the lines that a whole change has provably left behind. It reads only text, and needs no history. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Key from "../../domain/Key.ts"
+import * as Limits from "../../domain/Limits.ts"
+import * as Edits from "../../domain/leftovers/Edits.ts"
+import * as StaleLockfiles from "../../domain/leftovers/kinds/StaleLockfiles.ts"
+import * as Listing from "../../domain/leftovers/Listing.ts"
+import type { Sighting } from "../../domain/leftovers/Search.ts"
+import * as Sweep from "../../domain/leftovers/Sweep.ts"
+import * as Purpose from "../../domain/leftovers/text/Purpose.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Span } from "../change/Change.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import { Repository } from "../git/Repository.ts"
+import * as Trees from "../git/Trees.ts"
+import type { Disk, DiskError } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
+import * as TreeSearch from "./TreeSearch.ts"
+
+export interface Found {
+  /** Each line once, named from the top of the checkout. */
+  readonly sightings: ReadonlyArray<Sighting>
+  /** The absolute paths of the lockfiles that need no edit, though their manifests changed. */
+  readonly unaffectedLockfiles: ReadonlyArray<string>
+  /** The files that were too large to search. */
+  readonly skipped: ReadonlyArray<string>
+}
+
+type Services = Disk | Git | Repository
+export type SearchError = DiskError | GitError | TreeSearch.SearchTooLarge
+
+/** The tree after the change. A deleted file that git now ignores may well be there, so it counts as present. */
+const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses }: Span) {
+  const repository = yield* Repository
+  const tree = yield* Trees.open(checkout, after)
+  const deleted = [...statuses].flatMap(([name, status]) => (status === "deleted" ? name : []))
+  const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
+  const names = tree.names.filter((name) => statuses.get(name) !== "deleted")
+  return { tree: { ...tree, names }, listing: Listing.make([...names, ...ignored]) }
+})
+
+/** Both sides of each changed file. Data and lockfiles are known by name alone. */
+const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Span, tree: Trees.Tree) {
+  const readable = [...statuses].filter(([name]) => Purpose.isWrittenByHand(Purpose.of(name)))
+  const stored = readable.flatMap(([name, status]) => (status === "added" ? [] : { name, object: `${before}:${name}` }))
+  const earlier = (yield* Trees.findObjects(checkout, stored)).filter(TreeSearch.isWithinFileLimit)
+  const present = readable.flatMap(([name, status]) => (status === "deleted" ? [] : name))
+  const later = (yield* tree.find(present)).filter(TreeSearch.isWithinFileLimit)
+  yield* TreeSearch.requireWithin([...earlier, ...later], Limits.searchedChangeBytes, "text in the changed files")
+  const befores = yield* Trees.readAll(checkout, earlier)
+  const afters = yield* Trees.readAll(checkout, later)
+  return Array.from(
+    statuses,
+    ([name, status]): Edits.Sides => ({ name, status, before: befores.get(name), after: afters.get(name) }),
+  )
+})
+
+const search = Effect.fnUntraced(function* (
+  span: Span,
+  millis: number | undefined,
+): Effect.fn.Return<Found, SearchError, Services> {
+  const { checkout, statuses } = span
+  if (statuses.size > Limits.searchedChangeFiles)
+    return yield* new TreeSearch.SearchTooLarge({ limit: Text.count(Limits.searchedChangeFiles, "changed file") })
+  const { tree, listing } = yield* treeAfter(span)
+  const edits = Edits.from(yield* sidesOf(span, tree), listing)
+  const plan = Sweep.plan(edits)
+  const skipped = yield* TreeSearch.run(checkout, tree, plan.searches, { millis })
+  const unaffected = StaleLockfiles.unaffected(edits.files, listing)
+  return {
+    sightings: Sweep.eachLineOnce(plan.sightings()),
+    unaffectedLockfiles: Array.from(unaffected, (name) => Key.toHost(checkout, name)),
+    skipped,
+  }
+}, Log.timed("the search for leftovers"))
+
+export class Leftovers extends Context.Service<
+  Leftovers,
+  {
+    /** Searches one checkout's side of a change. With `millis`, it gives up once reading the tree has taken that long. */
+    readonly search: (span: Span, millis?: number) => Effect.Effect<Found, SearchError>
+  }
+>()("workspacejson-codex/services/Leftovers") {
+  static readonly layerNoDeps: Layer.Layer<Leftovers, never, Services> = Layer.effect(
+    Leftovers,
+    Effect.map(Effect.context<Services>(), (services) =>
+      Leftovers.of({ search: (span, millis) => Effect.provideContext(search(span, millis), services) }),
+    ),
+  )
+}

@@ -1,0 +1,91 @@
+/** Brings the search for leftovers into a verdict: what it proves, and what that changes in the ranker's guesses. */
+import * as Effect from "effect/Effect"
+import { hasFindingsOn } from "../../domain/artifact/Workspace.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Limits from "../../domain/Limits.ts"
+import * as Sweep from "../../domain/leftovers/Sweep.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Leftover, Rules, Suggestion, Touched, Unchecked } from "../../domain/verdict/Verdict.ts"
+import { type Change, pathsOf } from "../change/Change.ts"
+import type { Leftovers } from "../leftovers/Leftovers.ts"
+import type { Suggestions } from "../ranker/Ranker.ts"
+
+export interface Proof {
+  /** The lines that a touched file's edit left behind. */
+  readonly leftoversOf: (path: string) => ReadonlyArray<Leftover>
+  /**
+   * Drops the guesses that the text has settled: a file with a leftover is named once, by its line, and a lockfile needs
+   * no edit if nothing that it records has changed. Adds a lead for each line that was replaced only in the change.
+   */
+  readonly refine: (rules: Rules, guesses: Suggestions) => Suggestions
+  readonly unchecked: ReadonlyArray<Unchecked>
+}
+
+/** More would fill any message, and any page of annotations. */
+const MOST_LEFTOVERS = 500
+
+export const about = Effect.fnUntraced(function* (
+  leftovers: Leftovers["Service"],
+  change: Change,
+  touched: ReadonlyMap<Rules, ReadonlyArray<Touched>>,
+): Effect.fn.Return<Proof> {
+  const searched = change.spans.length === 0 ? [] : [...touched].filter(([{ workspace }]) => hasFindingsOn(workspace))
+  const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
+  const changed = new Set(causes.size === 0 ? [] : pathsOf(change))
+  const byCause = new Map<string, Array<Leftover>>()
+  const leads = new Map<Rules, Array<Suggestion>>()
+  const settled = new Set<string>()
+  const unchecked: Array<Unchecked> = []
+
+  for (const span of change.spans) {
+    const toPath = (name: string): string => Key.toHost(span.checkout, name)
+    if (![...span.statuses.keys()].some((name) => causes.has(toPath(name)))) continue
+    const giveUp = ({ message }: { readonly message: string }): Effect.Effect<undefined> =>
+      Effect.sync(() => void unchecked.push({ message: `No leftovers were searched for. ${message}`, atWorst: "warn" }))
+    const found = yield* Effect.catchTags(
+      leftovers.search(span, change.source === "turn" ? Limits.searchInHookMillis : undefined),
+      { DiskError: giveUp, GitError: giveUp, SearchTooLarge: giveUp },
+    )
+    if (found === undefined) continue
+    for (const path of found.unaffectedLockfiles) settled.add(path)
+    if (found.skipped.length > 0) unchecked.push({ message: Sweep.skippedFiles(found.skipped), atWorst: "none" })
+    const proven = found.sightings.filter(({ isLead }) => !isLead)
+    if (proven.length > MOST_LEFTOVERS)
+      unchecked.push({
+        message: `Only ${MOST_LEFTOVERS} of ${Text.count(proven.length, "leftover")} are listed.`,
+        atWorst: "none",
+      })
+
+    for (const { cause, name, line, text, why, stale } of proven.slice(0, MOST_LEFTOVERS)) {
+      const path = toPath(name)
+      MultiMap.add(byCause, toPath(cause), { path, line, text, why, stale, isInTouchedFile: changed.has(path) })
+      settled.add(path)
+    }
+    for (const { cause, name, line, text, why } of found.sightings.filter(({ isLead }) => isLead)) {
+      const file = causes.get(toPath(cause))
+      const partner = file && Key.fromHost(file.rules.root, toPath(name))
+      if (file === undefined || partner === undefined || changed.has(toPath(name))) continue
+      const fact = `${Text.fileName(partner)}:${line} still says ${Text.quote(text, 100)}, though ${why}`
+      MultiMap.add(leads, file.rules, { file: file.key, partner, why: fact, isStrong: false, isGenerated: false })
+    }
+  }
+
+  return {
+    leftoversOf: (path) => (causes.has(path) ? byCause.get(path) : undefined) ?? [],
+    refine: (rules, guesses) => {
+      const isOpen = ({ partner }: Pick<Suggestion, "partner">): boolean =>
+        !settled.has(Key.toHost(rules.root, partner))
+      // The ranker's best guess is right more often than a repeated line, and its others less often.
+      const all = [
+        ...guesses.leads.slice(0, 1),
+        ...(leads.get(rules) ?? []).slice(0, 1),
+        ...guesses.leads.slice(1),
+        ...(leads.get(rules) ?? []),
+      ]
+      const distinct = [...MultiMap.groupBy(all, ({ partner }) => partner).values()].flatMap((same) => same.slice(0, 1))
+      return { ...guesses, missing: guesses.missing.filter(isOpen), leads: distinct.filter(isOpen) }
+    },
+    unchecked,
+  }
+})
