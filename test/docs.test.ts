@@ -14,7 +14,7 @@ it("the tool reference matches the definitions (npm run docs)", () =>
 it("the command reference has every command and flag", () => {
   const repo = emptyRepo()
   const commands = repo.wjson([]).stdout.match(/(?<=^ {2})[a-z]+/gm)
-  expect(commands).toHaveLength(17)
+  expect(commands).toHaveLength(18)
   for (const command of commands) {
     const row = page("docs/commands.md")
       .split("\n")

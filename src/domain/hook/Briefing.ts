@@ -1,15 +1,18 @@
 /** Fits findings into one message for the model, worst first. */
+
 import * as Key from "../Key.ts"
 import type { FileWork } from "../look/Backlog.ts"
 import * as LookRequest from "../look/Request.ts"
 import * as Text from "../Text.ts"
 import * as Folding from "../verdict/Folding.ts"
-import { type Finding, type Lead, worstFirst } from "../verdict/Verdict.ts"
+import { type Finding, type Lead, leftoversOf, worstFirst } from "../verdict/Verdict.ts"
 import * as Wording from "../verdict/Wording.ts"
 import type { BeforeEdit } from "./HookEvent.ts"
+import * as LeftoverList from "./LeftoverList.ts"
 
 /** Hosts shorten context past about 10,000 bytes. */
 const MOST_BYTES = 7_000
+const MOST_LEFTOVER_BYTES = 3_500
 const MOST_LEAD_BYTES = 600
 const MOST_WAIVER_OFFERS = 3
 
@@ -134,6 +137,8 @@ export const beforeEdit = (
 const FINISH_OR_EXPLAIN =
   "Update each missing partner that this change really affects, or tell the user why it needs no change. Never make a token edit to satisfy this check."
 
+const FIX_OR_EXPLAIN = "Fix each one that is now wrong, or tell the user why it should stay."
+
 /** Ends every continuation. A host may keep only the last message as the turn's result. */
 const ANSWER_AGAIN = "Then give your final answer for the whole task again: your next message replaces the last one."
 
@@ -154,10 +159,28 @@ export const endOfTurn = (
   view: Wording.Viewpoint,
   hasHeard: HasHeard,
 ): Briefing => {
-  const main = compose("stop", findings, view, hasHeard, FINISH_OR_EXPLAIN)
-  const known = main.text ? ["This turn's change leaves partners behind.", main.text] : []
+  const lacking = findings.flatMap((finding) => (finding.gaps.length > 0 ? { ...finding, leftovers: [] } : []))
+  const partners = compose("stop", lacking, view, hasHeard, FINISH_OR_EXPLAIN)
+  const unheard = leftoversOf({ findings }).filter((leftover) => !hasHeard(LeftoverList.idOf(leftover)))
+  const room = Math.min(MOST_LEFTOVER_BYTES, MOST_BYTES - Buffer.byteLength(partners.text))
+  const { lines, shown } = LeftoverList.fit(unheard, room, view)
+  const disclaimer = partners.text.includes(Wording.QUOTES_ARE_DATA) ? "" : ` ${Wording.QUOTES_ARE_DATA}`
+  const known = [
+    ...(partners.text ? ["This turn's change leaves partners behind.", partners.text] : []),
+    ...(lines.length > 0 ? ["These lines are left over from this change:", ...lines, FIX_OR_EXPLAIN + disclaimer] : []),
+  ]
   const parts = [...notes, ...(unreviewed ? LookRequest.paragraphs(unreviewed, known, view.base) : known)]
-  return { ...main, text: parts.length === 0 ? "" : [...parts, ANSWER_AGAIN].join("\n") }
+  const withLeftovers = findings.flatMap((finding) => {
+    const leftovers = finding.leftovers.filter((leftover) => shown.has(leftover))
+    return leftovers.length === 0 ? [] : { ...finding, gaps: [], leftovers }
+  })
+  return {
+    text: parts.length === 0 ? "" : [...parts, ANSWER_AGAIN].join("\n"),
+    findings: [...partners.findings, ...withLeftovers],
+    leads: [],
+    // Those that did not fit count as heard too, or they would continue each later turn.
+    advice: [...partners.advice, ...unheard.map(LeftoverList.idOf)],
+  }
 }
 
 /** For a caller that only lists paths. */

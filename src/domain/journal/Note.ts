@@ -7,7 +7,7 @@ import * as SchemaParser from "effect/SchemaParser"
 export const LEVELS = ["lead", "warn", "deny"] as const
 export type Level = (typeof LEVELS)[number]
 
-const SOURCES = ["recorded", "mined"] as const
+const SOURCES = ["recorded", "mined", "leftover"] as const
 export type Source = (typeof SOURCES)[number]
 
 const SETTLED = ["edited", "waived", "left"] as const

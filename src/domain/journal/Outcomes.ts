@@ -61,7 +61,7 @@ export const oftenLeft = (all: ReadonlyArray<Entry>): ReadonlyArray<OftenLeft> =
   [...MultiMap.groupBy(all, idOf).values()].flatMap((history) => {
     const [last, ...earlier] = history
       .slice(history.findLastIndex(({ outcome }) => outcome === "edited") + 1)
-      .filter(({ source, level, outcome }) => source === "mined" && level !== "lead" && outcome === "left")
+      .filter(({ source, level, outcome }) => source !== "recorded" && level !== "lead" && outcome === "left")
     const times = earlier.length + 1
     return last === undefined || times < LEFT_IN_A_ROW ? [] : [{ file: last.file, partner: last.partner, times }]
   })

@@ -54,7 +54,7 @@ const quoted = ({ text, stale = "" }: Leftover): string => {
 }
 
 /** One file's leftovers in one sentence that names the file once: each fact, with the lines that it is about. */
-const inOneFile = (leftovers: ReadonlyArray<Leftover>, base: string): string => {
+export const inOneFile = (leftovers: ReadonlyArray<Leftover>, base: string): string => {
   const facts = [...MultiMap.groupBy(leftovers, ({ why }) => why)].map(([why, lines], factIndex) => {
     const places = lines.slice(0, LINES_QUOTED).map((each, index) => {
       const isFirst = factIndex === 0 && index === 0

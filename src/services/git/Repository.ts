@@ -157,8 +157,6 @@ const make = Effect.gen(function* () {
   return Repository.of({
     merelyTouched,
     indexFile: (checkout) => line(checkout, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
-    isSet: (checkout, key) =>
-      Effect.map(orNo(line(checkout, ["config", "--type=bool", "--get", key])), (value) => value === "true"),
     status,
     differenceFrom,
     between,
@@ -239,8 +237,6 @@ export class Repository extends Context.Service<
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitError>
     readonly indexFile: (checkout: string) => Effect.Effect<string, GitError>
-    /** Whether git's config has this key set to true. */
-    readonly isSet: (checkout: string, key: string) => Effect.Effect<boolean, GitError>
     readonly resolve: (checkout: string, revision: string) => Effect.Effect<string | undefined, GitError>
     readonly fileAt: (checkout: string, commit: string, name: string) => Effect.Effect<string | undefined, GitError>
     /** What any git command that lists file names prints. */

@@ -1,8 +1,10 @@
 /** Before an edit: denies it, or says what the model has not heard yet. */
+
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Briefing from "../../domain/hook/Briefing.ts"
+import * as GeneratedNotice from "../../domain/hook/GeneratedNotice.ts"
 import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
@@ -17,11 +19,13 @@ import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { watchNewCheckouts } from "./BeginTurn.ts"
+import * as HandEdits from "./HandEdits.ts"
 import * as JudgeEdit from "./JudgeEdit.ts"
 import * as Record from "./Record.ts"
 import { maySpeak, silence } from "./Silence.ts"
 
 const MOST_ARTIFACT_NOTES = 3
+const MOST_HAND_EDIT_NOTES = 3
 const MOST_CAUTIONS = 5
 const BASELINES_WITHIN_MILLIS = 3_000
 const DEFERRED = "advice kept for after the edit"
@@ -67,10 +71,11 @@ const replyTo = Effect.fnUntraced(function* (
   // A caution may ask git, which must not delay a deny. It comes when the edit is made again.
   const cautions = isDenied ? [] : yield* cautionsFor(verdict)
   const leads = yield* worthTelling(verdict.leads, turn)
+  const handEdits = isDenied ? [] : yield* HandEdits.noticesIn(verdict.change, verdict.findings)
   const artifacts = verdict.findings.filter(
     ({ path, rules }) => path === rules.file || (Location.isPossibleName(path) && Location.isStandardName(path)),
   )
-  if (findings.length + cautions.length + leads.length + artifacts.length + verdict.caveats.length === 0)
+  if ([findings, cautions, leads, handEdits, artifacts, verdict.caveats].every(({ length }) => length === 0))
     return yield* silence(`no rule or lead concerns its ${verdict.change.files.length} files`)
   if (!(yield* maySpeak(turn))) return Reply.silence
 
@@ -78,6 +83,7 @@ const replyTo = Effect.fnUntraced(function* (
   const notes = [
     ...verdict.caveats,
     ...cautions,
+    ...handEdits.slice(0, MOST_HAND_EDIT_NOTES).map((notice) => GeneratedNotice.advice(notice, view.base)),
     ...artifacts.slice(0, MOST_ARTIFACT_NOTES).map(({ path }) => Briefing.editsArtifact(path, view.base)),
   ]
   const briefing = Briefing.beforeEdit({ findings, leads, notes }, event.tool, view, yield* conversation.model.hasHeard)

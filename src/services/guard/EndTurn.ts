@@ -27,7 +27,7 @@ const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
     sessionFolder,
     pinned,
   )(Effect.all({ verdict: assessor.assess(change), tally: SecondLook.tally(turn, change) }))
-  const findings = yield* Record.withoutOftenLeft(verdict.findings.filter(({ gaps }) => gaps.length > 0))
+  const findings = yield* Record.withoutOftenLeft(verdict.findings)
   const view = yield* Viewpoint.from(sessionFolder)
   const notes = changes
     .filter(({ weakened }) => weakened.length > 0)

@@ -1,31 +1,40 @@
 /** What the hook writes into the journal, and the one thing that it reads back. None of it can fail. */
+
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Briefing } from "../../domain/hook/Briefing.ts"
 import * as Key from "../../domain/Key.ts"
 import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import type { Finding } from "../../domain/verdict/Verdict.ts"
+import { untouchedFiles } from "../../domain/verdict/Leftover.ts"
+import type { Finding, Gap } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import { Conversation } from "../conversation/Conversation.ts"
-import { Journal } from "../journal/Journal.ts"
+import { Journal, type Told } from "../journal/Journal.ts"
 import * as Partners from "../rules/Partners.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 
 /** A message names no more of one file's partners than this. */
 const MOST_PARTNERS = 12
 
-/** A generated file that was to be edited by hand stands as its own partner: what is asked for is to regenerate it. */
-const pairsIn = ({ path, key, rules, gaps, action, handEdit }: Finding) =>
-  [...gaps, ...(handEdit ? [{ partners: [key], origin: "recorded" }] : [])]
-    .flatMap(({ partners, origin }) => partners.slice(0, MOST_PARTNERS).map((partner) => ({ partner, origin })))
-    .slice(0, MOST_PARTNERS)
-    .map(({ partner, origin }) => ({
-      file: path,
-      partner: Key.toHost(rules.root, partner),
-      level: action === "deny" ? ("deny" as const) : ("warn" as const),
-      source: origin === "recorded" ? ("recorded" as const) : ("mined" as const),
-    }))
+/**
+ * The files that a finding asks for. A generated file that was to be edited by hand stands as its own partner, since it
+ * is to be regenerated. A leftover in a file that is already changed is left out: that file would always count as edited.
+ */
+const pairsIn = (finding: Finding): ReadonlyArray<Told> => {
+  const { path, rules, gaps, action, handEdit } = finding
+  const level = action === "deny" ? "deny" : "warn"
+  const pair = (source: Told["source"], partner: string): Told => ({ file: path, partner, level, source })
+  return [
+    ...gaps.flatMap(({ partners, origin }) =>
+      partners
+        .slice(0, MOST_PARTNERS)
+        .map((partner) => pair(origin === "recorded" ? "recorded" : "mined", Key.toHost(rules.root, partner))),
+    ),
+    ...(handEdit ? [pair("recorded", path)] : []),
+    ...untouchedFiles(finding).map((partner): Told => ({ ...pair("leftover", partner), level: "warn" })),
+  ].slice(0, MOST_PARTNERS)
+}
 
 export const told = Effect.fnUntraced(function* ({ findings, leads }: Briefing) {
   const { sender } = yield* Conversation
@@ -44,17 +53,22 @@ export const told = Effect.fnUntraced(function* ({ findings, leads }: Briefing) 
 export const judged = (folders: ReadonlyArray<string>, interrupted: boolean): Effect.Effect<void, never, Journal> =>
   Journal.use((journal) => journal.judged(folders, { interrupted }))
 
-/** Drops the mined pairs that this user has left several times in a row. Recorded rules are never softened. */
+/** Drops the mined partners and the leftovers that this user has left several times in a row. Recorded rules stay. */
 export const withoutOftenLeft = Effect.fnUntraced(function* (findings: ReadonlyArray<Finding>) {
   const journal = yield* Journal
-  const tired = yield* journal.oftenLeft(findings.flatMap(pairsIn).filter(({ source }) => source === "mined"))
+  const tired = yield* journal.oftenLeft(findings.flatMap(pairsIn).filter(({ source }) => source !== "recorded"))
   if (tired.length === 0) return findings
-  yield* Effect.logDebug(`ignored: ${tired.length} mined pairs that were often left`)
-  return findings.flatMap((finding) => {
-    const isTired = (key: string): boolean =>
-      tired.some(({ file, partner }) => file === finding.path && partner === Key.toHost(finding.rules.root, key))
-    const gaps = finding.gaps.filter(({ origin, partners }) => origin === "recorded" || !partners.every(isTired))
-    return gaps.length === 0 ? [] : [{ ...finding, gaps }]
+  yield* Effect.logDebug(`ignored: ${tired.length} pairs that were often left`)
+  return findings.map((finding) => {
+    const isTired = (path: string): boolean =>
+      tired.some(({ file, partner }) => file === finding.path && partner === path)
+    const isWanted = ({ origin, partners }: Gap): boolean =>
+      origin === "recorded" || !partners.every((key) => isTired(Key.toHost(finding.rules.root, key)))
+    return {
+      ...finding,
+      gaps: finding.gaps.filter(isWanted),
+      leftovers: finding.leftovers.filter(({ path }) => !isTired(path)),
+    }
   })
 })
 

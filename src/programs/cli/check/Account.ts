@@ -1,6 +1,8 @@
 /** The parts of a judgement that every format of `check` tells. */
+
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
+import * as Leftover from "../../../domain/verdict/Leftover.ts"
 import { evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
@@ -16,8 +18,14 @@ export const noteworthy = ({ verdict }: Judgement): ReadonlyArray<Finding> =>
 export const detailsOf = (finding: Finding, base: string): ReadonlyArray<readonly [string, ReadonlyArray<string>]> => {
   const evidence = evidenceOf(finding)
   const more = evidence.length - MOST_EVIDENCE
+  const staleIn = (isTouched: boolean): ReadonlyArray<string> =>
+    Leftover.byFile(
+      finding.leftovers.filter(({ isInTouchedFile }) => isInTouchedFile === isTouched),
+      base,
+    )
   return [
-    ["missing", Wording.missing(finding, base)],
+    ["missing", [...Wording.missing(finding, base), ...staleIn(false)]],
+    ["left over", staleIn(true)],
     ["waived", Wording.waived(finding, base)],
     ["evidence", [...evidence.slice(0, MOST_EVIDENCE).map(Wording.claim), ...(more > 0 ? [`and ${more} more`] : [])]],
   ]

@@ -1,10 +1,12 @@
 /** The formats that pin each finding to a line: GitHub's workflow commands, and SARIF. */
+
 import * as Effect from "effect/Effect"
 import type { Hunk } from "../../../domain/change/Hunk.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Product from "../../../domain/Product.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Runnable from "../../../domain/verdict/Runnable.ts"
+import { type Finding, leftoversOf } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
 import { data, type Line, type Lines } from "../Output.ts"
@@ -15,6 +17,11 @@ const RULES = {
     short: "A file changed without a file that changes with it.",
     full: "A rule in .agents/workspace.json, or the repository's history, says that another file changes along with this one, and the change leaves that file out.",
     help: "Update the partner if the change affects it. If it truly needs no edit, record why with wjson waive, and commit the waiver on this branch.",
+  },
+  leftover: {
+    short: "A line was left behind.",
+    full: "The line still has a name, a path or a value that the change removed, moved or replaced, or the file lacks what the change added to its twin.",
+    help: "Update the line. If it should stay as it is, record why with wjson waive or wjson dismiss.",
   },
   "fragile-file": {
     short: "A fragile file changed.",
@@ -53,6 +60,11 @@ interface Remark {
   readonly clue?: string | undefined
 }
 
+const ruleOf = ({ gaps, leftovers }: Finding): Remark["rule"] => {
+  if (gaps.length > 0) return "missing-partner"
+  return leftovers.length > 0 ? "leftover" : "fragile-file"
+}
+
 /**
  * GitHub shows a pull request only the annotations on its diff. So this is the first added line, preferably one that
  * holds the clue, or else the line that stands where the first removed one stood.
@@ -72,21 +84,32 @@ export const editedLine = (hunks: ReadonlyArray<Hunk>, clue = ""): number | unde
   return (added.find(({ text }) => text.includes(clue)) ?? added[0])?.at ?? firstGap
 }
 
+/** GitHub shows only the first ten annotations of each level, so what the reviewer must not miss comes first. */
 const remarksOn = (judgement: Judgement): ReadonlyArray<Remark> => {
   const { verdict, view, movedTo } = judgement
   return [
+    ...Account.forReviewer(judgement).map(
+      ({ kind, artifact, text, clue }): Remark => ({ rule: kind, level: "warning", file: artifact, text, clue }),
+    ),
+    // This remark names a file's leftovers too, since their own lines may lie outside the diff that a reviewer sees.
     ...Account.noteworthy(judgement).map((finding): Remark => {
       const isDenied = finding.action === "deny"
       return {
-        rule: finding.gaps.length > 0 ? "missing-partner" : "fragile-file",
+        rule: ruleOf(finding),
         level: isDenied ? "error" : finding.action === "warn" ? "warning" : "note",
         file: movedTo.get(finding.path) ?? finding.path,
         line: finding.gaps.find(({ line }) => line !== undefined)?.line,
         text: Wording.message(finding, view.base) + (isDenied ? ` ${Wording.waiverOffer(finding, view)}` : ""),
       }
     }),
-    ...Account.forReviewer(judgement).map(
-      ({ kind, artifact, text, clue }): Remark => ({ rule: kind, level: "warning", file: artifact, text, clue }),
+    ...leftoversOf(verdict).map(
+      ({ path, line, text, why }): Remark => ({
+        rule: "leftover",
+        level: "warning",
+        file: path,
+        line,
+        text: `Left over: ${Text.quote(text, 160)} (${why}).`,
+      }),
     ),
     ...verdict.leads.map(
       (lead): Remark => ({

@@ -79,7 +79,7 @@ const entryLine = ({ time, file, partner, level, source, outcome }: Entry): Line
   indent: 2,
   label: `${Text.moment(time).slice(0, 10)} ${outcome.padEnd(6)}`,
   tone: TONES[outcome],
-  text: `${Text.fileName(partner)}, for ${Text.fileName(file)} (${source} ${LEVELS[level]})`,
+  text: `${Text.fileName(partner)}, for ${Text.fileName(file)} (${source === "leftover" ? source : `${source} ${LEVELS[level]}`})`,
 })
 
 const lookLine = ({ time, files }: LookEdit): Line => ({
@@ -110,7 +110,7 @@ const toLines = (reading: Reading, offers: ReadonlyArray<Offer>, now: number): L
     ),
     ...section(`Newest${some(ENTRIES_SHOWN, entries.length)}`, entries.slice(-ENTRIES_SHOWN).reverse().map(entryLine)),
     ...section(
-      `These mined pairs no longer interrupt your turns. If one is wrong, dismiss it for everyone${some(OFFERS_SHOWN, offers.length)}:`,
+      `These pairs no longer interrupt your turns. If one is wrong, dismiss it for everyone${some(OFFERS_SHOWN, offers.length)}:`,
       offers.slice(0, OFFERS_SHOWN).flatMap(offerLines),
     ),
     ...(entries.length === 0 ? [] : ["", { tone: "quiet", text: Words.OUTCOMES_EXPLAINED } satisfies Line]),

@@ -5,6 +5,7 @@ import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import { worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as Listed from "../../../services/change/Listed.ts"
+import * as WorkingTree from "../../../services/change/WorkingTree.ts"
 import * as Doubts from "../../../services/gate/Doubts.ts"
 import { Assessor } from "../../../services/rules/Assessor.ts"
 import * as Notes from "../../../services/rules/Notes.ts"
@@ -22,6 +23,9 @@ const Counted = Schema.Struct({
 
 /** In the answer itself, since some hosts show the model no schema and no instructions. */
 const USING_LEADS = "Leads are guesses. Check the fact that each gives, and edit a file only if your change affects it."
+
+/** More would crowd the assessments out of the answer, and their messages name each file anyway. */
+const MOST_LEFTOVERS = 25
 
 /** A list that is cut gains its total. */
 const shorten = (whole: Assessment.Assessment, cut: Scissors): typeof Counted.Type => {
@@ -50,16 +54,22 @@ export const assessChange: Tool.Tool = Tool.define({
   name: "workspace_assess_change",
   title: "Assess a change",
   description:
-    "Call after editing and before you finish, with every path that you changed, added or deleted. It reads their uncommitted diff, and names the files that the change may have forgotten. Missing partners need an edit, or a reason that you give the user. Leads are guesses, each with a fact: check the fact, and edit the file only if your change affects it. The action is deny, warn, annotate or none; none is not an approval.",
+    "Call after editing and before you finish. It reads the uncommitted diff of the working tree, or of the paths that you give, and names what the change may have forgotten. Leftovers are lines that still have what the change removed, moved or replaced. They and missing partners need an edit, or a reason that you give the user. Leads are guesses, each with a fact: check the fact, and edit the file only if your change affects it. The action is deny, warn, annotate or none; none is not an approval.",
   input: Schema.Struct({
-    paths: Schema.Array(Query.path)
-      .annotate({ description: "Every file of the change" })
-      .check(Schema.isMinLength(1), Schema.isMaxLength(200)),
+    paths: Schema.optionalKey(
+      Schema.Array(Query.path)
+        .annotate({ description: "Every file of the change (default: all that is uncommitted)" })
+        .check(Schema.isMinLength(1), Schema.isMaxLength(200)),
+    ),
     cwd: Query.cwd,
   }),
   output: Schema.Struct({
     action: Assessment.Action,
     assessments: Schema.Array(Counted),
+    leftovers: Schema.Array(Assessment.Leftover).annotate({
+      description: "Lines that the change has left behind, in any file. They warn, and never deny",
+    }),
+    unchecked: Schema.Array(Schema.String).annotate({ description: "What could not be checked, and why" }),
     leads: Schema.Array(Assessment.Lead).annotate({
       description: "Up to three further files worth a look, best first. They never change the action",
     }),
@@ -70,10 +80,11 @@ export const assessChange: Tool.Tool = Tool.define({
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
     const { place, home, base, view, locate, notesWith } = yield* Query.open(sessionFolder, input.cwd)
-    const paths = yield* Effect.forEach(input.paths, locate)
     const assessor = yield* Assessor
     const { verify } = yield* Settings
-    const change = yield* Listed.change(paths)
+    const change = yield* input.paths === undefined
+      ? WorkingTree.change(place.checkout ?? place.folder)
+      : Effect.flatMap(Effect.forEach(input.paths, locate), Listed.change)
     const assessed = yield* assessor.assess(change)
     const verdict = verify ? yield* assessor.verified(assessed) : assessed
     const rules = home ?? verdict.findings[0]?.rules ?? (yield* Query.requireRules(place))
@@ -84,6 +95,7 @@ export const assessChange: Tool.Tool = Tool.define({
       ...(yield* Doubts.about(change, verdict, base)),
       ...(yield* Notes.onVerdict(verdict, base)).slice(0, 6),
     )
+    const unchecked = verdict.unchecked.map(({ message }) => message)
     const inOrder = Assessment.all(verdict, base)
     const ranked = worstFirst(inOrder)
     const write = (cut: Scissors) => {
@@ -96,6 +108,10 @@ export const assessChange: Tool.Tool = Tool.define({
         structured: {
           action: verdict.action,
           assessments,
+          leftovers: cut
+            .list(Assessment.leftovers(verdict, base), Math.min(cut.detail.missing, MOST_LEFTOVERS))
+            .map((leftover) => ({ ...leftover, text: cut.text(leftover.text), why: cut.text(leftover.why, 2) })),
+          unchecked,
           leads: leads.map(({ path, why }) => ({ path, why: cut.text(why, 2) })),
           count: assessments.length,
           total: inOrder.length,
@@ -108,6 +124,7 @@ export const assessChange: Tool.Tool = Tool.define({
             action === "none" ? `${Text.fileName(path)}: ${message}` : message,
           ),
           ...verdict.leads.slice(0, leads.length).map((lead) => `Lead: ${cut.text(Wording.lead(lead, base), 3)}`),
+          ...unchecked,
           ...notes,
         ].join("\n"),
       }
