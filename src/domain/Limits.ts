@@ -6,11 +6,13 @@ export const artifactBytes = 32 * MIB
 export const artifactDepth = 64
 export const eventBytes = 32 * MIB
 export const pathsPerChange = 100_000
+export const untrackedFilesWatched = 5_000
 export const groupSize = 10_000
 export const evidenceCommandsPerCall = 50
 export const evidenceCommandMillis = 5_000
 export const evidenceOutputBytes = 4 * MIB
 export const verifyMillis = 20_000
+export const judgedFileBytes = 64 * MIB
 export const gitOutputBytes = 64 * MIB
 export const gitMillis = 60_000
 
@@ -23,6 +25,7 @@ export const searchInHookMillis = 3_000
 
 /** Waiting for the event and then judging it must fit in the 10 seconds that a host allows. */
 export const hookGitMillis = 5_000
+export const untrackedSearchMillis = 3_500
 export const hookMillis = 7_000
 export const eventMillis = 2_000
 

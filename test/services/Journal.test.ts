@@ -17,10 +17,9 @@ describe("the journal", () => {
     journal.told("one", [journal.pair(B, "deny")])
     journal.told("one", [journal.pair(B, "warn")])
     journal.told("two", [journal.pair(B)])
-    journal.settle("one", [repo.root], (open) => {
-      expect(open.map(({ partner }) => partner)).toEqual([repo.path(B), repo.path(C)])
-      return Effect.succeed(({ partner }) => (partner === repo.path(B) ? "edited" : "left"))
-    })
+    journal.settle({ session: "one" }, [repo.root], ({ partner }) =>
+      Effect.succeed(partner === repo.path(B) ? "edited" : "left"),
+    )
     journal.told("one", [journal.pair(B)])
     journal.judged([repo.root, repo.path("src")], { interrupted: true })
     journal.judged([repo.root], { interrupted: false })
@@ -41,7 +40,7 @@ describe("the journal", () => {
     const repo = emptyRepo()
     const journal = journalOf(repo)
     journal.told("s", [journal.pair(B)])
-    journal.settle("s", [repo.root], () => Effect.fail(new Error("git is gone")))
+    journal.settle({ session: "s" }, [repo.root], () => Effect.undefined)
     expect(journal.listed()).toEqual([[A, B, "warn", "open"]])
   })
 
@@ -72,8 +71,8 @@ describe("the journal", () => {
     expect(journal.listed()).toEqual([[A, B, "warn", "open"]])
     expect(journal.lastRuns(repo.path("../link/src"))).toMatchObject([{ host: "codex" }])
     expect(journal.lastRuns(other.root)).toEqual([])
-    journal.settle("s", [repo.root], () =>
-      Effect.succeed(({ partner }) => (partner === tree.path(B) ? "edited" : "left")),
+    journal.settle({ session: "s" }, [repo.root], ({ partner }) =>
+      Effect.succeed(partner === tree.path(B) ? "edited" : "left"),
     )
     expect(journal.listed()).toEqual([[A, B, "warn", "edited"]])
   })

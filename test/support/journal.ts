@@ -23,7 +23,7 @@ export const journalOf = (repo, env = {}) => {
     level,
     source,
   })
-  const end = (session, outcome) => journal.settle(session, [repo.root], () => Effect.succeed(() => outcome))
+  const end = (session, outcome) => journal.settle({ session }, [repo.root], () => Effect.succeed(outcome))
   const turn = (told, outcome) => {
     journal.told("s", [told])
     end("s", outcome)

@@ -94,12 +94,16 @@ export const partnersOf = ({ recorded, mined }: Workspace, key: Key): ReadonlyAr
   return [...partners.values()]
 }
 
+export const withMoreWaivers = (rules: Workspace, more: Workspace["recorded"]["waivers"]): Workspace => ({
+  ...rules,
+  recorded: { ...rules.recorded, waivers: (key) => [...more(key), ...rules.recorded.waivers(key)] },
+})
+
 /** The same rules, also honouring the waivers and dismissals of a later version. */
 export const withWaiversOf = (rules: Workspace, { recorded: later }: Workspace): Workspace => ({
   ...rules,
   recorded: {
-    ...rules.recorded,
-    waivers: (key) => [...later.waivers(key), ...rules.recorded.waivers(key)],
+    ...withMoreWaivers(rules, later.waivers).recorded,
     isDismissed: (one, other) => later.isDismissed(one, other) || rules.recorded.isDismissed(one, other),
   },
 })

@@ -12,6 +12,8 @@ export const linesOf = (text: string): ReadonlyArray<string> =>
 export const withUnixEndings = (bytes: Uint8Array): string =>
   Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
 
+const isHeading = (line: string): boolean => /^[A-Za-z_$]/.test(line)
+
 const mark = (sign: string, lines: ReadonlyArray<string>): ReadonlyArray<string> => lines.map((line) => sign + line)
 
 /** Every line of both sides, marked as kept, removed or added. */
@@ -34,14 +36,16 @@ export const between = (beforeText: string, afterText: string): ReadonlyArray<Hu
   ]
 
   const hunks: Array<Hunk & { readonly lines: Array<string> }> = []
-  let [beforeStart, afterStart, isOpen] = [skipped + 1, skipped + 1, false]
+  let beforeStart = skipped + 1
+  let afterStart = skipped + 1
+  let isOpen = false
+  let heading = before.slice(0, skipped).findLast(isHeading) ?? ""
   lines.forEach((line, index) => {
     const around = lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1)
     const isNearChange = around.some((near) => near[0] !== " ")
-    if (isNearChange && !isOpen) {
-      const heading = before.findLast((above, at) => at < beforeStart - 1 && /^[A-Za-z_$]/.test(above)) ?? ""
+    if (isNearChange && !isOpen)
       hunks.push({ beforeStart, afterStart, heading: heading.slice(0, 80).trimEnd(), lines: [] })
-    }
+    if (line[0] !== "+" && isHeading(line.slice(1))) heading = line.slice(1)
     isOpen = isNearChange
     if (isOpen) hunks.at(-1)?.lines.push(line)
     if (line[0] !== "+") beforeStart++

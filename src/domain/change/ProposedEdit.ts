@@ -1,6 +1,8 @@
 /** What an agent's edit tool is about to do to one file. The path is as the tool gave it. */
+
 import { linesOf } from "./Diff.ts"
 import { added, type Hunk } from "./Hunk.ts"
+import * as Substance from "./Substance.ts"
 
 export type ProposedEdit =
   /** Creates the file, or replaces all of it. */
@@ -27,15 +29,10 @@ export type ProposedEdit =
 const sideOf = (lines: ReadonlyArray<string>, leftOut: "+" | "-"): ReadonlyArray<string> =>
   lines.flatMap((line) => (line[0] === leftOut ? [] : [line.slice(1)]))
 
-/** False for an edit that spells out the same text on both sides. */
+/** False for an edit that spells out the same text on both sides, white space aside. */
 export const mayChangeAnything = (edit: ProposedEdit): boolean => {
-  if (edit._tag === "Replace") return edit.before !== edit.after
-  if (edit._tag !== "Patch" || edit.movesTo !== undefined) return true
-  return edit.hunks.some(({ lines }) => {
-    if (lines.reduce((growth, line) => growth + Number(line[0] === "+") - Number(line[0] === "-"), 0) !== 0) return true
-    const [before, after] = [sideOf(lines, "+"), sideOf(lines, "-")]
-    return before.some((line, index) => line !== after[index])
-  })
+  if (edit._tag === "Replace") return !Substance.differOnlyInWhiteSpace(edit.before, edit.after)
+  return edit._tag !== "Patch" || edit.movesTo !== undefined || !Substance.changeOnlyWhiteSpace(edit.hunks)
 }
 
 /** Where these lines first stand at or after `from`, white space at their ends aside, or -1. */

@@ -6,7 +6,24 @@ export interface Edit {
   readonly removed: ReadonlyArray<string>
 }
 
-export const withoutWhiteSpace = (text: string): string => text.replace(/\s+/g, "")
+/** Keeps one space between two words, since `a b` is not `ab`, and drops all other white space. */
+export const withoutWhiteSpace = (text: string): string =>
+  text.replace(/[ \t\r\n\f\v]+/g, " ").replace(/(?<!\w) | (?!\w)/g, "")
+
+export const differOnlyInWhiteSpace = (one: string, other: string): boolean =>
+  one === other || withoutWhiteSpace(one) === withoutWhiteSpace(other)
+
+/** The same for the bytes of two files, in any encoding. In a binary file every byte counts. */
+export const bytesDifferOnlyInWhiteSpace = (one: Buffer, other: Buffer): boolean =>
+  one.equals(other) || (!one.includes(0) && differOnlyInWhiteSpace(one.toString("latin1"), other.toString("latin1")))
+
+/** Whether hunks change nothing but indentation, line breaks, line endings and blank lines. */
+export const changeOnlyWhiteSpace = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): boolean =>
+  hunks.every(({ lines }) => {
+    const textWithout = (mark: string): string =>
+      lines.flatMap((line) => (line[0] === mark ? [] : line.slice(1))).join("\n")
+    return differOnlyInWhiteSpace(textWithout("+"), textWithout("-"))
+  })
 
 /** Each run of changed lines, between two unchanged ones. */
 export const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit> =>
@@ -21,8 +38,7 @@ export const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArra
   })
 
 /** Whether an edit only indents its lines anew, or breaks them in other places. */
-const isLayout = ({ added, removed }: Edit): boolean =>
-  withoutWhiteSpace(added.join("")) === withoutWhiteSpace(removed.join(""))
+const isLayout = ({ added, removed }: Edit): boolean => differOnlyInWhiteSpace(added.join("\n"), removed.join("\n"))
 
 /** The lines that a file's hunks add and remove, less blank ones and edits of layout. They come without white space. */
 export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit => {
@@ -33,7 +49,7 @@ export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit 
 }
 
 /** Gives a filter that drops a line as many times as it stands in `lines`. */
-const cancelling = (lines: ReadonlyArray<string>): ((line: string) => boolean) => {
+export const cancelling = (lines: ReadonlyArray<string>): ((line: string) => boolean) => {
   const counts = new Map<string, number>()
   for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1)
   return (line) => {

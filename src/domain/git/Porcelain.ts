@@ -12,6 +12,7 @@ export interface StatusEntry {
   /** The file is as the index has it, except perhaps for its content. */
   readonly isUnstagedEdit?: boolean
   readonly isConflicted?: boolean
+  readonly isUntracked?: boolean
 }
 
 export interface Status {
@@ -63,7 +64,13 @@ export const status = (output: string): Status => {
     } else if (record.startsWith("? ")) {
       const name = withoutSlash(record.slice(2))
       const unstaged = entries.get(name)
-      entries.set(name, { name, headBlob: unstaged?.headBlob, isPresent: true, changedTwice: unstaged !== undefined })
+      entries.set(name, {
+        name,
+        headBlob: unstaged?.headBlob,
+        isPresent: true,
+        changedTwice: unstaged !== undefined,
+        isUntracked: true,
+      })
     }
   }
   return { head, entries: [...entries.values()], ignored }

@@ -8,16 +8,7 @@ export interface Entry {
 }
 
 /** Only the newest entries are read: far more than one conversation adds. */
-export const ARGUMENTS: ReadonlyArray<string> = [
-  "log",
-  "-g",
-  "-500",
-  "-z",
-  "--date=unix",
-  "--format=%H %gd %gs",
-  "HEAD",
-  "--",
-]
+export const LISTING: ReadonlyArray<string> = ["log", "-g", "-500", "-z", "--date=unix", "--format=%H %gd %gs"]
 
 /** Oldest first. */
 export const parse = (output: string): ReadonlyArray<Entry> =>
@@ -28,11 +19,18 @@ export const parse = (output: string): ReadonlyArray<Entry> =>
     })
     .reverse()
 
-export const headAt = (entries: ReadonlyArray<Entry>, millis: number): string | undefined =>
-  entries.findLast(({ seconds }) => seconds * 1000 <= millis)?.commit
+/** The entries up to the last one that was made by a moment. */
+export const until = (entries: ReadonlyArray<Entry>, millis: number): ReadonlyArray<Entry> =>
+  entries.slice(0, entries.findLastIndex(({ seconds }) => seconds * 1000 <= millis) + 1)
 
 const MAKES_A_COMMIT =
   /^(commit|revert|cherry-pick|am)\b|^[^:]*\((pick|continue|squash|fixup|reword|edit|merge)\):|: Merge made/
+
+/** Whether the entry's commit came from another repository: it was fetched, pulled, cloned or pushed into this one. */
+export const receivedItsCommit = (entry: Entry): boolean =>
+  /^(fetch|pull|clone|push|remote update)\b/.test(entry.action) &&
+  !madeItsCommit(entry) &&
+  !/\(finish\)/.test(entry.action)
 
 /** Whether the entry's commit was made by this step, and not merely checked out, pulled or reset to. */
 export const madeItsCommit = ({ action }: Entry): boolean =>

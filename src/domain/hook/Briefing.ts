@@ -5,7 +5,7 @@ import type { FileWork } from "../look/Backlog.ts"
 import * as LookRequest from "../look/Request.ts"
 import * as Text from "../Text.ts"
 import * as Folding from "../verdict/Folding.ts"
-import { type Finding, type Lead, leftoversOf, worstFirst } from "../verdict/Verdict.ts"
+import { type Finding, type Lead, leftoversOf, type Unchecked, worstFirst } from "../verdict/Verdict.ts"
 import * as Wording from "../verdict/Wording.ts"
 import type { BeforeEdit } from "./HookEvent.ts"
 import * as LeftoverList from "./LeftoverList.ts"
@@ -26,19 +26,23 @@ export interface Briefing {
   readonly advice: ReadonlyArray<string>
 }
 
-/** Advice is the same piece while it is about the same file, the same partners and the same waivers. */
+/** Advice is the same piece while it is about the same file, partners and waivers and, if it names one, the same fact. */
 const adviceId = (moment: string, finding: Finding): string =>
   [
     moment,
     moment === "edit" ? Folding.topicOf(finding) : finding.path,
     finding.action,
     finding.waivers.length,
-    ...finding.gaps.map(({ partners }) => `${partners.length}:${partners.slice(0, 20)}`),
+    ...finding.gaps.map(({ partners, since, why }) => `${partners.length}:${partners.slice(0, 20)}:${since && why}`),
   ].join("\0")
+
+/** A deny is repeated every time, and so is a rule whose condition this turn has met anew. */
+const isAlwaysSaid = (moment: string, { action, gaps }: Finding): boolean =>
+  action === "deny" || (moment === "stop" && gaps.some(({ origin, since }) => origin === "recorded" && since))
 
 type HasHeard = (advice: string) => boolean
 
-/** A deny is repeated every time. Advice is looked up only until the message is full, since a patch may be huge. */
+/** Advice is looked up only until the message is full, since a patch may be huge. */
 const select = (
   moment: string,
   findings: ReadonlyArray<Finding>,
@@ -49,7 +53,7 @@ const select = (
   const messages: Array<string> = []
   let room = MOST_BYTES
   for (const [index, finding] of worstFirst(findings).entries()) {
-    if (finding.action !== "deny" && hasHeard(adviceId(moment, finding))) continue
+    if (!isAlwaysSaid(moment, finding) && hasHeard(adviceId(moment, finding))) continue
     const message = Text.cap(Wording.message(finding, view.base), MOST_BYTES / 3)
     room -= Buffer.byteLength(message)
     if (room < 0 && shown.length > 0) {
@@ -186,6 +190,9 @@ export const endOfTurn = (
 /** For a caller that only lists paths. */
 export const plain = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): string =>
   compose("", findings, view, () => false, "").text
+
+export const uncheckedPart = ({ message }: Unchecked): string =>
+  `Workspace intelligence unavailable in part: ${message}`
 
 export const weakened = (file: string, losses: ReadonlyArray<string>, base: string): string =>
   `This turn weakened the rules in ${Text.fileName(Key.relativeTo(base, file))}: ${Text.cap(Text.listSome(losses, 8, String, "; "), 1_500)}. It is judged by the rules that it began with. Tell the user about this change to the rules.`

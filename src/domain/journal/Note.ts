@@ -35,8 +35,12 @@ const schema = () => {
       kind: Schema.Literal("settled"),
       time,
       session: Schema.String,
+      /** When the turn began. */
+      began: Schema.optional(time),
       pairs: Schema.Array(Schema.Struct({ ...pair, outcome: Schema.Literals(SETTLED) })),
     }),
+    /** Pairs that had stopped interrupting, and whose files one turn then changed together. */
+    Schema.Struct({ kind: Schema.Literal("edited together"), time, pairs: Schema.Array(Schema.Struct(pair)) }),
   ])
 }
 

@@ -20,6 +20,8 @@ export interface Entry extends Pair {
   readonly level: Level
   readonly source: Source
   readonly outcome: Outcome
+  /** The turn at whose end it was settled. */
+  readonly turn?: { readonly began: number | undefined; readonly ended: number }
 }
 
 export interface OftenLeft extends Pair {
@@ -40,7 +42,8 @@ export const entries = (notes: ReadonlyArray<Note>): ReadonlyArray<Entry> => {
       const index = openAt.get(id) ?? all.length
       const open = all[index]
       if ("outcome" in pair) {
-        if (open !== undefined) all[index] = { ...open, outcome: pair.outcome }
+        const turn = { began: note.kind === "settled" ? note.began : undefined, ended: time }
+        if (open !== undefined) all[index] = { ...open, outcome: pair.outcome, turn }
         openAt.delete(id)
       } else if (open !== undefined) {
         if (LEVELS.indexOf(pair.level) > LEVELS.indexOf(open.level)) all[index] = { ...open, ...pair }
@@ -54,14 +57,35 @@ export const entries = (notes: ReadonlyArray<Note>): ReadonlyArray<Entry> => {
 }
 
 /**
- * The mined pairs that were left several times since their partner was last edited. A lead that is left does not count,
- * since it asked for nothing; one that is followed does end the run.
+ * How many separate times a pair was left. Conversations that run side by side in one checkout are all told of the same
+ * edit, though only one of them made it, so a turn counts only if it began after the last one that counted had ended.
  */
-export const oftenLeft = (all: ReadonlyArray<Entry>): ReadonlyArray<OftenLeft> =>
-  [...MultiMap.groupBy(all, idOf).values()].flatMap((history) => {
-    const [last, ...earlier] = history
+const occasionsIn = (left: ReadonlyArray<Entry>): number => {
+  let occasions = 0
+  let lastEnd = 0
+  for (const { turn } of left) {
+    if (turn?.began !== undefined && turn.began < lastEnd) continue
+    occasions++
+    lastEnd = turn?.ended ?? 0
+  }
+  return occasions
+}
+
+/**
+ * The pairs, other than recorded ones, that were left several times since their partner was last edited. A lead that is
+ * left does not count, since it asked for nothing; one that is followed does end the run.
+ */
+export const oftenLeft = (notes: ReadonlyArray<Note>): ReadonlyArray<OftenLeft> => {
+  const editedTogetherAt = new Map(
+    notes.flatMap((note) => (note.kind === "edited together" ? note.pairs.map((pair) => [idOf(pair), note.time]) : [])),
+  )
+  return [...MultiMap.groupBy(entries(notes), idOf)].flatMap(([id, history]) => {
+    const left = history
       .slice(history.findLastIndex(({ outcome }) => outcome === "edited") + 1)
       .filter(({ source, level, outcome }) => source !== "recorded" && level !== "lead" && outcome === "left")
-    const times = earlier.length + 1
-    return last === undefined || times < LEFT_IN_A_ROW ? [] : [{ file: last.file, partner: last.partner, times }]
+      .filter(({ time }) => time > (editedTogetherAt.get(id) ?? -1))
+    const [first] = left
+    const times = occasionsIn(left)
+    return first === undefined || times < LEFT_IN_A_ROW ? [] : { file: first.file, partner: first.partner, times }
   })
+}

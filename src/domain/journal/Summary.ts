@@ -58,7 +58,7 @@ export const of = (notes: ReadonlyArray<Note>): Summary => {
       failedOpen: failures.length,
     },
     entries,
-    oftenLeft: Outcomes.oftenLeft(entries),
+    oftenLeft: Outcomes.oftenLeft(notes),
     lookEdits,
     lastFailure: failures.at(-1),
   }

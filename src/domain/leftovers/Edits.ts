@@ -1,5 +1,7 @@
 /** Puts the two sides of a change into the form that the kinds of leftover read. */
+
 import * as MultiMap from "../MultiMap.ts"
+import { type EarlierLines, lineId } from "../turn/Attribution.ts"
 import { baseOf, type Listing } from "./Listing.ts"
 import { detached, type EditedFile, type Edits, type Sighting } from "./Search.ts"
 import * as TextFile from "./text/TextFile.ts"
@@ -8,22 +10,28 @@ import * as Words from "./text/Words.ts"
 export interface Sides extends Pick<EditedFile, "name" | "status"> {
   readonly before: Uint8Array | undefined
   readonly after: Uint8Array | undefined
+  /** For a turn: picks out the lines that were changed before it, by the user or in an earlier turn. */
+  readonly isEarlier?: EarlierLines | undefined
 }
 
-const editedFile = ({ name, status, ...sides }: Sides): EditedFile => {
+const editedFile = ({ name, status, isEarlier, ...sides }: Sides): EditedFile => {
   const textOf = (bytes: Uint8Array | undefined): TextFile.TextFile | undefined =>
     bytes !== undefined && TextFile.isText(bytes) ? TextFile.make(name, bytes) : undefined
   const before = textOf(sides.before)
   const after = textOf(sides.after)
   // If one side of an edit could not be read, nothing is known of its lines.
   const isKnown = status !== "modified" || (before !== undefined && after !== undefined)
+  const ownLines = (sign: "+" | "-", file?: TextFile.TextFile, other?: TextFile.TextFile): ReadonlyArray<number> =>
+    (isKnown ? TextFile.linesNotIn(file, other) : []).filter(
+      (index) => !isEarlier?.(lineId(sign, file?.lines()[index] ?? "")),
+    )
   return {
     name,
     status,
     before,
     after,
-    removed: isKnown ? TextFile.linesNotIn(before, after) : [],
-    added: isKnown ? TextFile.linesNotIn(after, before) : [],
+    removed: ownLines("-", before, after),
+    added: ownLines("+", after, before),
   }
 }
 

@@ -2,10 +2,13 @@
  * Rules that stand in a file's own comments, between an IfChange and a ThenChange directive. They have no evidence, so
  * they only warn, and they are no part of the artifact, so they have no record in kinds/.
  */
+
 import * as Path from "node:path"
 import { linesOf } from "../change/Diff.ts"
 import type { Hunk } from "../change/Hunk.ts"
+import { withoutWhiteSpace } from "../change/Substance.ts"
 import * as Key from "../Key.ts"
+import * as Markdown from "../Markdown.ts"
 
 export interface Target {
   readonly key: Key.Key
@@ -20,6 +23,8 @@ export interface Block {
   readonly closes: number
   /** As they were typed. */
   readonly targets: ReadonlyArray<string>
+  /** The text between its directives, without white space. */
+  readonly body: string
 }
 
 export const MARK = "LINT.IfChange"
@@ -42,35 +47,55 @@ const argumentsFrom = (first: string, following: ReadonlyArray<string>): Readonl
   return inside.split(",").flatMap((typed) => typed.replace(/^[\s"'[]*["']|["'][\s\]\\]*$|\\\s*$/g, "").trim() || [])
 }
 
-/** Blocks may nest. A directive with no counterpart is passed over. */
-export const blocksIn = (text: string): ReadonlyArray<Block> => {
+/** Blocks may nest. A directive with no counterpart is passed over, and so is an example in a Markdown code fence. */
+export const blocksIn = (name: string, text: string): ReadonlyArray<Block> => {
   const lines = linesOf(text)
+  const fenced = Markdown.isMarkdown(name) ? Markdown.fencedLines(lines) : []
   const open: Array<Pick<Block, "label" | "opens">> = []
   return lines.flatMap((line, index) => {
-    const [, directive, rest] = (line.includes("LINT.") && DIRECTIVE.exec(line)) || []
+    const [, directive, rest] = (line.includes("LINT.") && !fenced[index] && DIRECTIVE.exec(line)) || []
     if (directive === undefined) return []
     const given = rest === undefined ? [] : argumentsFrom(rest, lines.slice(index + 1, index + MOST_DIRECTIVE_LINES))
     if (directive === "IfChange") open.push({ label: given[0], opens: index + 1 })
     const opening = directive === "IfChange" ? undefined : open.pop()
-    return opening === undefined ? [] : { ...opening, closes: index + 1, targets: given }
+    if (opening === undefined) return []
+    const body = withoutWhiteSpace(lines.slice(opening.opens, index).join("\n"))
+    return { ...opening, closes: index + 1, targets: given, body }
   })
 }
 
-/** The line, after the change, of the first edit between a block's directives. The block is from before the change. */
-export const firstEditIn = ({ opens, closes }: Block, hunks: ReadonlyArray<Hunk>): number | undefined => {
+/** Names what a block holds, so that one which was only moved or indented anew is known again. */
+export const contentOf = ({ label = "", body }: Block): string => `${label}\n${body}`
+
+/** A line that a change adds or removes. */
+export interface EditedLine {
+  readonly sign: "+" | "-"
+  readonly text: string
+  /** Where it stands, or stood, in the file after the change. */
+  readonly line: number
+}
+
+/** The edited lines between a block's directives, blank ones aside. The block is from before the change. */
+export const editsIn = ({ opens, closes }: Block, hunks: ReadonlyArray<Hunk>): ReadonlyArray<EditedLine> => {
+  const edits: Array<EditedLine> = []
   for (const { beforeStart, afterStart, lines } of hunks) {
-    let [before, after, replaced] = [beforeStart, afterStart, 0]
+    if (beforeStart > closes || beforeStart + lines.length < opens) continue
+    let before = beforeStart
+    let after = afterStart
+    // A line that takes the place of the opening directive is not inside the block.
+    let replacesDirective = false
     for (const line of lines) {
-      const isInside = before > opens && (line[0] === "+" ? before <= closes : before < closes)
-      // A line that takes the place of a directive is not inside the block.
-      if (isInside && (line[0] === "-" || (line[0] === "+" && replaced-- <= 0))) return Math.max(1, after)
-      if (line[0] === "-" && before === opens) replaced = 1
-      if (line[0] === " ") replaced = 0
+      const sign = line[0] === "+" ? "+" : "-"
+      const isInside = before > opens && (sign === "+" ? before <= closes && !replacesDirective : before < closes)
+      if (line[0] !== " " && isInside && line.slice(1).trim() !== "")
+        edits.push({ sign, text: line.slice(1), line: Math.max(1, after) })
+      if (line[0] !== "-") replacesDirective = false
+      else if (before === opens) replacesDirective = true
       if (line[0] !== "+") before++
       if (line[0] !== "-") after++
     }
   }
-  return undefined
+  return edits
 }
 
 /**

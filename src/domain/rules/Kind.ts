@@ -5,7 +5,6 @@
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../json/Fields.ts"
 import { error, type FieldReader, warning } from "../json/Problem.ts"
-import * as Key from "../Key.ts"
 import * as Text from "../Text.ts"
 import type { Evidence } from "./Evidence.ts"
 import * as Pattern from "./Pattern.ts"
@@ -61,7 +60,7 @@ export const membersOf = (raw: unknown): Fields.Members => (Predicate.isObject(r
 /** A file, a folder or a glob, as a person typed it. */
 export const typedPattern: FieldReader<Pattern.Pattern> = (raw, at, problems) => {
   if (!Predicate.isString(raw)) return Fields.storedKey(raw, at, problems)
-  const meant = Key.asMeant(raw)
+  const meant = Pattern.asMeant(raw)
   if (!Pattern.isPattern(meant)) {
     const remedy = 'Name a file, a folder or a glob, relative to the folder that holds .agents, such as "db/".'
     problems.push(error(at, `${Text.quote(raw)} matches nothing: it ${Pattern.flawOf(meant)}`, remedy))

@@ -26,10 +26,28 @@ export const isFolder = (pattern: string): boolean => pattern.endsWith("/") && !
 
 export const isFile = (pattern: Pattern): pattern is Key.Key => !pattern.endsWith("/") && !isGlob(pattern)
 
+/** As in .gitignore, a glob with no slash, except perhaps a closing one, matches in every folder. */
+export const isAtAnyDepth = (pattern: string): boolean => isGlob(pattern) && !/\/./.test(pattern) && pattern !== "**"
+
+/** The pattern that means a path from the root. A glob that would match at any depth gets `./`, which holds it to the top. */
+export const fromTheTop = (path: string): string => (isAtAnyDepth(path) ? `./${path}` : path)
+
+const withoutAnchor = (pattern: string): string =>
+  pattern.startsWith("./") && isAtAnyDepth(pattern.slice(2)) ? pattern.slice(2) : pattern
+
+/** The spelling that a person meant by backslashes, or by a leading `./` that changes nothing. */
+export const asMeant = (typed: string): string =>
+  /^\.[/\\]/.test(typed) ? fromTheTop(Key.asMeant(typed)) : Key.asMeant(typed)
+
 /** The one spelling of a pattern, in which a folder is `db/**`. Waivers store this, since every reader accepts it. */
 export const canonical = (pattern: string): string => (pattern.endsWith("/") ? `${pattern}**` : pattern)
 
-export const isSame = (left: string, right: string): boolean => canonical(left) === canonical(right)
+/** A glob as a path from the root, in which nothing is implied. */
+export const spelledOut = (pattern: string): string =>
+  isAtAnyDepth(pattern) ? `**/${pattern}` : withoutAnchor(pattern)
+
+export const isSame = (left: string, right: string): boolean =>
+  canonical(spelledOut(left)) === canonical(spelledOut(right))
 
 export const flawOf = (text: string): string | undefined => {
   if (!isGlob(text)) return Key.flawOf(canonical(text))
@@ -39,7 +57,7 @@ export const flawOf = (text: string): string | undefined => {
     return `is past the limit of ${MOST_ALTERNATIVES} combinations of its braces`
   return starsIn(text) > MOST_STARS || text.split("/").some((name) => starsIn(name) > MOST_STARS_IN_A_NAME)
     ? `is past the limit of ${MOST_STARS} stars in a glob, or ${MOST_STARS_IN_A_NAME} in one name`
-    : Key.flawOf(canonical(text))
+    : Key.flawOf(canonical(withoutAnchor(text)))
 }
 
 export const isPattern = (text: string): text is Pattern => flawOf(text) === undefined
@@ -47,7 +65,8 @@ export const isPattern = (text: string): text is Pattern => flawOf(text) === und
 /** The folder that holds every match, with its closing slash. For a file, it is the file. */
 export const baseOf = (pattern: string): string => {
   const wildcard = pattern.search(WILDCARD)
-  return wildcard < 0 ? pattern : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1)
+  const base = wildcard < 0 ? pattern : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1)
+  return base === "./" ? "" : base
 }
 
 /** Some text that every match holds: the plain characters after the first star. It may be empty. */
@@ -60,17 +79,20 @@ const forPicomatch = (glob: string): string =>
     .map((name) => name.replace(isGlob(name) ? /[()|+@"]/g : /[()|+@"[\]]/g, "\\$&"))
     .join("/")
 
-/**
- * A glob with no slash matches at any depth, as in .gitignore. It is compiled only once a path holds all of its plain
- * parts, so thousands of globs cost little to keep.
- */
+/** A glob is compiled only once a path holds all of its plain parts, so thousands of globs cost little to keep. */
 export const matcher = (pattern: string): ((key: string) => boolean) => {
   if (!isGlob(pattern)) return pattern.endsWith("/") ? (key) => key.startsWith(pattern) : (key) => key === pattern
-  const plainParts = pattern.split(/\{.*\}|\[.*\]|[*?/]/).filter(Boolean)
-  const compiled = once(() => {
-    const glob = /\/./.test(pattern) ? canonical(pattern) : `**/${canonical(pattern)}`
-    return picomatch(forPicomatch(glob), { dot: true, noextglob: true, nonegate: true, posix: true })
-  })
+  const plainParts = withoutAnchor(pattern)
+    .split(/\{.*\}|\[.*\]|[*?/]/)
+    .filter(Boolean)
+  const compiled = once(() =>
+    picomatch(forPicomatch(canonical(spelledOut(pattern))), {
+      dot: true,
+      noextglob: true,
+      nonegate: true,
+      posix: true,
+    }),
+  )
   return (key) => key === pattern || (plainParts.every((part) => key.includes(part)) && compiled()(key))
 }
 
@@ -81,8 +103,15 @@ export const covers = (wider: Pattern, pattern: Pattern): boolean => {
   return isSame(wider, pattern) || (canonical(wider) === `${base}**` && baseOf(pattern).startsWith(base))
 }
 
+/** False only if no file could match both. Two unlike globs may overlap if one starts in or above the other's folder. */
+export const mayOverlap = (one: Pattern, other: Pattern): boolean => {
+  if (isFile(one)) return matcher(other)(one)
+  if (isFile(other)) return matcher(one)(other)
+  return baseOf(one).startsWith(baseOf(other)) || baseOf(other).startsWith(baseOf(one))
+}
+
 /** A path such as the pattern matches, for asking git whether it ignores them. */
 export const sampleOf = (pattern: Pattern): string =>
-  canonical(pattern)
+  canonical(withoutAnchor(pattern))
     .replace(/\{([^{},]*),[^{}]*\}/g, "$1")
     .replace(/\*+|\?/g, "x")

@@ -1,10 +1,12 @@
 /** One list under `manual`: indexed by the files that each entry names, and decoded entry by entry on first use. */
+
 import * as Predicate from "effect/Predicate"
 import type { Problem } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
 import type { Kind, Lookup } from "./Kind.ts"
+import * as Pattern from "./Pattern.ts"
 import * as PatternIndex from "./PatternIndex.ts"
 
 export interface Located<R> {
@@ -62,7 +64,7 @@ export const make = <R>(
     return (key) => (raws.length === 0 ? NONE : finder()(key).map(decode).filter(Predicate.isNotNull))
   }
   const subjectsAt = (position: number): ReadonlyArray<string> =>
-    kind.subjectsIn(raws[position]).filter(Predicate.isString).map(Key.asMeant)
+    kind.subjectsIn(raws[position]).filter(Predicate.isString).map(Pattern.asMeant)
   const partnersAt = (position: number): ReadonlyArray<string> => {
     const entry = decode(position)
     return entry === null ? NONE : kind.outline(entry).partners

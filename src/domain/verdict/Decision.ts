@@ -3,14 +3,12 @@ import { fragilityOf } from "../artifact/Workspace.ts"
 import { isEvidenced } from "../rules/Evidence.ts"
 import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
 import { isForHandEdits, isInForce } from "../rules/kinds/Waiver.ts"
-import * as Pattern from "../rules/Pattern.ts"
 import * as Gaps from "./Gaps.ts"
 import {
   type Action,
   type CheckedEvidence,
   type Finding,
   type Gap,
-  missingPartners,
   severity,
   type Tier,
   type TieredFragility,
@@ -36,6 +34,17 @@ export const withTier = ({ origin, reason, score, evidence }: Fragility): Tiered
   score,
   evidence,
   tier: tierOf(evidence),
+})
+
+/** A file whose white space alone has changed. No rule is set off by that. */
+export const cosmeticCase = ({ path, key, rules }: Touched, moment: Moment): Case => ({
+  path,
+  key,
+  rules,
+  moment,
+  fragility: undefined,
+  gaps: [],
+  waivers: [],
 })
 
 export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>, moment: Moment, now: number): Case => {
@@ -106,13 +115,11 @@ export const dependsOnMinedRules = (each: Case): boolean =>
     ({ rule, origin }) => !rule && (origin === "mined" || each.fragility?.origin === "mined"),
   )
 
-/** Whether a missing partner may in turn be denied without this file. A tool that edits one file could then do neither. */
-export const isMutual = (finding: Finding): boolean => {
-  const { needs } = finding.rules.workspace.recorded.sections
-  const asking = needs.wanting(finding.key).filter((rule) => isEvidenced(rule) && !rule.ifNew)
-  return missingPartners(finding).some((partner) =>
-    asking.some(({ path }) => Pattern.covers(path, partner) || Pattern.covers(partner, path)),
-  )
+/** The worst action that some rule could give a change to these files, whatever the change holds. */
+export const ceilingFor = (files: ReadonlyArray<Touched>): Action => {
+  const mayDeny = ({ rules: { workspace }, key }: Touched): boolean =>
+    Boolean(fragilityOf(workspace, key)?.evidence.length) || workspace.recorded.needs(key).some(isEvidenced)
+  return files.some(mayDeny) ? "deny" : "warn"
 }
 
 export const worst = (findings: ReadonlyArray<{ readonly action: Action }>): Action =>

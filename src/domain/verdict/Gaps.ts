@@ -36,12 +36,13 @@ export const expected = (
       .groups(key)
       .map(gapOf)
       .concat(stated.get(key) ?? [])
-    predicted.get(key)?.forEach(({ partner, why, isGenerated, onlyWarns }) => {
+    predicted.get(key)?.forEach(({ partner, why, isGenerated, onlyWarns, needsOwnEdit }) => {
+      const since = needsOwnEdit ? "this change" : undefined
       if (
         !own.some(({ partners }) => partners.some((named) => asksTheSame(named, partner))) &&
         !recorded.isDismissed(key, partner)
       )
-        own.push({ origin: mined.origin, partners: [partner], why, isGenerated, onlyWarns })
+        own.push({ origin: mined.origin, partners: [partner], why, isGenerated, onlyWarns, since })
     })
     if (own.length > 0) gaps.set(key, own)
   })
@@ -56,15 +57,20 @@ export const narrow = (gap: Gap, isKept: (partner: Pattern.Pattern) => boolean):
 
 export const isOpen = ({ partners }: Gap): boolean => partners.length > 0
 
-/** Files in one group share its gap, so each is gone through once. */
+/** Files in one group share its gap, so this is far shorter than all their lists together. */
+export const distinct = (gaps: GapsByFile): ReadonlySet<Gap> => {
+  const found = new Set<Gap>()
+  for (const own of gaps.values()) own.forEach(found.add, found)
+  return found
+}
+
 export const partnersIn = (
   gaps: GapsByFile,
   isWanted: (partner: Pattern.Pattern, gap: Gap) => boolean,
 ): ReadonlyArray<Pattern.Pattern> => {
-  const distinct = new Set<Gap>()
   const partners = new Set<Pattern.Pattern>()
-  for (const own of gaps.values()) own.forEach(distinct.add, distinct)
-  for (const gap of distinct) for (const partner of gap.partners) if (isWanted(partner, gap)) partners.add(partner)
+  for (const gap of distinct(gaps))
+    for (const partner of gap.partners) if (isWanted(partner, gap)) partners.add(partner)
   return [...partners]
 }
 

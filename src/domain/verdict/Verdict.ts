@@ -38,6 +38,12 @@ export interface TieredFragility extends Fragility {
   readonly evidence: ReadonlyArray<CheckedEvidence>
 }
 
+/**
+ * How far back an edit to a partner may lie and still count. It matters only in a conversation, whose earlier turns may
+ * have done the same piece of work, or another one.
+ */
+export type Since = "conversation" | "last commit" | "this change"
+
 /** Partners that one rule expects. The members of a group share one Gap, which keeps a large group linear. */
 export interface Gap {
   readonly origin: Origin
@@ -56,6 +62,8 @@ export interface Gap {
   readonly inComment?: { readonly opens: number; readonly label: string | undefined; readonly isMissed: boolean }
   /** The line of the touched file, after the change, that set the rule off. */
   readonly line?: number | undefined
+  /** By default, any edit since the conversation began counts. */
+  readonly since?: Since | undefined
 }
 
 export interface Touched {
@@ -107,6 +115,8 @@ export interface Suggestion {
   readonly partner: Pattern
   /** The ranker is sure enough to warn, but not to deny. */
   readonly onlyWarns?: boolean | undefined
+  /** The fact is about the partner's text as it stands now, so an earlier edit to it does not settle the matter. */
+  readonly needsOwnEdit?: boolean | undefined
   /** A fact that can be checked at a glance. Repository text in it is already printable. */
   readonly why: string
   /** Worth telling the model unasked, with an edit. */

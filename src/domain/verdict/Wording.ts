@@ -5,7 +5,7 @@ import type { Origin } from "../rules/kinds/Fragile.ts"
 import * as Generated from "../rules/kinds/Generated.ts"
 import * as Needs from "../rules/kinds/Needs.ts"
 import * as Waiver from "../rules/kinds/Waiver.ts"
-import type { Pattern } from "../rules/Pattern.ts"
+import * as Pattern from "../rules/Pattern.ts"
 import * as Shell from "../Shell.ts"
 import * as Text from "../Text.ts"
 import { tierOf } from "./Decision.ts"
@@ -49,9 +49,11 @@ const ORIGINS: Readonly<Record<Origin, string>> = {
   imported: "mined by another tool",
 }
 
-/** A folder keeps its closing slash. */
-const relative = (from: string, root: string, pattern: string): string =>
-  Key.relativeTo(from, Key.toHost(root, pattern)) + (pattern.endsWith("/") ? "/" : "")
+/** A pattern as someone in the folder `from` would type it. A folder keeps its closing slash. */
+const relative = (from: string, root: string, pattern: string): string => {
+  if (from === root && Pattern.isGlob(pattern)) return pattern
+  return Key.relativeTo(from, Key.toHost(root, Pattern.spelledOut(pattern))) + (pattern.endsWith("/") ? "/" : "")
+}
 
 export const pathOf = (base: string, { root }: Pick<Rules, "root">, pattern: string): string =>
   relative(base, root, pattern)
@@ -89,7 +91,7 @@ export const label = (finding: Finding): string => {
 }
 
 /** What to do about a file that is generated, by a rule or by the ranker's reading. Empty for any other. */
-export const regenerate = ({ workspace }: Rules, files: Pattern, seemsGenerated = false): string => {
+export const regenerate = ({ workspace }: Rules, files: Pattern.Pattern, seemsGenerated = false): string => {
   const rule = workspace.recorded.generated(files)
   if (rule !== undefined) return `it is generated, so do not edit it: run ${Generated.commandOf(rule)}`
   return seemsGenerated ? "it is generated, so do not edit it: regenerate it" : ""
@@ -114,7 +116,7 @@ export const headline = (finding: Finding, base: string): string =>
 /** Why a gap asks for its partners. */
 const basisOfGap = (
   { origin, strength, why, rule, inComment, line }: Gap,
-  show: (pattern: Pattern) => string,
+  show: (pattern: Pattern.Pattern) => string,
 ): string => {
   if (rule !== undefined)
     return `recorded: ${Needs.trigger(rule, show)} needs it${line === undefined ? "" : `, see line ${line}`}${because(rule.reason)}`
@@ -126,7 +128,7 @@ const basisOfGap = (
 /** Each missing partner with the rule behind it, as many as fit in `room` characters. A one-way rule is worded once. */
 export const missing = (finding: Finding, base: string, room = Number.POSITIVE_INFINITY): ReadonlyArray<string> => {
   const all = missingPartners(finding)
-  const show = (pattern: Pattern): string => Text.fileName(pathOf(base, finding.rules, pattern))
+  const show = (pattern: Pattern.Pattern): string => Text.fileName(pathOf(base, finding.rules, pattern))
   const shown: Array<string> = []
   let previous: Gap | undefined
   for (const partner of all.slice(0, PARTNERS_SHOWN)) {
@@ -183,8 +185,8 @@ export const message = (finding: Finding, base: string): string => {
   ].join(" ")
 }
 
-/** `./` keeps a name from reading as a flag, and a glob from matching at any depth. */
-const argument = (path: string): string => Shell.word(path.replace(/^(?=-|[^/]*[*?{][^/]*$)/, "./"))
+/** `./` keeps a name from reading as a flag. */
+const argument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
 
 export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
   if (cli === undefined) return `wjson ${rest}`
@@ -193,7 +195,10 @@ export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
 }
 
 export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
-  const typed = (pattern: Pattern): string => argument(relative(view.cwd, finding.rules.root, pattern))
+  const typed = (pattern: Pattern.Pattern): string => {
+    const path = relative(view.cwd, finding.rules.root, pattern)
+    return argument(Pattern.isAtAnyDepth(pattern) ? path : Pattern.fromTheTop(path))
+  }
   const partners = missingPartners(finding)
     .slice(0, PARTNERS_SHOWN)
     .map((partner) => ` --partner ${typed(partner)}`)

@@ -15,7 +15,7 @@ import * as Sparse from "../../services/git/Sparse.ts"
 import * as LocalRules from "../../services/mining/LocalRules.ts"
 import type { Place } from "../../services/rules/RootLocator.ts"
 import { type Resolved, Rulebook } from "../../services/rules/Rulebook.ts"
-import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
+import { type ArtifactBroken, BROKEN } from "../../services/rules/WorkspaceLoader.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import * as Log from "../../services/system/Log.ts"
 import { Settings } from "../../services/system/Settings.ts"
@@ -97,9 +97,9 @@ const asPattern = Effect.fnUntraced(function* (typed: string) {
   if (kind === "folder") return { place: yield* rulebook.place(path), rest: "", isAtAnyDepth: false }
   const meant = typed.replaceAll("\\", "/")
   if (kind !== undefined || !(meant.endsWith("/") || Pattern.isGlob(meant))) return undefined
-  const base = Pattern.baseOf(meant)
+  const base = meant.startsWith("./") && Pattern.baseOf(meant) === "" ? "./" : Pattern.baseOf(meant)
   const place = yield* rulebook.place((yield* resolve(base)).path)
-  return { place, rest: meant.slice(base.length), isAtAnyDepth: !/\/./.test(meant) && base === "" }
+  return { place, rest: meant.slice(base.length), isAtAnyDepth: Pattern.isAtAnyDepth(meant) }
 })
 
 /** A typed file, folder or glob, as a pattern under the root. A glob with no slash reaches every depth from here. */
@@ -110,7 +110,8 @@ export const patternIn = Effect.fn("Arguments.patternIn")(function* (root: strin
   if (!Key.isWithin(root, place.folder))
     return yield* new Refusal({ message: `${Text.fileName(typed)} is not under ${Text.fileName(root)}.` })
   const folder = Key.fromHost(root, place.folder)
-  const pattern = folder === undefined ? rest || "**" : `${folder}/${isAtAnyDepth ? "**/" : ""}${rest}`
+  const atTheRoot = isAtAnyDepth ? rest : Pattern.fromTheTop(rest || "**")
+  const pattern = folder === undefined ? atTheRoot : `${folder}/${isAtAnyDepth ? "**/" : ""}${rest}`
   if (Pattern.isPattern(pattern)) return pattern
   return yield* new Refusal({ message: `${Text.quote(typed)} cannot be used: it ${Pattern.flawOf(pattern)}.` })
 })
@@ -125,7 +126,7 @@ export const existingPatternIn = Effect.fn("Arguments.existingPatternIn")(functi
 export const requireCheckedOut = Effect.fn("Arguments.requireCheckedOut")(function* (
   root: string,
   path: string,
-): Effect.fn.Return<void, Refusal, Disk | Repository> {
+): Effect.fn.Return<void, GitError | Refusal, Disk | Repository> {
   const disk = yield* Disk
   for (const name of yield* Sparse.leftOut(root, path)) {
     if (yield* disk.lstat(Key.toHost(root, name))) continue
@@ -141,12 +142,14 @@ export interface Target extends Pick<Rules, "file" | "root" | "checkout"> {
 }
 
 /** The artifact that a write at this place goes to, whether or not it exists yet. */
-export const targetAt = (place: Place): Effect.Effect<Target, ArtifactBroken | Refusal, Disk | Repository | Rulebook> =>
+export const targetAt = (
+  place: Place,
+): Effect.Effect<Target, ArtifactBroken | GitError | Refusal, Disk | Repository | Rulebook> =>
   Effect.gen(function* () {
     const rulebook = yield* Rulebook
     const explicit = place.candidates.find(({ isExplicit }) => isExplicit)
     const rules = yield* explicit
-      ? Log.orElse("an artifact that may be yet to write", undefined)(rulebook.rulesAt(place))
+      ? Effect.catchTag(rulebook.rulesAt(place), BROKEN, Log.noting("an artifact that may be yet to write", undefined))
       : rulebook.rulesAt(place)
     if (rules !== undefined) return { file: rules.file, root: rules.root, checkout: place.checkout, rules }
     const root = place.checkout ?? rulebook.start.folder

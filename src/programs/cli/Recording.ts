@@ -8,7 +8,6 @@ import * as Needs from "../../domain/rules/kinds/Needs.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Recorded } from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
-import * as Authoring from "../../services/rules/Authoring.ts"
 import * as Citation from "../../services/rules/Citation.ts"
 import * as DeadPaths from "../../services/rules/DeadPaths.ts"
 import { WorkspaceLoader } from "../../services/rules/WorkspaceLoader.ts"
@@ -16,6 +15,7 @@ import { Settings } from "../../services/system/Settings.ts"
 import * as Arguments from "./Arguments.ts"
 import { Refusal } from "./Failure.ts"
 import { print, printAside } from "./Output.ts"
+import * as Writing from "./Writing.ts"
 
 interface TypedGrounds {
   readonly reason: string | undefined
@@ -41,7 +41,7 @@ const groundsFrom = Effect.fnUntraced(function* (
 const save = Effect.fnUntraced(function* (target: Arguments.Target, amendments: ReadonlyArray<Amend.Amendment>) {
   const loader = yield* WorkspaceLoader
   const { cwd } = yield* Settings
-  yield* Authoring.write(target, amendments)
+  yield* Writing.write(target, amendments)
   const { recorded } = yield* loader.load(target.file)
   return { recorded, artifact: Text.fileName(Key.relativeTo(cwd, target.file)) }
 })

@@ -6,7 +6,7 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Protocol } from "../../hosts/Protocol.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
-import type { GitError } from "../../services/git/Git.ts"
+import { type GitError, lacksCheckout } from "../../services/git/Git.ts"
 import type { TooManyPaths } from "../../services/rules/Assessor.ts"
 import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import type { DiskError } from "../../services/system/Disk.ts"
@@ -49,8 +49,7 @@ export const failOpen = <R, R2>(
       ArtifactUnreadable: tell,
       DiskError: tell,
       EventUnusable: tell,
-      GitError: (error) =>
-        error.reason._tag === "NotARepository" ? Log.noting("the event", Reply.silence)(error) : tell(error),
+      GitError: (error) => (lacksCheckout(error) ? Log.noting("the event", Reply.silence)(error) : tell(error)),
       TooManyPaths: tell,
     }),
     Effect.catchDefect((defect) =>

@@ -37,11 +37,12 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   const root = (yield* rulesAt(start))?.root ?? start.checkout ?? start.folder
   const paths = yield* Effect.forEach(names, (name) => NamedFiles.locate(root, start, name))
   const verdict = yield* assessor.assess(yield* Listed.change(paths))
-  const { action, findings } =
+  const { action, findings, unchecked } =
     settings.verify || args.includes("--verify") ? yield* assessor.verified(verdict) : verdict
-  if (action === "none") return Reply.silence
+  if (action === "none" && unchecked.length === 0) return Reply.silence
   const noteworthy = findings.filter((finding) => finding.action !== "none")
-  const text = Briefing.plain(noteworthy, yield* Viewpoint.from(settings.cwd))
+  const said = Briefing.plain(noteworthy, yield* Viewpoint.from(settings.cwd))
+  const text = [said, ...unchecked.map(Briefing.uncheckedPart)].filter(Boolean).join("\n")
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 

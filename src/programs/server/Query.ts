@@ -1,4 +1,5 @@
 /** What the tools share: where a call stands, and which file a path means from there. */
+
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -14,6 +15,7 @@ import type { Rules } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import * as Doubts from "../../services/gate/Doubts.ts"
 import * as Hidden from "../../services/gate/Hidden.ts"
+import type { GitError } from "../../services/git/Git.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { Assessor } from "../../services/rules/Assessor.ts"
 import * as Notes from "../../services/rules/Notes.ts"
@@ -93,7 +95,7 @@ export const open = Effect.fnUntraced(function* (sessionFolder: string, given: s
 /** Says where the rules are, if a sparse checkout hides them or they all belong to a monorepo's packages. */
 export const requireRules = (
   place: Place,
-): Effect.Effect<Rules, LoadError | Hidden.ArtifactHidden, Disk | Repository | Rulebook> =>
+): Effect.Effect<Rules, GitError | LoadError | Hidden.ArtifactHidden, Disk | Repository | Rulebook> =>
   Effect.catchTag(
     Rulebook.use((rulebook) => rulebook.requireRules(place)),
     "ArtifactAbsent",
@@ -101,7 +103,11 @@ export const requireRules = (
       const repository = yield* Repository
       const { checkout, folder } = place
       if (checkout === undefined) return yield* absent
-      const elsewhere = (yield* Log.orElse("the tracked artifacts", [])(repository.artifacts(checkout)))
+      const elsewhere = (yield* Effect.catchTag(
+        repository.artifacts(checkout),
+        "GitError",
+        Log.noting("the tracked artifacts", []),
+      ))
         .map((name) => Location.rootOf(Key.toHost(checkout, name)))
         .filter((root) => !Key.isWithin(root, folder))
       const hidden = yield* Hidden.over(checkout, [folder])

@@ -25,7 +25,7 @@ export const filesIn = Effect.fnUntraced(function* (
   const disk = yield* Disk
   const files: Array<Stored> = []
   for (const folder of folders) {
-    for (const name of yield* disk.list(folder).pipe(Log.orElse("a cache folder", []))) {
+    for (const name of yield* disk.list(folder).pipe(Effect.catchTag("DiskError", Log.noting("a cache folder", [])))) {
       const path = Path.join(folder, name)
       const entry = yield* disk.lstat(path)
       if (entry !== undefined) files.push({ ...entry, path })

@@ -31,7 +31,7 @@ const verified = (stored: Uint8Array): Buffer | undefined => {
 }
 
 const orLogged = <A, R>(work: Effect.Effect<A, DiskError, R>): Effect.Effect<A | undefined, never, R> =>
-  work.pipe(Log.orElse("the cache", undefined))
+  work.pipe(Effect.catchTag("DiskError", Log.noting("the cache", undefined)))
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk

@@ -1,9 +1,19 @@
 /** The one thing that the Assessor judges, wherever it came from. Every path in it is absolute. */
+
 import type * as Effect from "effect/Effect"
 import type { Hunk } from "../../domain/change/Hunk.ts"
 import type { Status } from "../../domain/change/Status.ts"
+import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
+import type { EarlierLines } from "../../domain/turn/Attribution.ts"
+import type { Since } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
 import type { Commit } from "../git/Repository.ts"
+import type { DiskError } from "../system/Disk.ts"
+
+/** A file's text or diff could not be had. That never means that the file is unchanged, or absent. */
+export type ReadError = DiskError | GitError
+/** Its tags, for a recovery to name. */
+export const READ_FAILURES = ["DiskError", "GitError"] as const
 
 export interface ChangedFile {
   readonly path: string
@@ -20,6 +30,15 @@ export interface Span {
   readonly after: string
   /** The changed files, named from the top of the checkout. */
   readonly statuses: ReadonlyMap<string, Status>
+  /** The working tree's untracked files were not listed, and must not be. */
+  readonly skipsUntracked?: boolean | undefined
+}
+
+/** The uncommitted work that was there when a turn began: the user's, or that of earlier turns. */
+export interface EarlierWork {
+  readonly paths: ReadonlySet<string>
+  /** A file's hunks hold all that differs from its commit. This picks out the lines that the turn did not make. */
+  readonly linesIn: (path: string) => EarlierLines
 }
 
 export interface Change {
@@ -30,19 +49,27 @@ export interface Change {
   readonly files: ReadonlyArray<ChangedFile>
   /** Empty for an edit that has not landed, and outside git. */
   readonly spans: ReadonlyArray<Span>
-  /** Undefined where no diff is to be had: a listed path that is unchanged, or a binary or huge file. */
-  readonly hunks: (path: string) => Effect.Effect<ReadonlyArray<Hunk> | undefined>
-  /** Any file of the checkout, changed or not. Undefined if it is absent on that side, or is not text. */
-  readonly read: (path: string, side: "before" | "after") => Effect.Effect<string | undefined>
+  /** Only a turn has any. */
+  readonly earlierWork?: EarlierWork | undefined
+  /** Why the listed paths have no diff, if git could not give it. */
+  readonly diffFailure?: GitError | undefined
+  /** The partners that the change's own commit messages excuse. Each is a pattern from the top of `checkout`. */
+  readonly trailers?: { readonly checkout: string; readonly waivers: ReadonlyArray<Waiver> } | undefined
+  /** Undefined for a file that is unchanged, or that git does not compare by lines: a binary one, or one over 1 MiB. */
+  readonly hunks: (path: string) => Effect.Effect<ReadonlyArray<Hunk> | undefined, ReadError>
+  /** Any file of the checkout, changed or not. Undefined if it is absent on that side. */
+  readonly read: (path: string, side: "before" | "after") => Effect.Effect<string | undefined, ReadError>
+  /** Whether the change edits this file, but only its white space. */
+  readonly isCosmetic: (path: string) => Effect.Effect<boolean, ReadError>
   /** Whether each of these other files exists once the change is made. */
   readonly exist: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>, GitError>
-  /** Which of these other files need no edit: the same work has changed them already, or git ignores them. */
-  readonly covered: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlySet<string>, GitError>
+  /** Which of these files need no edit in this change: the same work has changed them already, or git ignores them. */
+  readonly covered: (paths: ReadonlyArray<string>, since: Since) => Effect.Effect<ReadonlySet<string>, ReadError>
   /**
-   * The files that the same work changed earlier, for a partner that is a pattern. Given folders, it may leave out the
-   * files that lie elsewhere. It may repeat `files`.
+   * The files that the same work changed earlier, for a partner that is a pattern. It may leave out those that lie
+   * outside these folders, and may repeat `files`.
    */
-  readonly earlier: (folders?: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+  readonly earlier: (folders: ReadonlyArray<string>, since: Since) => Effect.Effect<ReadonlyArray<string>, GitError>
 }
 
 /** Both ends of a move count as touched. */

@@ -2,17 +2,16 @@
 import * as Effect from "effect/Effect"
 import type { GitError } from "../git/Git.ts"
 import { type Commit, Repository } from "../git/Repository.ts"
-import { Disk } from "../system/Disk.ts"
 import { type Change, pathsOf } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
+import * as Existence from "./Existence.ts"
 
 export const change = Effect.fn("Committed.change")(function* (
   checkout: string,
   from: Commit,
   to: string,
 ): Effect.fn.Return<Change, GitError, Coverage.Services> {
-  const disk = yield* Disk
   const repository = yield* Repository
   const statuses = Comparison.statusesOf(yield* repository.between(checkout, from, to))
   const comparison = yield* Comparison.of(checkout, from, to, statuses)
@@ -20,7 +19,7 @@ export const change = Effect.fn("Committed.change")(function* (
     source: "branch",
     base: from,
     ...comparison,
-    exist: yield* Comparison.existIn(disk, checkout, repository.tree(checkout, to)),
+    exist: yield* Existence.inListing(checkout, repository.tree(checkout, to)),
     covered: yield* Coverage.from(pathsOf(comparison), () => Effect.succeed([])),
     earlier: () => Effect.succeed([]),
   }

@@ -1,30 +1,24 @@
 /** The part that every change read from git shares: the files, hunks and contents between two sides of one checkout. */
-import { isUtf8 } from "node:buffer"
 import * as Effect from "effect/Effect"
 import * as Diff from "../../domain/change/Diff.ts"
+import type { Hunk } from "../../domain/change/Hunk.ts"
 import type { Status } from "../../domain/change/Status.ts"
+import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
-import type { GitError } from "../git/Git.ts"
 import { type Commit, Repository, WORKING_TREE } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
-import * as Log from "../system/Log.ts"
-import type { Change } from "./Change.ts"
+import type { Change, ReadError } from "./Change.ts"
+import * as WorkingFiles from "./WorkingFiles.ts"
 
-export type Comparison = Pick<Change, "files" | "spans" | "hunks" | "read">
-
-/** A larger file that git does not track yet gives no hunks. */
-const MOST_NEW_CHARACTERS = 1024 * 1024
+export type Comparison = Pick<Change, "files" | "spans" | "hunks" | "read" | "isCosmetic">
 
 export const statusesOf = (changes: ReadonlyMap<string, Porcelain.BlobChange>): ReadonlyMap<string, Status> =>
   new Map([...changes].map(([name, blobs]) => [name, Porcelain.statusOf(blobs)]))
 
-/** A working file's text, unless it is absent or is not text. */
-export const textAt = (disk: Disk["Service"], path: string): Effect.Effect<string | undefined> =>
-  disk.readText(path).pipe(
-    Effect.map((text) => (text.includes("\0") ? undefined : text)),
-    Log.orElse("a file's text", undefined),
-  )
+/** Two different bytes that are not UTF-8 both decode to this, so such hunks may hide an edit. */
+const hasSpoiltText = (hunks: ReadonlyArray<Hunk>): boolean =>
+  hunks.some(({ lines }) => lines.some((line) => line[0] !== " " && line.includes("\ufffd")))
 
 /** `after` is a commit, INDEX or WORKING_TREE. Git is asked for the hunks once, when the first are wanted. */
 export const of = Effect.fnUntraced(function* (
@@ -35,34 +29,54 @@ export const of = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Comparison, never, Disk | Repository> {
   const disk = yield* Disk
   const repository = yield* Repository
-  const patches = yield* Effect.cached(
+  const patchesOf = (names: ReadonlyArray<string>) =>
     Effect.map(
-      repository.patches(checkout, before, after, [...statuses.keys()]),
-      (all) => new Map(all?.map(({ name, hunks }) => [Key.toHost(checkout, name), hunks])),
-    ),
-  )
+      repository.patches(checkout, before, after, names),
+      (patches) => new Map(patches.map(({ name, hunks }) => [name, hunks])),
+    )
+  const allPatches = yield* Effect.cached(patchesOf([...statuses.keys()]))
 
-  const read: Change["read"] = (path, side) => {
+  const bytesOn = (side: "before" | "after", path: string): Effect.Effect<Buffer | undefined, ReadError> => {
     const source = side === "before" ? before : after
     if (source === undefined) return Effect.undefined
-    if (source === WORKING_TREE) return textAt(disk, path)
-    return repository.filesAt(checkout, source, [Key.relativeTo(checkout, path)]).pipe(
-      Effect.map(([bytes]) => (bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined)),
-      Log.orElse("a stored file's text", undefined),
-    )
+    if (source === WORKING_TREE) return WorkingFiles.bytesAt(disk, path)
+    return Effect.map(repository.filesAt(checkout, source, [Key.relativeTo(checkout, path)]), ([bytes]) => bytes)
   }
 
   const hunks: Change["hunks"] = Effect.fnUntraced(function* (path) {
-    const status = statuses.get(Key.relativeTo(checkout, path))
+    const name = Key.relativeTo(checkout, path)
+    const status = statuses.get(name)
     if (status === undefined) return undefined
     // Git makes no patch for a file that it does not track.
-    if (status !== "added" || after !== WORKING_TREE) return (yield* patches).get(path)
-    const text = yield* read(path, "after")
-    return text === undefined || text.length > MOST_NEW_CHARACTERS ? undefined : Diff.between("", text)
+    if (status === "added" && after === WORKING_TREE) {
+      const text = yield* WorkingFiles.linedTextAt(disk, path)
+      return text === undefined ? undefined : Diff.between("", text)
+    }
+    // The whole diff may be too large, or need a file that a partial clone lacks. That must not cost this file its own.
+    const patches = yield* Effect.catchIf(
+      allPatches,
+      ({ reason }) => statuses.size > 1 && (reason._tag === "Flooded" || reason._tag === "Exited"),
+      () => patchesOf([name]),
+    )
+    return patches.get(name)
   })
 
-  const files = [...statuses].map(([name, status]) => ({ path: Key.toHost(checkout, name), status }))
-  return { files, spans: [{ checkout, before, after, statuses }], hunks, read }
+  const isCosmetic: Change["isCosmetic"] = Effect.fnUntraced(function* (path) {
+    if (statuses.get(Key.relativeTo(checkout, path)) !== "modified") return false
+    const edits = yield* hunks(path)
+    if (edits !== undefined && !hasSpoiltText(edits)) return Substance.changeOnlyWhiteSpace(edits)
+    const earlier = yield* bytesOn("before", path)
+    const later = yield* bytesOn("after", path)
+    return earlier !== undefined && later !== undefined && Substance.bytesDifferOnlyInWhiteSpace(earlier, later)
+  })
+
+  return {
+    files: [...statuses].map(([name, status]) => ({ path: Key.toHost(checkout, name), status })),
+    spans: [{ checkout, before, after, statuses }],
+    hunks,
+    read: (path, side) => Effect.map(bytesOn(side, path), WorkingFiles.asText),
+    isCosmetic,
+  }
 })
 
 /** One comparison for several checkouts. Each path goes to the innermost checkout that holds it. */
@@ -79,21 +93,13 @@ export const join = (parts: ReadonlyArray<readonly [checkout: string, Comparison
     spans: parts.flatMap(([, { spans }]) => spans),
     hunks: (path) => partFor(path)?.hunks(path) ?? Effect.undefined,
     read: (path, side) => partFor(path)?.read(path, side) ?? Effect.undefined,
+    isCosmetic: (path) => partFor(path)?.isCosmetic(path) ?? Effect.succeed(false),
   }
 }
 
-/** Makes a change's `exist` from a listing of the checkout. A file in a listed submodule exists if it is on disk. */
-export const existIn = (
-  disk: Disk["Service"],
-  checkout: string,
-  listing: Effect.Effect<ReadonlyArray<string>, GitError>,
-): Effect.Effect<Change["exist"]> =>
-  Effect.map(Effect.cached(Effect.map(listing, (names) => new Set(names))), (names) =>
-    Effect.fnUntraced(function* (paths: ReadonlyArray<string>) {
-      if (paths.length === 0) return []
-      const [listed, onDisk] = [yield* names, yield* disk.areFiles(paths)]
-      return paths
-        .map((path) => Key.relativeTo(checkout, path))
-        .map((name, index) => listed.has(name) || (onDisk[index] === true && Porcelain.covers(listed, name)))
-    }),
-  )
+/** A file's hunks, even if git does not compare it by lines. A rule must hold for a large or a UTF-16 file too. */
+export const hunksOfAnyFile = Effect.fnUntraced(function* (change: Pick<Change, "hunks" | "read">, path: string) {
+  const hunks = yield* change.hunks(path)
+  if (hunks !== undefined) return hunks
+  return Diff.between((yield* change.read(path, "before")) ?? "", (yield* change.read(path, "after")) ?? "")
+})

@@ -1,15 +1,17 @@
 /** Which partners need no edit in a change, because the same work has changed them already or git cannot tell. */
 import * as Effect from "effect/Effect"
-import { withUnixEndings } from "../../domain/change/Diff.ts"
+import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
-import type { GitError } from "../git/Git.ts"
+import type { Since } from "../../domain/verdict/Verdict.ts"
+import { type GitError, lacksCheckout } from "../git/Git.ts"
 import { type Commit, Repository } from "../git/Repository.ts"
 import { placesOf, type Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
+import * as WorkingFiles from "./WorkingFiles.ts"
 
 export type Services = Disk | Repository | Rulebook
 
@@ -17,14 +19,18 @@ export type Services = Disk | Repository | Rulebook
 export type Picker<R = never> = (
   checkout: string,
   names: ReadonlyArray<string>,
+  since: Since,
 ) => Effect.Effect<ReadonlyArray<string>, GitError, Services | R>
 
 /** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
 export const MOST_EXAMINED = 50
-const MOST_BYTES_COMPARED = 16 * 1024 * 1024
 
 /** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
-export const ignored: Picker = (checkout, names) => Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
+export const ignored = (
+  checkout: string,
+  names: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<string>, GitError, Repository> =>
+  Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
 
 const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: string, names: ReadonlyArray<string>) {
   const repository = yield* Repository
@@ -38,8 +44,9 @@ const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: st
 })
 
 /**
- * The working files that differ from a commit, or that it lacks because they are new or ignored. It compares content
- * itself, so a new mode is no change, and an edit counts even where git is told to overlook the file.
+ * The working files that differ from a commit in more than white space, or that it lacks because they are new or
+ * ignored. It compares content itself, so a new mode is no change, and an edit counts even where git is told to
+ * overlook the file. Git's status decides for a file that cannot be read on both sides.
  */
 export const unlike = Effect.fnUntraced(function* (
   checkout: string,
@@ -50,44 +57,52 @@ export const unlike = Effect.fnUntraced(function* (
   if (names.length > MOST_EXAMINED) return yield* unlikeByStatus(checkout, commit, names)
   const disk = yield* Disk
   const repository = yield* Repository
-  const stored = yield* repository.filesAt(checkout, commit, names)
+  const stored = yield* Effect.catchIf(
+    repository.filesAt(checkout, commit, names),
+    ({ reason }) => reason._tag === "Flooded",
+    Log.noting("the partners' stored content", []),
+  )
   const differing: Array<string> = []
+  const unread: Array<string> = []
   for (const [index, name] of names.entries()) {
     const before = stored[index]
-    const read = disk.readBytes(Key.toHost(checkout, name), MOST_BYTES_COMPARED)
-    const now = yield* Log.orElse("a partner's content", undefined)(read)
-    if (!before || !now || !(before.equals(now) || withUnixEndings(before) === withUnixEndings(now)))
-      differing.push(name)
+    const read = WorkingFiles.bytesAt(disk, Key.toHost(checkout, name))
+    const now = before && (yield* Effect.catchTag(read, "DiskError", Log.noting("a partner's content", undefined)))
+    if (before === undefined || now === undefined) unread.push(name)
+    else if (!Substance.bytesDifferOnlyInWhiteSpace(before, now)) differing.push(name)
   }
-  if (differing.length === 0) return []
   // A file that git converts never equals what is stored for it, so only git can tell.
-  const converted = yield* repository.convertedAmong(checkout, differing)
-  if (converted.size === 0) return differing
+  const converted = differing.length === 0 ? new Set<string>() : yield* repository.convertedAmong(checkout, differing)
+  const doubtful = [...unread, ...converted]
   return [
     ...differing.filter((name) => !converted.has(name)),
-    ...(yield* unlikeByStatus(checkout, commit, [...converted])),
+    ...(doubtful.length === 0 ? [] : yield* unlikeByStatus(checkout, commit, doubtful)),
   ]
 })
 
 /** The paths by which git may know a partner. A link is changed by editing its target, or by pointing it elsewhere. */
 const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<ReadonlyArray<string>, never, Disk> {
   const disk = yield* Disk
-  const real = yield* Log.orElse("a partner's real path", path)(disk.realPath(path))
+  const real = yield* Effect.catchTag(disk.realPath(path), "DiskError", Log.noting("a partner's real path", path))
   return real !== path && (yield* disk.lstat(path))?.kind === "link" ? [path, real] : [real]
 })
 
-/** Makes a change's `covered` from the paths that it is known to have changed, and a way to ask about the rest. */
+/**
+ * Makes a change's `covered`. `changed` holds its own paths, which cover a partner that is a link to one of them or lies
+ * inside one: git names a submodule, and not the files in it. `pick` is asked about the rest.
+ */
 export const from = <R = never>(
   changed: ReadonlyArray<string>,
   pick: Picker<R>,
 ): Effect.Effect<Change["covered"], never, Services | R> =>
   Effect.map(Effect.context<Services | R>(), (services) =>
-    Effect.fnUntraced(function* (partners: ReadonlyArray<string>) {
-      // Git names a submodule and not the files in it, so a submodule that has moved covers them all.
+    Effect.fnUntraced(function* (partners: ReadonlyArray<string>, since: Since) {
       const known = new Set(changed)
       const aliases =
         partners.length > MOST_EXAMINED ? partners.map((path) => [path]) : yield* Effect.forEach(partners, namesFor)
-      const isKnown = aliases.map((paths) => paths.some((path) => Porcelain.covers(known, path)))
+      const isKnown = aliases.map((paths, index) =>
+        paths.some((path) => Porcelain.covers(known, path === partners[index] ? Key.folderOf(path) : path)),
+      )
       const open = aliases.filter((_, index) => !isKnown[index]).flat()
       const places = yield* placesOf(open)
       const picked = new Set<string>()
@@ -96,7 +111,8 @@ export const from = <R = never>(
         const names = yield* pick(
           checkout,
           paths.map((path) => Key.relativeTo(checkout, path)),
-        ).pipe(Effect.catchIf(({ reason }) => reason._tag === "NotARepository", Log.noting("a checkout", [])))
+          since,
+        ).pipe(Effect.catchIf(lacksCheckout, Log.noting("a checkout", [])))
         for (const name of names) picked.add(Key.toHost(checkout, name))
       }
       return new Set(partners.filter((_, index) => isKnown[index] || aliases[index]?.some((path) => picked.has(path))))

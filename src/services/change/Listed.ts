@@ -1,7 +1,10 @@
 /** A list of paths, as a Change. The list is the whole change; the working tree gives the hunks of those that have some. */
+
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
+import { type GitError, lacksCheckout } from "../git/Git.ts"
 import * as Past from "../git/Past.ts"
 import { placesOf, realPaths } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
@@ -9,6 +12,7 @@ import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
+import * as Existence from "./Existence.ts"
 import * as WorkingTree from "./WorkingTree.ts"
 
 /** Each costs a look at the history. Further files that do not exist are taken for new ones. */
@@ -21,10 +25,10 @@ const wasCommitted = Effect.fnUntraced(
     if (checkout === undefined || (yield* disk.lstat(path)) !== undefined) return false
     return yield* Past.hasHad(checkout, Key.relativeTo(checkout, path))
   },
-  Log.orElse("whether a listed file was deleted", false),
+  Effect.catchTag("GitError", Log.noting("whether a listed file was deleted", false)),
 )
 
-/** A list can be judged without git, so a git that fails costs only the hunks and the knowledge of what is ignored. */
+/** Most rules need only the names, so a list is judged even if git fails. `diffFailure` then says what is missing. */
 export const change = Effect.fn("Listed.change")(function* (
   listed: ReadonlyArray<string>,
 ): Effect.fn.Return<Change, never, Coverage.Services> {
@@ -32,30 +36,31 @@ export const change = Effect.fn("Listed.change")(function* (
   const paths = [...new Set(listed.map(yield* realPaths(listed)))]
   const places = yield* placesOf(paths)
   const parts: Array<readonly [string, Comparison.Comparison]> = []
+  let diffFailure: GitError | undefined
   for (const [checkout, own] of MultiMap.groupBy(paths, (path) => places.get(Key.folderOf(path))?.checkout)) {
     if (checkout === undefined) continue
     const names = own.map((path) => Key.relativeTo(checkout, path))
-    const part = yield* Log.orElse("the diff of the listed paths", undefined)(WorkingTree.compare(checkout, names))
-    if (part !== undefined) parts.push([checkout, part])
+    const part = yield* Effect.result(WorkingTree.compare(checkout, names))
+    if (Result.isSuccess(part)) parts.push([checkout, part.success])
+    else if (!lacksCheckout(part.failure)) diffFailure = part.failure
   }
-  const { files, spans, hunks, read } = Comparison.join(parts)
-  const statuses = new Map(files.map(({ path, status }) => [path, status]))
+  const comparison = Comparison.join(parts)
+  const statuses = new Map(comparison.files.map(({ path, status }) => [path, status]))
   const areThere = yield* disk.areFiles(paths)
   const absent = paths.filter((path, index) => !areThere[index] && !statuses.has(path))
   for (const path of absent.slice(0, MOST_LOOKED_UP))
     if (yield* wasCommitted(places.get(Key.folderOf(path))?.checkout, path)) statuses.set(path, "deleted")
   return {
+    ...comparison,
     source: "paths",
     files: paths.map((path, index) => ({
       path,
       status: statuses.get(path) ?? (areThere[index] ? "modified" : "added"),
     })),
-    spans,
-    hunks,
-    read,
-    exist: disk.areFiles,
+    diffFailure,
+    exist: diffFailure ? disk.areFiles : yield* Existence.inWorkingTree,
     covered: yield* Coverage.from(paths, (checkout, names) =>
-      Log.orElse("which partners git ignores", [])(Coverage.ignored(checkout, names)),
+      Effect.catchTag(Coverage.ignored(checkout, names), "GitError", Log.noting("which partners git ignores", [])),
     ),
     earlier: () => Effect.succeed([]),
   }

@@ -3,19 +3,24 @@ import * as Effect from "effect/Effect"
 import * as Diff from "../../domain/change/Diff.ts"
 import type { Hunk } from "../../domain/change/Hunk.ts"
 import { applyTo, mayChangeAnything, type ProposedEdit } from "../../domain/change/ProposedEdit.ts"
+import * as Substance from "../../domain/change/Substance.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Since } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
 import { type Commit, Repository } from "../git/Repository.ts"
 import { Rulebook, realPaths } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import { type Change, type ChangedFile, pathsOf } from "./Change.ts"
-import { textAt } from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
+import * as Existence from "./Existence.ts"
+import * as WorkingFiles from "./WorkingFiles.ts"
 
 /** Where the work that an edit belongs to began. */
 export interface Origin {
-  readonly commitIn: (checkout: string) => Effect.Effect<Commit, GitError>
-  /** True only if the file is known, without asking git, to be as that commit has it. */
+  /** The commit on which the conversation began there or, for any other `since`, the turn. */
+  readonly commitIn: (checkout: string, since: Since) => Effect.Effect<Commit, GitError>
+  /** True only if the file is known, without asking git, to be as the conversation found it. */
   readonly isUntouched: (checkout: string, name: string) => Effect.Effect<boolean>
 }
 
@@ -34,6 +39,17 @@ export const change = Effect.fnUntraced(function* (
     .map((edit) => ({ edit, from: Key.resolve(cwd, edit.path), to: Key.resolve(cwd, destinationOf(edit)) }))
   const real = yield* realPaths(given.flatMap(({ from, to }) => (from === to ? from : [from, to])))
 
+  const texts = new Map<string, string | undefined>()
+  const onDisk = Effect.fnUntraced(function* (path: string) {
+    if (!texts.has(path)) texts.set(path, yield* WorkingFiles.textAt(disk, path))
+    return texts.get(path)
+  })
+  const rewritesOnlyWhiteSpace = (path: string, content: string): Effect.Effect<boolean> =>
+    onDisk(path).pipe(
+      Effect.map((text) => text !== undefined && Substance.differOnlyInWhiteSpace(text, content)),
+      Effect.catchTag("DiskError", Log.noting("a file that is to be replaced", false)),
+    )
+
   const edits = new Map<string, ChangedFile & { readonly edit: ProposedEdit }>()
   for (const { edit, from, to } of given) {
     const path = real(to)
@@ -41,16 +57,10 @@ export const change = Effect.fnUntraced(function* (
     else if (edit._tag === "Delete") edits.set(path, { path, status: "deleted", edit })
     else if (edit._tag === "Patch") edits.set(path, { path, status: "modified", edit })
     else if ((yield* disk.lstat(path)) === undefined) edits.set(path, { path, status: "added", edit })
-    else if (edit._tag !== "Write" || edit.content !== (yield* textAt(disk, path)))
+    else if (edit._tag !== "Write" || !(yield* rewritesOnlyWhiteSpace(path, edit.content)))
       edits.set(path, { path, status: "modified", edit })
   }
   const files = [...edits.values()]
-
-  const texts = new Map<string, string | undefined>()
-  const onDisk = Effect.fnUntraced(function* (path: string) {
-    if (!texts.has(path)) texts.set(path, yield* textAt(disk, path))
-    return texts.get(path)
-  })
 
   const read: Change["read"] = (path, side) => {
     const file = edits.get(path)
@@ -67,30 +77,35 @@ export const change = Effect.fnUntraced(function* (
     return diffs.get(path)
   })
 
-  const earlier: Change["earlier"] = Effect.fnUntraced(function* (folders) {
+  const earlier: Change["earlier"] = Effect.fnUntraced(function* (folders, since) {
     const changed: Array<string> = []
     const places = yield* Effect.forEach(files, ({ path }) => rulebook.resolve(path))
     for (const checkout of new Set(places.flatMap(({ place }) => place.checkout ?? []))) {
-      const names = folders?.flatMap((folder) => Key.fromHost(checkout, folder) ?? [])
-      const only = names?.length === folders?.length ? names : undefined
-      const since = yield* repository.differenceFrom(
+      const names = folders.flatMap((folder) => Key.fromHost(checkout, folder) ?? [])
+      const only = names.length === folders.length ? names : undefined
+      const difference = yield* repository.differenceFrom(
         checkout,
-        yield* origin.commitIn(checkout),
+        yield* origin.commitIn(checkout, since),
         yield* repository.status(checkout, only),
       )
-      for (const name of since.files.keys()) changed.push(Key.toHost(checkout, name))
+      for (const name of difference.files.keys()) changed.push(Key.toHost(checkout, name))
     }
     return changed
   })
 
   const covered = yield* Coverage.from(
     pathsOf({ files }),
-    Effect.fnUntraced(function* (checkout, names) {
+    Effect.fnUntraced(function* (checkout, names, since) {
       const mayDiffer = (name: string): Effect.Effect<boolean> =>
         Effect.map(origin.isUntouched(checkout, name), (is) => !is)
       const unsure = names.length > Coverage.MOST_EXAMINED ? names : yield* Effect.filter(names, mayDiffer)
-      return unsure.length === 0 ? [] : yield* Coverage.unlike(checkout, yield* origin.commitIn(checkout), unsure)
+      return unsure.length === 0
+        ? []
+        : yield* Coverage.unlike(checkout, yield* origin.commitIn(checkout, since), unsure)
     }),
   )
-  return { source: "edit", files, spans: [], hunks, read, exist: disk.areFiles, covered, earlier }
+  // An edit of white space alone has been left out of the files already.
+  const isCosmetic = (): Effect.Effect<boolean> => Effect.succeed(false)
+  const exist = yield* Existence.inWorkingTree
+  return { source: "edit", files, spans: [], hunks, read, isCosmetic, exist, covered, earlier }
 })

@@ -1,18 +1,21 @@
 /** What the agent did during a turn, in every checkout that the turn reached, as a Change. */
-import * as Path from "node:path"
+
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as FileStatus from "../../domain/change/Status.ts"
 import * as Key from "../../domain/Key.ts"
-import type { EarlierLines } from "../../domain/turn/Attribution.ts"
+import type { Since } from "../../domain/verdict/Verdict.ts"
+import { wasWrittenSince } from "../conversation/Arrival.ts"
 import { type Baseline, fingerprintOf, type Observation } from "../conversation/Baseline.ts"
 import * as OwnWork from "../conversation/OwnWork.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
 import { type Commit, Repository, WORKING_TREE } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
-import type { Change } from "./Change.ts"
+import { type Change, type EarlierWork, pathsOf, type ReadError } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
+import * as Existence from "./Existence.ts"
+import * as WorkingFiles from "./WorkingFiles.ts"
 
 export interface WatchedCheckout {
   readonly before: Baseline
@@ -22,8 +25,7 @@ export interface WatchedCheckout {
 }
 
 export interface TurnChange extends Change {
-  /** A file's hunks hold all that differs from its commit. This picks out the lines that this turn did not make. */
-  readonly earlierLines: (path: string) => EarlierLines
+  readonly earlierWork: EarlierWork
 }
 
 /** Whether an artifact's uncommitted text is gone, and neither a stash nor a commit of this turn keeps it. */
@@ -36,21 +38,12 @@ const wasDiscarded = Effect.fnUntraced(function* (
   const repository = yield* Repository
   const isSame = (other: string | undefined): boolean =>
     other !== undefined && fingerprintOf(Buffer.from(other)) === fingerprintOf(Buffer.from(text))
-  if (lines[0]?.differing.has(name) || isSame(yield* Comparison.textAt(disk, Key.toHost(checkout, name)))) return false
+  if (lines[0]?.differing.has(name) || isSame(yield* WorkingFiles.textAt(disk, Key.toHost(checkout, name))))
+    return false
   // A stash keeps untracked files in its third parent.
   for (const commit of [...lines.flatMap(({ tip }) => tip ?? []), ...stashes.flatMap((stash) => [stash, `${stash}^3`])])
     if (isSame(yield* repository.fileAt(checkout, commit, name))) return false
   return true
-})
-
-/** Whether a file, or the folder that it was deleted from, has been written to since a moment. */
-const writtenSince = Effect.fnUntraced(function* (
-  millis: number,
-  path: string,
-): Effect.fn.Return<boolean, never, Disk> {
-  const disk = yield* Disk
-  const entry = yield* disk.lstat(path)
-  return entry === undefined ? yield* writtenSince(millis, Path.dirname(path)) : entry.changed >= millis
 })
 
 const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began: number | undefined) {
@@ -63,7 +56,8 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
   const discarded = yield* Effect.filter(before.artifacts, (artifact) => wasDiscarded(watched, lines, artifact))
 
   const parts: Array<readonly [string, Comparison.Comparison]> = []
-  const earlier: Array<ReadonlyArray<string>> = []
+  const sinceConversation: Array<string> = []
+  const onOtherBranches: Array<string> = []
   for (const { base, tip, differing, own } of lines) {
     const sinceStart =
       base === start
@@ -77,16 +71,23 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
     for (const { name } of tip === undefined ? discarded : [])
       files.set(name, FileStatus.of(true, (yield* disk.lstat(toPath(name))) !== undefined))
     for (const name of files.keys())
-      if (began !== undefined && !(yield* writtenSince(began, toPath(name)))) files.delete(name)
+      if (began !== undefined && !(yield* wasWrittenSince(began, toPath(name)))) files.delete(name)
     yield* Effect.logDebug(
       `${checkout}: ${files.size} of the ${differing.size} files that differ from ${base} are the agent's`,
     )
-    parts.push([checkout, yield* Comparison.of(checkout, base, tip ?? WORKING_TREE, files)])
-    earlier.push([...sinceStart.keys()].map(toPath))
+    const comparison = yield* Comparison.of(checkout, base, tip ?? WORKING_TREE, files)
+    const spans = comparison.spans.map((span) => ({ ...span, skipsUntracked: now.skipsUntracked }))
+    parts.push([checkout, { ...comparison, spans }])
+    for (const name of sinceStart.keys()) sinceConversation.push(toPath(name))
+    for (const name of tip === undefined ? [] : sinceStart.keys()) onOtherBranches.push(toPath(name))
   }
   return {
+    checkout,
     parts,
-    earlier: earlier.flat(),
+    sinceConversation,
+    sinceLastCommit: lines.flatMap(({ differing }) => Array.from(differing.keys(), toPath)),
+    onOtherBranches,
+    dirtyBefore: before.dirty.map(({ name }) => toPath(name)),
     earlierLines: lines.flatMap((line) =>
       Array.from(line.earlierLines, ([name, isEarlier]) => [toPath(name), isEarlier] as const),
     ),
@@ -95,34 +96,49 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
   }
 })
 
-/** `began` is when the turn began, given only if its baselines are older than that: what was written before is the user's. */
+/** For a turn with no prompt, pass its start as `began`. Files last written before then are the user's edits, and are ignored. */
 export const change = Effect.fnUntraced(function* (
   checkouts: ReadonlyArray<WatchedCheckout>,
   began: number | undefined,
-): Effect.fn.Return<TurnChange, GitError, Coverage.Services | Git> {
-  const disk = yield* Disk
+): Effect.fn.Return<TurnChange, ReadError, Coverage.Services | Git> {
   const found = yield* Effect.forEach(checkouts, (watched) => inCheckout(watched, began))
-  const { files, spans, hunks, read } = Comparison.join(found.flatMap(({ parts }) => parts))
-  const earlier = found.flatMap((each) => each.earlier)
+  const comparison = Comparison.join(found.flatMap(({ parts }) => parts))
   const earlierLines = new Map(found.flatMap((each) => each.earlierLines))
   const artifactTexts = new Map(found.flatMap(({ texts }) => texts))
   const starts = new Map(checkouts.map(({ now, start }) => [now.checkout, start]))
+  const bases = new Map(found.map(({ checkout, base }) => [checkout, base]))
+  const onOtherBranches = new Set(found.flatMap((each) => each.onOtherBranches))
+  const earlier: Readonly<Record<Since, ReadonlyArray<string>>> = {
+    conversation: found.flatMap(({ sinceConversation }) => sinceConversation),
+    "last commit": found.flatMap(({ sinceLastCommit }) => sinceLastCommit),
+    "this change": [],
+  }
+
+  const needNoEdit: Coverage.Picker = Effect.fnUntraced(function* (checkout, names, since) {
+    const commits = since === "conversation" ? starts : bases
+    if (!commits.has(checkout)) return yield* Coverage.unlike(checkout, "HEAD", names)
+    if (since === "this change") return yield* Coverage.ignored(checkout, names)
+    const elsewhere = names.filter(
+      (name) => since === "conversation" && onOtherBranches.has(Key.toHost(checkout, name)),
+    )
+    return [...elsewhere, ...(yield* Coverage.unlike(checkout, commits.get(checkout), names))]
+  })
   // Git lists a checkout inside another as one changed folder. A watched one speaks for its own files.
-  const changed = [...earlier, ...files.map(({ path }) => path)].filter((path) => !starts.has(path))
+  const changed = [...earlier.conversation, ...pathsOf(comparison)].filter((path) => !starts.has(path))
   return {
+    ...comparison,
     source: "turn",
     base: found.length === 1 ? found[0]?.base : undefined,
-    files,
-    // Work that was left on another branch is not in the files that the agent now sees.
-    spans: spans.filter(({ after }) => after === WORKING_TREE),
-    hunks,
+    earlierWork: {
+      paths: new Set(found.flatMap(({ dirtyBefore }) => dirtyBefore)),
+      linesIn: (path) => earlierLines.get(path) ?? (() => false),
+    },
     read: (path, side) =>
-      side === "before" && artifactTexts.has(path) ? Effect.succeed(artifactTexts.get(path)) : read(path, side),
-    exist: disk.areFiles,
-    covered: yield* Coverage.from(changed, (checkout, names) =>
-      Coverage.unlike(checkout, starts.has(checkout) ? starts.get(checkout) : "HEAD", names),
-    ),
-    earlier: () => Effect.succeed(earlier),
-    earlierLines: (path) => earlierLines.get(path) ?? (() => false),
+      side === "before" && artifactTexts.has(path)
+        ? Effect.succeed(artifactTexts.get(path))
+        : comparison.read(path, side),
+    exist: yield* Existence.inWorkingTree,
+    covered: yield* Coverage.from(changed, needNoEdit),
+    earlier: (_folders, since) => Effect.succeed(earlier[since]),
   }
 })

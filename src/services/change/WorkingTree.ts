@@ -2,10 +2,11 @@
 import * as Effect from "effect/Effect"
 import type { GitError } from "../git/Git.ts"
 import { Repository, WORKING_TREE } from "../git/Repository.ts"
-import { Disk } from "../system/Disk.ts"
+import type { Disk } from "../system/Disk.ts"
 import { type Change, pathsOf } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
+import * as Existence from "./Existence.ts"
 
 export const compare = Effect.fnUntraced(function* (
   checkout: string,
@@ -20,12 +21,11 @@ export const compare = Effect.fnUntraced(function* (
 export const change = Effect.fn("WorkingTree.change")(function* (
   checkout: string,
 ): Effect.fn.Return<Change, GitError, Coverage.Services> {
-  const disk = yield* Disk
   const comparison = yield* compare(checkout)
   return {
     source: "working tree",
     ...comparison,
-    exist: disk.areFiles,
+    exist: yield* Existence.inWorkingTree,
     covered: yield* Coverage.from(pathsOf(comparison), (holder, names) => Coverage.unlike(holder, "HEAD", names)),
     earlier: () => Effect.succeed([]),
   }

@@ -1,4 +1,6 @@
 /** How a checkout stood before the agent touched it: all that is needed to recognise other people's work later. */
+
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Location from "../../domain/artifact/Location.ts"
@@ -8,7 +10,8 @@ import type * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import { changedLines } from "../../domain/turn/Attribution.ts"
-import { textAt } from "../change/Comparison.ts"
+import type { ReadError } from "../change/Change.ts"
+import * as WorkingFiles from "../change/WorkingFiles.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import * as Graph from "../git/Graph.ts"
 import { Repository, WORKING_TREE } from "../git/Repository.ts"
@@ -21,6 +24,8 @@ const optionalText = Schema.optional(Schema.String)
 
 export const Baseline = Schema.Struct({
   head: optionalText,
+  /** In milliseconds. A commit that is older was not made by the turn. */
+  takenAt: Schema.optional(Schema.Number),
   /** Every commit that a ref or the reflog named, so whatever these reach is not the turn's work. */
   tips: Ids,
   stashes: Ids,
@@ -49,18 +54,21 @@ export interface Observation {
   readonly reflog: ReadonlyArray<Reflog.Entry>
   readonly stashes: ReadonlyArray<string>
   readonly beingApplied: ReadonlyArray<string>
+  /** The status lists no untracked or ignored file. */
+  readonly skipsUntracked: boolean
 }
 
 export const observe = Effect.fnUntraced(function* (
   checkout: string,
+  status: Porcelain.Status,
+  skipsUntracked: boolean,
 ): Effect.fn.Return<Observation, GitError | TooManyPaths, Git | Repository> {
   const repository = yield* Repository
-  const status = yield* repository.status(checkout)
   if (status.entries.length > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: status.entries.length })
   const refs = yield* Graph.refs(checkout)
   const stashes = refs.some(({ name }) => name === "refs/stash") ? yield* Graph.stashes(checkout) : []
   const reflog = yield* repository.reflog(checkout)
-  return { checkout, status, refs, reflog, stashes, beingApplied: yield* Graph.beingApplied(checkout) }
+  return { checkout, status, refs, reflog, stashes, beingApplied: yield* Graph.beingApplied(checkout), skipsUntracked }
 })
 
 export const moveName = ({ commit, seconds, action }: Reflog.Entry): string => `${commit} ${seconds} ${action}`
@@ -102,7 +110,11 @@ const fingerprints = Effect.fnUntraced(function* (files: ReadonlyArray<WorkingFi
   for (const { name, path, size } of files.toSorted((left, right) => left.size - right.size)) {
     allowance -= size
     if (allowance < 0 || size > MOST_BYTES_OF_A_FILE) break
-    const bytes = yield* Log.orElse("a changed file", undefined)(disk.readBytes(path, size))
+    const bytes = yield* Effect.catchTag(
+      disk.readBytes(path, size),
+      "DiskError",
+      Log.noting("a changed file", undefined),
+    )
     if (bytes !== undefined) found.set(name, fingerprintOf(bytes))
   }
   return found
@@ -124,7 +136,11 @@ const linesOfNewFiles = Effect.fnUntraced(function* (files: ReadonlyArray<Workin
   const found = new Map<string, ReadonlyArray<number>>()
   let allowance = MOST_LINES_OF_NEW_FILES
   for (const { name, path } of newest) {
-    const text = yield* textAt(disk, path)
+    const text = yield* Effect.catchTag(
+      WorkingFiles.linedTextAt(disk, path),
+      "DiskError",
+      Log.noting("a new file", undefined),
+    )
     if (text === undefined) continue
     const lines = changedLines([{ lines: linesOf(text).map((line) => `+${line}`) }])
     allowance -= lines.length
@@ -138,16 +154,14 @@ const linesOfNewFiles = Effect.fnUntraced(function* (files: ReadonlyArray<Workin
 export const take = Effect.fnUntraced(function* (
   { checkout, status: { head, entries, ignored }, refs, reflog, stashes, beingApplied }: Observation,
   inView: ReadonlyArray<string>,
-): Effect.fn.Return<Baseline, never, Disk | Repository> {
+): Effect.fn.Return<Baseline, ReadError, Disk | Repository> {
   const disk = yield* Disk
   const repository = yield* Repository
   const settled = entries.filter(({ isConflicted }) => !isConflicted)
   const tracked = settled.flatMap(({ name, headBlob }) => (headBlob === undefined ? [] : name))
   const patches = tracked.length === 0 ? [] : yield* repository.patches(checkout, head, WORKING_TREE, tracked)
-  const lines = new Map(
-    patches === undefined ? [] : tracked.map((name): [string, ReadonlyArray<number> | undefined] => [name, []]),
-  )
-  for (const { name, hunks } of patches ?? []) if (lines.has(name)) lines.set(name, hunks && changedLines(hunks))
+  const lines = new Map(tracked.map((name): [string, ReadonlyArray<number> | undefined] => [name, []]))
+  for (const { name, hunks } of patches) if (lines.has(name)) lines.set(name, hunks && changedLines(hunks))
   const files = yield* workingFiles(
     checkout,
     settled.map(({ name }) => name),
@@ -165,6 +179,7 @@ export const take = Effect.fnUntraced(function* (
   const lastMove = reflog.at(-1)
   return {
     head,
+    takenAt: yield* Clock.currentTimeMillis,
     tips: [
       ...new Set([
         ...(head ? [head] : []),
@@ -184,10 +199,7 @@ export const take = Effect.fnUntraced(function* (
       lines: lines.get(name),
     })),
     artifacts: yield* Effect.forEach(unstored, (name) =>
-      disk.readText(Key.toHost(checkout, name)).pipe(
-        Log.orElse("an artifact", ""),
-        Effect.map((text) => ({ name, text })),
-      ),
+      Effect.map(WorkingFiles.textAt(disk, Key.toHost(checkout, name)), (text = "") => ({ name, text })),
     ),
   }
 })

@@ -2,11 +2,13 @@
  * The conversation that one hook event belongs to: what it has seen and been told, kept under the user's state folder.
  * Every file is replaced whole or only appended to, so subagents need no lock. What cannot be read counts as not recorded.
  */
+
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Hash from "effect/Hash"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
 import type { Sender } from "../../domain/hook/HookEvent.ts"
@@ -30,11 +32,14 @@ const Turn = Schema.Struct({
   /** When the conversation began, as far as the host tells, and when we first heard from it. */
   conversationBegan: Schema.Number,
   firstSeen: Schema.Number,
+  /** When this turn began. */
+  began: Schema.optional(Schema.Number),
   /** When a turn with no prompt began. Its baselines are older, so the user may have edited in between. */
   unpromptedAt: Schema.optional(Schema.Number),
   isOff: Schema.Boolean,
   /** The value of `wjson.secondLook` in git's config when the turn began. */
   secondLook: Schema.optional(Schema.String),
+  hidesUntracked: Schema.optional(Schema.Boolean),
 })
 export type Turn = typeof Turn.Type
 
@@ -45,6 +50,10 @@ const Watch = Schema.Struct({
   turn: Schema.String,
   /** The commit on which the conversation began here, or null before the first commit. Absent until that is known. */
   start: Schema.optional(Schema.NullOr(Schema.String)),
+  /** The same for the turn. */
+  turnStart: Schema.optional(Schema.NullOr(Schema.String)),
+  /** Why this checkout's untracked files are not looked at, for the rest of the conversation. */
+  skipsUntracked: Schema.optional(Schema.Literals(["hidden", "too many"])),
   /** Shows which files still equal `start`. */
   survey: Schema.optional(Survey),
   /** The artifacts in view, with their stamps when the baseline was taken. */
@@ -67,14 +76,21 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const text = (name: string, from = folder): Effect.Effect<string | undefined> =>
     from === undefined
       ? Effect.undefined
-      : Log.orElse("the conversation's state", undefined)(orAbsent(disk.readText(Path.join(from, name))))
+      : Effect.catchTag(
+          orAbsent(disk.readText(Path.join(from, name))),
+          "DiskError",
+          Log.noting("the conversation's state", undefined),
+        )
   const read = <A>(name: string, schema: Schema.Codec<A>, from = folder): Effect.Effect<A | undefined> =>
     Effect.flatMap(text(name, from), (json) =>
       json === undefined
         ? Effect.undefined
-        : Effect.try((): unknown => JSON.parse(json)).pipe(
-            Effect.flatMap(SchemaParser.decodeUnknownEffect(schema)),
-            Effect.catch(() => Log.noting(name, undefined)({ message: "it is damaged" })),
+        : Result.try((): unknown => JSON.parse(json)).pipe(
+            Result.flatMap(SchemaParser.decodeUnknownResult(schema)),
+            Result.match({
+              onSuccess: Effect.succeed,
+              onFailure: () => Log.noting(name, undefined)({ message: "it is damaged" }),
+            }),
           ),
     )
   const inFolder = (
@@ -86,7 +102,10 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const list = (path: string | undefined): Effect.Effect<ReadonlyArray<string>> =>
     path === undefined
       ? Effect.succeed([])
-      : Effect.map(Log.orElse("a listing", [])(orAbsent(disk.list(path))), (names) => names ?? [])
+      : Effect.map(
+          Effect.catchTag(orAbsent(disk.list(path)), "DiskError", Log.noting("a listing", [])),
+          (names) => names ?? [],
+        )
   const watchesIn = Effect.fnUntraced(function* (from: string | undefined) {
     const names = (yield* list(from)).filter((name) => name.endsWith(".watch"))
     return (yield* Effect.forEach(names, (name) => read(name, Watch, from))).flatMap((watch) => watch ?? [])
@@ -111,7 +130,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
           disk.append(file, values.map((value) => `${digest(topic)} ${value}\n`).join("")),
         )
   const tryNote = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
-    Log.orElse("a note", undefined)(note(topic, values))
+    Effect.catchTag(note(topic, values), "DiskError", Log.noting("a note", undefined))
 
   /**
    * Appends our claim to an event, and looks whose came first. A project may have committed version 0.1.0, which keeps
@@ -128,7 +147,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
         yield* Effect.logDebug(`the ${first.slice(prefix.length)} install answers this event`)
       return first === prefix + speaker
     },
-    Log.orElse("claiming the event", true),
+    Effect.catchTag("DiskError", Log.noting("claiming the event", true)),
   )
 
   const listener = (who: string): Listener => ({
@@ -174,7 +193,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
       const now = yield* Clock.currentTimeMillis
       for (const [rank, { path, used }] of (yield* newestFirst).entries())
         if (rank >= MOST_CONVERSATIONS || now - used > KEPT_MILLIS) yield* disk.remove(path)
-    }).pipe(Log.orElse("pruning old conversations", undefined)),
+    }).pipe(Effect.catchTag("DiskError", Log.noting("pruning old conversations", undefined))),
   })
 })
 

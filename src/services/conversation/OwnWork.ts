@@ -7,13 +7,16 @@ import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Attribution from "../../domain/turn/Attribution.ts"
 import * as Work from "../../domain/turn/Work.ts"
-import { statusesOf, textAt } from "../change/Comparison.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { ReadError } from "../change/Change.ts"
+import { statusesOf } from "../change/Comparison.ts"
+import * as WorkingFiles from "../change/WorkingFiles.ts"
+import type { Git } from "../git/Git.ts"
 import * as Graph from "../git/Graph.ts"
 import { Repository, WORKING_TREE } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import { type Baseline, fingerprintOf, MOST_BYTES_OF_A_FILE, moveName, type Observation } from "./Baseline.ts"
+import { type Baseline, fingerprintOf, MOST_BYTES_OF_A_FILE, type Observation } from "./Baseline.ts"
+import * as NewCommits from "./NewCommits.ts"
 
 export interface OwnLine extends Work.LineOfWork {
   /** Every file that differs from the line's base. */
@@ -29,34 +32,13 @@ type Services = Disk | Git | Repository
 /** Looking through every branch is optional, and must leave time for the verdict in a repository with thousands. */
 const OTHER_BRANCHES_MILLIS = 1_500
 
-const isBranch = ({ name }: Graph.Ref): boolean => name.startsWith("refs/heads/")
 const idsOf = (things: ReadonlyArray<{ readonly id: string }>): ReadonlyArray<string> => things.map(({ id }) => id)
-
-/**
- * The commits that the turn made and has kept. The reflog says which new commits were made here. Where it is off or has
- * been expired, a new commit under HEAD was made here unless it could have come from a remote or another worktree.
- */
-const ownCommits = Effect.fnUntraced(function* (before: Baseline, { checkout, status, refs, reflog }: Observation) {
-  const known = new Set(before.tips)
-  const head = status.head === undefined ? [] : [status.head]
-  const from = [...head, ...idsOf(refs.filter(isBranch))].filter((id) => !known.has(id))
-  const fresh = yield* Graph.commits(checkout, { from, notFrom: before.tips })
-  const madeHere = new Set(reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit))
-  if (fresh.length > 0 && !reflog.some((entry) => moveName(entry) === before.lastMove)) {
-    const elsewhere = refs.filter(
-      ({ name, worktree }) => name.startsWith("refs/remotes/") || (worktree && worktree !== checkout),
-    )
-    const notFrom = [...before.tips, ...idsOf(elsewhere), "FETCH_HEAD"]
-    for (const id of idsOf(yield* Graph.commits(checkout, { from: head, notFrom }))) madeHere.add(id)
-  }
-  return fresh.filter(({ id }) => madeHere.has(id))
-})
 
 /** Other people's edits to these files that `base` lacks: those that the turn took in, the user's, and all the rest. */
 const foreignPatches = Effect.fnUntraced(function* (
   before: Baseline,
   now: Observation,
-  own: ReadonlyArray<Graph.GraphCommit>,
+  { own, arrived }: NewCommits.NewCommits,
   { base, tip = now.status.head }: Work.LineOfWork,
   names: ReadonlyArray<string>,
 ) {
@@ -65,8 +47,12 @@ const foreignPatches = Effect.fnUntraced(function* (
   const merged = own.flatMap(({ parents }) => parents.slice(1))
   const takenIn = yield* since([...merged, ...now.beingApplied.filter((id) => !before.beingApplied.includes(id))])
   const users = yield* since([before.head, ...before.stashes])
-  const everyones = [...before.tips, ...idsOf(now.refs.filter(({ name }) => name !== "refs/stash")), "FETCH_HEAD"]
-  const others = yield* Log.orElse("other branches", [])(since(everyones, OTHER_BRANCHES_MILLIS))
+  // Without these, more is taken for the agent's work, and nothing less.
+  const others = yield* Effect.catchTag(
+    since([...before.tips, ...arrived], OTHER_BRANCHES_MILLIS),
+    "GitError",
+    Log.noting("other branches", []),
+  )
 
   const madeHere = new Set([tip, ...idsOf(own), ...now.reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit)])
   const [wasThere, replayed] = [new Set(before.tips), new Set(own.map(({ origin }) => origin))]
@@ -91,10 +77,10 @@ const differences = Effect.fnUntraced(function* (
   const repository = yield* Repository
   const found = new Map<string, Attribution.Patch>()
   const patches = names.length === 0 ? [] : yield* repository.patches(checkout, base, tip ?? WORKING_TREE, names)
-  for (const { name, hunks, ...blobs } of patches ?? [])
+  for (const { name, hunks, ...blobs } of patches)
     found.set(name, { ...blobs, lines: hunks && Attribution.changedLines(hunks) })
   for (const name of names.filter((each) => !found.has(each) && tip === undefined && files.get(each) === "added")) {
-    const text = yield* textAt(disk, Key.toHost(checkout, name))
+    const text = yield* WorkingFiles.linedTextAt(disk, Key.toHost(checkout, name))
     if (text !== undefined) found.set(name, { lines: Attribution.changedLines(Diff.between("", text)) })
   }
   return found
@@ -110,7 +96,7 @@ const fingerprintIn = Effect.fnUntraced(
         : yield* repository.filesAt(checkout, tip, [name])
     return bytes && fingerprintOf(bytes)
   },
-  Log.orElse("a file's content", undefined),
+  Effect.catchTag(["DiskError", "GitError"], Log.noting("a file's content", undefined)),
 )
 
 /** The uncommitted lines of the files that the turn has taken away. They may have moved into any other file. */
@@ -122,10 +108,10 @@ const linesThatMayHaveMoved = ({ dirty }: Baseline, files: ReadonlyMap<string, S
 const ownFiles = Effect.fnUntraced(function* (
   before: Baseline,
   now: Observation,
-  own: ReadonlyArray<Graph.GraphCommit>,
+  commits: NewCommits.NewCommits,
   line: Work.LineOfWork,
   files: ReadonlyMap<string, Status>,
-): Effect.fn.Return<Pick<OwnLine, "own" | "earlierLines">, GitError, Services> {
+): Effect.fn.Return<Pick<OwnLine, "own" | "earlierLines">, ReadError, Services> {
   const repository = yield* Repository
   const { checkout, status } = now
   const dirty = new Map(before.dirty.map((file) => [file.name, file]))
@@ -145,9 +131,9 @@ const ownFiles = Effect.fnUntraced(function* (
   })
   if (names.length === 0) return { own: [], earlierLines: new Map() }
 
-  const foreign = yield* foreignPatches(before, now, own, line, names)
-  // A new file of the user's is theirs while its content is the same, as was checked above.
-  for (const { name, isNew, lines } of before.dirty) if (!isNew) MultiMap.add(foreign, name, { lines })
+  const foreign = yield* foreignPatches(before, now, commits, line, names)
+  // A new, binary or large file of the user's is theirs while its content is the same, as was checked above.
+  for (const { name, isNew, lines } of before.dirty) if (!isNew && lines) MultiMap.add(foreign, name, { lines })
   const changed = yield* differences(
     checkout,
     line,
@@ -167,11 +153,11 @@ const ownFiles = Effect.fnUntraced(function* (
 export const since = Effect.fnUntraced(function* (
   before: Baseline,
   now: Observation,
-): Effect.fn.Return<ReadonlyArray<OwnLine>, GitError, Services> {
+): Effect.fn.Return<ReadonlyArray<OwnLine>, ReadError, Services> {
   const repository = yield* Repository
-  const commits = yield* ownCommits(before, now)
+  const commits = yield* NewCommits.since(before, now)
   const lines: Array<OwnLine> = []
-  for (const line of Work.linesOf(now.status.head, commits)) {
+  for (const line of Work.linesOf(now.status.head, commits.own)) {
     const differing =
       line.tip === undefined
         ? (yield* repository.differenceFrom(now.checkout, line.base, now.status)).files

@@ -25,7 +25,7 @@ export const momentIn = Effect.fnUntraced(
     const repository = yield* Repository
     return (yield* disk.stat(yield* repository.indexFile(checkout)))?.changed
   },
-  Log.orElse("the time of git's index", undefined),
+  Effect.catchTag("GitError", Log.noting("the time of git's index", undefined)),
 )
 
 export const survey = (moment: number | undefined, { entries, ignored }: Porcelain.Status): Survey | undefined => {

@@ -1,12 +1,17 @@
 /** A branch, judged by the rules at the tip of its base, so that it cannot switch off its own gate. */
+
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Weakening from "../../domain/artifact/Weakening.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
+import * as Trailers from "../../domain/rules/Trailers.ts"
 import * as Text from "../../domain/Text.ts"
+import type { Verdict } from "../../domain/verdict/Verdict.ts"
 import * as Branch from "../change/Branch.ts"
 import { pathsOf } from "../change/Change.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
+import * as Past from "../git/Past.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Pinning from "../rules/Pinning.ts"
 import * as Removals from "../rules/Removals.ts"
@@ -62,18 +67,36 @@ const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, c
   }
 })
 
+const TRAILER_OFFER = `To excuse a partner for this branch alone, end one of its commit messages with ${Trailers.FORM}`
+
+/** A mistyped partner would otherwise leave its author wondering why the change is still refused. */
+const unusedTrailers = (waivers: ReadonlyArray<Waiver>, { findings }: Verdict): ReadonlyArray<string> => {
+  const used = findings.flatMap((finding) => finding.waivers)
+  return waivers
+    .filter(({ commit, reason }) => !used.some((each) => each.commit === commit && each.reason === reason))
+    .map(
+      ({ commit, partner }) =>
+        `Nothing asks for ${Text.fileName(partner)}, which a trailer of commit ${commit} waives. A partner is named from the top of the checkout.`,
+    )
+}
+
 export const against = Effect.fn("BranchSubject.against")(function* (checkout: string, ref: string) {
   const branch = yield* Branch.against(checkout, ref)
   const reviews = yield* Effect.forEach(yield* artifactsOf(branch), (file) => review(branch, file))
+  const { waivers, problems } = Trailers.inMessages(yield* Past.messages(checkout, branch.base, branch.head))
+  const byTrailers = { file: Key.toHost(checkout, Location.CANONICAL), weakened: [], waivers, dismissals: [] }
   return {
-    change: branch.change,
+    change: { ...branch.change, trailers: { checkout, waivers } },
     review: {
       pinned: new Map(reviews.map(({ file, pinned }) => [file, pinned])),
-      changes: reviews.map(({ changes }) => changes),
+      changes: [...reviews.map(({ changes }) => changes), byTrailers],
     },
-    remarks: (verdict, _refused, base) =>
+    remarks: (verdict, refused, base) =>
       Effect.map(surprising(Effect.map(WorkingTree.compare(checkout), pathsOf), verdict), (uncommitted) => [
         ...reviews.flatMap(({ remarks }) => remarks),
+        ...problems,
+        ...unusedTrailers(waivers, verdict),
+        ...(refused.some(({ gaps, leftovers }) => gaps.length + leftovers.length > 0) ? [TRAILER_OFFER] : []),
         ...naming("Not committed, so not counted", uncommitted, base),
       ]),
   } satisfies Subject

@@ -32,7 +32,7 @@ export const nearest = Effect.fnUntraced(function* (
   const { checkout } = (yield* rulebook.resolve(path)).place
   if (checkout === undefined) return undefined
   const listing = repository.files(checkout)
-  const names = yield* Log.orElse("the names near a path", [])(listing)
+  const names = yield* Effect.catchTag(listing, "GitError", Log.noting("the names near a path", []))
   const name = Nearest.among(kind === "file" ? names : foldersOf(names), Key.relativeTo(checkout, path))
   return name && Key.toHost(checkout, name)
 })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Runnable from "../../domain/verdict/Runnable.ts"
-import { type Action, severity, type Verdict } from "../../domain/verdict/Verdict.ts"
+import { type Action, severity, type Unchecked, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type * as Wording from "../../domain/verdict/Wording.ts"
 import { type Change, pathsOf } from "../change/Change.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
@@ -41,6 +41,8 @@ export interface Judgement {
   readonly change: Change
   readonly verdict: Verdict
   readonly isRefused: boolean
+  /** It is not refused, but something that could not be checked might have refused it. */
+  readonly isUndecided: boolean
   readonly view: Wording.Viewpoint
   readonly workspaceVersion: string | null
   /** What a branch did to the rules, for whoever reviews it. */
@@ -84,22 +86,23 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
   const rulebook = yield* Rulebook
   const { cwd, env } = yield* Settings
   const assessed = yield* assessor.assess(change)
-  const verdict = request.verifies ? yield* assessor.verified(assessed) : assessed
-  const { findings, uncovered } = verdict
+  const { findings, uncovered, ...rest } = request.verifies ? yield* assessor.verified(assessed) : assessed
   // A branch's rules come from git, where nothing is hidden.
   const { checkout, folder } = rulebook.start
   const hidden = review ? undefined : yield* Hidden.over(checkout, [folder, ...pathsOf(change)])
+  const lost: ReadonlyArray<Unchecked> = hidden ? [{ message: hidden.message, atWorst: "deny" }] : []
+  const verdict: Verdict = { ...rest, findings, uncovered, unchecked: [...lost, ...rest.unchecked] }
   if (findings.length === 0) yield* Effect.mapError(requireSomeRules(change, verdict), (error) => hidden ?? error)
 
   const rules = findings[0]?.rules ?? (yield* rulebook.rulesAt(rulebook.start))
   const isInCi = /^(true|1)$/i.test(env.CI ?? env.TF_BUILD ?? "")
   const view = yield* request.isPublished || isInCi ? Viewpoint.remote : Viewpoint.from(cwd)
-  const refused = findings.filter(({ action }) => severity(action) >= severity(request.failsAt))
+  const fails = (action: Action): boolean => severity(action) >= severity(request.failsAt)
+  const refused = findings.filter(({ action }) => fails(action))
   const judged = new Set(pathsOf(change))
   const outside = change.source === "paths" ? [] : request.paths.filter((path) => !judged.has(path))
   const notes = [
     ...(yield* remarks(verdict, refused, view.base)),
-    ...(hidden ? [hidden.message] : []),
     ...naming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
     ...naming("Not judged, since no artifact covers them", uncovered, view.base),
     ...(rules && findings.length === 0
@@ -110,6 +113,7 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
     change,
     verdict,
     isRefused: refused.length > 0,
+    isUndecided: refused.length === 0 && verdict.unchecked.some(({ atWorst }) => fails(atWorst)),
     view,
     workspaceVersion: rules?.workspace.version ?? null,
     ruleChanges: (review?.changes ?? []).filter(

@@ -1,4 +1,5 @@
 /** Artifacts that the repository has, but a sparse checkout leaves off the disk. Their rules cannot apply. */
+
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -6,6 +7,7 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
+import type { GitError } from "../git/Git.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -21,7 +23,7 @@ export class ArtifactHidden extends Data.TaggedError("ArtifactHidden")<{ readonl
 export const over = Effect.fnUntraced(function* (
   checkout: string | undefined,
   paths: ReadonlyArray<string>,
-): Effect.fn.Return<ArtifactHidden | undefined, never, Disk | Repository> {
+): Effect.fn.Return<ArtifactHidden | undefined, GitError, Disk | Repository> {
   if (checkout === undefined) return undefined
   const disk = yield* Disk
   for (const artifact of yield* Sparse.leftOut(checkout, ...Location.PATHSPECS)) {

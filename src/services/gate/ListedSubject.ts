@@ -13,8 +13,18 @@ import { missingPaths, naming, type Subject } from "./Subject.ts"
 /** The same change, as one part of the staged work. */
 const partOf = (staged: Change, listed: Change): Change => ({
   ...listed,
-  covered: (paths) =>
-    Effect.zipWith(listed.covered(paths), staged.covered(paths), (some, others) => new Set([...some, ...others])),
+  covered: Effect.fnUntraced(function* (paths, since) {
+    const changed = new Set(pathsOf(staged))
+    const isSubstantial = (path: string) => Effect.map(staged.isCosmetic(path), (isCosmetic) => !isCosmetic)
+    return new Set([
+      ...(yield* Effect.filter(
+        paths.filter((path) => changed.has(path)),
+        isSubstantial,
+      )),
+      ...(yield* listed.covered(paths, since)),
+      ...(yield* staged.covered(paths, since)),
+    ])
+  }),
   earlier: staged.earlier,
 })
 
@@ -39,7 +49,8 @@ export const of = Effect.fn("ListedSubject.of")(function* (paths: ReadonlyArray<
       : Amending.amendedFiles(checkout).pipe(
           Effect.flatMap((amended) => Staged.change(checkout, amended)),
           Effect.map((change) => (overlap(change, listed) ? change : undefined)),
-          Log.orElse("the staged files", undefined),
+          // Without the staged files, more partners are missing and none fewer.
+          Effect.catchTag(["AmendedUnknown", "GitError"], Log.noting("the staged files", undefined)),
         ),
   )
   const commit = env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1" ? yield* staged : undefined

@@ -43,7 +43,11 @@ const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Cha
     files.map((file) => Key.relativeTo(checkout, file)),
   )
   const working = yield* Effect.forEach(files, (file) =>
-    Log.orElse("an artifact's working copy", undefined)(disk.readBytes(file, Limits.artifactBytes)),
+    Effect.catchTag(
+      disk.readBytes(file, Limits.artifactBytes),
+      "DiskError",
+      Log.noting("an artifact's working copy", undefined),
+    ),
   )
   return files.filter((_, index) => comparable(staged[index]) !== comparable(working[index]))
 })
@@ -51,7 +55,7 @@ const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Cha
 export const of = Effect.fn("StagedSubject.of")(function* (checkout: string) {
   const change = yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout))
   yield* requireSoundArtifacts(checkout, change)
-  const counted = new Set(yield* change.earlier())
+  const counted = new Set(yield* change.earlier([checkout], "conversation"))
   const unstaged = Effect.map(WorkingTree.compare(checkout), (working) =>
     pathsOf(working).filter((path) => !counted.has(path) && !Location.isPossibleName(path)),
   )

@@ -12,7 +12,12 @@ import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
 
-export type GitFailure = Subprocess.Ending | { readonly _tag: "NotARepository" } | { readonly _tag: "SomeoneElses" }
+export type GitFailure =
+  | Subprocess.Ending
+  | { readonly _tag: "NotARepository" }
+  /** The folder belongs to a bare repository, as the top of a `.bare` layout does. */
+  | { readonly _tag: "NoWorkTree" }
+  | { readonly _tag: "SomeoneElses" }
 
 export class GitError extends Data.TaggedError("GitError")<{
   readonly subcommand: string
@@ -30,6 +35,8 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
       return `git could not be started (${Text.excerpt(String(reason.cause))}). Check that it is installed and on PATH.`
     case "NotARepository":
       return `${Text.fileName(cwd)} is not in a git repository. Run this inside one, or run git init.`
+    case "NoWorkTree":
+      return `${Text.fileName(cwd)} belongs to a bare repository, which has no files. Run this inside one of its worktrees.`
     case "SomeoneElses":
       return `git refuses to read ${Text.fileName(cwd)}, since another user owns the repository. If you trust it, add it to safe.directory in your global git config.`
     case "TimedOut":
@@ -45,6 +52,7 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
 const reasonFor = (ending: Subprocess.Ending): GitFailure => {
   if (ending._tag !== "Exited") return ending
   if (/not a git repository|invalid gitfile/i.test(ending.stderr)) return { _tag: "NotARepository" }
+  if (/must be run in a work tree/.test(ending.stderr)) return { _tag: "NoWorkTree" }
   return /dubious ownership|unsafe repository/.test(ending.stderr) ? { _tag: "SomeoneElses" } : ending
 }
 
@@ -66,7 +74,8 @@ export const Deadline: Context.Reference<number> = Context.Reference("workspacej
 type Config = ReadonlyArray<readonly [string, string]>
 
 const ALWAYS: Config = [
-  ["core.fsmonitor", "false"],
+  // Git before 2.36 would take "false" for the name of a program, and run it.
+  ["core.fsmonitor", ""],
   ["core.hooksPath", "/dev/null"],
   // A new mode alone is no change.
   ["core.fileMode", "false"],
@@ -212,6 +221,21 @@ export class Git extends Context.Service<
     Layer.effect(Git, make(runner))
 }
 
-/** For questions that git answers "no" to by exiting non-zero. A git that is missing or stuck still fails. */
+/** What git says of a revision, or of a path in one, that does not exist. */
+const NO_SUCH_THING =
+  /unknown revision|bad (revision|object|default revision)|invalid (symmetric difference|revision range|object name)|not a valid (object|commit) name|does not have any commits|does not exist in|but not in|log for .* (is empty|only has)/i
+
+/**
+ * For questions that git answers "no" to, by exiting 1 or by saying that a revision does not exist. Any other failure
+ * stays one, since taking it for "no" could let a change pass unjudged.
+ */
 export const orNo = <A>(asked: Effect.Effect<A, GitError>): Effect.Effect<A | undefined, GitError> =>
-  Effect.catch(asked, (error) => (error.reason._tag === "Exited" ? Effect.succeed(undefined) : Effect.fail(error)))
+  Effect.catchIf(
+    asked,
+    ({ reason }) => reason._tag === "Exited" && (reason.code === 1 || NO_SUCH_THING.test(reason.stderr)),
+    () => Effect.undefined,
+  )
+
+/** Whether git failed only because the folder has no checkout, so that there is nothing to judge. */
+export const lacksCheckout = ({ reason }: GitError): boolean =>
+  reason._tag === "NotARepository" || reason._tag === "NoWorkTree"

@@ -1,9 +1,11 @@
 /** Read-only questions about a checkout's refs and the commits that they reach. */
+
 import * as Effect from "effect/Effect"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
+import * as Reflog from "../../domain/git/Reflog.ts"
 import { Git, type GitError, orNo } from "./Git.ts"
-import { MOST_PATCH_BYTES, pathspecs } from "./Repository.ts"
+import { pathspecs } from "./Repository.ts"
 
 export interface Ref {
   readonly name: string
@@ -17,6 +19,8 @@ export interface GraphCommit {
   readonly parents: ReadonlyArray<string>
   /** Author, time and subject, which a rebase or a cherry-pick keeps. */
   readonly origin: string
+  /** When it was committed, in seconds. */
+  readonly committed: number
 }
 
 /** The commits that `from` reaches and `notFrom` does not. Ids that name nothing are skipped. */
@@ -27,14 +31,14 @@ export interface Range {
 
 type Answer<A> = Effect.Effect<ReadonlyArray<A>, GitError, Git>
 
-const LOG = ["log", "--ignore-missing", "--stdin", "--no-notes", "--format=%x00%H%x09%P%x09%at %ae %s"]
+const LOG = ["log", "--ignore-missing", "--stdin", "--no-notes", "--format=%x00%H%x09%P%x09%ct%x09%at %ae %s"]
 const MOST_COMMITS_WITH_PATCHES = 300
 
 const asInput = ({ from, notFrom }: Range): string => [...from, ...notFrom.map((id) => `^${id}`), ""].join("\n")
 
 const commitIn = (record: string): GraphCommit => {
-  const [id = "", parents = "", origin = ""] = (record.split("\n", 1)[0] ?? "").split("\t")
-  return { id, parents: parents.split(" ").filter(Boolean), origin }
+  const [id = "", parents = "", seconds, origin = ""] = (record.split("\n", 1)[0] ?? "").split("\t")
+  return { id, parents: parents.split(" ").filter(Boolean), origin, committed: Number(seconds) }
 }
 
 export const refs = (checkout: string): Answer<Ref> =>
@@ -53,6 +57,14 @@ export const stashes = (checkout: string): Answer<string> =>
   Git.use((git) => orNo(git.run(checkout, ["log", "-g", "-z", "-100", "--format=%H", "refs/stash", "--"]))).pipe(
     Effect.map((output) => Porcelain.fields(output ?? "")),
   )
+
+/** The newest entries in the reflogs of these refs. A ref that keeps no reflog has none. */
+export const reflogsOf = (checkout: string, names: ReadonlyArray<string>): Answer<Reflog.Entry> =>
+  names.length === 0
+    ? Effect.succeed([])
+    : Git.use((git) =>
+        git.run(checkout, [...Reflog.LISTING, "--ignore-missing", "--stdin", "--"], { input: `${names.join("\n")}\n` }),
+      ).pipe(Effect.map(Reflog.parse))
 
 /** The commits that a merge, rebase or cherry-pick is in the middle of applying. With reftable these are not files. */
 export const beingApplied = (checkout: string): Answer<string> =>
@@ -81,7 +93,6 @@ export const patches = (
   return Git.use((git) =>
     git.run(checkout, [...LOG, ...options, ...pathspecs(names)], {
       input: asInput(range),
-      bytes: MOST_PATCH_BYTES,
       millis,
     }),
   ).pipe(

@@ -1,18 +1,27 @@
 /** Read-only questions about the commits under HEAD. */
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
-import { Git, type GitError } from "./Git.ts"
+import { Git, type GitError, lacksCheckout, orNo } from "./Git.ts"
 import { pathspecs, Repository } from "./Repository.ts"
 
 /** Whether any commit has had this file, named from `folder`. A folder with no repository or no commit has had none. */
 export const hasHad = (folder: string, name: string): Effect.Effect<boolean, GitError, Repository> =>
-  Repository.use((repository) => repository.names(folder, ["log", "-1", "--format=%H", ...pathspecs([name])])).pipe(
-    Effect.map((commits) => commits.length > 0),
-    Effect.catchIf(
-      ({ reason }) => reason._tag === "Exited" || reason._tag === "NotARepository",
-      () => Effect.succeed(false),
-    ),
+  Repository.use((repository) =>
+    orNo(repository.names(folder, ["log", "-1", "--format=%H", ...pathspecs([name])])),
+  ).pipe(
+    Effect.map((commits = []) => commits.length > 0),
+    Effect.catchIf(lacksCheckout, () => Effect.succeed(false)),
   )
+
+/** The id and the whole message of each commit that `head` reaches and `base` does not, newest first. */
+export const messages = Effect.fnUntraced(function* (checkout: string, base: string, head: string) {
+  const repository = yield* Repository
+  const records = yield* repository.names(checkout, ["log", "--no-notes", "--format=%H%n%B", head, `^${base}`, "--"])
+  return records.map((record) => {
+    const end = record.indexOf("\n")
+    return { commit: record.slice(0, end), message: record.slice(end + 1) }
+  })
+})
 
 export interface Commit {
   readonly id: string

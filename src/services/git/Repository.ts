@@ -32,20 +32,14 @@ export interface Difference {
 const MOST_PATHSPECS = 100
 /** A commit's files never change, so a resident server keeps this many bytes of them. */
 const MOST_KEPT_BYTES = 4 * 1024 * 1024
-export const MOST_PATCH_BYTES = 8 * 1024 * 1024
 
 export const pathspecs = (only: ReadonlyArray<string> | undefined): ReadonlyArray<string> =>
   only === undefined || only.length > MOST_PATHSPECS ? ["--"] : ["--", ...only.map((name) => `:(literal)${name}`)]
 
-const STATUS = [
-  "status",
-  "--porcelain=v2",
-  "-z",
-  "--branch",
-  "--no-ahead-behind",
-  "--no-renames",
-  "--untracked-files=all",
-]
+const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"]
+
+/** Git cannot say whether it ignores a path that lies behind a link or inside a submodule. */
+const UNASKABLE_PATH = /beyond a symbolic link|is in submodule/
 
 const make = Effect.gen(function* () {
   const git = yield* Git
@@ -97,12 +91,15 @@ const make = Effect.gen(function* () {
     return Porcelain.batch(output)
   })
 
-  const status = (checkout: string, only?: ReadonlyArray<string>): Effect.Effect<Porcelain.Status, GitError> =>
-    git
-      .run(checkout, [...STATUS, "--ignored=matching", "--ignore-submodules=dirty", ...pathspecs(only)], {
-        readsFiles: true,
-      })
-      .pipe(Effect.map(Porcelain.status))
+  const statusWith = (
+    checkout: string,
+    options: ReadonlyArray<string>,
+    millis?: number,
+  ): Effect.Effect<Porcelain.Status, GitError> =>
+    Effect.map(
+      git.run(checkout, [...STATUS, "--ignore-submodules=dirty", ...options], { readsFiles: true, millis }),
+      Porcelain.status,
+    )
 
   const differenceFrom: Repository["Service"]["differenceFrom"] = Effect.fnUntraced(function* (
     checkout,
@@ -122,16 +119,13 @@ const make = Effect.gen(function* () {
     return { files, ignored: new Set(ignored) }
   })
 
-  const patches: Repository["Service"]["patches"] = Effect.fnUntraced(
-    function* (checkout, from, to, only) {
-      const before = yield* treeOf(checkout, from)
-      const isCommit = to !== INDEX && to !== WORKING_TREE
-      const sides = isCommit ? ["diff-tree", before, to] : ["diff-index", ...(to === INDEX ? ["--cached"] : []), before]
-      const options = { readsFiles: to === WORKING_TREE, bytes: MOST_PATCH_BYTES }
-      return Patches.parse(yield* git.run(checkout, [...sides, ...Patches.OPTIONS, ...pathspecs(only)], options))
-    },
-    Log.orElse("a diff", undefined),
-  )
+  const patches: Repository["Service"]["patches"] = Effect.fnUntraced(function* (checkout, from, to, only) {
+    const before = yield* treeOf(checkout, from)
+    const isCommit = to !== INDEX && to !== WORKING_TREE
+    const sides = isCommit ? ["diff-tree", before, to] : ["diff-index", ...(to === INDEX ? ["--cached"] : []), before]
+    const options = { readsFiles: to === WORKING_TREE }
+    return Patches.parse(yield* git.run(checkout, [...sides, ...Patches.OPTIONS, ...pathspecs(only)], options))
+  })
 
   const withAttribute = (checkout: string, names: ReadonlyArray<string>, attributes: ReadonlyArray<string>) =>
     Effect.map(
@@ -157,7 +151,9 @@ const make = Effect.gen(function* () {
   return Repository.of({
     merelyTouched,
     indexFile: (checkout) => line(checkout, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
-    status,
+    status: (checkout, only, millis) =>
+      statusWith(checkout, ["--untracked-files=all", "--ignored=matching", ...pathspecs(only)], millis),
+    trackedStatus: (checkout) => statusWith(checkout, ["--untracked-files=no"]),
     differenceFrom,
     between,
     patches,
@@ -168,23 +164,35 @@ const make = Effect.gen(function* () {
     ignoredAmong: (checkout, names) =>
       orNo(
         git.run(checkout, ["check-ignore", "-z", "--stdin"], { input: names.map((name) => `./${name}\0`).join("") }),
-      ).pipe(Effect.map((output) => Porcelain.fields(output ?? "").map((name) => name.slice("./".length)))),
+      ).pipe(
+        Effect.map((output) => Porcelain.fields(output ?? "").map((name) => name.slice("./".length))),
+        Effect.catchIf(
+          ({ reason }) => reason._tag === "Exited" && UNASKABLE_PATH.test(reason.stderr),
+          Log.noting("which paths git ignores", []),
+        ),
+      ),
     convertedAmong: (checkout, names) => withAttribute(checkout, names, CONVERSIONS),
     names,
     files: (folder, ...only) =>
       names(folder, ["ls-files", "--cached", "--others", "--exclude-standard", "--", ...only]),
+    filesWith: (checkout, text) =>
+      Effect.map(
+        orNo(names(checkout, ["grep", "--files-with-matches", "--untracked", "-I", "--fixed-strings", "-e", text])),
+        (found = []) => found,
+      ),
     tree: (checkout, commit) => names(checkout, ["ls-tree", "-r", "--name-only", commit]),
     artifacts: (checkout) => names(checkout, ["ls-files", "--", ...Location.PATHSPECS]),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
-    reflog: (checkout) => Effect.map(orNo(git.run(checkout, Reflog.ARGUMENTS)), (output) => Reflog.parse(output ?? "")),
+    reflog: (checkout) =>
+      Effect.map(orNo(git.run(checkout, [...Reflog.LISTING, "HEAD", "--"])), (output) => Reflog.parse(output ?? "")),
     freshness: (checkout, basis) =>
       orNo(line(checkout, ["rev-list", "--left-right", "--count", `${basis}...HEAD`, "--"])).pipe(
         Effect.map((counts): Freshness => {
           const [ahead, behind] = counts?.split("\t") ?? []
           return ahead === "0" ? { _tag: "Behind", commits: Number(behind) } : { _tag: "Unrelated" }
         }),
-        Log.orElse("the age of mined evidence", { _tag: "Unknown" }),
+        Effect.catchTag("GitError", Log.noting("the age of mined evidence", { _tag: "Unknown" })),
       ),
   })
 })
@@ -193,7 +201,13 @@ export class Repository extends Context.Service<
   Repository,
   {
     /** `only` is a hint: the answer may cover more. */
-    readonly status: (checkout: string, only?: ReadonlyArray<string>) => Effect.Effect<Porcelain.Status, GitError>
+    readonly status: (
+      checkout: string,
+      only?: ReadonlyArray<string>,
+      millis?: number,
+    ) => Effect.Effect<Porcelain.Status, GitError>
+    /** The same without untracked and ignored files, so git does not search any folder for them. */
+    readonly trackedStatus: (checkout: string) => Effect.Effect<Porcelain.Status, GitError>
     /** What differs between a commit and the working tree that `status` describes, untracked files included. */
     readonly differenceFrom: (
       checkout: string,
@@ -206,13 +220,13 @@ export class Repository extends Context.Service<
       from: Commit,
       to: Commit,
     ) => Effect.Effect<ReadonlyMap<string, Porcelain.BlobChange>, GitError>
-    /** `to` is a commit, INDEX or WORKING_TREE. Undefined if they are too large, or a blob is missing from this clone. */
+    /** `to` is a commit, INDEX or WORKING_TREE. */
     readonly patches: (
       checkout: string,
       from: Commit,
       to: string,
       only: ReadonlyArray<string>,
-    ) => Effect.Effect<ReadonlyArray<Patches.FilePatch> | undefined>
+    ) => Effect.Effect<ReadonlyArray<Patches.FilePatch>, GitError>
     /** The bytes of each named file in a commit or in INDEX, where it has one. */
     readonly filesAt: (
       checkout: string,
@@ -243,6 +257,8 @@ export class Repository extends Context.Service<
     readonly names: (checkout: string, args: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** The files under a folder that git tracks or would add, perhaps only those that match some pathspecs. */
     readonly files: (folder: string, ...only: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitError>
+    /** The working tree's text files that hold this text, whether git tracks them yet or not. */
+    readonly filesWith: (checkout: string, text: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** Every file of a commit. */
     readonly tree: (checkout: string, commit: string) => Effect.Effect<ReadonlyArray<string>, GitError>
     /** The tracked artifacts, at any depth. */

@@ -56,14 +56,17 @@ const findOnDisk = Effect.fnUntraced(function* (checkout: string, names: Readonl
   return [...found, ...(yield* findObjects(checkout, absent))]
 })
 
-/** `side` is a commit, INDEX or WORKING_TREE. */
+/** `side` is a commit, INDEX or WORKING_TREE. Only the working tree has untracked files. */
 export const open = Effect.fnUntraced(function* (
   checkout: string,
   side: string,
+  { skipsUntracked = false }: { readonly skipsUntracked?: boolean | undefined } = {},
 ): Effect.fn.Return<Tree, GitError, Repository> {
   const repository = yield* Repository
-  if (side === WORKING_TREE)
-    return { names: [...new Set(yield* repository.files(checkout))], find: (names) => findOnDisk(checkout, names) }
+  if (side === WORKING_TREE) {
+    const listed = yield* skipsUntracked ? repository.names(checkout, ["ls-files"]) : repository.files(checkout)
+    return { names: [...new Set(listed)], find: (names) => findOnDisk(checkout, names) }
+  }
 
   const records = yield* repository.names(checkout, side === INDEX ? ["ls-files", "--stage"] : ["ls-tree", "-r", side])
   const blobs = new Map<string, string | undefined>()

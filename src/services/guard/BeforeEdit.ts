@@ -18,7 +18,7 @@ import { placesOf } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import { watchNewCheckouts } from "./BeginTurn.ts"
+import { BASELINE_FAILURES, watchNewCheckouts } from "./BeginTurn.ts"
 import * as HandEdits from "./HandEdits.ts"
 import * as JudgeEdit from "./JudgeEdit.ts"
 import * as Record from "./Record.ts"
@@ -107,23 +107,20 @@ export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
 
   // This comes after the decision, and cannot use up its time. It follows a deny too, since the shell may come next.
   const places = yield* placesOf(pathsOf(verdict.change))
-  yield* Effect.provideService(
-    watchNewCheckouts(places.values(), turn, watches),
-    Deadline,
-    began + BASELINES_WITHIN_MILLIS,
+  yield* watchNewCheckouts(places.values(), turn, watches).pipe(
+    Effect.provideService(Deadline, began + BASELINES_WITHIN_MILLIS),
+    // The end of the turn reports a checkout that has no baseline.
+    Effect.catchTag(BASELINE_FAILURES, Log.noting("a baseline of another checkout", undefined)),
   )
   if (reply._tag === "Deny") return reply
 
   const note = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
-    Log.orElse(
-      "a note",
-      undefined,
-    )(
-      conversation.note(
+    conversation
+      .note(
         topic,
         values.map((value) => encodeURIComponent(Buffer.from(value).toString())),
-      ),
-    )
+      )
+      .pipe(Effect.catchTag("DiskError", Log.noting("a note", undefined)))
   if (event.landsLater) yield* note(JudgeEdit.letThroughIn(turn), pathsOf(verdict.change))
   if (!event.defersAdvice || reply._tag !== "Advice") return reply
   yield* note(DEFERRED, [reply.text])

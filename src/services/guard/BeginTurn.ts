@@ -10,12 +10,14 @@ import * as LookSetting from "../../domain/look/Setting.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
+import * as Untracked from "../conversation/Untracked.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Upkeep from "../mining/Upkeep.ts"
 import * as Problems from "../rules/Problems.ts"
 import type { Place } from "../rules/RootLocator.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
+import { BROKEN } from "../rules/WorkspaceLoader.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { sessionConfig, silence } from "./Silence.ts"
@@ -30,18 +32,20 @@ const guardedFolders = Effect.fnUntraced(function* (place: Place) {
   const { checkout } = place
   if (place.candidates.length > 0 || (yield* rulesAt(place)) !== undefined) return [place.folder]
   if (checkout === undefined) return []
-  const names = yield* Log.orElse("artifacts below", [])(repository.artifacts(checkout))
+  // A package that is missed here is still watched from its first edit.
+  const names = yield* Effect.catchTag(repository.artifacts(checkout), "GitError", Log.noting("artifacts below", []))
   return names.slice(0, MOST_PACKAGES).map((name) => Location.rootOf(Key.toHost(checkout, name)))
 })
 
-/** Starts mining and indexing in the background, if either is behind HEAD. */
+/** Starts mining and indexing in the background, if either is behind HEAD. Gives a sentence if the cache is unusable. */
 const keepUp = Effect.fnUntraced(
   function* (folder: string) {
     const { place, rulesAt } = yield* Rulebook
     const rules = yield* rulesAt(yield* place(folder))
-    if (rules !== undefined) yield* Upkeep.request(rules)
+    return rules && (yield* Upkeep.request(rules))
   },
-  Log.orElse("keeping the index up to date", undefined),
+  // A broken artifact, or a git that fails, is reported when a change is judged.
+  Effect.catchTag([...BROKEN, "GitError"], Log.noting("keeping the index up to date", undefined)),
 )
 
 /** The conversation that a fork came from, if the host keeps that where we can read it. */
@@ -50,7 +54,7 @@ const parentOf = Effect.fnUntraced(
     const disk = yield* Disk
     return parent?.nameIn(yield* disk.readText(parent.file))
   },
-  Log.orElse("the fork's parent", undefined),
+  Effect.catchTag("DiskError", Log.noting("the fork's parent", undefined)),
 )
 
 /** A sentence about rules that cannot be read or that name no file. They would otherwise just never fire. */
@@ -70,9 +74,15 @@ const unusableRules = Effect.gen(function* () {
 })
 
 /** Tells the user, once each, of the rules and settings that have no effect. */
-const noticeOfProblems = Effect.fnUntraced(function* ({ secondLook }: Turn) {
-  const { user } = yield* Conversation
-  const problems = [yield* unusableRules, LookSetting.problemWith(secondLook)]
+const noticeOfProblems = Effect.fnUntraced(function* ({ secondLook }: Turn, known: ReadonlyArray<string | undefined>) {
+  const { user, watches } = yield* Conversation
+  const crowded = (yield* watches).filter(({ skipsUntracked }) => skipsUntracked === "too many")
+  const problems = [
+    ...new Set(known),
+    yield* unusableRules,
+    LookSetting.problemWith(secondLook),
+    ...crowded.map(({ checkout }) => Untracked.notice(checkout)),
+  ]
   const hasHeard = yield* user.hasHeard
   const unheard = problems.flatMap((problem) => (problem === undefined || hasHeard(problem) ? [] : problem))
   if (unheard.length === 0) return Reply.silence
@@ -97,31 +107,34 @@ const start = Effect.fnUntraced(function* (
   if (folders.length === 0 && !mayWantALook(config)) return undefined
   const turn = yield* Turns.begin(previous, stage, config)
   if (turn.isOff) return undefined
-  yield* Effect.forEach(folders, keepUp)
   for (const { folder } of Arr.dedupeWith([rulebook.start, ...places], (a, b) => a.checkout === b.checkout))
-    yield* Log.timed("the baseline")(Turns.watch(turn, folder))
-  return turn
+    yield* Log.timed("the baseline")(Turns.watch(turn, folder, "at the start"))
+  return { turn, cacheProblems: yield* Effect.forEach(folders, keepUp) }
 })
 
 /** Takes a baseline of each guarded checkout that the turn reaches for the first time, such as a worktree or a submodule. */
-export const watchNewCheckouts = Effect.fnUntraced(
-  function* (places: Iterable<Place>, running: Turn | undefined, watches: ReadonlyArray<Watch>) {
-    const { sender } = yield* Conversation
-    const rulebook = yield* Rulebook
-    if (sender.session === undefined || running?.isOff) return
-    const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
-    let turn = running
-    for (const place of places) {
-      const { checkout, folder } = place
-      if (checkout === undefined || watched.has(checkout)) continue
-      if ((yield* rulebook.rulesAt(place)) === undefined && !mayWantALook(turn ?? {})) continue
-      watched.add(checkout)
-      turn ??= yield* Turns.begin(undefined, "running", yield* sessionConfig)
-      yield* Turns.watch(turn, folder)
-    }
-  },
-  Log.orElse("a baseline of another checkout", undefined),
-)
+export const watchNewCheckouts = Effect.fnUntraced(function* (
+  places: Iterable<Place>,
+  running: Turn | undefined,
+  watches: ReadonlyArray<Watch>,
+) {
+  const { sender } = yield* Conversation
+  const rulebook = yield* Rulebook
+  if (sender.session === undefined || running?.isOff) return
+  const watched = new Set(watches.filter(({ turn }) => turn === running?.key).map(({ checkout }) => checkout))
+  let turn = running
+  for (const place of places) {
+    const { checkout, folder } = place
+    if (checkout === undefined || watched.has(checkout)) continue
+    if ((yield* rulebook.rulesAt(place)) === undefined && !mayWantALook(turn ?? {})) continue
+    watched.add(checkout)
+    turn ??= yield* Turns.begin(undefined, "running", yield* sessionConfig)
+    yield* Turns.watch(turn, folder, running?.stage === "running" ? "in mid-turn" : "at the start")
+  }
+})
+
+/** The ways in which that can fail. */
+export const BASELINE_FAILURES = [...BROKEN, "DiskError", "GitError", "TooManyPaths"] as const
 
 export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
   const conversation = yield* Conversation
@@ -141,8 +154,9 @@ export const turnStarted = Effect.fnUntraced(function* (event: TurnStarted) {
     }
   }
   if (!(yield* conversation.isOursToAnswer)) return Reply.silence
-  const turn = yield* start(previous, "running", event.otherRoots)
-  return turn === undefined ? yield* silence("nothing is guarded here") : yield* noticeOfProblems(turn)
+  const started = yield* start(previous, "running", event.otherRoots)
+  if (started === undefined) return yield* silence("nothing is guarded here")
+  return yield* noticeOfProblems(started.turn, started.cacheProblems)
 })
 
 export const contextReset = Effect.fnUntraced(function* (event: ContextReset) {

@@ -1,11 +1,14 @@
 /** At the end of a turn: judges what the agent really changed, and continues the turn once if there is more to do. */
+
 import * as Effect from "effect/Effect"
 import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { TurnEnding } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as LookRequest from "../../domain/look/Request.ts"
+import * as Text from "../../domain/Text.ts"
+import type { Unchecked } from "../../domain/verdict/Verdict.ts"
 import type { TurnChange } from "../change/Turn.ts"
-import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
 import * as SecondLook from "../look/SecondLook.ts"
 import { Assessor } from "../rules/Assessor.ts"
@@ -13,6 +16,7 @@ import * as Pinning from "../rules/Pinning.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Viewpoint from "../rules/Viewpoint.ts"
 import * as Log from "../system/Log.ts"
+import { watchNewCheckouts } from "./BeginTurn.ts"
 import * as Record from "./Record.ts"
 import { silence } from "./Silence.ts"
 
@@ -36,7 +40,21 @@ const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
   // A subagent is never asked: its work waits for its parent's next look.
   const unreviewed = tally?.isDue && !sender.agent ? tally.unreviewed : undefined
   const briefing = Briefing.endOfTurn({ findings, notes, unreviewed }, view, yield* model.hasHeard)
-  return { briefing, tally, unreviewed }
+  return { briefing, tally, unreviewed, unchecked: verdict.unchecked }
+})
+
+/** The sentences for the user about what could not be checked. Each is said once in a conversation. */
+const unheardLosses = Effect.fnUntraced(function* (unchecked: ReadonlyArray<Unchecked>) {
+  const { user } = yield* Conversation
+  const hasHeard = yield* user.hasHeard
+  const unheard = unchecked.map(Briefing.uncheckedPart).filter((sentence) => !hasHeard(sentence))
+  yield* user.hears(unheard)
+  return unheard
+})
+
+const withoutBaseline = ({ checkout }: Watch): Unchecked => ({
+  message: `The work in ${Text.fileName(checkout)} was not checked, since its state at the start of the turn could not be recorded.`,
+  atWorst: "deny",
 })
 
 export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
@@ -51,8 +69,11 @@ export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
     return yield* silence("subagents are still at work")
   }
 
+  // The session may have moved into a worktree, and worked there with the shell alone.
+  const { start } = yield* Rulebook
+  yield* watchNewCheckouts([start], turn, yield* conversation.watches)
   const watches = (yield* conversation.watches).filter((watch) => watch.turn === turn.key)
-  const { checkouts, change } = yield* Log.timed("finding the agent's work")(Turns.changeIn(turn, watches))
+  const { checkouts, change, unrecorded } = yield* Log.timed("finding the agent's work")(Turns.changeIn(turn, watches))
   const folders = checkouts.map(({ watch }) => watch.checkout)
   // We count our own continuations: a host's flag is also set by other hooks, and some hosts would loop for ever.
   const topic = `continued ${turn.key} ${event.agent ?? ""}`
@@ -60,6 +81,9 @@ export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
   const reviewed = hasContinued || change.files.length === 0 ? undefined : yield* review(turn, change)
   const continues = reviewed !== undefined && reviewed.briefing.text !== ""
   if (!hasContinued && (turn.stage !== "ended" || continues)) yield* Record.judged(folders, continues)
+  // A baseline that failed at the prompt has been reported there.
+  const unreported = unrecorded.filter(({ checkout }) => checkout !== start.checkout).map(withoutBaseline)
+  const losses = yield* unheardLosses([...unreported, ...(reviewed?.unchecked ?? [])])
   if (continues) {
     const { briefing, unreviewed } = reviewed
     yield* conversation.note(topic, ["once"])
@@ -67,15 +91,16 @@ export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
     yield* Record.told(briefing)
     if (unreviewed) yield* SecondLook.begin(turn, change, folders)
     if (!event.agent) yield* conversation.saveTurn({ ...turn, stage: "running" })
-    const notice = unreviewed ? { notice: LookRequest.notice(unreviewed) } : {}
-    return { _tag: "Continue", text: briefing.text, ...notice } satisfies Reply.Reply
+    const notice = [...losses, ...(unreviewed ? [LookRequest.notice(unreviewed)] : [])].join(" ") || undefined
+    return { _tag: "Continue", text: briefing.text, notice } satisfies Reply.Reply
   }
 
   // Whatever the agent does before the next prompt, in a goal's next turn or in a subagent, is compared with this moment.
   yield* conversation.saveTurn({ ...turn, stage: "ended" })
   for (const { watch, now } of checkouts) yield* Turns.rebase(watch, now)
-  yield* Record.settle(folders, change)
+  yield* Record.settle(turn, folders, change)
   yield* SecondLook.settle(turn, change, reviewed?.tally)
+  if (losses.length > 0) return { _tag: "Notice", text: losses.join(" ") } satisfies Reply.Reply
   return yield* silence(
     hasContinued ? "this turn has been continued once" : `nothing new is missing from its ${change.files.length} files`,
   )

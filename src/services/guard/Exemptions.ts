@@ -1,14 +1,15 @@
 /** The denies that must not stand before an edit, because the edit makes no change of its own or could never be completed. */
 import * as Effect from "effect/Effect"
 import { linesOf } from "../../domain/change/Diff.ts"
+import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Key from "../../domain/Key.ts"
-import * as Decision from "../../domain/verdict/Decision.ts"
-import { type Finding, missingPartners } from "../../domain/verdict/Verdict.ts"
-import type { Change } from "../change/Change.ts"
+import * as Cycles from "../../domain/rules/Cycles.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
+import { type Finding, missingPartners, type Rules } from "../../domain/verdict/Verdict.ts"
+import { type Change, READ_FAILURES } from "../change/Change.ts"
 import type { Watch } from "../conversation/Conversation.ts"
 import * as Untouched from "../conversation/Untouched.ts"
 import { Repository } from "../git/Repository.ts"
-import { Assessor } from "../rules/Assessor.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
 import * as Log from "../system/Log.ts"
 
@@ -47,32 +48,43 @@ const isTakeBack = Effect.fnUntraced(
     const after = watch && (yield* change.read(path, "after"))
     return watch !== undefined && after !== undefined && (yield* restores(watch, name, before, after))
   },
-  Log.orElse("whether an edit takes an earlier one back", false),
+  Effect.catchTag(READ_FAILURES, Log.noting("whether an edit takes an earlier one back", false)),
 )
 
 /** The denied files whose edit only resolves a conflict or takes an earlier edit back. That needs no partner. */
 export const takeBacks = (change: Change, denied: ReadonlyArray<Finding>, watches: ReadonlyArray<Watch>) =>
   Effect.filter(denied.length > MOST_EXAMINED ? [] : denied, (finding) => isTakeBack(change, finding, watches))
 
-/**
- * The denied files with a missing partner whose own edit would be denied in turn. A tool that edits one file at a time
- * could never satisfy both, so one of them has to go first. Outside git it could satisfy none, since no earlier edit
- * can be seen there.
- */
-export const deadlocked = Effect.fnUntraced(function* (change: Change, denied: ReadonlyArray<Finding>) {
-  const assessor = yield* Assessor
-  const wouldBeDenied = (path: string) =>
-    Effect.map(
-      assessor.assess({ ...change, files: [{ path, status: "modified" }], covered: () => Effect.succeed(new Set()) }),
-      ({ action }) => action === "deny",
-    )
-  return yield* Effect.filter(denied, (finding) => {
-    if (finding.handEdit || Decision.isMutual(finding) || finding.rules.checkout === undefined)
-      return Effect.succeed(!finding.handEdit)
-    const partners = missingPartners(finding).slice(0, MOST_EXAMINED)
-    return Effect.map(
-      Effect.filter(partners, (partner) => wouldBeDenied(Key.toHost(finding.rules.root, partner))),
-      (blocked) => blocked.length > 0,
-    )
-  })
+/** Whether a folder or a glob could be met only by running a generator, which may first need the very edit that is denied. */
+const mayBeGenerated = Effect.fnUntraced(function* ({ root, checkout, workspace }: Rules, partner: Pattern.Pattern) {
+  const rules = workspace.recorded.sections.generated.all().filter(({ path }) => Pattern.mayOverlap(path, partner))
+  if (rules.length === 0) return false
+  if (checkout === undefined || rules.some(({ path }) => Pattern.covers(partner, path))) return true
+  const repository = yield* Repository
+  const base = Pattern.baseOf(partner)
+  const listed = yield* repository.files(root, ...(base === "" ? [] : [`:(literal)${base}`]))
+  const files = listed.filter(Pattern.matcher(partner))
+  return files.length === 0 || rules.some(({ path }) => files.some(Pattern.matcher(path)))
 })
+
+/**
+ * The denied files whose missing partners could never be edited first. A tool that edits one file at a time cannot meet
+ * rules that wait for each other and, outside git, where no earlier edit can be seen, it can meet none.
+ */
+export const deadlocked = (denied: ReadonlyArray<Finding>, tool: BeforeEdit["tool"]) => {
+  const answers = new Map<Pattern.Pattern, boolean>()
+  return Effect.filter(
+    denied.filter(({ handEdit }) => handEdit === undefined),
+    Effect.fnUntraced(function* (finding) {
+      const { rules, key, gaps } = finding
+      const isStuck = (): boolean =>
+        rules.checkout === undefined || Cycles.leadBackTo(rules.workspace.recorded, missingPartners(finding), key)
+      if (tool === "one file" && isStuck()) return true
+      for (const partner of gaps.flatMap(({ rule, partners }) => (rule ? partners : []))) {
+        if (!answers.has(partner)) answers.set(partner, yield* mayBeGenerated(rules, partner))
+        if (answers.get(partner)) return true
+      }
+      return false
+    }),
+  )
+}

@@ -1,17 +1,19 @@
 /** Judges a proposed edit together with what the conversation has already changed. */
+
 import * as Effect from "effect/Effect"
+import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
+import type { Finding, Lead, Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import * as Proposed from "../change/Proposed.ts"
 import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
 import * as Turns from "../conversation/Turns.ts"
+import type { GitError } from "../git/Git.ts"
 import { Assessor } from "../rules/Assessor.ts"
 import * as Pinning from "../rules/Pinning.ts"
 import { type Pinned, Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
-import * as Log from "../system/Log.ts"
 import * as Exemptions from "./Exemptions.ts"
 
 export interface EditVerdict {
@@ -34,60 +36,60 @@ const changeFor = Effect.fnUntraced(function* (
   watches: ReadonlyArray<Watch>,
 ) {
   const conversation = yield* Conversation
-  const change = yield* Proposed.change(conversation.cwd, event.edits, yield* Turns.originOf(watches))
+  const change = yield* Proposed.change(conversation.cwd, event.edits, yield* Turns.originOf(turn, watches))
   if (!event.landsLater) return change
   const pending = (yield* conversation.notes(letThroughIn(turn))).map(decodeURIComponent)
   return {
     ...change,
-    covered: (paths) =>
+    covered: (paths, since) =>
       Effect.map(
-        change.covered(paths),
+        change.covered(paths, since),
         (covered) => new Set([...covered, ...paths.filter((path) => pending.includes(path))]),
       ),
-    earlier: (folders) => Effect.map(change.earlier(folders), (paths) => [...paths, ...pending]),
+    earlier: (folders, since) => Effect.map(change.earlier(folders, since), (paths) => [...paths, ...pending]),
   } satisfies Change
 })
 
 /** The rules that the turn began with, for each artifact that it has weakened. Git is asked only once one is written to. */
-const pinnedRules = Effect.fnUntraced(
-  function* (turn: Turn | undefined, watches: ReadonlyArray<Watch>) {
-    const disk = yield* Disk
-    const written = yield* Effect.filter(watches, ({ checkout, artifacts, turn: key }) =>
-      Effect.map(
-        Effect.forEach(artifacts, ([name]) => disk.stat(Key.toHost(checkout, name))),
-        (entries) => key === turn?.key && artifacts.some(([, stamp], index) => stamp !== (entries[index]?.stamp ?? "")),
-      ),
-    )
-    if (turn === undefined || written.length === 0) return undefined
-    const { pinned } = yield* Pinning.review((yield* Turns.changeIn(turn, written)).change)
-    return pinned.size === 0 ? undefined : pinned
-  },
-  Log.orElse("whether the turn has weakened its rules", undefined),
-)
+const pinnedRules = Effect.fnUntraced(function* (turn: Turn | undefined, watches: ReadonlyArray<Watch>) {
+  const disk = yield* Disk
+  const written = yield* Effect.filter(watches, ({ checkout, artifacts, turn: key }) =>
+    Effect.map(
+      Effect.forEach(artifacts, ([name]) => disk.stat(Key.toHost(checkout, name))),
+      (entries) => key === turn?.key && artifacts.some(([, stamp], index) => stamp !== (entries[index]?.stamp ?? "")),
+    ),
+  )
+  if (turn === undefined || written.length === 0) return undefined
+  const { pinned } = yield* Pinning.review((yield* Turns.changeIn(turn, written)).change)
+  return pinned.size === 0 ? undefined : pinned
+})
+
+/** Without git, a partner may well have been changed already, so nothing is denied. */
+const withoutGit = Effect.fnUntraced(function* (change: Change, error: GitError) {
+  const assessor = yield* Assessor
+  const disk = yield* Disk
+  const verdict = yield* assessor.assess({
+    ...change,
+    exist: disk.areFiles,
+    covered: () => Effect.succeed(new Set()),
+    earlier: () => Effect.succeed([]),
+  })
+  const message = `${error.message} Earlier edits are unknown, so nothing is denied.`
+  return {
+    ...verdict,
+    findings: verdict.findings.map(asAdvice),
+    unchecked: [{ message, atWorst: "deny" }, ...verdict.unchecked],
+  } satisfies Verdict
+})
 
 const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, watches: ReadonlyArray<Watch>) {
   const assessor = yield* Assessor
-  const { findings, leads, caveats } = yield* assessor.assess(change).pipe(
-    Effect.map((verdict) => ({ ...verdict, caveats: [] })),
-    // Without git, a partner may well have been changed already, so nothing is denied.
-    Effect.catchTag("GitError", ({ message }) =>
-      Effect.map(
-        assessor.assess({ ...change, covered: () => Effect.succeed(new Set()), earlier: () => Effect.succeed([]) }),
-        (verdict) => ({
-          ...verdict,
-          findings: verdict.findings.map(asAdvice),
-          caveats: [
-            `Workspace intelligence unavailable in part: ${message} Earlier edits are unknown, so nothing is denied.`,
-          ],
-        }),
-      ),
-    ),
+  const { findings, leads, unchecked } = yield* Effect.catchTag(assessor.assess(change), "GitError", (error) =>
+    withoutGit(change, error),
   )
   const takeBacks = new Set(yield* Exemptions.takeBacks(change, findings.filter(isDenied), watches))
   const standing = findings.filter((finding) => !takeBacks.has(finding))
-  const deadlocked = new Set(
-    event.tool === "one file" ? yield* Exemptions.deadlocked(change, standing.filter(isDenied)) : [],
-  )
+  const deadlocked = new Set(yield* Exemptions.deadlocked(standing.filter(isDenied), event.tool))
   if (takeBacks.size + deadlocked.size > 0)
     yield* Effect.logDebug(
       `not denied: ${takeBacks.size} files taken back, and ${deadlocked.size} files that would deadlock`,
@@ -95,7 +97,7 @@ const judgeBy = Effect.fnUntraced(function* (event: BeforeEdit, change: Change, 
   return {
     change,
     leads,
-    caveats,
+    caveats: unchecked.map(Briefing.uncheckedPart),
     findings: standing.map((finding) => (deadlocked.has(finding) ? asAdvice(finding) : finding)),
   }
 })

@@ -1,18 +1,22 @@
 /** What the hook writes into the journal, and the one thing that it reads back. None of it can fail. */
 
+import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Briefing } from "../../domain/hook/Briefing.ts"
+import type { Settled } from "../../domain/journal/Note.ts"
+import type { Pair } from "../../domain/journal/Outcomes.ts"
 import * as Key from "../../domain/Key.ts"
 import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import { untouchedFiles } from "../../domain/verdict/Leftover.ts"
 import type { Finding, Gap } from "../../domain/verdict/Verdict.ts"
-import type { Change } from "../change/Change.ts"
-import { Conversation } from "../conversation/Conversation.ts"
+import { type Change, pathsOf, READ_FAILURES, type ReadError } from "../change/Change.ts"
+import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import { Journal, type Told } from "../journal/Journal.ts"
-import * as Partners from "../rules/Partners.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
+import { type ArtifactBroken, BROKEN } from "../rules/WorkspaceLoader.ts"
+import * as Log from "../system/Log.ts"
 
 /** A message names no more of one file's partners than this. */
 const MOST_PARTNERS = 12
@@ -72,30 +76,41 @@ export const withoutOftenLeft = Effect.fnUntraced(function* (findings: ReadonlyA
   })
 })
 
-/** Notes what came of everything that the model was told in this turn. */
-export const settle = Effect.fnUntraced(function* (folders: ReadonlyArray<string>, change: Change) {
+/** Whether the turn has changed more than white space in a file, a folder or a glob, given as an absolute path. */
+const wasEdited = Effect.fnUntraced(function* (change: Change, partner: string) {
+  const pattern = partner.replaceAll("\\", "/")
+  const base = Pattern.baseOf(pattern)
+  const matches = Pattern.matcher(pattern.slice(base.length) || "**")
+  for (const path of pathsOf(change)) {
+    const below = Key.fromHost(Path.resolve(base), path)
+    const isMatch = path === partner || (below !== undefined && matches(below))
+    if (isMatch && !(yield* change.isCosmetic(path))) return true
+  }
+  return false
+})
+
+const wasWaived = Effect.fnUntraced(function* ({ file, partner }: Pair) {
+  const rulebook = yield* Rulebook
+  const now = yield* Clock.currentTimeMillis
+  const rules = yield* rulebook.rulesAt((yield* rulebook.resolve(file)).place)
+  const key = rules && Key.fromHost(rules.root, file)
+  if (rules === undefined || key === undefined) return false
+  return rules.workspace.recorded
+    .waivers(key)
+    .some((waiver) => isInForce(waiver, now) && Pattern.isSame(Key.toHost(rules.root, waiver.partner), partner))
+})
+
+/** Notes what came of everything that the model was told in this turn, and which silenced pairs it edited together. */
+export const settle = Effect.fnUntraced(function* (turn: Turn, folders: ReadonlyArray<string>, change: Change) {
   const { sender } = yield* Conversation
   const journal = yield* Journal
-  const rulebook = yield* Rulebook
-  yield* journal.settle(
-    sender.session ?? "",
-    folders,
-    Effect.fnUntraced(function* (open) {
-      const now = yield* Clock.currentTimeMillis
-      const edited = yield* Partners.edited(
-        change,
-        open.map(({ partner }) => partner),
-      )
-      const waived = new Set<string>()
-      for (const { file } of open) {
-        const rules = yield* rulebook.rulesAt((yield* rulebook.resolve(file)).place)
-        const key = rules && Key.fromHost(rules.root, file)
-        for (const waiver of rules && key ? rules.workspace.recorded.waivers(key) : [])
-          if (rules && isInForce(waiver, now))
-            waived.add(`${file}\0${Pattern.canonical(Key.toHost(rules.root, waiver.partner))}`)
-      }
-      return ({ file, partner }) =>
-        edited.has(partner) ? "edited" : waived.has(`${file}\0${Pattern.canonical(partner)}`) ? "waived" : "left"
-    }),
+  const outcomeOf = Effect.fnUntraced(
+    function* (pair: Pair): Effect.fn.Return<Settled | undefined, ArtifactBroken | ReadError, Rulebook> {
+      if (yield* wasEdited(change, pair.partner)) return "edited"
+      return (yield* wasWaived(pair)) ? "waived" : "left"
+    },
+    Effect.catchTag([...BROKEN, ...READ_FAILURES], Log.noting("what came of a finding", undefined)),
   )
+  yield* journal.settle({ session: sender.session ?? "", began: turn.began }, folders, outcomeOf)
+  yield* journal.editedTogether(pathsOf(change))
 })

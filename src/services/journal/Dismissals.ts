@@ -1,8 +1,10 @@
 /** Which of the pairs that a user keeps leaving are still worth a `dismiss`. */
+
 import * as Effect from "effect/Effect"
 import type { OftenLeft } from "../../domain/journal/Outcomes.ts"
 import * as Key from "../../domain/Key.ts"
 import { Rulebook } from "../rules/Rulebook.ts"
+import { BROKEN } from "../rules/WorkspaceLoader.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Reading } from "./Journal.ts"
@@ -15,7 +17,9 @@ export const toOffer = Effect.fn("Dismissals.toOffer")(function* ({ checkout, of
     const [file, partner] = [Key.resolve(checkout, pair.file), Key.resolve(checkout, pair.partner)]
     if ((yield* disk.areFiles([file, partner])).includes(false)) return false
     const { place } = yield* rulebook.resolve(file)
-    const rules = yield* rulebook.rulesAt(place).pipe(Log.orElse("the artifact's dismissals", undefined))
+    const rules = yield* rulebook
+      .rulesAt(place)
+      .pipe(Effect.catchTag(BROKEN, Log.noting("the artifact's dismissals", undefined)))
     if (rules === undefined) return true
     const [one, other] = [Key.fromHost(rules.root, file), Key.fromHost(rules.root, partner)]
     return one === undefined || other === undefined || !rules.workspace.recorded.isDismissed(one, other)

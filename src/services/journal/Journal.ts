@@ -3,6 +3,7 @@
  * absolute, and a `folder` is any folder of a checkout. Only `read` can fail: to the hook, a journal that cannot be
  * used is an empty one.
  */
+
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
@@ -13,6 +14,7 @@ import * as Outcomes from "../../domain/journal/Outcomes.ts"
 import * as Summary from "../../domain/journal/Summary.ts"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
+import * as Pattern from "../../domain/rules/Pattern.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Settings } from "../system/Settings.ts"
@@ -35,8 +37,16 @@ export interface Reading extends Summary.Summary {
   readonly lastRuns: ReadonlyArray<Summary.Run>
 }
 
-const orSkip = Log.orElse("a journal that cannot be written", undefined)
-const orNone = Log.orElse("a journal that cannot be read", [])
+const orSkip = <R>(write: Effect.Effect<void, DiskError, R>): Effect.Effect<void, never, R> =>
+  Effect.catchTag(write, "DiskError", Log.noting("a journal that cannot be written", undefined))
+
+const orNone = <A>(read: Effect.Effect<ReadonlyArray<A>, DiskError>): Effect.Effect<ReadonlyArray<A>> =>
+  Effect.catchTag(read, "DiskError", Log.noting("a journal that cannot be read", []))
+
+/** A folder keeps its closing slash, both ways. */
+const slashOf = (path: string): string => (/[\\/]$/.test(path) ? "/" : "")
+const nameFrom = (checkout: string, path: string): string => Key.relativeTo(checkout, path) + slashOf(path)
+const pathFrom = (checkout: string, name: string): string => Key.resolve(checkout, name) + slashOf(name)
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
@@ -54,7 +64,7 @@ const make = Effect.gen(function* () {
     for (const [folder, group] of MultiMap.groupBy(pairs, ({ file }) => Path.dirname(file))) {
       const owner = yield* Owner.of(disk, folder)
       if (owner === undefined) continue
-      const named = (path: string): string => Key.relativeTo(owner.checkout, path)
+      const named = (path: string): string => nameFrom(owner.checkout, path)
       const found = owned.get(owner.checkout) ?? { ...owner, pairs: [] }
       for (const given of group) found.pairs.push({ given, file: named(given.file), partner: named(given.partner) })
       owned.set(owner.checkout, found)
@@ -105,18 +115,30 @@ const make = Effect.gen(function* () {
       for (const [journal, files] of byJournal) yield* store.append(journal, { kind: "look edited", time, files })
     }, orSkip),
 
-    settle: Effect.fnUntraced(function* (session, folders, judge) {
+    settle: Effect.fnUntraced(function* ({ session, began }, folders, outcomeOf) {
       for (const journal of yield* journalsOf(folders)) {
-        const open = Outcomes.entries(yield* store.notes(journal, [session]))
-          .filter((entry) => entry.session === session && entry.outcome === "open")
-          .map(({ checkout, file, partner }) => ({
-            named: { file, partner },
-            pair: { file: Key.resolve(checkout, file), partner: Key.resolve(checkout, partner) },
-          }))
-        if (open.length === 0) continue
-        const outcomeOf = yield* judge(open.map(({ pair }) => pair))
-        const pairs = open.map(({ named, pair }) => ({ ...named, outcome: outcomeOf(pair) }))
-        yield* store.append(journal, { kind: "settled", time: yield* Clock.currentTimeMillis, session, pairs })
+        const entries = Outcomes.entries(yield* store.notes(journal, [session]))
+        const pairs: Array<Outcomes.Pair & { readonly outcome: Settled }> = []
+        for (const { checkout, file, partner, ...entry } of entries) {
+          if (entry.session !== session || entry.outcome !== "open") continue
+          const outcome = yield* outcomeOf({ file: pathFrom(checkout, file), partner: pathFrom(checkout, partner) })
+          if (outcome !== undefined) pairs.push({ file, partner, outcome })
+        }
+        const time = yield* Clock.currentTimeMillis
+        if (pairs.length > 0) yield* store.append(journal, { kind: "settled", time, session, began, pairs })
+      }
+    }, orSkip),
+
+    editedTogether: Effect.fnUntraced(function* (paths) {
+      if (paths.length < 2 || paths.length > MOST_PAIRS_TOLD) return
+      const time = yield* Clock.currentTimeMillis
+      for (const { journal, pairs: edited } of yield* byCheckout(paths.map((file) => ({ file, partner: file })))) {
+        const names = edited.map(({ file }) => file)
+        const isEdited = (name: string): boolean => names.some(Pattern.matcher(name))
+        const pairs = Outcomes.oftenLeft(yield* store.notes(journal, names))
+          .filter(({ file, partner }) => isEdited(file) && isEdited(partner))
+          .map(({ file, partner }) => ({ file, partner }))
+        if (pairs.length > 0) yield* store.append(journal, { kind: "edited together", time, pairs })
       }
     }, orSkip),
 
@@ -124,7 +146,7 @@ const make = Effect.gen(function* () {
       const found: Array<A> = []
       for (const { journal, pairs } of yield* byCheckout(asked)) {
         const notes = yield* store.notes(journal, [...new Set(pairs.map(({ partner }) => partner))])
-        const left = new Set(Outcomes.oftenLeft(Outcomes.entries(notes)).map(Outcomes.idOf))
+        const left = new Set(Outcomes.oftenLeft(notes).map(Outcomes.idOf))
         for (const pair of pairs) if (left.has(Outcomes.idOf(pair))) found.push(pair.given)
       }
       return found
@@ -160,14 +182,14 @@ export class Journal extends Context.Service<
     readonly lookAsked: (folders: ReadonlyArray<string>) => Effect.Effect<void>
     /** Notes the files that the agent edited after a second look. */
     readonly lookEdited: (paths: ReadonlyArray<string>) => Effect.Effect<void>
-    /** Closes a session's open entries in these repositories. `judge` runs only if there are any; if it fails, they stay open. */
+    /** Closes a session's open entries in these repositories, at the end of a turn. One with no outcome stays open. */
     readonly settle: <R>(
-      session: string,
+      turn: { readonly session: string; readonly began: number | undefined },
       folders: ReadonlyArray<string>,
-      judge: (
-        open: ReadonlyArray<Outcomes.Pair>,
-      ) => Effect.Effect<(pair: Outcomes.Pair) => Settled, { readonly message: string }, R>,
+      outcomeOf: (pair: Outcomes.Pair) => Effect.Effect<Settled | undefined, never, R>,
     ) => Effect.Effect<void, never, R>
+    /** Lets each pair that was often left interrupt again, if both of its files are among those that a turn changed. */
+    readonly editedTogether: (paths: ReadonlyArray<string>) => Effect.Effect<void>
     /** Those of these mined pairs that were left so many times in a row that they should stop interrupting. */
     readonly oftenLeft: <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) => Effect.Effect<ReadonlyArray<A>>
     /** When each host's hook last fired in this repository, newest first. */

@@ -36,7 +36,7 @@ export const make = Effect.gen(function* () {
   const linesOf = (path: string): Effect.Effect<ReadonlyArray<string>> =>
     disk.readBytes(path, MOST_JOURNAL_BYTES).pipe(
       Effect.map((bytes) => new TextDecoder().decode(bytes).split("\n").filter(Boolean)),
-      Log.orElse("a file of the journal", []),
+      Effect.catchTag("DiskError", Log.noting("a file of the journal", [])),
     )
 
   const append = Effect.fnUntraced(function* (journal: string, note: Note.Note) {

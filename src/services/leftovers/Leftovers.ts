@@ -1,4 +1,5 @@
 /** Finds the lines that a whole change has provably left behind. It reads only text, and needs no history. */
+
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -11,6 +12,7 @@ import type { Sighting } from "../../domain/leftovers/Search.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as Purpose from "../../domain/leftovers/text/Purpose.ts"
 import * as Text from "../../domain/Text.ts"
+import type { EarlierLines } from "../../domain/turn/Attribution.ts"
 import type { Span } from "../change/Change.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
@@ -28,13 +30,20 @@ export interface Found {
   readonly skipped: ReadonlyArray<string>
 }
 
+export interface Options {
+  /** The search gives up once reading the tree has taken this long. */
+  readonly millis?: number | undefined
+  /** Picks out a file's changed lines that are not this change's own, and so leave nothing behind for it. */
+  readonly earlierLinesIn?: (name: string) => EarlierLines | undefined
+}
+
 type Services = Disk | Git | Repository
 export type SearchError = DiskError | GitError | TreeSearch.SearchTooLarge
 
 /** The tree after the change. A deleted file that git now ignores may well be there, so it counts as present. */
-const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses }: Span) {
+const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, skipsUntracked }: Span) {
   const repository = yield* Repository
-  const tree = yield* Trees.open(checkout, after)
+  const tree = yield* Trees.open(checkout, after, { skipsUntracked })
   const deleted = [...statuses].flatMap(([name, status]) => (status === "deleted" ? name : []))
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
   const names = tree.names.filter((name) => statuses.get(name) !== "deleted")
@@ -59,13 +68,17 @@ const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Spa
 
 const search = Effect.fnUntraced(function* (
   span: Span,
-  millis: number | undefined,
+  { millis, earlierLinesIn }: Options,
 ): Effect.fn.Return<Found, SearchError, Services> {
   const { checkout, statuses } = span
   if (statuses.size > Limits.searchedChangeFiles)
     return yield* new TreeSearch.SearchTooLarge({ limit: Text.count(Limits.searchedChangeFiles, "changed file") })
   const { tree, listing } = yield* treeAfter(span)
-  const edits = Edits.from(yield* sidesOf(span, tree), listing)
+  const sides = yield* sidesOf(span, tree)
+  const edits = Edits.from(
+    sides.map((each) => ({ ...each, isEarlier: earlierLinesIn?.(each.name) })),
+    listing,
+  )
   const plan = Sweep.plan(edits)
   const skipped = yield* TreeSearch.run(checkout, tree, plan.searches, { millis })
   const unaffected = StaleLockfiles.unaffected(edits.files, listing)
@@ -79,14 +92,14 @@ const search = Effect.fnUntraced(function* (
 export class Leftovers extends Context.Service<
   Leftovers,
   {
-    /** Searches one checkout's side of a change. With `millis`, it gives up once reading the tree has taken that long. */
-    readonly search: (span: Span, millis?: number) => Effect.Effect<Found, SearchError>
+    /** Searches one checkout's side of a change. */
+    readonly search: (span: Span, options: Options) => Effect.Effect<Found, SearchError>
   }
 >()("workspacejson-codex/services/Leftovers") {
   static readonly layerNoDeps: Layer.Layer<Leftovers, never, Services> = Layer.effect(
     Leftovers,
     Effect.map(Effect.context<Services>(), (services) =>
-      Leftovers.of({ search: (span, millis) => Effect.provideContext(search(span, millis), services) }),
+      Leftovers.of({ search: (span, options) => Effect.provideContext(search(span, options), services) }),
     ),
   )
 }

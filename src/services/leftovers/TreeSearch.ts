@@ -11,7 +11,7 @@ import * as Trees from "../git/Trees.ts"
 /** Part of a tree proves nothing, since the rest may still have the name or the file. So nothing is reported. */
 export class SearchTooLarge extends Data.TaggedError("SearchTooLarge")<{ readonly limit: string }> {
   override get message(): string {
-    return `That would pass the limit of ${this.limit}.`
+    return `the search would pass its limit of ${this.limit}.`
   }
 }
 

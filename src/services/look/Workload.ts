@@ -14,7 +14,7 @@ export const measure = Effect.fnUntraced(function* (change: TurnChange) {
   for (const file of change.files) {
     const isGenerated = yield* GeneratedFiles.isGenerated(change, file)
     const { added, removed } = Substance.linesChangedBy((isGenerated ? [] : yield* change.hunks(file.path)) ?? [])
-    const isEarlier = change.earlierLines(file.path)
+    const isEarlier = change.earlierWork.linesIn(file.path)
     edits.push({
       ...file,
       added: added.filter((line) => !isEarlier(lineId("+", line))),

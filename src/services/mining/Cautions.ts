@@ -54,7 +54,7 @@ const make = Effect.gen(function* () {
       if (hunks === undefined || before === undefined) return undefined
       return Repair.caution(key, { before, hunks }, yield* repairsOf(root, checkout, key, ids))
     },
-    Effect.catchTag("GitError", Log.noting("the repairs of a fragile file", undefined)),
+    Effect.catchTag(["DiskError", "GitError"], Log.noting("the repairs of a fragile file", undefined)),
   )
 
   return Cautions.of({ forEdit })

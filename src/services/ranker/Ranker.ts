@@ -9,8 +9,8 @@ import * as Sources from "../../domain/ranker/Sources.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Rules, Suggestion } from "../../domain/verdict/Verdict.ts"
 import type { RepositoryCache } from "../cache/RepositoryCache.ts"
-import { type Change, isWhole } from "../change/Change.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import { type Change, isWhole, type ReadError } from "../change/Change.ts"
+import type { Git } from "../git/Git.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Indexes, NOT_READY } from "./Indexes.ts"
@@ -113,7 +113,7 @@ export class Ranker extends Context.Service<
       rules: Rules,
       change: Change,
       touched: ReadonlyArray<Key.Key>,
-    ) => Effect.Effect<Suggestions, GitError>
+    ) => Effect.Effect<Suggestions, ReadError>
     /** Brings the index up to HEAD, and says if the cache could not take it. */
     readonly prepare: (rules: Rules) => Effect.Effect<{ readonly isUnsaved: boolean }>
   }

@@ -1,4 +1,5 @@
 /** Writes the report: reads the history, replays some of it, and fills the page that the build made. */
+
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
@@ -10,6 +11,7 @@ import * as Compile from "../../domain/report/Compile.ts"
 import * as Page from "../../domain/report/Page.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { GitError } from "../git/Git.ts"
 import { Journal } from "../journal/Journal.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
@@ -74,7 +76,7 @@ export class Reporter extends Context.Service<
   Reporter,
   {
     /** Replaces nothing but an earlier report. Without a history, the page shows the rules alone and says why. */
-    readonly write: (request: Request) => Effect.Effect<void, PageMissing | NotOurPage | DiskError>
+    readonly write: (request: Request) => Effect.Effect<void, PageMissing | NotOurPage | DiskError | GitError>
   }
 >()("workspacejson-codex/services/Reporter") {
   static readonly layerNoDeps: Layer.Layer<Reporter, never, Survey.Services | Journal | Settings> = Layer.effect(

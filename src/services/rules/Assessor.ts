@@ -4,28 +4,28 @@ import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { fragilityOf, hasFindingsOn, type Partner, partnersOf } from "../../domain/artifact/Workspace.ts"
+import { fragilityOf, type Partner, partnersOf, withMoreWaivers } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import type { Fragility } from "../../domain/rules/kinds/Fragile.ts"
 import type { Needs } from "../../domain/rules/kinds/Needs.ts"
+import * as Trailers from "../../domain/rules/Trailers.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import * as Gaps from "../../domain/verdict/Gaps.ts"
 import * as Leftover from "../../domain/verdict/Leftover.ts"
-import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
-import { type Change, isWhole, pathsOf } from "../change/Change.ts"
-import type { GitError } from "../git/Git.ts"
+import type { Finding, Rules, TieredFragility, Touched, Unchecked, Verdict } from "../../domain/verdict/Verdict.ts"
+import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError } from "../change/Change.ts"
+import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import { Leftovers } from "../leftovers/Leftovers.ts"
 import { Ranker, type Suggestions } from "../ranker/Ranker.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import * as CommentRules from "./CommentRules.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
-import * as OneWayRules from "./OneWayRules.ts"
+import * as Expectations from "./Expectations.ts"
+import * as Losses from "./Losses.ts"
 import * as Partners from "./Partners.ts"
 import { placesOf, Rulebook } from "./Rulebook.ts"
 import * as TextProof from "./TextProof.ts"
@@ -37,15 +37,32 @@ export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly pa
   }
 }
 
-export type AssessError = ArtifactBroken | GitError | TooManyPaths
+export type AssessError = ArtifactBroken | ReadError | TooManyPaths
 
 const MOST_LEADS = 3
 
+const HISTORY_NOT_READY: Unchecked = {
+  message: "History could not judge this turn yet, since its index is still being built. Later turns will have it.",
+  atWorst: "warn",
+}
+
+/** The same rules, also honouring the waivers in the change's commit messages. */
+const withTrailers = (rules: Rules, { trailers }: Change): Rules => {
+  if (trailers === undefined) return rules
+  const waivers = Trailers.under(Key.relativeTo(trailers.checkout, rules.root), trailers.waivers)
+  return { ...rules, workspace: withMoreWaivers(rules.workspace, () => waivers) }
+}
+
 /** Sorts the touched paths by the artifact that owns each. */
-const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
+const byOwner = Effect.fnUntraced(function* (change: Change, paths: ReadonlySet<string>) {
   const rulebook = yield* Rulebook
   const owners = new Map<string, Rules | undefined>()
-  for (const [folder, place] of yield* placesOf([...paths])) owners.set(folder, yield* rulebook.rulesAt(place))
+  const amended = new Map<Rules, Rules>()
+  for (const [folder, place] of yield* placesOf([...paths])) {
+    const rules = yield* rulebook.rulesAt(place)
+    if (rules !== undefined && !amended.has(rules)) amended.set(rules, withTrailers(rules, change))
+    owners.set(folder, rules && amended.get(rules))
+  }
   const touched = new Map<Rules, Array<Touched>>()
   const uncovered: Array<string> = []
   for (const path of paths) {
@@ -57,15 +74,8 @@ const byOwner = Effect.fnUntraced(function* (paths: ReadonlySet<string>) {
   return { touched, uncovered }
 })
 
-/** What one-way rules ask for and, wherever mined findings are on, what comments do. */
-const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, change: Change, files: ReadonlyArray<Touched>) {
-  const gaps = yield* OneWayRules.gapsIn(change, files)
-  for (const file of hasFindingsOn(workspace) ? files : [])
-    for (const gap of yield* CommentRules.gapsFor(change, file)) MultiMap.add(gaps, file.key, gap)
-  return gaps
-})
-
 const make = Effect.gen(function* () {
+  const services = Context.pick(Disk, Git, Repository)(yield* Effect.context<Disk | Git | Repository>())
   const disk = yield* Disk
   const leftovers = yield* Leftovers
   const ranker = yield* Ranker
@@ -86,38 +96,60 @@ const make = Effect.gen(function* () {
   }
 
   /** Our own mined findings come from the ranker. Another producer's pairs are taken as they stand. */
-  const suggestionsFor = (rules: Rules, change: Change, keys: ReadonlyArray<Key.Key>): Effect.Effect<Suggestions> =>
-    rules.workspace.mined.origin === "mined"
-      ? Log.timed("ranking")(ranker.rank(rules, change, keys))
-      : Effect.succeed({
-          missing: rules.workspace.mined
-            .predict(keys)
-            .map((pair) => ({ ...pair, why: pair.counts, isStrong: true, isGenerated: false })),
-          leads: [],
-        })
+  const suggestionsFor = Effect.fnUntraced(function* (
+    rules: Rules,
+    files: ReadonlyArray<Touched>,
+    change: Change,
+    losses: Losses.Losses,
+  ): Effect.fn.Return<Suggestions> {
+    const { mined } = rules.workspace
+    const keys = files.map(({ key }) => key)
+    if (mined.origin !== "mined") {
+      const missing = mined
+        .predict(keys)
+        .map((pair) => ({ ...pair, why: pair.counts, isStrong: true, isGenerated: false }))
+      return { missing, leads: [] }
+    }
+    // Local mining is what says which files are fragile, so without it any file might have been denied.
+    if (mined.failure !== undefined) losses.add({ message: mined.failure, atWorst: "deny" })
+    const suggestions: Suggestions = yield* Effect.catchTag(
+      Log.timed("ranking")(ranker.rank(rules, change, keys)),
+      READ_FAILURES,
+      losses.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
+    )
+    if (suggestions.lacksHistory) losses.add(HISTORY_NOT_READY)
+    return suggestions
+  })
 
   const assess = Effect.fnUntraced(
-    function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook | Disk | Repository> {
+    function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook | Disk | Git | Repository> {
       const paths = new Set(pathsOf(change))
       if (paths.size > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: paths.size })
-      const { touched, uncovered } = yield* byOwner(paths)
+      const { touched, uncovered } = yield* byOwner(change, paths)
       const now = yield* Clock.currentTimeMillis
       const removed = new Set(
         change.files.flatMap(({ path, status, from }) => (status === "deleted" ? path : (from ?? []))),
       )
       const momentFor = ({ path }: Touched): Decision.Moment =>
         isWhole(change) ? "whole change" : removed.has(path) ? "removal" : "edit"
+      const losses = Losses.make()
       const freshness = new Map<Rules, Freshness.Freshness>()
       const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
-      const proof = yield* TextProof.about(leftovers, change, touched)
+      const proof = yield* TextProof.about(leftovers, change, touched, losses)
+      const expectationsOf = yield* Expectations.finder(change, losses)
       for (const [rules, files] of touched) {
-        const keys = files.map(({ key }) => key)
-        const { missing, leads } = proof.refine(rules, yield* suggestionsFor(rules, change, keys))
-        const expected = Gaps.expected(rules.workspace, keys, yield* statedGaps(rules, change, files), missing)
+        const { missing, leads } = proof.refine(rules, yield* suggestionsFor(rules, files, change, losses))
+        const { expected, cosmetic } = yield* expectationsOf(rules, files, missing)
         const { gaps, dead } = yield* Partners.openGaps(rules, expected, change, paths)
-        const cases = files.map((file) => Decision.caseFor(file, gaps.get(file.key) ?? [], momentFor(file), now))
+        const cases = files.map((file) =>
+          cosmetic.has(file)
+            ? Decision.cosmeticCase(file, momentFor(file))
+            : Decision.caseFor(file, gaps.get(file.key) ?? [], momentFor(file), now),
+        )
         const age = yield* ageFor(rules, change, cases)
         if (age !== undefined) freshness.set(rules, age)
+        if (age?._tag === "Unknown" && cases.some(Decision.dependsOnMinedRules))
+          losses.add({ message: Freshness.describe(age), atWorst: "deny" })
         const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
         const findings = cases.map((each) =>
           Leftover.addedTo(Decision.decide(each, minedRulesBind), proof.leftoversOf(each.path), now),
@@ -129,14 +161,13 @@ const make = Effect.gen(function* () {
         action: Decision.worst(findings),
         findings,
         leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
-        unchecked: proof.unchecked,
+        unchecked: losses.all(),
         uncovered,
         deadPartners: parts.flatMap((part) => part.deadPartners),
         freshness,
       }
     },
-    Effect.provideService(Disk, disk),
-    Effect.provideService(Repository, repository),
+    Effect.provideContext(services),
     Log.timed("assessing"),
   )
 
@@ -193,6 +224,9 @@ export class Assessor extends Context.Service<
     readonly freshnessOf: (rules: Rules) => Effect.Effect<Freshness.Freshness | undefined>
   }
 >()("workspacejson-codex/services/Assessor") {
-  static readonly layerNoDeps: Layer.Layer<Assessor, never, Disk | EvidenceVerifier | Leftovers | Ranker | Repository> =
-    Layer.effect(Assessor, make)
+  static readonly layerNoDeps: Layer.Layer<
+    Assessor,
+    never,
+    Disk | EvidenceVerifier | Git | Leftovers | Ranker | Repository
+  > = Layer.effect(Assessor, make)
 }

@@ -25,6 +25,10 @@ export const write = Effect.fn("Authoring.write")(function* (
 /** Every artifact of a checkout, whether git tracks it yet or not. */
 export const artifactsIn = Effect.fn("Authoring.artifactsIn")(function* (checkout: string) {
   const repository = yield* Repository
-  const names = yield* Log.orElse("the other artifacts", [])(repository.files(checkout, ...Location.PATHSPECS))
+  const names = yield* Effect.catchTag(
+    repository.files(checkout, ...Location.PATHSPECS),
+    "GitError",
+    Log.noting("the other artifacts", []),
+  )
   return [...new Set(names)].map((name) => Key.toHost(checkout, name))
 })

@@ -1,51 +1,103 @@
 /** Which blocks between IfChange and ThenChange comments a change edits, and the targets that those name. */
 import * as Effect from "effect/Effect"
+import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
 import * as IfChange from "../../domain/rules/IfChange.ts"
+import { lineId } from "../../domain/turn/Attribution.ts"
 import type { Gap, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole } from "../change/Change.ts"
-import { Disk, orAbsent } from "../system/Disk.ts"
-import * as Log from "../system/Log.ts"
+import { hunksOfAnyFile } from "../change/Comparison.ts"
+import * as Trees from "../git/Trees.ts"
 
-const MOST_BYTES = 2 * 1024 * 1024
+interface EditedBlock {
+  readonly block: IfChange.Block
+  /** Empty if the block holds what it held, though it may have been moved or indented anew. */
+  readonly edits: ReadonlyArray<IfChange.EditedLine>
+}
 
-/** A block that the change itself brings asks for nothing yet, so blocks are read from the file as it was. */
-const editedBlocks = Effect.fnUntraced(function* (change: Change, path: string) {
-  const blocks = IfChange.blocksIn((yield* change.read(path, "before")) ?? "")
-  const hunks = blocks.length === 0 ? [] : ((yield* change.hunks(path)) ?? [])
-  return blocks.map((block) => ({ block, line: IfChange.firstEditIn(block, hunks) }))
-})
+const MARKS = [Buffer.from(IfChange.MARK), Buffer.from(IfChange.MARK, "utf16le")]
 
-/** Reading a file's earlier text costs a run of git, so the working file and the diff are looked at first. */
-const mayHaveBlocks = Effect.fnUntraced(function* (change: Change, path: string) {
-  const disk = yield* Disk
-  const bytes = yield* Log.orElse("a file's comments", undefined)(orAbsent(disk.readBytes(path, MOST_BYTES)))
-  if (bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(IfChange.MARK)) return true
-  const hunks = isWhole(change) ? ((yield* change.hunks(path)) ?? []) : []
-  return hunks.some(({ lines }) => lines.some((line) => line.includes(IfChange.MARK)))
-})
-
-/** Whether the change edits a file, but not the block in it that has this label. */
-const missesBlock = Effect.fnUntraced(function* (change: Change, path: string, label: string | undefined) {
-  if (label === undefined || !isWhole(change) || (yield* change.hunks(path)) === undefined) return false
-  const named = (yield* editedBlocks(change, path)).filter(({ block }) => block.label === label)
-  return named.length > 0 && named.every(({ line }) => line === undefined)
-})
-
-export const gapsFor = Effect.fnUntraced(function* (change: Change, { path, key, rules }: Touched) {
-  const gaps: Array<Gap> = []
-  if (!(yield* mayHaveBlocks(change, path))) return gaps
-  const top = Key.relativeTo(rules.root, rules.checkout ?? rules.root)
-  for (const { block, line } of yield* editedBlocks(change, path)) {
-    for (const typed of line === undefined ? [] : block.targets) {
-      const readings = IfChange.readings(key, typed, top)
-      const exist = yield* change.exist(readings.map((target) => Key.toHost(rules.root, target.key)))
-      const target = readings.find((_, index) => exist[index])
-      if (target === undefined) continue
-      const isMissed = yield* missesBlock(change, Key.toHost(rules.root, target.key), target.label)
-      const inComment = { opens: block.opens, label: target.label, isMissed }
-      gaps.push({ origin: "recorded", partners: [target.key], line, inComment })
-    }
+/** The changed files that had a directive before the change. Git reads them all in one run. */
+const markedFiles = Effect.fnUntraced(function* ({ spans }: Change) {
+  const marked = new Set<string>()
+  for (const { checkout, before, statuses } of spans) {
+    const stored = [...statuses].flatMap(([name, status]) =>
+      status === "added" ? [] : { name, object: `${before}:${name}` },
+    )
+    yield* Trees.readEach(checkout, yield* Trees.findObjects(checkout, stored), ({ name }, bytes) =>
+      Effect.sync(() => {
+        if (MARKS.some((mark) => bytes.includes(mark))) marked.add(Key.toHost(checkout, name))
+      }),
+    )
   }
-  return gaps
+  return marked
+})
+
+const contentsIn = (path: string, text: string | undefined): ReadonlyArray<string> =>
+  text?.includes(IfChange.MARK) ? IfChange.blocksIn(path, text).map(IfChange.contentOf) : []
+
+/** What the blocks in the change's new files hold. A block of a file that was moved is among them. */
+const contentsOfNewFiles = Effect.fnUntraced(function* (change: Change) {
+  const contents: Array<string> = []
+  for (const { path } of change.files.filter(({ status }) => status === "added")) {
+    const text = (yield* change.hunks(path))?.flatMap(Hunk.added).join("\n")
+    contents.push(...contentsIn(path, text))
+  }
+  return contents
+})
+
+/** Gives a function from a touched file to the gaps that its comments open. */
+export const finder = Effect.fnUntraced(function* (change: Change) {
+  const marked = yield* Effect.cached(markedFiles(change))
+  const inNewFiles = yield* Effect.cached(contentsOfNewFiles(change))
+
+  /** A block that the change itself brings asks for nothing yet, so blocks are read from the file as it was. */
+  const readBlocks = Effect.fnUntraced(function* (path: string) {
+    if (isWhole(change) && !(yield* marked).has(path)) return []
+    const before = yield* change.read(path, "before")
+    const blocks = before?.includes(IfChange.MARK) ? IfChange.blocksIn(path, before) : []
+    if (blocks.length === 0) return []
+    const hunks = yield* hunksOfAnyFile(change, path)
+    const after = yield* change.read(path, "after")
+    const intact = new Set(after === undefined ? yield* inNewFiles : contentsIn(path, after))
+    return blocks.map(
+      (block): EditedBlock => ({
+        block,
+        edits: intact.has(IfChange.contentOf(block)) ? [] : IfChange.editsIn(block, hunks),
+      }),
+    )
+  })
+  const known = new Map<string, ReadonlyArray<EditedBlock>>()
+  const blocksOf = Effect.fnUntraced(function* (path: string) {
+    const blocks = known.get(path) ?? (yield* readBlocks(path))
+    known.set(path, blocks)
+    return blocks
+  })
+
+  /** Whether the change edits a file, but not the block in it that has this label. */
+  const missesBlock = Effect.fnUntraced(function* (path: string, label: string | undefined) {
+    if (label === undefined || !isWhole(change)) return false
+    const named = (yield* blocksOf(path)).filter(({ block }) => block.label === label)
+    return named.length > 0 && named.every(({ edits }) => edits.length === 0)
+  })
+
+  return Effect.fnUntraced(function* ({ path, key, rules }: Touched) {
+    const gaps: Array<Gap> = []
+    for (const { block, edits } of yield* blocksOf(path)) {
+      const own = edits.find(({ sign, text }) => !change.earlierWork?.linesIn(path)(lineId(sign, text)))
+      const line = (own ?? edits[0])?.line
+      // As with a one-way rule's condition, each new edit of a block needs an edit of its target.
+      const since = own && (change.earlierWork?.paths.has(path) ? "this change" : "last commit")
+      for (const typed of line === undefined ? [] : block.targets) {
+        const readings = IfChange.readings(key, typed, Key.relativeTo(rules.root, rules.checkout ?? rules.root))
+        const exist = yield* change.exist(readings.map((target) => Key.toHost(rules.root, target.key)))
+        const target = readings.find((_, index) => exist[index])
+        if (target === undefined) continue
+        const isMissed = yield* missesBlock(Key.toHost(rules.root, target.key), target.label)
+        const inComment = { opens: block.opens, label: target.label, isMissed }
+        gaps.push({ origin: "recorded", partners: [target.key], line, inComment, since })
+      }
+    }
+    return gaps
+  })
 })

@@ -22,8 +22,10 @@ const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArra
     distinct.filter((_, index) => !areFiles[index]),
     (name) => Effect.map(disk.lstat(Key.toHost(root, name)), (entry) => entry === undefined || entry.kind === "folder"),
   )
-  const leftOut = absent.length === 0 ? undefined : yield* Sparse.leftOut(root)
-  return absent.filter((name) => !leftOut?.has(name))
+  if (absent.length === 0) return absent
+  // If git cannot say which files a sparse checkout leaves out, none is called dead.
+  const leftOut = yield* Effect.catchTag(Sparse.leftOut(root), "GitError", Log.noting("dead paths", new Set(absent)))
+  return absent.filter((name) => !leftOut.has(name))
 })
 
 const listFiles = Effect.fnUntraced(function* (root: string) {
@@ -46,7 +48,7 @@ export const matchingNothing = Effect.fnUntraced(
     const doubtful = new Set(yield* Effect.filter(all, isDoubtful))
     return doubtful.size === 0 ? [] : unmatchedBy(yield* listFiles(root)).filter((pattern) => doubtful.has(pattern))
   },
-  Log.orElse("which patterns match nothing", []),
+  Effect.catchTag("GitError", Log.noting("which patterns match nothing", [])),
 )
 
 /** The part of a mention that a rename can change: the file, the folder, or the folder in which a glob starts. */
@@ -80,7 +82,11 @@ const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
     return mention.takesPatterns ? "it is a folder, which needs a closing slash" : "it is a folder"
   if (/[*?]/.test(mention.pattern)) return "patterns are not supported here, only by wjson record --needs"
   const loosely = (name: string): string => name.normalize().toLowerCase().trim()
-  const neighbours = yield* Log.orElse("the names beside a dead path", [])(disk.list(Path.dirname(path)))
+  const neighbours = yield* Effect.catchTag(
+    disk.list(Path.dirname(path)),
+    "DiskError",
+    Log.noting("the names beside a dead path", []),
+  )
   const alike = neighbours.find((name) => loosely(name) === loosely(Path.basename(path)))
   return alike === undefined
     ? "no such file exists"

@@ -20,10 +20,11 @@ export const formatterStyle = Effect.fn("formatterStyle")(function* ({
   const configs = new Map<string, string>()
   for (const folder of new Set([checkout, root])) {
     for (const name of Formatters.FILES) {
-      const text = yield* Log.orElse(
-        name,
-        undefined,
-      )(orAbsent(disk.readText(Key.toHost(folder, name), MOST_CONFIG_BYTES)))
+      const text = yield* Effect.catchTag(
+        orAbsent(disk.readText(Key.toHost(folder, name), MOST_CONFIG_BYTES)),
+        "DiskError",
+        Log.noting(name, undefined),
+      )
       if (text !== undefined) configs.set(name, text)
     }
   }

@@ -7,11 +7,12 @@ import * as Reading from "../ranker/Reading.ts"
 import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "./Rulebook.ts"
 
-/** A deleted file's text is in its diff, which spares a run of git for each one. */
-const textOf = (change: Change, { path, status }: ChangedFile): Effect.Effect<string | undefined> =>
-  status === "deleted"
-    ? Effect.map(change.hunks(path), (hunks) => hunks?.flatMap(Hunk.removed).join("\n"))
-    : change.read(path, "after")
+/** A deleted file's text is in its diff, which spares a run of git. A binary or a large file is not read. */
+const textOf = Effect.fnUntraced(function* (change: Change, { path, status }: ChangedFile) {
+  const hunks = yield* change.hunks(path)
+  if (hunks === undefined) return undefined
+  return status === "deleted" ? hunks.flatMap(Hunk.removed).join("\n") : yield* change.read(path, "after")
+})
 
 /** By a recorded rule, by `linguist-generated`, by the file's header, or because it is a lockfile. */
 export const isGenerated = Effect.fnUntraced(function* (change: Change, file: ChangedFile) {

@@ -7,7 +7,7 @@ import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import * as Log from "../system/Log.ts"
 import * as Problems from "./Problems.ts"
-import { WorkspaceLoader } from "./WorkspaceLoader.ts"
+import { BROKEN, WorkspaceLoader } from "./WorkspaceLoader.ts"
 
 export type Services = Problems.Services | WorkspaceLoader
 
@@ -20,7 +20,11 @@ export const onRules = Effect.fnUntraced(function* (
   age: Freshness.Freshness | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
   const loader = yield* WorkspaceLoader
-  const workspace = yield* Log.orElse("the artifact on disk", rules.workspace)(loader.load(rules.file))
+  const workspace = yield* Effect.catchTag(
+    loader.load(rules.file),
+    [...BROKEN, "ArtifactAbsent", "ArtifactForeign"],
+    Log.noting("the artifact on disk", rules.workspace),
+  )
   const { dead, errors } = yield* Problems.survey({ root: rules.root, workspace })
   const renamed = yield* Problems.newNames(
     rules.root,

@@ -1,47 +1,54 @@
 /** Which one-way rules a change sets off. */
 import * as Effect from "effect/Effect"
-import * as Diff from "../../domain/change/Diff.ts"
 import * as Hunk from "../../domain/change/Hunk.ts"
-import type { Key } from "../../domain/Key.ts"
-import * as MultiMap from "../../domain/MultiMap.ts"
+import * as Key from "../../domain/Key.ts"
 import * as Needs from "../../domain/rules/kinds/Needs.ts"
-import type { Gap, Touched } from "../../domain/verdict/Verdict.ts"
-import type { Change } from "../change/Change.ts"
-
-/** A change too large for one diff from git must not switch these rules off, so each file is then compared here. */
-const hunksOf = Effect.fnUntraced(function* (change: Change, path: string) {
-  const hunks = yield* change.hunks(path)
-  if (hunks !== undefined) return hunks
-  const after = yield* change.read(path, "after")
-  return after === undefined ? [] : Diff.between((yield* change.read(path, "before")) ?? "", after)
-})
+import * as Pattern from "../../domain/rules/Pattern.ts"
+import { lineId } from "../../domain/turn/Attribution.ts"
+import type { Gap, Since, Touched } from "../../domain/verdict/Verdict.ts"
+import type { Change, ReadError } from "../change/Change.ts"
+import { hunksOfAnyFile } from "../change/Comparison.ts"
 
 /** Git gives a move as a deleted file and an added one, in which every line would count as added. */
-const linesOfDeleted = (change: Change): Effect.Effect<ReadonlySet<string>> =>
+const linesOfDeleted = (change: Change): Effect.Effect<ReadonlyArray<string>, ReadError> =>
   Effect.forEach(
     change.files.filter(({ status }) => status === "deleted"),
-    ({ path }) => change.hunks(path),
-  ).pipe(Effect.map((all) => new Set(all.flatMap((hunks) => hunks?.flatMap(Hunk.removed) ?? []))))
+    ({ path }) => hunksOfAnyFile(change, path),
+  ).pipe(Effect.map((all) => all.flat().flatMap(Hunk.removed)))
 
-export const gapsIn = Effect.fnUntraced(function* (
-  change: Change,
-  touched: ReadonlyArray<Touched>,
-): Effect.fn.Return<Map<Key, Array<Gap>>> {
-  const gaps = new Map<Key, Array<Gap>>()
+/**
+ * A rule with a condition needs its own partner edit each time that it is set off anew. An uncommitted edit from before
+ * the turn still counts if the rule's own files had none: then the partner was simply written first.
+ */
+const sinceFor = ({ earlierWork }: Change, root: string, rule: Needs.Needs): Since => {
+  const isSubject = Pattern.matcher(rule.path)
+  const wasUsed = [...(earlierWork?.paths ?? [])].some((path) => isSubject(Key.fromHost(root, path) ?? ""))
+  return wasUsed ? "this change" : "last commit"
+}
+
+/** Gives a function from a touched file to the gaps that its rules open. */
+export const finder = Effect.fnUntraced(function* (change: Change) {
   // The new end of a move is a new file, as it is in git's account of the same change.
   const added = new Set(
     change.files.flatMap(({ path, status }) => (status === "added" || status === "renamed" ? path : [])),
   )
   const deletedLines = yield* Effect.cached(Effect.suspend(() => linesOfDeleted(change)))
-  for (const { path, key, rules } of touched) {
-    const applying = rules.workspace.recorded.needs(key).filter(({ ifNew }) => !ifNew || added.has(path))
-    const hunks = applying.some(({ ifAdded }) => ifAdded !== undefined) ? yield* hunksOf(change, path) : []
-    const moved = hunks.length > 0 && added.has(path) ? yield* deletedLines : undefined
-    for (const rule of applying) {
-      const line = rule.ifAdded === undefined ? undefined : Needs.firstAddedLine(rule.ifAdded, hunks, moved)
-      if (rule.ifAdded === undefined || line !== undefined)
-        MultiMap.add(gaps, key, { origin: "recorded", partners: rule.partners, rule, line })
+
+  const gapFor = Effect.fnUntraced(function* ({ path, rules }: Touched, rule: Needs.Needs) {
+    const gap: Gap = { origin: "recorded", partners: rule.partners, rule }
+    if (rule.ifAdded === undefined) {
+      const isAnew = rule.ifNew && !change.earlierWork?.paths.has(path)
+      return isAnew ? { ...gap, since: sinceFor(change, rules.root, rule) } : gap
     }
-  }
-  return gaps
+    const hunks = yield* hunksOfAnyFile(change, path)
+    const lines = Needs.addedLinesWith(rule.ifAdded, hunks, added.has(path) ? yield* deletedLines : [])
+    const own = lines.find(({ text }) => !change.earlierWork?.linesIn(path)(lineId("+", text)))
+    if (own !== undefined) return { ...gap, line: own.line, since: sinceFor(change, rules.root, rule) }
+    return lines[0] && { ...gap, line: lines[0].line }
+  })
+
+  return Effect.fnUntraced(function* (file: Touched): Effect.fn.Return<ReadonlyArray<Gap>, ReadError> {
+    const applying = file.rules.workspace.recorded.needs(file.key).filter(({ ifNew }) => !ifNew || added.has(file.path))
+    return (yield* Effect.forEach(applying, (rule) => gapFor(file, rule))).filter((gap) => gap !== undefined)
+  })
 })

@@ -8,7 +8,7 @@ import { type Workspace, withWaiversOf } from "../../domain/artifact/Workspace.t
 import type { Key } from "../../domain/Key.ts"
 import type { Dismissal } from "../../domain/rules/kinds/Dismissal.ts"
 import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
-import type { Change } from "../change/Change.ts"
+import type { Change, ReadError } from "../change/Change.ts"
 import type { Disk } from "../system/Disk.ts"
 import * as Removals from "./Removals.ts"
 import type { Pinned } from "./Rulebook.ts"
@@ -54,11 +54,11 @@ export const pin = (standing: Workspace | undefined, later: Workspace | undefine
 /** A turn is judged by the rules that it began with only if it has weakened them. */
 export const review = Effect.fnUntraced(function* (
   change: Pick<Change, "files" | "read">,
-): Effect.fn.Return<Review, never, Disk> {
+): Effect.fn.Return<Review, ReadError, Disk> {
   const pinned = new Map<string, Workspace | null>()
   const changes: Array<RuleChanges> = []
   for (const { path: file } of change.files.filter(({ path }) => Location.isPossibleName(path))) {
-    const rulesOn = (side: "before" | "after"): Effect.Effect<Workspace | undefined> =>
+    const rulesOn = (side: "before" | "after"): Effect.Effect<Workspace | undefined, ReadError> =>
       Effect.map(change.read(file, side), (text) => Result.getOrUndefined(Normalize.parse(file, text ?? "")))
     const [earlier, later] = [yield* rulesOn("before"), yield* rulesOn("after")]
     const made = changesTo(yield* Removals.under(Location.rootOf(file), change), { file, earlier, later })

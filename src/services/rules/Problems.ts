@@ -1,10 +1,11 @@
 /** Everything that is wrong with an artifact. `validate`, `doctor`, `check`, the tools and the hook all count these. */
 import * as Effect from "effect/Effect"
 import { countErrors, type Problem } from "../../domain/json/Problem.ts"
+import * as Key from "../../domain/Key.ts"
 import type { Mention } from "../../domain/rules/Recorded.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Repository } from "../git/Repository.ts"
-import type { Disk } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
 import * as DeadPaths from "./DeadPaths.ts"
 import * as Renames from "./Renames.ts"
 
@@ -26,7 +27,12 @@ export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Servi
 
 /** What each of these dead paths should be now, where it was renamed. */
 export const newNames = Effect.fnUntraced(function* (root: string, dead: ReadonlyArray<Mention>) {
-  const moved = yield* Renames.of(root, dead.map(DeadPaths.movablePart).filter(Boolean))
+  const disk = yield* Disk
+  // Each costs a search of the history. A glob whose folder is still there has not lost it to a rename.
+  const isGone = (part: string): Effect.Effect<boolean> =>
+    Effect.map(disk.lstat(Key.toHost(root, part)), (entry) => !part.endsWith("/") || entry === undefined)
+  const parts = yield* Effect.filter(new Set(dead.map(DeadPaths.movablePart).filter(Boolean)), isGone)
+  const moved = yield* Renames.of(root, parts)
   return new Map<string, string>(
     dead.flatMap((mention) => {
       const part = DeadPaths.movablePart(mention)

@@ -13,7 +13,7 @@ export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<
   const gone = yield* Effect.filter(folders, (folder) =>
     orAbsent(disk.list(Key.toHost(root, folder))).pipe(
       Effect.map((names) => !names?.length),
-      Log.orElse("whether a folder is gone", false),
+      Effect.catchTag("DiskError", Log.noting("whether a folder is gone", false)),
     ),
   )
   const removed = new Set([...deleted, ...gone.map((folder) => `${folder}/**`)])

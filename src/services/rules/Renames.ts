@@ -3,13 +3,13 @@ import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
-import { Repository } from "../git/Repository.ts"
+import { pathspecs, Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
 type Moves = ReadonlyArray<readonly [from: string, to: string]>
 
-/** A name may have changed several times. Each step costs two runs of git. */
+/** A name may have changed several times. Each step walks the history. */
 const MOST_STEPS = 10
 
 const RENAMES = ["--find-renames", "--diff-filter=R", "--name-status", "--relative"]
@@ -49,13 +49,31 @@ const unstagedMoves = Effect.fnUntraced(function* (root: string) {
     const copies = yield* Effect.filter((before?.length && bySize.get(before.length)) || [], (name) =>
       disk.readBytes(Key.toHost(root, name), before?.length ?? 0).pipe(
         Effect.map((bytes) => before?.equals(bytes) === true),
-        Log.orElse("an untracked file", false),
+        Effect.catchTag("DiskError", Log.noting("an untracked file", false)),
       ),
     )
     const [to, another] = copies.length === 1 ? copies : (byName.get(Path.posix.basename(from)) ?? [])
     if (to !== undefined && another === undefined) moves.push([from, to])
   }
   return moves
+})
+
+/** The newest commit that removed each of these files, or a file in each of these folders. History is walked once. */
+const lastRemovals = Effect.fnUntraced(function* (root: string, names: ReadonlyArray<string>) {
+  const repository = yield* Repository
+  const removals = new Map<string, string>()
+  if (names.length === 0) return removals
+  const listing = ["log", "--format=/%H", "--no-renames", "--diff-filter=D", "--name-only", "--relative"]
+  const wanted = new Set(names)
+  let commit = ""
+  // No file's name starts with a slash, so one marks each commit.
+  for (const field of yield* repository.names(root, [...listing, ...pathspecs(names)])) {
+    const name = field.replace(/^\n/, "")
+    if (name.startsWith("/")) commit = name.slice(1)
+    const folders = Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1))
+    for (const each of [name, ...folders]) if (wanted.has(each) && !removals.has(each)) removals.set(each, commit)
+  }
+  return removals
 })
 
 /** The present name of each of these files, or folders with a closing slash, that was renamed and still exists. */
@@ -69,34 +87,30 @@ export const of = Effect.fnUntraced(
     const uncommitted = [...movesIn(staged), ...(yield* unstagedMoves(root))]
     const byCommit = new Map<string, Moves>()
 
-    const committedMove = Effect.fnUntraced(function* (name: string) {
-      const lastRemoval = [
-        "log",
-        "-1",
-        "--format=%H",
-        "--no-renames",
-        "--diff-filter=D",
-        "-s",
-        "--",
-        `:(literal)${name}`,
-      ]
-      const [commit] = yield* repository.names(root, lastRemoval)
-      if (commit === undefined) return undefined
-      const moves =
-        byCommit.get(commit) ??
-        movesIn(yield* repository.names(root, ["diff-tree", "-r", "--no-commit-id", ...RENAMES, commit]))
+    const movesBy = Effect.fnUntraced(function* (commit: string) {
+      const listing = repository.names(root, ["diff-tree", "-r", "--no-commit-id", ...RENAMES, commit])
+      const moves = byCommit.get(commit) ?? movesIn(yield* listing)
       byCommit.set(commit, moves)
-      return follow(name, moves)
+      return moves
     })
 
-    for (const name of new Set(names)) {
-      let latest: string | undefined = name
-      for (let step = 0; step < MOST_STEPS && latest !== undefined && !found.has(name); step++) {
-        latest = follow(latest, uncommitted) ?? (yield* committedMove(latest))
-        if (latest !== undefined && (yield* disk.lstat(Key.toHost(root, latest)))) found.set(name, latest)
+    /** The latest name of each one that is still being followed. */
+    let pending = new Map(names.map((name) => [name, name]))
+    for (let step = 0; step < MOST_STEPS && pending.size > 0; step++) {
+      const committed = [...pending.values()].filter((latest) => follow(latest, uncommitted) === undefined)
+      const removals = yield* lastRemovals(root, committed)
+      const next = new Map<string, string>()
+      for (const [name, latest] of pending) {
+        const commit = removals.get(latest)
+        const moved = follow(latest, commit === undefined ? uncommitted : yield* movesBy(commit))
+        if (moved === undefined) continue
+        const isThere = (yield* disk.lstat(Key.toHost(root, moved))) !== undefined
+        if (isThere) found.set(name, moved)
+        else next.set(name, moved)
       }
+      pending = next
     }
     return found
   },
-  Log.orElse("renames", new Map<string, string>()),
+  Effect.catchTag("GitError", Log.noting("renames", new Map<string, string>())),
 )

@@ -73,7 +73,7 @@ const make = Effect.gen(function* () {
 
     /** Resolves links as far as the folder exists: an edit may be about to create it. */
     const realFolder = (folder: string): Effect.Effect<string> =>
-      Effect.catch(disk.realPath(folder), () =>
+      Effect.catchTag(disk.realPath(folder), "DiskError", () =>
         Path.dirname(folder) === folder
           ? Effect.succeed(folder)
           : Effect.map(walk(Path.dirname(folder)), (above) => Key.toHost(above.folder, Path.basename(folder))),

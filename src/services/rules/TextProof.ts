@@ -1,4 +1,5 @@
 /** Brings the search for leftovers into a verdict: what it proves, and what that changes in the ranker's guesses. */
+
 import * as Effect from "effect/Effect"
 import { hasFindingsOn } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
@@ -6,10 +7,12 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Leftover, Rules, Suggestion, Touched, Unchecked } from "../../domain/verdict/Verdict.ts"
+import type { Leftover, Rules, Suggestion, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf } from "../change/Change.ts"
+import { WORKING_TREE } from "../git/Repository.ts"
 import type { Leftovers } from "../leftovers/Leftovers.ts"
 import type { Suggestions } from "../ranker/Ranker.ts"
+import type { Losses } from "./Losses.ts"
 
 export interface Proof {
   /** The lines that a touched file's edit left behind. */
@@ -19,7 +22,6 @@ export interface Proof {
    * no edit if nothing that it records has changed. Adds a lead for each line that was replaced only in the change.
    */
   readonly refine: (rules: Rules, guesses: Suggestions) => Suggestions
-  readonly unchecked: ReadonlyArray<Unchecked>
 }
 
 /** More would fill any message, and any page of annotations. */
@@ -29,6 +31,7 @@ export const about = Effect.fnUntraced(function* (
   leftovers: Leftovers["Service"],
   change: Change,
   touched: ReadonlyMap<Rules, ReadonlyArray<Touched>>,
+  losses: Losses,
 ): Effect.fn.Return<Proof> {
   const searched = change.spans.length === 0 ? [] : [...touched].filter(([{ workspace }]) => hasFindingsOn(workspace))
   const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
@@ -36,23 +39,26 @@ export const about = Effect.fnUntraced(function* (
   const byCause = new Map<string, Array<Leftover>>()
   const leads = new Map<Rules, Array<Suggestion>>()
   const settled = new Set<string>()
-  const unchecked: Array<Unchecked> = []
 
   for (const span of change.spans) {
+    // Work that a turn has left on another branch is not in the files that the agent now sees.
+    if (change.source === "turn" && span.after !== WORKING_TREE) continue
     const toPath = (name: string): string => Key.toHost(span.checkout, name)
     if (![...span.statuses.keys()].some((name) => causes.has(toPath(name)))) continue
-    const giveUp = ({ message }: { readonly message: string }): Effect.Effect<undefined> =>
-      Effect.sync(() => void unchecked.push({ message: `No leftovers were searched for. ${message}`, atWorst: "warn" }))
-    const found = yield* Effect.catchTags(
-      leftovers.search(span, change.source === "turn" ? Limits.searchInHookMillis : undefined),
-      { DiskError: giveUp, GitError: giveUp, SearchTooLarge: giveUp },
+    const found = yield* Effect.catchTag(
+      leftovers.search(span, {
+        millis: change.source === "turn" ? Limits.searchInHookMillis : undefined,
+        earlierLinesIn: (name) => change.earlierWork?.linesIn(toPath(name)),
+      }),
+      ["DiskError", "GitError", "SearchTooLarge"],
+      losses.noting("Leftovers", () => "warn", undefined),
     )
     if (found === undefined) continue
     for (const path of found.unaffectedLockfiles) settled.add(path)
-    if (found.skipped.length > 0) unchecked.push({ message: Sweep.skippedFiles(found.skipped), atWorst: "none" })
+    if (found.skipped.length > 0) losses.add({ message: Sweep.skippedFiles(found.skipped), atWorst: "none" })
     const proven = found.sightings.filter(({ isLead }) => !isLead)
     if (proven.length > MOST_LEFTOVERS)
-      unchecked.push({
+      losses.add({
         message: `Only ${MOST_LEFTOVERS} of ${Text.count(proven.length, "leftover")} are listed.`,
         atWorst: "none",
       })
@@ -86,6 +92,5 @@ export const about = Effect.fnUntraced(function* (
       const distinct = [...MultiMap.groupBy(all, ({ partner }) => partner).values()].flatMap((same) => same.slice(0, 1))
       return { ...guesses, missing: guesses.missing.filter(isOpen), leads: distinct.filter(isOpen) }
     },
-    unchecked,
   }
 })

@@ -37,6 +37,8 @@ export class ArtifactUnreadable extends Data.TaggedError("ArtifactUnreadable")<{
 
 /** The artifact exists and is ours, or was asked for by name, but cannot be used. */
 export type ArtifactBroken = ArtifactUnreadable | Normalize.ArtifactMalformed
+/** Its tags, for a recovery to name. */
+export const BROKEN = ["ArtifactMalformed", "ArtifactUnreadable"] as const
 export type LoadError = ArtifactAbsent | Normalize.ArtifactForeign | ArtifactBroken
 
 /** The one way from an artifact's bytes to its rules, whether they come from the disk or from git. */

@@ -177,4 +177,8 @@ export class Disk extends Context.Service<
 
 /** For a file that may rightly be missing. */
 export const orAbsent = <A>(read: Effect.Effect<A, DiskError>): Effect.Effect<A | undefined, DiskError> =>
-  Effect.catch(read, (error) => (error.code === "ENOENT" ? Effect.succeed(undefined) : Effect.fail(error)))
+  Effect.catchIf(
+    read,
+    ({ code }) => code === "ENOENT",
+    () => Effect.undefined,
+  )

@@ -57,7 +57,8 @@ const make = Effect.gen(function* () {
     }),
   )
 
-  const release = (file: string): Effect.Effect<void> => Log.orElse("a lock file", undefined)(disk.remove(file))
+  const release = (file: string): Effect.Effect<void> =>
+    Effect.catchTag(disk.remove(file), "DiskError", Log.noting("a lock file", undefined))
 
   /** Deletes the abandoned files beside `own`, which is new and so tells the time, and lists the others. */
   const sweepBeside = Effect.fn("FileLock.sweepBeside")(function* (own: string) {

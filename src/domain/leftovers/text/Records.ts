@@ -2,6 +2,7 @@
  * Recognises records of the past: changelogs, finished plans, decision logs and applied migrations. They describe how
  * things were, and are never brought up to date. The signs are a date or a serial number, a status, and the past tense.
  */
+import * as Markdown from "../../Markdown.ts"
 import * as Role from "../../ranker/Role.ts"
 
 /** A date, a serial number or a version in the name of the file or of a folder above it. */
@@ -35,10 +36,9 @@ const HEADING_OF_A_RECORD =
 /** For each line of a Markdown text, whether it stands under a heading such as "Version 2.1.0" or "Upgrading". */
 export const recordedSections = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
   let depthOfRecord = Number.POSITIVE_INFINITY
-  let isFenced = false
-  return lines.map((line) => {
-    if (/^\s*(```|~~~)/.test(line)) isFenced = !isFenced
-    const depth = isFenced ? undefined : HEADING.exec(line)?.[1]?.length
+  const fenced = Markdown.fencedLines(lines)
+  return lines.map((line, index) => {
+    const depth = fenced[index] ? undefined : HEADING.exec(line)?.[1]?.length
     if (depth !== undefined && depth <= depthOfRecord)
       depthOfRecord =
         depth > 1 && HEADING_OF_A_RECORD.test(line) && !/latest|current/i.test(line) ? depth : Number.POSITIVE_INFINITY

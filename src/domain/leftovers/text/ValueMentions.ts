@@ -1,4 +1,5 @@
 /** Tells whether a line that has an old value gives it as the value of the very thing that changed. */
+import * as Markdown from "../../Markdown.ts"
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import type { NewValue } from "./NewValues.ts"
@@ -31,8 +32,7 @@ const headingAbove = ({ file, index }: Mention): string => {
   return above.findLast((line, at) => /^(#|\.\. )/.test(line) || /^[-=~^]{3,}$/.test(above[at + 1] ?? "")) ?? ""
 }
 
-const isInFence = ({ file, index }: Mention): boolean =>
-  file.lines().filter((line, at) => at < index && /^\s*(```|~~~)/.test(line)).length % 2 === 1
+const isInFence = ({ file, index }: Mention): boolean => Markdown.fencedLines(file.lines())[index] === true
 
 /** A test, a script or an example may choose any value. Only words about the setting, or an assertion, say what it is. */
 const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {

@@ -1,6 +1,7 @@
 /** A one-way rule: a change to these files needs a change to each partner, perhaps only under a condition. */
 import * as Predicate from "effect/Predicate"
-import type { Hunk } from "../../change/Hunk.ts"
+import * as Hunk from "../../change/Hunk.ts"
+import { cancelling, withoutWhiteSpace } from "../../change/Substance.ts"
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
@@ -35,19 +36,32 @@ const holds = (text: string): ((line: string) => boolean) => {
   }
 }
 
-/** The number, after the change, of the first added line that holds the text, and that was not merely moved here. */
-export const firstAddedLine = (
+export interface AddedLine {
+  /** Its number after the change. */
+  readonly line: number
+  readonly text: string
+}
+
+/**
+ * The added lines that hold the text. A line that the change also removes, from this file or from one that it deletes,
+ * was only moved or indented anew.
+ */
+export const addedLinesWith = (
   text: string,
-  hunks: ReadonlyArray<Hunk>,
-  moved?: ReadonlySet<string>,
-): number | undefined => {
+  hunks: ReadonlyArray<Hunk.Hunk>,
+  ofDeletedFiles: ReadonlyArray<string> = [],
+): ReadonlyArray<AddedLine> => {
   const isHeld = holds(text)
-  const isMatch = (line: string): boolean => isHeld(line) && !moved?.has(line)
-  for (const { afterStart, lines } of hunks) {
-    const index = lines.filter((line) => line[0] !== "-").findIndex((line) => line[0] === "+" && isMatch(line.slice(1)))
-    if (index >= 0) return afterStart + index
-  }
-  return undefined
+  const added = hunks.flatMap(({ afterStart, lines }) =>
+    lines
+      .filter((line) => line[0] !== "-")
+      .flatMap((line, index) =>
+        line[0] === "+" && isHeld(line.slice(1)) ? { line: afterStart + index, text: line.slice(1) } : [],
+      ),
+  )
+  if (added.length === 0) return added
+  const isNew = cancelling([...hunks.flatMap(Hunk.removed), ...ofDeletedFiles].map(withoutWhiteSpace))
+  return added.filter((each) => isNew(withoutWhiteSpace(each.text)))
 }
 
 /** The kind of change that sets the rule off, such as "a new file in db/". */

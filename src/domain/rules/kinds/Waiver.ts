@@ -10,14 +10,18 @@ export interface Waiver {
   readonly reason: string
   /** In ISO 8601, with a zone if it has a time. */
   readonly expires: string
+  /** The commit whose message holds it, if it is a trailer and not an entry of the artifact. */
+  readonly commit?: string
 }
 
 export const isInForce = (waiver: Waiver, now: number): boolean => Date.parse(waiver.expires) > now
 
-export const isForHandEdits = ({ path, partner }: Waiver): boolean => Pattern.isSame(path, partner)
+export const isForHandEdits = ({ path, partner, commit }: Waiver): boolean =>
+  commit === undefined && Pattern.isSame(path, partner)
 
 /** How it stands now, as a clause. `partner` is printable. One that has expired must not read as a permission. */
 export const standing = (waiver: Waiver, partner: string, now: number): string => {
+  if (waiver.commit !== undefined) return `${partner} is waived by a trailer of commit ${waiver.commit}`
   const date = waiver.expires.slice(0, 10)
   if (isForHandEdits(waiver))
     return isInForce(waiver, now)

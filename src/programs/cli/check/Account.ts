@@ -48,7 +48,7 @@ export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNot
       (waiver): ReviewNote => ({
         kind: "added-waiver",
         artifact,
-        text: `Waiver added on this branch: for ${Text.fileName(waiver.path)}, ${Wording.waiver(waiver.partner, waiver)}.`,
+        text: `Waiver added on this branch: ${waiver.commit ? "" : `for ${Text.fileName(waiver.path)}, `}${Wording.waiver(waiver.partner, waiver)}.`,
         clue: JSON.stringify(waiver.reason),
       }),
     ),
@@ -62,15 +62,20 @@ export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNot
     ),
   ])
 
+export const unchecked = ({ verdict }: Judgement): ReadonlyArray<string> =>
+  verdict.unchecked.map(({ message }) => message)
+
 export const ruleChangesAsData = ({ ruleChanges, view }: Judgement): ReadonlyArray<object> =>
   ruleChanges.map(({ file, ...changes }) => ({ artifact: Key.relativeTo(view.base, file), ...changes }))
 
-export const summary = ({ verdict: { findings, uncovered } }: Judgement): string => {
+export const summary = ({ verdict: { findings, uncovered, unchecked }, isUndecided }: Judgement): string => {
   const files = findings.length + uncovered.length
   if (files === 0) return "Nothing has changed, so there is nothing to judge."
   const tally = (["deny", "warn", "annotate"] as const).flatMap((action, index) => {
     const amount = findings.filter((finding) => finding.action === action).length
     return amount === 0 ? [] : [index === 0 ? `${amount} denied` : Text.count(amount, index === 1 ? "warning" : "note")]
   })
-  return `${Text.count(files, "file")} checked: ${tally.join(", ") || "no rule objects. That is not an approval"}.`
+  if (isUndecided) return `${Text.count(files, "file")} could not be judged, since a part of the check failed.`
+  const extent = unchecked.length > 0 ? "checked in part" : "checked"
+  return `${Text.count(files, "file")} ${extent}: ${tally.join(", ") || "no rule objects. That is not an approval"}.`
 }

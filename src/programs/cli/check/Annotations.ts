@@ -8,7 +8,9 @@ import * as Text from "../../../domain/Text.ts"
 import * as Runnable from "../../../domain/verdict/Runnable.ts"
 import { type Finding, leftoversOf } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
+import { READ_FAILURES } from "../../../services/change/Change.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
+import * as Log from "../../../services/system/Log.ts"
 import { data, type Line, type Lines } from "../Output.ts"
 import * as Account from "./Account.ts"
 
@@ -124,18 +126,23 @@ const remarksOn = (judgement: Judgement): ReadonlyArray<Remark> => {
 
 const annotationsOf = (judgement: Judgement) =>
   Effect.forEach(remarksOn(judgement), ({ file, clue, ...remark }) =>
-    Effect.map(judgement.change.hunks(file), (hunks = []) => ({
-      ...remark,
-      path: Key.relativeTo(judgement.view.base, file),
-      line: remark.line ?? editedLine(hunks, clue),
-    })),
+    judgement.change.hunks(file).pipe(
+      Effect.catchTag(READ_FAILURES, Log.noting("the line for an annotation", undefined)),
+      Effect.map((hunks = []) => ({
+        ...remark,
+        path: Key.relativeTo(judgement.view.base, file),
+        line: remark.line ?? editedLine(hunks, clue),
+      })),
+    ),
   )
 
 export const github = Effect.fnUntraced(function* (judgement: Judgement): Effect.fn.Return<Lines> {
   const escaped = (value: string, special: RegExp): string => value.replace(special, encodeURIComponent)
   const command = (level: string, properties: string, message: string): Line =>
     data(`::${level} ${properties}::${escaped(message, /[%\r\n]/g)}`)
+  const uncheckedLevel = judgement.isUndecided ? "error" : "warning"
   return [
+    ...Account.unchecked(judgement).map((text) => command(uncheckedLevel, "title=wjson unchecked", text)),
     ...(yield* annotationsOf(judgement)).map(({ level, path, line, rule, text }) => {
       const place = `file=${escaped(path, /[%:,\p{Cc}]/gu)}${line === undefined ? "" : `,line=${line}`}`
       return command(level === "note" ? "notice" : level, `${place},title=wjson ${rule}`, text)
@@ -167,10 +174,13 @@ export const sarif = Effect.fnUntraced(function* (judgement: Judgement): Effect.
       },
     ],
   }))
-  const toolExecutionNotifications = judgement.notes.map((note) => ({ level: "note", message: message(note) }))
+  const toolExecutionNotifications = [
+    ...Account.unchecked(judgement).map((text) => ({ level: "warning", message: message(text) })),
+    ...judgement.notes.map((note) => ({ level: "note", message: message(note) })),
+  ]
   const run = {
     tool: { driver: { name: "wjson", version: Product.version, rules } },
-    invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+    invocations: [{ executionSuccessful: !judgement.isUndecided, toolExecutionNotifications }],
     results,
   }
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }

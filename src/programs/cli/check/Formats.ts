@@ -42,6 +42,7 @@ const text = (judgement: Judgement): Lines => [
   ...Folding.fold(Account.noteworthy(judgement)).flatMap((finding) => findingLines(finding, judgement.view)),
   ...leadLines(judgement),
   ...Account.forReviewer(judgement).map(({ text }): Line => ({ label: "REVIEW:", tone: "caution", text })),
+  ...Account.unchecked(judgement).map((text): Line => ({ label: "UNCHECKED:", tone: "caution", text })),
   ...judgement.notes.map((note): Line => ({ text: note, tone: "quiet" })),
   { text: Account.summary(judgement), tone: "strong" },
 ]
@@ -53,7 +54,7 @@ const json = (judgement: Judgement): Lines => {
     action: verdict.action,
     assessments,
     leftovers: Assessment.leftovers(verdict, view.base),
-    unchecked: verdict.unchecked.map(({ message }) => message),
+    unchecked: Account.unchecked(judgement),
     leads: Assessment.leads(verdict, view.base),
     count: assessments.length,
     total: assessments.length,

@@ -62,6 +62,7 @@ export const markdown = (judgement: Judgement): Lines => {
       undefined,
       Folding.fold(Account.noteworthy(judgement)).map((finding) => item(finding, view)),
     ),
+    ...list("Not checked", bullets(Account.unchecked(judgement))),
     ...list("For the reviewer", bullets(Account.forReviewer(judgement).map(({ text }) => text))),
     ...list(
       "Leads, worth a look but not required",

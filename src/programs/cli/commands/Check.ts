@@ -60,5 +60,6 @@ export const check = Command.make(
     })
     yield* print(yield* render(judgement))
     if (judgement.isRefused) return yield* new Unsuccessful({ exitCode: 2 })
+    if (judgement.isUndecided) return yield* new Unsuccessful({ exitCode: 1 })
   }),
 ).pipe(Command.withDescription("Judge a change: the working tree, the index, a branch or some paths"))

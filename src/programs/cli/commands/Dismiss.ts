@@ -7,10 +7,10 @@ import * as Key from "../../../domain/Key.ts"
 import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Past from "../../../services/git/Past.ts"
-import * as Authoring from "../../../services/rules/Authoring.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { print, printAside } from "../Output.ts"
+import * as Writing from "../Writing.ts"
 
 export const dismiss = Command.make(
   "dismiss",
@@ -30,7 +30,7 @@ export const dismiss = Command.make(
       ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
     ]
     if (partners.includes(path)) return yield* Arguments.ownPartner
-    yield* Authoring.write(
+    yield* Writing.write(
       target,
       partners.map((partner) => Amend.dismissal({ path, partner, reason })),
     )

@@ -10,7 +10,9 @@ import * as Key from "../../../domain/Key.ts"
 import * as Listing from "../../../domain/rules/Listing.ts"
 import * as Text from "../../../domain/Text.ts"
 import type { Rules } from "../../../domain/verdict/Verdict.ts"
+import { READ_FAILURES } from "../../../services/change/Change.ts"
 import * as Authoring from "../../../services/rules/Authoring.ts"
+import * as DeadComments from "../../../services/rules/DeadComments.ts"
 import * as Problems from "../../../services/rules/Problems.ts"
 import type { Candidate, Place } from "../../../services/rules/RootLocator.ts"
 import { Rulebook } from "../../../services/rules/Rulebook.ts"
@@ -71,14 +73,41 @@ const othersInCheckout = Effect.fn("validate.othersInCheckout")(function* ({ che
   return files.map((file): Candidate => ({ file, root: Location.rootOf(file) }))
 })
 
+/** They only warn, as the comments themselves do, and other tools may read the same comments in their own way. */
+const reportDeadComments = Effect.fn("validate.reportDeadComments")(function* (checkout: string) {
+  const { cwd } = yield* Settings
+  const dead = yield* DeadComments.inCheckout(checkout)
+  if (dead.length === 0) return
+  yield* print([
+    ...dead.map(
+      ({ path, line, flaw }): Line => ({
+        label: `${Text.fileName(Key.relativeTo(cwd, path))}:${line}: warning:`,
+        tone: "caution",
+        text: `the LINT.ThenChange target ${flaw}.`,
+      }),
+    ),
+    {
+      indent: 2,
+      tone: "quiet",
+      text: "Correct each target, or remove it. A path that starts with // is from the top.",
+    },
+    { tone: "strong", text: `LINT.IfChange comments: ${Text.count(dead.length, "warning")}.` },
+  ])
+})
+
 export const validate = Command.make(
   "validate",
   { fix: Arguments.toggle("fix", "Follow renamed files in rules, waivers and dismissals") },
   ({ fix }) =>
     Effect.gen(function* () {
       const rulebook = yield* Rulebook
+      const { checkout } = rulebook.start
+      if (checkout !== undefined)
+        yield* Effect.catchTag(reportDeadComments(checkout), READ_FAILURES, ({ message }) =>
+          print([{ tone: "caution", text: `LINT.IfChange comments could not be checked: ${message}` }]),
+        )
       const all = yield* othersInCheckout(rulebook.start)
-      const hasNested = all.some(({ root }) => root !== rulebook.start.checkout)
+      const hasNested = all.some(({ root }) => root !== checkout)
       const home = yield* hasNested ? rulebook.rulesAt(rulebook.start) : rulebook.requireRules(rulebook.start)
       const results = home === undefined ? [] : [yield* report(home, "", fix)]
       for (const other of all.filter(({ file }) => file !== home?.file)) {

@@ -9,11 +9,11 @@ import * as Key from "../../../domain/Key.ts"
 import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import * as Authoring from "../../../services/rules/Authoring.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 import { print, printAside } from "../Output.ts"
+import * as Writing from "../Writing.ts"
 
 const DAY_MILLIS = 24 * 60 * 60 * 1000
 const MOST_DAYS = 365
@@ -72,7 +72,7 @@ export const waive = Command.make(
       return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
     const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
     const waivers = (partners.length > 0 ? partners : [path]).map((partner) => ({ path, partner, reason, expires }))
-    yield* Authoring.write(target, waivers.map(Amend.waiver))
+    yield* Writing.write(target, waivers.map(Amend.waiver))
 
     const artifact = Text.fileName(Key.relativeTo(cwd, target.file))
     yield* printAside(

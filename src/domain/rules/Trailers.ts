@@ -1,0 +1,54 @@
+/** A line of a commit message that excuses a partner for that change alone: `Wjson-Waive: <partner>: <reason>`. */
+import * as Text from "../Text.ts"
+import type { Waiver } from "./kinds/Waiver.ts"
+import * as Pattern from "./Pattern.ts"
+
+export const FORM = "Wjson-Waive: <partner>: <reason>"
+
+/** The value may go on over indented lines, as git folds a trailer. It counts in any paragraph, since squashes move it. */
+const TRAILER = /^Wjson-Waive[ \t]*:(.*(?:\r?\n[ \t]+\S.*)*)/gim
+const QUOTED_PARTNER = /^(["'`])(.+?)\1\s*:?(.*)$/
+const EVERY_FILE = "**"
+const NEVER = "9999-12-31"
+
+export interface Trailers {
+  /** Their partners are patterns from the top of the checkout. */
+  readonly waivers: ReadonlyArray<Waiver>
+  /** A sentence for each trailer that excuses nothing. */
+  readonly problems: ReadonlyArray<string>
+}
+
+/** A name may hold a colon, so the one that a space follows ends it. */
+const partsOf = (value: string): { readonly typed: string; readonly reason: string } => {
+  const [, typed = value, reason = ""] =
+    QUOTED_PARTNER.exec(value)?.slice(1) ?? /^(.*?):(?: (.*))?$/.exec(value) ?? /^(.*?):(.*)$/.exec(value) ?? []
+  return { typed: typed.trim(), reason: reason.trim() }
+}
+
+const read = (commit: string, value: string): Waiver | string => {
+  const { typed, reason } = partsOf(value)
+  const partner = Pattern.asMeant(typed)
+  const opening = `The trailer ${Text.quote(`Wjson-Waive: ${value}`, 120)} in commit ${commit} excuses nothing`
+  if (!Pattern.isPattern(partner) || !Pattern.isPattern(EVERY_FILE))
+    return `${opening}: its partner ${Pattern.flawOf(partner)}. Write ${FORM}`
+  if (/^(<\w+>)?$/.test(reason)) return `${opening}: it gives no reason. Write ${FORM}`
+  return { path: EVERY_FILE, partner, reason, expires: NEVER, commit }
+}
+
+export const inMessages = (commits: ReadonlyArray<{ readonly commit: string; readonly message: string }>): Trailers => {
+  const all = commits.flatMap(({ commit, message }) =>
+    Array.from(message.matchAll(TRAILER), ([, value = ""]) => read(commit.slice(0, 9), Text.squeeze(value))),
+  )
+  return {
+    waivers: all.filter((each) => typeof each !== "string"),
+    problems: all.filter((each) => typeof each === "string"),
+  }
+}
+
+/** The waivers as the artifact in this folder of the checkout would name their partners. The top is ".". */
+export const under = (folder: string, waivers: ReadonlyArray<Waiver>): ReadonlyArray<Waiver> =>
+  waivers.flatMap((waiver) => {
+    if (folder === "." || Pattern.isAtAnyDepth(waiver.partner)) return waiver
+    const partner = Pattern.fromTheTop(waiver.partner.slice(folder.length + 1))
+    return waiver.partner.startsWith(`${folder}/`) && Pattern.isPattern(partner) ? { ...waiver, partner } : []
+  })

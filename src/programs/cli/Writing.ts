@@ -1,0 +1,30 @@
+/** Writes a person's entries into the artifact, for `record`, `waive` and `dismiss`. */
+import * as Effect from "effect/Effect"
+import type * as Amend from "../../domain/artifact/Amend.ts"
+import * as Key from "../../domain/Key.ts"
+import * as Shell from "../../domain/Shell.ts"
+import * as Text from "../../domain/Text.ts"
+import { Repository } from "../../services/git/Repository.ts"
+import * as Authoring from "../../services/rules/Authoring.ts"
+import * as Log from "../../services/system/Log.ts"
+import { Settings } from "../../services/system/Settings.ts"
+import type { Target } from "./Arguments.ts"
+import { printAside } from "./Output.ts"
+
+/** Warns if git ignores the artifact: `git add -A` would then pass it over, and CI would find no rules. */
+export const write = Effect.fn("Writing.write")(function* (target: Target, amendments: ReadonlyArray<Amend.Amendment>) {
+  const repository = yield* Repository
+  const { cwd } = yield* Settings
+  const { checkout, file } = target
+  yield* Authoring.write(target, amendments)
+  if (checkout === undefined || !Key.isWithin(checkout, file)) return
+  const ignored = yield* Effect.catchTag(
+    repository.ignoredAmong(checkout, [Key.relativeTo(checkout, file)]),
+    "GitError",
+    Log.noting("whether git ignores the artifact", []),
+  )
+  if (ignored.length === 0) return
+  const name = Key.relativeTo(cwd, file)
+  const text = `git ignores ${Text.fileName(name)}, so it will not be committed, and your team and CI will not see it. To share it, run: git add --force ${Shell.word(name)}`
+  yield* printAside([{ label: "Warning:", tone: "caution", text }])
+})

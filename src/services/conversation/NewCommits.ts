@@ -1,0 +1,71 @@
+/**
+ * Sorts the commits that appeared during a turn into those that it made and those that came from someone else. A commit
+ * that is neither, such as a tool's snapshot of the working tree, says nothing about whose work it holds.
+ */
+import * as Effect from "effect/Effect"
+import * as Reflog from "../../domain/git/Reflog.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import * as Graph from "../git/Graph.ts"
+import type { Baseline, Observation } from "./Baseline.ts"
+
+export interface NewCommits {
+  /** The commits that the turn made, and that HEAD or a branch still reaches. */
+  readonly own: ReadonlyArray<Graph.GraphCommit>
+  /** The tips of the work that came from another repository or another worktree. */
+  readonly arrived: ReadonlyArray<string>
+}
+
+const idsOf = (things: ReadonlyArray<{ readonly id: string }>): ReadonlyArray<string> => things.map(({ id }) => id)
+
+/**
+ * A ref that has moved holds someone else's work if another worktree has it checked out, or if its reflog shows a fetch
+ * or a commit that HEAD's reflog lacks. A remote's ref does unless its reflog shows our own push.
+ */
+const arrivedTips = Effect.fnUntraced(function* (
+  { checkout, refs, reflog }: Observation,
+  known: ReadonlySet<string>,
+  madeHere: ReadonlySet<string>,
+) {
+  const moved = refs.filter(({ id, name }) => !known.has(id) && name !== "refs/stash")
+  const entries = yield* Graph.reflogsOf(
+    checkout,
+    moved.filter(({ name }) => /^refs\/(heads|remotes)\//.test(name)).map(({ name }) => name),
+  )
+  const pushed = new Set(entries.filter(({ action }) => action === "update by push").map(({ commit }) => commit))
+  const isElsewhere = ({ id, name, worktree }: Graph.Ref): boolean =>
+    name.startsWith("refs/remotes/") ? !pushed.has(id) : worktree !== "" && worktree !== checkout
+  const cameIn = (entry: Reflog.Entry): boolean =>
+    Reflog.receivedItsCommit(entry) || (Reflog.madeItsCommit(entry) && reflog.length > 0 && !madeHere.has(entry.commit))
+  const tips = [
+    ...idsOf(moved.filter(isElsewhere)),
+    ...[...entries, ...reflog].filter(cameIn).map(({ commit }) => commit),
+  ]
+  return [...new Set(tips)].filter((id) => !known.has(id)).concat("FETCH_HEAD")
+})
+
+/**
+ * HEAD's reflog names most of the turn's commits. Tools such as jj move HEAD without git's usual words, and the reflog
+ * may be off, so any other commit under HEAD is the turn's too, unless it came from elsewhere or is older than the turn.
+ */
+export const since = Effect.fnUntraced(function* (
+  before: Baseline,
+  now: Observation,
+): Effect.fn.Return<NewCommits, GitError, Git> {
+  const { checkout, status, refs, reflog } = now
+  const known = new Set(before.tips)
+  const madeHere = new Set(reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit))
+  const arrived = yield* arrivedTips(now, known, madeHere)
+  const head = status.head === undefined ? [] : [status.head]
+  const branches = idsOf(refs.filter(({ name }) => name.startsWith("refs/heads/")))
+  const from = [...head, ...branches].filter((id) => !known.has(id))
+  const fresh = yield* Graph.commits(checkout, { from, notFrom: before.tips })
+  if (fresh.some(({ id }) => !madeHere.has(id))) {
+    const begun = Math.floor((before.takenAt ?? 0) / 1000)
+    for (const { id, committed } of yield* Graph.commits(checkout, {
+      from: head,
+      notFrom: [...before.tips, ...arrived],
+    }))
+      if (committed >= begun) madeHere.add(id)
+  }
+  return { own: fresh.filter(({ id }) => madeHere.has(id)), arrived }
+})
