@@ -2,16 +2,31 @@
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import * as Fs from "node:fs"
+import * as Path from "node:path"
 import { createInterface } from "node:readline"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Bootstrap from "../../src/domain/install/Bootstrap.ts"
-import { type Folder, HOST_NODE, patchOf, type Ran } from "../support/Scratch.ts"
+import * as Starters from "../../src/domain/install/Starters.ts"
+import { Disk } from "../../src/services/system/Disk.ts"
+import * as RuntimePins from "../../src/services/system/RuntimePins.ts"
+import { Settings } from "../../src/services/system/Settings.ts"
+import { CLI, type Folder, HOST_NODE, patchOf, type Ran } from "../support/Scratch.ts"
 
 const SITE = { scope: "project", runtime: { _tag: "Copied" } } as const
 export const SERVER_ARGUMENTS: ReadonlyArray<string> = Bootstrap.server(SITE).args
 
+/** Every host but Codex starts the runtime only after checking it against these. */
+const PINS = Effect.runSync(
+  Effect.provide(RuntimePins.current, Layer.merge(Disk.layer, Settings.layer({ runtimeFolder: Path.dirname(CLI) }))),
+)
+
 /** What a host's shell starts. The shell itself is left out, as it is from the baseline. */
 const hookArguments = (host: HostName): ReadonlyArray<string> => {
-  const command = Bootstrap.hookCommand(SITE, host === "codex" ? ["--deny-json"] : ["--deny-json", `--via=${host}`])
+  const command =
+    host === "codex"
+      ? Bootstrap.hookCommand(SITE, ["--deny-json"])
+      : Bootstrap.hookCommand(SITE, ["--deny-json", `--via=${host}`], { starter: Starters.pinned(PINS) })
   return ["-e", command.slice(command.indexOf('"') + 1, command.lastIndexOf('"'))]
 }
 

@@ -6,7 +6,8 @@ import { type Case, compare, timed } from "../support/Timing.ts"
 import { type Conversation, converse, expecting, HOSTS, SERVER_ARGUMENTS, startServer } from "./conversations.ts"
 import { fileAt, filesUpTo, guarded, LARGE, LEADING, LED, mined, SMALL, withGlobs } from "./fixtures.ts"
 
-const SILENT = /^$/
+/** Cursor is told `{}`, and every other host nothing. */
+const SILENT = /^(\{\}\n)?$/
 export const DENY = /"(deny|block)\\?".*BLOCK/
 const LEADS = new RegExp(LED)
 

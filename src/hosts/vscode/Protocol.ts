@@ -9,6 +9,7 @@ import type { ProposedEdit } from "../../domain/change/ProposedEdit.ts"
 import type { Sender } from "../../domain/hook/HookEvent.ts"
 import type { Continue } from "../../domain/hook/Reply.ts"
 import * as ApplyPatch from "../ApplyPatch.ts"
+import * as Copilot from "../copilot/Protocol.ts"
 import type { Protocol } from "../Protocol.ts"
 import * as Wire from "../Wire.ts"
 
@@ -30,7 +31,7 @@ const EDIT_ARGUMENTS: Wire.EditArguments = {
 
 /**
  * Its events have Copilot CLI's `timestamp`, and differ from that one's only by a field or by a tool's name. All others
- * are left to Copilot CLI's protocol, which reads a prompt or a compaction the same way, and ignores any other tool.
+ * are left to Copilot CLI's protocol, which reads a prompt or a compaction the same way.
  */
 export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => {
   if (!("timestamp" in raw) || "parent_agent_id" in raw) return false
@@ -38,6 +39,13 @@ export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => {
   if (raw.hook_event_name === "UserPromptSubmit") return "transcript_path" in raw
   return raw.hook_event_name === "PreToolUse" && EDIT_TOOLS.includes(raw.tool_name)
 }
+
+/** Whether VS Code is asking about a tool that edits nothing. Copilot CLI's matcher keeps such events from us. */
+export const isForOtherTool = (raw: unknown): boolean =>
+  Predicate.isObject(raw) &&
+  "timestamp" in raw &&
+  raw.hook_event_name === "PreToolUse" &&
+  ![...EDIT_TOOLS, ...Copilot.EDIT_TOOLS].includes(raw.tool_name)
 
 const schema = () =>
   Schema.Struct({

@@ -1,11 +1,13 @@
 /** The hook bundle: one host's event on standard input. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Reply from "../../domain/hook/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
+import * as VsCode from "../../hosts/vscode/Protocol.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
-import { unavailable } from "./FailOpen.ts"
+import { type Answer, answer, unavailable } from "./FailOpen.ts"
 import * as Install from "./Install.ts"
 import * as Process from "./Process.ts"
 import * as Respond from "./Respond.ts"
@@ -17,12 +19,19 @@ export const main = (args: ReadonlyArray<string>): void => {
     ...settings,
     gitMillis: Limits.hookGitMillis,
   })
+  const respond = (json: unknown): Effect.Effect<Answer> =>
+    Effect.provide(
+      Respond.respond(Protocols.forEvent(json), json, speaker),
+      Layer.provideMerge(Respond.layerNoDeps, system),
+    )
   Process.run(
     Stdin.event.pipe(
       Effect.tap(({ size }) => Process.tuneFor(size)),
-      Effect.flatMap(({ json }) => Respond.respond(Protocols.forEvent(json), json, speaker)),
+      // VS Code starts the hook for every tool, so most of its events are dropped here, before any service is built.
+      Effect.flatMap(({ json }) =>
+        VsCode.isForOtherTool(json) ? Effect.succeed(answer(Reply.silence)) : respond(json),
+      ),
       Effect.catchTag("EventUnusable", ({ message }) => Effect.succeed(unavailable(message))),
-      Effect.provide(Layer.provideMerge(Respond.layerNoDeps, system)),
     ),
     args.includes("--deny-json") ? "json" : "exit code",
   )
