@@ -276,6 +276,9 @@ it.runIf(canChangeOwner())("the resident check reads the git config that XDG_CON
   codex.env.XDG_CONFIG_HOME = repo.path("../xdg")
   // Git refuses a repository that belongs to someone else, unless its config names it.
   const OTHER_USER = 1
-  Fs.chownSync(repo.root, OTHER_USER, OTHER_USER)
-  expect((await codex.exec([patch(patchOf(A))])).heard[0]).toContain("BLOCK")
+  Fs.chownSync(repo.path(".git"), OTHER_USER, OTHER_USER)
+  // Once the partner has been touched, only git can say that it is unchanged.
+  const { heard } = await codex.exec([shell(`touch ${B} && echo touched`), patch(patchOf(A))])
+  expect(heard[0]).toContain("touched")
+  expect(heard[1]).toContain("Command blocked by PreToolUse hook: BLOCK")
 })
