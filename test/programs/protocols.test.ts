@@ -3,6 +3,7 @@ import * as Path from "node:path"
 import * as Result from "effect/Result"
 import { describe, expect, it } from "vitest"
 import * as Claude from "../../src/hosts/claude/Wiring.ts"
+import * as Codex from "../../src/hosts/codex/Entries.ts"
 import * as Copilot from "../../src/hosts/copilot/Wiring.ts"
 import * as Gemini from "../../src/hosts/gemini/Wiring.ts"
 import * as Protocols from "../../src/hosts/Protocols.ts"
@@ -122,6 +123,10 @@ describe("the package's own plugins", () => {
     )
     expect(hooksIn(".plugin/hooks.json")).toEqual(Copilot.hooks(neverFailing(commandOf("PLUGIN_ROOT", "copilot"))))
     expect(hooksIn("hooks/hooks.json")).toEqual(Gemini.hooks(neverFailing(commandOf("extensionPath", "gemini"))))
+  })
+
+  it("ask Codex for the variables that an install asks for", () => {
+    expect(read(".codex-plugin/mcp.json").mcpServers.workspacejson.env_vars).toEqual(Codex.variables("process"))
   })
 
   it.each([".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".plugin/plugin.json", "gemini-extension.json"])(
