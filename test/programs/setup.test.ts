@@ -171,10 +171,11 @@ describe("settings that are shared between machines", () => {
 })
 
 it.each([
-  ["gemini", GEMINI, "{}"],
-  ["codex", CONFIG, ""],
-])("--print gives the entries for %s's read-only settings, which setup then accepts", (host, file, empty) => {
-  const { repo, home, wjson } = user()
+  ["gemini", GEMINI, "{}", {}],
+  ["codex", CONFIG, "", {}],
+  ["claude", CLAUDE, "{}", { claude: PLUGIN_COMMANDS }],
+])("--print gives the entries for %s's read-only settings, which setup then accepts", (host, file, empty, programs) => {
+  const { repo, home, wjson } = user({}, programs)
   const keepReadOnly = (text) => {
     Fs.rmSync(repo.path("../store/settings"), { force: true })
     repo.write({ "../store/settings": text })
@@ -186,13 +187,15 @@ it.each([
   expect(wjson("setup")).toMatchObject({ code: 1, stdout: expect.stringContaining(`setup --print --host ${host}`) })
 
   const before = treeOf(home.root)
-  const [heading, ...entries] = wjson("setup", "--print", "--host", host).stdout.split("\n")
+  const [forFirstFile] = wjson("setup", "--print", "--host", host).stdout.split(/^(?=.*, in ~.*:$)/m)
+  const [heading, ...entries] = forFirstFile.split("\n")
   expect(heading).toContain(`~/${file}`)
   expect(treeOf(home.root)).toEqual(before)
 
   keepReadOnly(entries.join("\n"))
   expect(wjson("setup")).toMatchObject({ code: 0, stdout: expect.stringContaining("Each hook and server was tried") })
   expect(home.read(file)).toBe(entries.join("\n"))
+  expect(repo.has("../runs")).toBe(false)
 })
 
 it("doctor reads Gemini's system settings, which override the user's, and its defaults, which do not", () => {

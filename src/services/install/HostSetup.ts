@@ -76,6 +76,7 @@ const throughPlugin = Effect.fn("Setup.throughPlugin")(function* (
   wish: Wish,
   tense: Tense,
 ) {
+  const disk = yield* Disk
   const { id, host } = each
   const earlier = (yield* Receipts.read(site)).plugins?.[id]
   const steps = Plan.differing(yield* Plugins.steps(installation, wish))
@@ -86,6 +87,8 @@ const throughPlugin = Effect.fn("Setup.throughPlugin")(function* (
   }
   const outcome: Outcome = { steps, runs: [...(earlier ? plugin.remove : []), ...installation.add] }
   if (tense === "planned") return outcome
+  // The host's program might replace a link to read-only settings, rather than refuse to write them.
+  for (const file of plugin.rewrites) yield* disk.checkWritable(file)
   const record = earlier ?? (yield* Plugins.originalsOf(plugin))
   if (earlier) yield* Plugins.remove(site, host.program, plugin, record)
   yield* commit(site, steps, (receipt) => ({
