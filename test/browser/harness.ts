@@ -8,6 +8,10 @@ import { emptyRepo } from "../support/fixtures.ts"
 
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true }
 
+/**
+ * Debian's Firefox is driven over WebDriver BiDi. That holds playwright-core at 1.64: later versions open each page with
+ * `emulation.setMediaFeaturesOverride`, which Firefox 153 lacks.
+ */
 const isFirefox = process.env.WJSON_BROWSER === "firefox"
 
 const findProgram = (...names) => {
@@ -101,3 +105,6 @@ export const isOnScreen = (page, selector) =>
     const { top, bottom, width, height } = element.getBoundingClientRect()
     return width > 0 && height > 0 && top >= 0 && bottom <= innerHeight
   })
+
+/** Empty files at these paths, for a fixture. */
+export const filesNamed = (paths) => Object.fromEntries(paths.map((path) => [path, ""]))

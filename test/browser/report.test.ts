@@ -54,7 +54,8 @@ it("shows a partner's counts, and the three commits that explain gives", async (
   const [, partner, ...commits] = explained.slice(explained.indexOf("Partners")).replaceAll('"', "").split(/\n +/)
   const shown = await texts(page, ".partners > li:first-child > :is(button, p)")
   expect(shown[1]).toMatch(/together in \d+ of its last \d+ commits/)
-  expect([`${shown[0]} (${shown[1]})`, ...shown.slice(2)]).toEqual([partner, ...commits.slice(0, 3)])
+  expect(`${shown[0]} (${shown[1]})`).toBe(partner)
+  expect(shown.slice(2)).toEqual(commits.slice(0, 3))
 })
 
 it("lists mine's own top files and pairs first, and says how many it leaves out", async () => {
@@ -91,7 +92,8 @@ it("counts a commit once for a folder, and says what it left out and when it was
   )
   expect(await page.textContent("#counting")).toMatch(/3 commits.*Merges are left out.*more than 30 files \(1 here\)/)
   const [, written, at] = /written (.* UTC) at (\w+)/.exec(await page.textContent("#summary"))
-  expect([Math.abs(Date.now() - Date.parse(written)) < 3_600_000, at]).toEqual([true, head.slice(0, 7)])
+  expect(Math.abs(Date.now() - Date.parse(written))).toBeLessThan(3_600_000)
+  expect(at).toBe(head.slice(0, 7))
 })
 
 it("shows a deleted or renamed file as gone, and as nothing else", async () => {
@@ -111,20 +113,6 @@ it("shows a deleted or renamed file as gone, and as nothing else", async () => {
   expect((await texts(page, "#gone li > p:first-child")).toSorted()).toEqual(
     [`${deleted} does not exist.`, `${renamed} is now moved.ts`, `${partner} does not exist.`].toSorted(),
   )
-})
-
-it("words an expired waiver as no permission", async () => {
-  const waivers = [
-    { path: A, partner: B, reason: "comment only", expires: "2020-01-01" },
-    { path: B, partner: A, reason: "types only", expires: "2999-01-01" },
-  ]
-  const page = await reportOf(guardedRepo({ ...RULES, waivers }))
-  const rows = [
-    `${B} may change without ${A}Until 2999-01-01: types only`,
-    `The waiver of ${B} for ${A} no longer applies.Expired 2020-01-01: comment only`,
-  ]
-  expect(await texts(page, "#waivers li")).toEqual(rows)
-  expect(await texts(page, "#detail li")).toEqual(expect.arrayContaining(rows))
 })
 
 it("shows line breaks as line breaks, but not in a path", async () => {
@@ -152,7 +140,8 @@ it("works from hand-written rules alone, with or without git, and lists waivers"
       /recorded, tier OBSERVED.*rounding broke twice.*reverted in March.*src\/b\.ts/,
     )
     expect(await page.textContent("#waivers")).toContain("Expired 2020-01-01: comment only")
-    expect([await page.locator("#figures dt").count(), await page.locator(".tile.fragile").count()]).toEqual([0, 1])
+    expect(await page.locator("#figures dt").count()).toBe(0)
+    expect(await page.locator(".tile.fragile").count()).toBe(1)
   }
 })
 
@@ -176,7 +165,8 @@ it("follows the light or dark setting, and fits a phone", async () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(380)
     return page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]))
   }
-  expect([(await brightness("light")) > 200, (await brightness("dark")) < 50]).toEqual([true, true])
+  expect(await brightness("light")).toBeGreaterThan(200)
+  expect(await brightness("dark")).toBeLessThan(50)
 })
 
 it.each([

@@ -11,7 +11,8 @@ const OWN_PAGES = {
 it.each([...Object.keys(OWN_PAGES), ARTIFACT, "src"])("report does not write over the user's %s", (name) => {
   const repo = guardedRepo(undefined, OWN_PAGES)
   const { code, stderr } = repo.wjson(["report", "--out", name])
-  expect([code, repo.git("status", "--porcelain")]).toEqual([1, ""])
+  expect(code).toBe(1)
+  expect(repo.git("status", "--porcelain")).toBe("")
   expect(stderr).toContain("is not a wjson report")
 })
 

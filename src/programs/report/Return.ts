@@ -4,7 +4,8 @@ import * as Place from "./Place.ts"
 interface Departure {
   /** The panel's own elements, so that a list which was unfolded stays so. */
   readonly nodes: ReadonlyArray<Node>
-  readonly scrollTop: number
+  readonly panelScroll: number
+  readonly pageScroll: number
   readonly focused: Element | null
 }
 
@@ -14,8 +15,12 @@ const panel = (): HTMLElement | null => document.getElementById("detail")
 
 /** Call it just before another file is chosen. */
 export const noteDeparture = (): void => {
-  const nodes = [...(panel()?.childNodes ?? [])]
-  departures.set(Place.step(), { nodes, scrollTop: panel()?.scrollTop ?? 0, focused: document.activeElement })
+  departures.set(Place.step(), {
+    nodes: [...(panel()?.childNodes ?? [])],
+    panelScroll: panel()?.scrollTop ?? 0,
+    pageScroll: scrollY,
+    focused: document.activeElement,
+  })
 }
 
 /** Puts the panel back as it was left at this step. False if it never was. */
@@ -23,15 +28,18 @@ export const restorePanel = (): boolean => {
   const departure = departures.get(Place.step())
   if (departure === undefined) return false
   panel()?.replaceChildren(...departure.nodes)
-  panel()?.scrollTo({ top: departure.scrollTop })
+  panel()?.scrollTo({ top: departure.panelScroll })
   return true
 }
 
-/** Returns to the control that led away from this step, which the browser's own scrolling may miss. False if none did. */
-export const restoreFocus = (): boolean => {
-  const origin = departures.get(Place.step())?.focused
-  if (!(origin instanceof HTMLElement) || !origin.isConnected || origin === document.body) return false
-  origin.focus({ preventScroll: true })
-  origin.scrollIntoView({ block: "nearest" })
+/**
+ * Scrolls the page to where it was left at this step, and focuses the control that led away. False if it never was left.
+ * The browser's own scrolling will not do: it may run while the page still has the other file's shorter panel.
+ */
+export const restoreView = (): boolean => {
+  const departure = departures.get(Place.step())
+  if (departure === undefined) return false
+  scrollTo({ top: departure.pageScroll })
+  if (departure.focused instanceof HTMLElement) departure.focused.focus({ preventScroll: true })
   return true
 }

@@ -57,7 +57,7 @@ addEventListener("popstate", () => {
   if (shownFile === before) return
   // The browser restores its scroll position after this event.
   requestAnimationFrame(() => {
-    if (!Return.restoreFocus() && shownFile !== "") revealDetail()
+    if (!Return.restoreView() && shownFile !== "") revealDetail()
   })
 })
 
