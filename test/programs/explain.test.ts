@@ -67,6 +67,15 @@ describe("the files that list a file's names", () => {
     ])
   })
 
+  it("are said to be unchecked if git cannot read the tree, and the rules are still given", () => {
+    const repo = withCodes()
+    const folder = repo.git("rev-parse", "HEAD:docs").trim()
+    repo.write({ [`.git/objects/${folder.slice(0, 2)}/${folder.slice(2)}`]: null })
+    const output = explained(repo, A)
+    expect(output).toContain("The files that list its names were not looked for:")
+    expect(output).toContain("rounding broke twice")
+  })
+
   it("are found for the functions that it defines, with no rule about the file", () => {
     const names = ["red", "green", "blue", "cyan", "black"].map((colour) => `paint_${colour}`)
     const repo = guardedRepo({}, { "paint.py": linesOf(names, (name) => `def ${name}():`), "api.rst": names.join(" ") })

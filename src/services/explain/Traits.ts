@@ -1,10 +1,12 @@
 /** What today's files say about one file, whether or not any rule names it. */
 import * as Effect from "effect/Effect"
+import type * as Result from "effect/Result"
 import type { Key } from "../../domain/Key.ts"
 import * as Generated from "../../domain/ranker/Generated.ts"
 import * as NameLists from "../../domain/suggest/NameLists.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { GitError } from "../git/Git.ts"
 import * as Texts from "../mining/Texts.ts"
 import { Indexes } from "../ranker/Indexes.ts"
 import * as Reading from "../ranker/Reading.ts"
@@ -31,7 +33,8 @@ const listsOf = Effect.fn("Traits.listsOf")(function* ({ root, checkout, workspa
 export interface Traits {
   /** What marks the file as generated, in words. Undefined if nothing does. */
   readonly generated: string | undefined
-  readonly lists: ReadonlyArray<NameLists.NameList>
+  /** Fails if git cannot give the files to search. The rest of an explanation needs no git, and is still given. */
+  readonly lists: Result.Result<ReadonlyArray<NameLists.NameList>, GitError>
 }
 
 export const of = Effect.fn("Traits.of")(function* (
@@ -42,6 +45,6 @@ export const of = Effect.fn("Traits.of")(function* (
   return {
     // A file that is too large to read whole may still open with a generator's notice.
     generated: yield* whyGenerated(rules, key, whole ?? (yield* Texts.opening(rules.root, key))),
-    lists: yield* listsOf(rules, key, whole ?? ""),
+    lists: yield* Effect.result(listsOf(rules, key, whole ?? "")),
   }
 })

@@ -3,6 +3,7 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
 import { dateOf } from "../../../domain/git/Log.ts"
 import type { Key } from "../../../domain/Key.ts"
@@ -83,7 +84,7 @@ const entryLines = (entry: Listing.Listed): Lines => [
 
 const listLines = (lists: ReadonlyArray<NameLists.NameList>): Lines => [
   ...lists.slice(0, LISTS_SHOWN).map((list): Line => ({ indent: 2, text: NameLists.describe(list) })),
-  ...(lists.length > LISTS_SHOWN ? [{ indent: 2, text: `and ${Text.number(lists.length - LISTS_SHOWN)} more` }] : []),
+  ...(lists.length > LISTS_SHOWN ? [{ indent: 2, text: "and more" }] : []),
 ]
 
 export const explain = Command.make(
@@ -105,7 +106,10 @@ export const explain = Command.make(
     const entries = yield* entriesAbout(rules, key, verifies)
     const traits = yield* Traits.of(rules, key)
     const generated = traits.generated === undefined ? [] : [`It is generated: ${traits.generated}.`]
-    const lists = section("Files that list its names", listLines(traits.lists))
+    const lists = Result.match(traits.lists, {
+      onSuccess: (found) => section("Files that list its names", listLines(found)),
+      onFailure: ({ message }) => ["", `The files that list its names were not looked for: ${message}`],
+    })
     if (fragility === undefined && partners.length === 0 && entries.length === 0) {
       yield* Arguments.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`, ...generated, ...lists])
