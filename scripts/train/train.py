@@ -22,7 +22,7 @@ MEASURES = "caught, substantive, precision, several, warned"
 NO_SCORE = -9
 BUDGETS = [0.1, 0.5, 1, 1.9, 2, 3, 5, 10, 20, 50]
 # A budget is a cap for a repository that training never saw, so the average one is held to this share of it.
-MARGIN = 0.65
+MARGIN = 0.7
 
 COMMON = dict(verbose=-1, seed=1, deterministic=True, force_col_wise=True, num_threads=1, max_bin=63,
               feature_fraction=0.2, min_data_in_leaf=200, lambda_l2=20, use_missing=False)

@@ -44,6 +44,13 @@ const DEPTH_FOR_AN_EDIT = 2
 const DENY_SHARE = 1 / 6
 /** A lead needs this share of the chance that it is the missing file. */
 const LEAST_CHANCE = 0.01
+/**
+ * The trees learn from made omissions. In real ones, a file that still has what the change removed is the forgotten one
+ * about this many times as often as they expect, so it moves up among the leads.
+ */
+const WORTH_OF_STILL_HAVING = 3
+
+type Weighed = Advice & { readonly worth: number }
 
 /** Whether a change only adds comments or white space. */
 export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
@@ -86,7 +93,7 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
     })
     .slice(0, MOST_READ)
 
-  const checked = (scored: Ranking.Scored, text: string | undefined): ReadonlyArray<Advice> => {
+  const checked = (scored: Ranking.Scored, text: string | undefined): ReadonlyArray<Weighed> => {
     const partner = scored.candidate.path
     const reasonAs = (level: Advice["level"]): Reason.Reason | undefined =>
       Reason.of(scored.candidate, { subject, partner, text, ...framingOf(level) })
@@ -94,13 +101,16 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
     const level = levelOf(scored, asLead?.floors ?? [])
     const reason = level === "lead" ? asLead : reasonAs(level)
     if (reason === undefined) return []
-    return [{ file: reason.file, partner, why: reason.why, level, needsOwnEdit: reason.isAboutText }]
+    const { file, why, kind } = reason
+    const worth = scored.chance * (kind === "still has" ? WORTH_OF_STILL_HAVING : 1)
+    return [{ file, partner, why, level, worth, needsOwnEdit: kind !== "related" }]
   }
 
   return {
     filesToRead: hopefuls.map(({ candidate }) => candidate.path),
     check: (textOf) => {
-      const all = [...hopefuls.flatMap((scored) => checked(scored, textOf(scored.candidate.path))), ...newFiles]
+      const files = hopefuls.flatMap((scored) => checked(scored, textOf(scored.candidate.path)))
+      const all = [...files.sort((left, right) => right.worth - left.worth), ...newFiles]
       const missing = all.filter(({ level }) => level !== "lead").slice(0, MOST_MISSING)
       return isWhole ? [...missing, ...all.filter(({ level }) => level === "lead")] : missing
     },

@@ -54,13 +54,15 @@ export const FLOORS: ReadonlyArray<Floor> = [
   {
     fact: "Together",
     roles: NEITHER_TEST_NOR_CHANGELOG,
-    least: { sureOfMain: 10, reverseConfidence: 0.7 },
+    least: { sureOfMain: 10, mainConfidence: 0.8, reverseConfidence: 0.7 },
     most: SMALL_COMMITS,
   },
 ]
 
 export const reachedBy = ({ place, figures }: Candidate): ReadonlyArray<Floor> => {
   const figure = (column: string): number => figures.find((row) => column in row)?.[column] ?? Number.NaN
+  // A changelog records other changes, and needs none itself.
+  if (figure("mainRole") === ROLES.indexOf("changelog")) return []
   return FLOORS.filter(
     ({ roles, least, most }) =>
       roles.includes(place.role) &&

@@ -18,7 +18,7 @@ const isDistinctive = (mention: Mention): boolean =>
  * name that the change removed, or soon changes nothing but the partners that were named. A commit that edits the warned
  * change's main file again is the next piece of that work, and does not count.
  */
-export const to = ({ mentions, members }: Subject, named: ReadonlyArray<string>): BearsOut => {
+export const to = ({ mentions, members, maySetVersion }: Subject, named: ReadonlyArray<string>): BearsOut => {
   const namesWhere = (holds: (mention: Mention) => boolean): ReadonlyArray<Names.Name> =>
     mentions.filter((mention) => isDistinctive(mention) && holds(mention)).map(({ name }) => name)
   const titles = members.filter(({ status }) => status === "added").map(({ place }) => Names.of(place.title))
@@ -35,7 +35,9 @@ export const to = ({ mentions, members }: Subject, named: ReadonlyArray<string>)
   return (partner, later, commitsLater) => {
     const edits = later.filter((digest) => isEditOf(partner, digest))
     if (edits.length === 0 || later.some(({ path }) => path === main)) return false
-    const isOnlyThat = later.every((digest) => named.some((each) => isEditOf(each, digest)))
+    // A release or a dependency bump changes a manifest alone, whatever came before it.
+    const isRoutine = !maySetVersion && later.some(({ setsVersion }) => setsVersion)
+    const isOnlyThat = !isRoutine && later.every((digest) => named.some((each) => isEditOf(each, digest)))
     return edits.some(followsSuit) || (isOnlyThat && commitsLater <= MOST_COMMITS_LATER_WITH_NO_NAME)
   }
 }

@@ -68,7 +68,7 @@ const make = Effect.gen(function* () {
         texts.set(key, yield* change.read(Key.toHost(rules.root, key), "after"))
 
       const suggestions: Array<Suggestion> = []
-      for (const { file, partner, why, level } of draft.check((path) => texts.get(path))) {
+      for (const { file, partner, why, level, needsOwnEdit } of draft.check((path) => texts.get(path))) {
         if (!Key.isKey(file) || !(Key.isKey(partner) || isPlainFolder(partner))) continue
         const isGenerated = Key.isKey(partner) && (yield* Reading.isGenerated(disk, rules, partner, texts.get(partner)))
         suggestions.push({
@@ -76,6 +76,7 @@ const make = Effect.gen(function* () {
           partner,
           why,
           isGenerated,
+          needsOwnEdit,
           isStrong: level !== "lead",
           onlyWarns: level !== "may deny",
         })

@@ -49,6 +49,14 @@ it("gives only a lead where a new file came with two changes in three", () => {
   expect(Object.keys(leads)).toEqual(["shop/migrations/"])
 })
 
+it("gives only a lead after a change of a test that has always come with one", () => {
+  const repo = project()
+  const TEST = "tests/test_models.py"
+  for (let index = 0; index < 14; index++)
+    repo.commit("Store", { [TEST]: field(`old${index}`), [numbered(index)]: "x" })
+  expect(repo.advise({ [TEST]: field("gift") })).toMatchObject([{ partner: "shop/migrations/", level: "lead" }])
+})
+
 it("points at no old migration for a removed field, though they are rare", () => {
   const repo = withHistory((index) => index % 5 === 0 && numbered(index))
   expect(repo.advise({ [MODEL]: (text) => text.replace(/.*old5_code.*\n/, "") })).toEqual([])

@@ -31,7 +31,8 @@ it("says which later commit bore a warning out", () => {
 
 it.each([
   ["an edit of the partner alone, at once", [{ [DOCS]: append("See above.") }], 1],
-  ["the same, much later", [...Array(6).fill(other), { [DOCS]: append("See above.") }], 0],
+  ["a release that changes the partner alone", [{ [DOCS]: append("Since 4.12.6") }], 0],
+  ["an edit of the partner alone, much later", [...Array(6).fill(other), { [DOCS]: append("See above.") }], 0],
   ["the next change of both files", [{ ...declare("PECAN"), ...describe("PECAN") }], 0],
   ["nothing", [other], 0],
 ])("after %s, counts as borne out", (_, later, count) => {

@@ -3,7 +3,7 @@
 import * as MultiMap from "../../MultiMap.ts"
 import { type FileId, Topic } from "../Corpus.ts"
 import type { Precedents } from "../Fact.ts"
-import { parentOf } from "../Role.ts"
+import { isProse, parentOf } from "../Role.ts"
 import type { Member, Subject } from "../Subject.ts"
 import { NO_FILE, runOf } from "./Runs.ts"
 
@@ -12,7 +12,7 @@ const MOST_MEMBERS = 12
 const LEAST_COMMITS = 5
 /** A habit holds in this share of a run, and a sure one in the second. */
 const OFTEN = 0.5
-const NEARLY_ALWAYS = 0.85
+const NEARLY_ALWAYS = 0.9
 /** A file's own past says more than its folder's, so a sure habit of the folder takes this many commits. */
 const LEAST_COMMITS_OF_FOLDER = 12
 
@@ -42,6 +42,17 @@ const precedentsOf = (subject: Subject, member: Member): Habit["among"] => {
     : { _tag: "Folder", member, weight: 1, scope: folder, run: run(Topic.folder(folder)) }
 }
 
+/** Whether a change with no new file would be a rare exception. The commit that created the file is not held against it. */
+const isNearlyAlways = ({ _tag, member, run }: Habit["among"], joined: ReadonlyArray<number>): boolean => {
+  // Tests and docs go along with the changes that need a new file, but are never their cause.
+  if (member.place.role === "test" || isProse(member.place.role)) return false
+  const isOwn = _tag === "Together"
+  const beganWithout = isOwn && run.length < COMMITS_READ && joined.at(-1) !== run.at(-1)
+  const occasions = run.length - (beganWithout ? 1 : 0)
+  const least = isOwn ? LEAST_COMMITS : LEAST_COMMITS_OF_FOLDER
+  return joined.length >= Math.max(least, NEARLY_ALWAYS * occasions) && joined[0] === run[0]
+}
+
 const habitsOf = (subject: Subject, member: Member): ReadonlyArray<Habit> => {
   const among = precedentsOf(subject, member)
   const byFolder = new Map<string, Array<number>>()
@@ -50,7 +61,6 @@ const habitsOf = (subject: Subject, member: Member): ReadonlyArray<Habit> => {
     const folders = subject.corpus.foldersAddedTo(position).flatMap((folder) => [folder, parentOf(folder)])
     for (const folder of new Set(folders)) MultiMap.add(byFolder, folder, position)
   }
-  const least = among._tag === "Together" ? LEAST_COMMITS : LEAST_COMMITS_OF_FOLDER
   const habits = [...byFolder]
     // A file that lists its own folder changes because a file was added there, and not the other way round.
     .filter(([folder]) => !member.path.startsWith(folder))
@@ -59,7 +69,7 @@ const habitsOf = (subject: Subject, member: Member): ReadonlyArray<Habit> => {
       folder,
       among,
       joined,
-      isSure: joined.length >= Math.max(least, NEARLY_ALWAYS * among.run.length) && joined[0] === among.run[0],
+      isSure: isNearlyAlways(among, joined),
       isKept: subject.members.some(({ path, status }) => status === "added" && path.startsWith(folder)),
     }))
   const isNarrowest = (habit: Habit): boolean =>

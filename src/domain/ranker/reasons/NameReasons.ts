@@ -40,8 +40,10 @@ const isCommonplace = ({ text, flags }: Use, { place }: Member, { line }: Search
 const at = ({ partner }: Setting, { lineNumber }: Search.Occurrence): string =>
   `${Text.fileName(partner)}:${lineNumber}`
 
-const declaration = (use: Use, member: Member, setting: Setting): string | undefined => {
+const declaration = ({ name, member }: SharedName, setting: Setting): string | undefined => {
   const { partner, text = "" } = setting
+  const use = member.uses.get(name)
+  if (use === undefined) return undefined
   if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(placeOf(partner).role)) return undefined
   const found = Search.first(text, Search.exactly(use.text), Search.declares)
   return (
@@ -49,24 +51,45 @@ const declaration = (use: Use, member: Member, setting: Setting): string | undef
   )
 }
 
-export const sharedName = ({ name, relation, member, holders }: SharedName, setting: Setting): string | undefined => {
-  const { text = "" } = setting
+interface Sighting {
+  readonly use: Use
+  /** As the diff spells it. */
+  readonly word: string
+  /** Matches it in any spelling that counts as the same. */
+  readonly pattern: RegExp
+  readonly found: Search.Occurrence
+  readonly isSpeltAlike: boolean
+}
+
+/** Where the partner has the name, unless that is chance. */
+const sightingOf = ({ name, member }: SharedName, { text = "" }: Setting): Sighting | undefined => {
   const use = member.uses.get(name)
   if (use === undefined) return undefined
-  if (relation === "defines") return declaration(use, member, setting)
   const word = use.text.trim()
   const pattern = use.flags & NOT_ONE_WORD ? Search.exactly(word) : Search.inAnyStyle(word)
   const found = Search.first(text, Search.exactly(word)) ?? Search.first(text, pattern)
   if (found === undefined || isCommonplace(use, member, found)) return undefined
-  const place = at(setting, found)
-  const isSpeltAlike = Search.has(found.spelling, Search.exactly(word))
+  return { use, word, pattern, found, isSpeltAlike: Search.has(found.spelling, Search.exactly(word)) }
+}
 
-  if (relation === "removed" && isRemoved(member, setting, word, pattern)) {
-    const from = setting.isFileKnown ? "" : ` from ${Text.fileName(member.path)}`
-    return isSpeltAlike
-      ? `${place} still says ${spell(word)}, which this change removed${from}`
-      : `${place} says ${spell(found.spelling)}, and this change removed ${spell(word)}${from}`
-  }
+export const removedName = (fact: SharedName, setting: Setting): string | undefined => {
+  const sighting = sightingOf(fact, setting)
+  if (sighting === undefined) return undefined
+  const { word, pattern, found, isSpeltAlike } = sighting
+  if (!isRemoved(fact.member, setting, word, pattern)) return undefined
+  const from = setting.isFileKnown ? "" : ` from ${Text.fileName(fact.member.path)}`
+  return isSpeltAlike
+    ? `${at(setting, found)} still says ${spell(word)}, which this change removed${from}`
+    : `${at(setting, found)} says ${spell(found.spelling)}, and this change removed ${spell(word)}${from}`
+}
+
+export const sharedName = (fact: SharedName, setting: Setting): string | undefined => {
+  const { relation, member, holders } = fact
+  if (relation === "defines") return declaration(fact, setting)
+  const sighting = sightingOf(fact, setting)
+  if (sighting === undefined) return undefined
+  const { use, word, found, isSpeltAlike } = sighting
+  const place = at(setting, found)
   const has = isSpeltAlike
     ? `${place} also has ${spell(word)}`
     : `${place} has ${spell(found.spelling)}, a spelling of ${spell(word)}`

@@ -8,7 +8,7 @@ import type { Fact } from "../Fact.ts"
 import * as Floors from "../Floors.ts"
 import { family } from "./FamilyReasons.ts"
 import { precedents } from "./HistoryReasons.ts"
-import { fileMention, sharedName } from "./NameReasons.ts"
+import { fileMention, removedName, sharedName } from "./NameReasons.ts"
 import type { Setting } from "./Setting.ts"
 
 export interface Reason {
@@ -16,13 +16,11 @@ export interface Reason {
   readonly file: string
   /** Printable. */
   readonly why: string
-  /** It is about a name that the partner lacks or still has at this moment, and not about a habit. */
-  readonly isAboutText: boolean
+  /** The partner still has what the change removed, or lacks what it added, or the two are only related. */
+  readonly kind: "still has" | "lacks" | "related"
   /** The floors that the candidate reaches by this evidence. */
   readonly floors: ReadonlyArray<Floors.Floor>
 }
-
-const ABOUT_TEXT: ReadonlySet<Fact["_tag"]> = new Set(["Family", "Removed", "Orphaned"])
 
 const inWords = (fact: Fact, setting: Setting): string | undefined => {
   switch (fact._tag) {
@@ -41,6 +39,15 @@ const inWords = (fact: Fact, setting: Setting): string | undefined => {
   }
 }
 
+/** A name that proves not to be removed after all is still one that the two files share. */
+const checked = (fact: Fact, setting: Setting): Pick<Reason, "why" | "kind"> | undefined => {
+  const removal = fact._tag === "Removed" ? removedName(fact, setting) : undefined
+  if (removal !== undefined) return { why: removal, kind: "still has" }
+  const why = inWords(fact, setting)
+  if (why === undefined) return undefined
+  return { why, kind: fact._tag === "Orphaned" ? "still has" : fact._tag === "Family" ? "lacks" : "related" }
+}
+
 /** The evidence of a floor is tried first, and then the rest, each by weight. */
 export const of = (candidate: Candidate, setting: Setting): Reason | undefined => {
   const facts = candidate.facts.toSorted((left, right) => right.weight - left.weight)
@@ -48,9 +55,8 @@ export const of = (candidate: Candidate, setting: Setting): Reason | undefined =
   const floorsOf = (fact: Fact): ReadonlyArray<Floors.Floor> =>
     reached.filter((floor) => fact === facts.find(({ _tag }) => _tag === floor.fact))
   for (const fact of new Set([...facts.filter((each) => floorsOf(each).length > 0), ...facts])) {
-    const why = inWords(fact, setting)
-    if (why !== undefined)
-      return { file: fact.member.path, why, isAboutText: ABOUT_TEXT.has(fact._tag), floors: floorsOf(fact) }
+    const statement = checked(fact, setting)
+    if (statement !== undefined) return { ...statement, file: fact.member.path, floors: floorsOf(fact) }
   }
   return undefined
 }
