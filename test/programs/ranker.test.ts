@@ -81,7 +81,7 @@ it("answers the same with a cache that is behind, damaged, absent or unwritable"
 
 it.each([
   ["builds the index of a small repository", 0, "block"],
-  ["does not wait for that of a large one", 501, "silent"],
+  ["does not wait for that of a large one", 501, "notice"],
 ])("the end of a turn %s", (_, files, kind) => {
   const repo = mined(project(Object.fromEntries(Array.from({ length: files }, (_, index) => [`more/${index}`, ""]))))
   const talk = conversation(repo)
@@ -91,6 +91,20 @@ it.each([
   for (const file of cacheFiles(repo)) Fs.rmSync(file)
   addCode(repo)
   expect(talk.stop().kind).toBe(kind)
+})
+
+it("tells the user of a cache that cannot be written, or that could not take the index", () => {
+  const repo = mined()
+  const env = { XDG_CACHE_HOME: repo.path("a.c") }
+  expect(conversation(repo, "first", { env }).prompt().text).toContain("is full or cannot be written")
+
+  repo.wjson(["check", "a.c"])
+  for (const file of cacheFiles(repo)) {
+    Fs.rmSync(file)
+    Fs.mkdirSync(`${file}/in-the-way`, { recursive: true })
+  }
+  repo.wjson(["mine", "--background"])
+  expect(conversation(repo, "second").prompt().text).toContain("is full or cannot be written")
 })
 
 it("gives the artifact's history to an edit that finds no index, and builds none for it", () => {
@@ -137,7 +151,7 @@ it("says nothing where only rules are recorded", () => {
 
 it("says to regenerate a generated partner", () => {
   const repo = addCode(mined(project({ ".gitattributes": "docs/*.md linguist-generated\n" })))
-  expect(repo.wjson(["check"]).stdout).toContain(`${WHY}; it is generated, so do not edit it: regenerate it`)
+  expect(repo.wjson(["check"]).stdout).toContain(`${WHY} (mined; it is generated, so do not edit it: regenerate it`)
 })
 
 it("counts a family in the partner as it now is, and dates what an edit is told of history", () => {
@@ -180,7 +194,7 @@ describe("a change that always came with a new migration", () => {
     expect(check(addField("gift_note"))).toMatchObject({ missing: [], leads: [] })
   })
 
-  it("continues a turn, unless an earlier turn added it", () => {
+  it("continues each turn that adds none, whatever earlier work added", () => {
     const { repo, addField } = withNewField()
     const talk = conversation(repo)
     repo.wjson(["mine", "--background"])
@@ -191,6 +205,6 @@ describe("a change that always came with a new migration", () => {
     const next = conversation(repo, "second")
     next.prompt()
     addField("gift_wrap")
-    expect(next.stop().text).not.toContain(FOLDER)
+    expect(next.stop().text).toContain(FOLDER)
   })
 })
