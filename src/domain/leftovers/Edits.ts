@@ -8,21 +8,17 @@ import * as TextFile from "./text/TextFile.ts"
 import * as Words from "./text/Words.ts"
 
 export interface Sides extends Pick<EditedFile, "name" | "status"> {
-  readonly before: Uint8Array | undefined
-  readonly after: Uint8Array | undefined
+  readonly before: TextFile.TextFile | undefined
+  readonly after: TextFile.TextFile | undefined
   /** For a turn: picks out the lines that were changed before it, by the user or in an earlier turn. */
   readonly isEarlier?: EarlierLines | undefined
 }
 
-const editedFile = ({ name, status, isEarlier, ...sides }: Sides): EditedFile => {
-  const textOf = (bytes: Uint8Array | undefined): TextFile.TextFile | undefined =>
-    bytes !== undefined && TextFile.isText(bytes) ? TextFile.make(name, bytes) : undefined
-  const before = textOf(sides.before)
-  const after = textOf(sides.after)
+const editedFile = ({ name, status, before, after, isEarlier }: Sides): EditedFile => {
   // If one side of an edit could not be read, nothing is known of its lines.
   const isKnown = status !== "modified" || (before !== undefined && after !== undefined)
   const ownLines = (sign: "+" | "-", file?: TextFile.TextFile, other?: TextFile.TextFile): ReadonlyArray<number> =>
-    (isKnown ? TextFile.linesNotIn(file, other) : []).filter(
+    (isKnown ? TextFile.linesOnlyIn(file?.code() ?? [], other?.code() ?? []) : []).filter(
       (index) => !isEarlier?.(lineId(sign, file?.lines()[index] ?? "")),
     )
   return {
@@ -68,26 +64,30 @@ interface Rewriting {
   readonly lost: ReadonlyArray<string>
 }
 
-/**
- * Gives a test of whether the change itself wrote a sighting's old text, as in a note on what was renamed or a test that
- * it is gone. A line that was edited, and kept the old text, was not written by it.
- */
-export const wroteItself = ({ files, moves }: Edits): ((sighting: Sighting) => boolean) => {
+const rewritingsIn = ({ files, moves }: Edits): ReadonlyMap<string, Rewriting> => {
   const earlier = new Map(files.map(({ name, before }) => [name, before]))
   for (const [oldName, newName] of moves) earlier.set(newName, earlier.get(oldName))
   const rewritings = new Map<string, Rewriting>()
   for (const { name, after } of files.filter((file) => file.after !== undefined)) {
-    const before = distinctLines(earlier.get(name))
-    const now = distinctLines(after)
-    const gained = new Set([...now].filter((line) => !before.has(line)).map(detached))
-    rewritings.set(name, { gained, lost: [...before].filter((line) => !now.has(line)).map(detached) })
+    const before = earlier.get(name)?.lines() ?? []
+    const now = after?.lines() ?? []
+    const only = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<string> =>
+      TextFile.linesOnlyIn(lines, others).map((index) => detached(lines[index]?.trim() ?? ""))
+    rewritings.set(name, { gained: new Set(only(now, before)), lost: only(before, now) })
   }
+  return rewritings
+}
+
+/**
+ * Gives a test of whether the change itself wrote a sighting's old text, as in a note on what was renamed, a test that
+ * it is gone, or code that it commented out. A line that was edited, and kept the old text, was not written by it.
+ */
+export const wroteItself = (edits: Edits): ((sighting: Sighting) => boolean) => {
+  const rewritings = rewritingsIn(edits)
   return ({ name, text, stale }) => {
     const { gained, lost = [] } = rewritings.get(name) ?? {}
-    return (
-      stale !== undefined &&
-      gained?.has(text) === true &&
-      !lost.some((line) => line.includes(stale) && Words.isMostlyIn(text, line))
-    )
+    if (stale === undefined || gained?.has(text) !== true) return false
+    const isCommentedOut = lost.includes(text.replace(/^(\/\/|#|--|\*)\s*/, ""))
+    return isCommentedOut || !lost.some((line) => line.includes(stale) && Words.isMostlyIn(text, line))
   }
 }

@@ -24,10 +24,15 @@ export interface Plan {
   readonly sightings: () => ReadonlyArray<Sighting>
 }
 
+/** This is a function of its own so that a plan does not keep the change's files in memory: an audit holds hundreds. */
+const planOf = (searches: ReadonlyArray<Search>, isOwn: (sighting: Sighting) => boolean): Plan => ({
+  searches,
+  sightings: () => searches.flatMap((search) => search.sightings()).filter((each) => !isOwn(each)),
+})
+
 export const plan = (edits: Edits, { findsLeads } = { findsLeads: true }): Plan => {
   const searches = [...KINDS, ...(findsLeads ? [sameEdit] : [])].flatMap((kind) => kind(edits))
-  const isOwn = wroteItself(edits)
-  return { searches, sightings: () => searches.flatMap((search) => search.sightings()).filter((each) => !isOwn(each)) }
+  return planOf(searches, wroteItself(edits))
 }
 
 /** Keeps the first sighting of old text on each line. A file may lack several things at one line. */
@@ -35,7 +40,7 @@ export const eachLineOnce = <A extends Sighting>(sightings: ReadonlyArray<A>): R
   Array.from(
     MultiMap.groupBy(
       sightings,
-      ({ name, line, stale, why }) => `${line} ${stale === undefined ? why : ""} ${name}`,
+      ({ name, line, stale, lacking, why }) => `${name}\0${lacking ?? (stale === undefined ? why : line)}`,
     ).values(),
   ).flatMap((same) => same.slice(0, 1))
 

@@ -20,7 +20,7 @@ import * as TreeSearch from "./TreeSearch.ts"
 export const DEFAULT_COMMITS = 200
 export const MOST_COMMITS = 5_000
 /** The files of this many commits are read together. */
-const COMMITS_PER_READ = 20
+const COMMITS_PER_READ = 10
 
 export class UnknownRevision extends Data.TaggedError("UnknownRevision")<{ readonly revision: string }> {
   override get message(): string {
@@ -40,32 +40,37 @@ export interface Audit {
   readonly notes: ReadonlyArray<string>
 }
 
-/** The contents of every blob that these commits changed, by id. */
-const blobsOf = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.Commit>) {
+type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | undefined
+
+/** Reads every version of a file that these commits changed. One commit's result is the next one's start, and is kept. */
+const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.Commit>) {
   const ids = commits.flatMap(({ changes }) =>
     [...changes].flatMap(([name, { before, after }]) =>
       Purpose.isWrittenByHand(Purpose.of(name)) ? [before, after] : [],
     ),
   )
   const wanted = [...new Set(ids)].flatMap((id) => (id === undefined ? [] : { name: id, object: id }))
-  return yield* Trees.readAll(
-    checkout,
-    (yield* Trees.findObjects(checkout, wanted)).filter(TreeSearch.isWithinFileLimit),
-  )
+  const found = yield* Trees.findObjects(checkout, wanted)
+  const blobs = yield* Trees.readAll(checkout, found.filter(TreeSearch.isWithinFileLimit))
+  const lastRead = new Map<string, { readonly blob: string; readonly file: TextFile.TextFile | undefined }>()
+  const versions: Versions = (name, blob = "") => {
+    const last = lastRead.get(name)
+    const file = last?.blob === blob ? last.file : TextFile.ifText(name, blobs.get(blob))
+    lastRead.set(name, { blob, file })
+    return file
+  }
+  return versions
 })
 
-const planFor = (
-  { changes }: Past.Commit,
-  blobs: ReadonlyMap<string, Buffer | undefined>,
-  listing: Listing.Listing,
-): Sweep.Plan => {
+const planFor = ({ changes }: Past.Commit, versions: Versions, listing: Listing.Listing): Sweep.Plan => {
   const sides = Array.from(
     changes,
     ([name, change]): Edits.Sides => ({
       name,
       status: Porcelain.statusOf(change),
-      before: blobs.get(change.before ?? ""),
-      after: blobs.get(change.after ?? ""),
+      // Commits come newest first, so this side was the last commit's other one.
+      after: versions(name, change.after),
+      before: versions(name, change.before),
     }),
   )
   return Sweep.plan(Edits.from(sides, listing), { findsLeads: false })
@@ -113,8 +118,8 @@ export const run = Effect.fn("Audit.run")(function* (
   for (let from = 0; from < commits.length; from += COMMITS_PER_READ) {
     progress(`Reading commits: ${Text.number(from)} of ${Text.number(commits.length)}`)
     const some = commits.slice(from, from + COMMITS_PER_READ)
-    const blobs = yield* blobsOf(checkout, some)
-    for (const commit of some) plans.push({ commit, plan: planFor(commit, blobs, listing) })
+    const versions = yield* versionsIn(checkout, some)
+    for (const commit of some) plans.push({ commit, plan: planFor(commit, versions, listing) })
   }
   const searches = plans.flatMap(({ plan }) => plan.searches)
   const skipped = yield* TreeSearch.run(checkout, tree, searches, {

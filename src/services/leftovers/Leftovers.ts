@@ -11,6 +11,7 @@ import * as Listing from "../../domain/leftovers/Listing.ts"
 import type { Sighting } from "../../domain/leftovers/Search.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as Purpose from "../../domain/leftovers/text/Purpose.ts"
+import * as TextFile from "../../domain/leftovers/text/TextFile.ts"
 import * as Text from "../../domain/Text.ts"
 import type { EarlierLines } from "../../domain/turn/Attribution.ts"
 import type { Span } from "../change/Change.ts"
@@ -62,7 +63,12 @@ const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Spa
   const afters = yield* Trees.readAll(checkout, later)
   return Array.from(
     statuses,
-    ([name, status]): Edits.Sides => ({ name, status, before: befores.get(name), after: afters.get(name) }),
+    ([name, status]): Edits.Sides => ({
+      name,
+      status,
+      before: TextFile.ifText(name, befores.get(name)),
+      after: TextFile.ifText(name, afters.get(name)),
+    }),
   )
 })
 

@@ -50,7 +50,7 @@ const isSpecific = (
   if (!path.includes("/") && !isImport && !isTelling)
     return Listing.folderOf(from) === Listing.folderOf(name) && Purpose.isProgram(name)
   const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
-  return from.startsWith(start) || isImport || (isTelling && Purpose.of(name) !== "data")
+  return from.startsWith(start) || ((isImport || isTelling) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
 }
 
 /** Code that names a path in a string may make that file at run time, and a test may make it as its input. */

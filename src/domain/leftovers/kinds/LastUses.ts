@@ -14,7 +14,7 @@ const callsDroppedBy = ({ name, before, after, removed }: EditedFile): ReadonlyA
   const lines = removed.map((index) => Syntax.withoutStrings(before.code()[index] ?? ""))
   const defined = new Set(lines.flatMap(Declarations.namesIn))
   const isStillCalled = (call: string): boolean =>
-    after?.code().some((line) => Words.hasWhole(line, call) && !Declarations.namesIn(line).includes(call)) === true
+    Words.hasWhole(after?.codeText() ?? "", call, (line) => !Declarations.namesIn(line).includes(call))
   return [...new Set(lines.flatMap((line) => line.match(CALL) ?? []))]
     .filter((call) => Words.partsOf(call).length > 1 && !defined.has(call) && !isStillCalled(call))
     .map(detached)

@@ -18,17 +18,20 @@ interface Removal extends Declarations.Declaration {
 const SHORTEST_NAME = 5
 /** A shorter start of a template, such as "error: ", could begin anything. */
 const SHORTEST_TEMPLATE = 5
+const NAMES_A_TEST = /^\s*(?:it|test|describe|context)\b/
 /** A flag on the command line of one of these is not the product's. */
 const OTHER_PROGRAM = /\b(git|gh|npm|npx|pnpm|yarn|pip|uv|docker|cargo|go|curl|apt|apt-get|brew|kubectl|pytest) /
 
-/** Outside the product, only a declared name is sure to be the file's own. */
+/** Outside the product, only a declared name is sure to be the file's own, and a constant may copy one from elsewhere. */
 const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray<Removal> => {
   if (before === undefined || !Purpose.isProgram(name) || before.isRecord()) return []
   const isFromProduct = before.purpose === "product"
   return removed
     .flatMap((index) => Declarations.inLine(before.code()[index] ?? ""))
-    .filter(({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || form === "name"))
-    .filter(({ text }) => !after?.code().some((line) => Words.hasWhole(line, text)))
+    .filter(
+      ({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || (form === "name" && /[a-z]/.test(text))),
+    )
+    .filter(({ text }) => !Words.hasWhole(after?.codeText() ?? "", text))
     .map(({ text, form }) => ({ text: detached(text), form, cause: name, isFromProduct }))
 }
 
@@ -39,6 +42,13 @@ const templatesIn = ({ after, added }: EditedFile): ReadonlyArray<string> =>
     .map(Syntax.fixedPartsOf)
     .flatMap((parts) => (parts.length > 1 ? parts : []))
     .filter((part) => part.length >= SHORTEST_TEMPLATE)
+
+/** Whether a test expects this text from the product. One that also feeds the text in is only using it as data. */
+const isExpected = (text: string, file: TextFile, index: number): boolean =>
+  Syntax.isAssertion(file.code(), index) &&
+  file
+    .code()
+    .every((line, at) => !line.includes(text) || Syntax.isAssertion(file.code(), at) || NAMES_A_TEST.test(line))
 
 /** Whether a line that has the text means the thing that was removed, and not some words or data that look like it. */
 const meansIt = ({ text, form }: Removal, file: TextFile, index: number): boolean => {
@@ -53,13 +63,14 @@ const meansIt = ({ text, form }: Removal, file: TextFile, index: number): boolea
     case "flag":
       return !OTHER_PROGRAM.test(before)
     case "message":
-      return isInTest ? Syntax.isAssertion(file.code(), index) : file.purpose === "doc" && !/^ \w/.test(after)
+      return isInTest ? isExpected(text, file, index) : file.purpose === "doc" && !/^ \w/.test(after)
     case "name":
       if (Words.partsOf(text).length > 1) return !/^\.\w{1,4}\b(?!\()/.test(after) || isInCode
       return after.startsWith("(") || (before.endsWith("`") && after.startsWith("`"))
     case "key": {
-      if (text === text.toUpperCase() || before.endsWith("--") || /^\\?["']?\s*(:|=[^=]|\])/.test(after)) return true
-      if (isInCode) return isInTest && Syntax.isAssertion(file.code(), index)
+      if (text === text.toUpperCase() || before.endsWith("--") || /^\\?["']?\s*(:|=[^=])|^["']\]/.test(after))
+        return true
+      if (isInCode) return isInTest && isExpected(text, file, index)
       return file.purpose !== "config" && (isSetOff || !/[-.]/.test(text))
     }
   }

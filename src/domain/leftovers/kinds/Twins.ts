@@ -45,10 +45,13 @@ const searchFor = (
   cause: string,
   list: Grown,
   candidates: ReadonlyArray<string> | undefined,
+  changed: ReadonlySet<string>,
 ): Search => {
   const { kept, fresh, neighbour } = list
   const mayLack = likeness.mayLack(kept.length)
   const lacks: Array<Lack> = []
+  /** The new entries that an unchanged twin has too. The file has only caught up with those, as a translation does. */
+  const notNew = new Set<string>()
   let stillThere: ReadonlyArray<string> = []
   const anchors = new Set(kept.map(Words.anchorOf).sort((left, right) => right.length - left.length))
   return {
@@ -59,6 +62,8 @@ const searchFor = (
       if (!likeness.appliesTo(file)) return
       const entries = file.view(likeness.entries)
       if (file.name === cause) stillThere = fresh.filter((entry) => entries.has(entry))
+      if (candidates !== undefined && !changed.has(file.name))
+        for (const entry of fresh) if (entries.has(entry)) notNew.add(entry)
       const index = entries.get(neighbour)
       if (file.name === cause || index === undefined) return
       const shared = kept.filter((entry) => entries.has(entry)).length
@@ -68,22 +73,31 @@ const searchFor = (
     },
     sightings: () =>
       lacks.flatMap(({ place, absent, shared }) => {
-        const wanted = absent.filter((entry) => stillThere.includes(entry))
+        const wanted = absent.filter((entry) => stillThere.includes(entry) && !notNew.has(entry))
         const names = Text.listSome(wanted, ENTRIES_SHOWN, (entry) => Text.quote(entry, 90))
         const others = `${shared === kept.length ? "all" : `${Text.number(shared)} of the`} ${Text.count(kept.length, `other ${likeness.noun}`)}`
         return wanted.length === 0
           ? []
-          : { ...place, cause, why: `it lacks ${names}, new in ${Text.fileName(cause)}, and has ${others}` }
+          : {
+              ...place,
+              cause,
+              lacking: wanted.join("\n"),
+              why: `it lacks ${names}, new in ${Text.fileName(cause)}, and has ${others}`,
+            }
       }),
   }
 }
 
-const searchesFor = (file: EditedFile, listing: Listing): ReadonlyArray<Search> =>
+const searchesFor = (file: EditedFile, listing: Listing, changed: ReadonlySet<string>): ReadonlyArray<Search> =>
   LIKENESSES.flatMap((likeness) => {
     if (file.added.length === 0 || file.after === undefined || !likeness.appliesTo(file.after)) return []
+    if (likeness.leads?.(file.after) === false) return []
     const candidates = likeness.candidates?.(file.name, listing).filter((name) => name !== file.name)
     if (candidates?.length === 0) return []
-    return grownLists(likeness, file).map((list) => searchFor(likeness, file.name, list, candidates))
+    return grownLists(likeness, file).map((list) => searchFor(likeness, file.name, list, candidates, changed))
   })
 
-export const twins: Kind = ({ files, listing }) => files.flatMap((file) => searchesFor(file, listing))
+export const twins: Kind = ({ files, listing }) => {
+  const changed = new Set(files.map(({ name }) => name))
+  return files.flatMap((file) => searchesFor(file, listing, changed))
+}

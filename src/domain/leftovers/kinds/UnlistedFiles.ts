@@ -1,7 +1,9 @@
 /** A change adds a file to a folder whose every file is listed somewhere: that list is left over. */
+
 import * as MultiMap from "../../MultiMap.ts"
 import * as Text from "../../Text.ts"
 import * as Listing from "../Listing.ts"
+import * as Manifest from "../packages/Manifest.ts"
 import { type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Words from "../text/Words.ts"
 
@@ -23,17 +25,29 @@ const searchFor = (family: string, siblings: ReadonlyArray<string>, fresh: Reado
     const title = Listing.titleOf(name)
     const isPlain = Words.partsOf(title).length < 2
     return (
-      Words.hasWhole(line, title) && (!isPlain || line.includes(Listing.baseOf(name)) || line.includes(`/${title}`))
+      (!isPlain || line.includes(Listing.baseOf(name)) || line.includes(`/${title}`)) && Words.hasWhole(line, title)
     )
   }
-  const titles = siblings.map(Listing.titleOf).sort((left, right) => right.length - left.length)
+  const longestFirst = siblings.toSorted((left, right) => right.length - left.length)
+  const mayLack = Math.floor(siblings.length * (1 - LEAST_SHARE))
+  /** Undefined if the text is no list of them. Most texts are known for that after a few names. */
+  const listedIn = (text: string): ReadonlyArray<string> | undefined => {
+    const listed: Array<string> = []
+    for (const [index, name] of longestFirst.entries()) {
+      if (mentions(name, text)) listed.push(name)
+      if (index + 1 - listed.length > mayLack) return undefined
+    }
+    return listed
+  }
   return {
     // A list lacks few of them, so it has one of these.
-    words: titles.slice(0, Math.floor(titles.length * (1 - LEAST_SHARE)) + 1).map(Words.anchorOf),
+    words: longestFirst.slice(0, mayLack + 1).map((name) => Words.anchorOf(Listing.titleOf(name))),
     see: (file) => {
+      // A manifest's scripts name the files that they run, which need not be all.
+      if (file.purpose === "test" || Manifest.isManifest(file.name)) return
       const text = file.text()
-      const listed = siblings.filter((name) => mentions(name, text))
-      if (listed.length < LEAST_SHARE * siblings.length || file.purpose === "test") return
+      const listed = listedIn(text)
+      if (listed === undefined) return
       const absent = [...unlisted].filter((name) => name !== file.name && !text.includes(Listing.titleOf(name)))
       const index = file.lines().findLastIndex((line) => listed.some((name) => mentions(name, line)))
       if (absent.length === 0 || !file.isKeptCurrent(index)) return

@@ -8,6 +8,8 @@ export interface Likeness {
   /** What an entry is called in a message. */
   readonly noun: string
   readonly appliesTo: (file: TextFile) => boolean
+  /** Whether what this file gains belongs in its twins. Without this, any twin can lead the others. */
+  readonly leads?: (file: TextFile) => boolean
   readonly entries: (file: TextFile) => EntryLines
   /** The separate lists that a file holds. Without this, the whole file is one. */
   readonly listsIn?: (file: TextFile) => ReadonlyArray<ReadonlyArray<string>>
@@ -98,6 +100,7 @@ export const LIKENESSES: ReadonlyArray<Likeness> = [
     noun: "variable",
     appliesTo: ({ name, purpose }) => purpose !== "test" && !isHidden(name),
     entries: Entries.variables,
+    leads: (file) => !isProse(file),
     least: 6,
     mayLack: (size) => Math.floor(size / 10),
     leastShareOfTwin: 0.7,

@@ -19,6 +19,7 @@ interface Setting {
   readonly value: string
 }
 
+const MOST_OWN_VERSIONS = 2
 const VERSION = /\d+(?:\.\d+)*/
 const LITERAL = String.raw`(?<value>(?<![\w.])(?:\d[\d_]*(?:\.\d+)*|true|false|True|False)(?![\w.])|"[^"\s]{2,60}"|'[^'\s]{2,60}')`
 const KEYWORDS = String.raw`(?:(?:export|pub(?:\(\w+\))?|public|private|static|final|readonly|const|let|var|val|int|long|String)\s+)*`
@@ -62,6 +63,10 @@ const settingsOn = (file: TextFile, indexes: ReadonlyArray<number>): ReadonlyMap
   return new Map(byName.flatMap(([only, another]) => (only && !another ? [[only.name, only.value]] : [])))
 }
 
+/** A catalogue has a version for each of its entries, and none of them is the package's own. */
+export const listsVersions = (file: TextFile): boolean =>
+  (file.text().match(/^\W*version\W*[:=]\W*\d+\.\d/gim)?.length ?? 0) > MOST_OWN_VERSIONS
+
 const inCode = ({ name: cause, before, after, removed, added }: EditedFile): ReadonlyArray<NewValue> => {
   const isProductOrConfig = after?.purpose === "product" || after?.purpose === "config"
   if (before === undefined || !isProductOrConfig || cause.startsWith(".github/") || after.isRecord()) return []
@@ -71,6 +76,7 @@ const inCode = ({ name: cause, before, after, removed, added }: EditedFile): Rea
       const oldValue = earlier.get(name)
       if (oldValue === undefined || oldValue === newValue) return []
       const isOwnVersion = Words.partsOf(name).join() === "version" && /^v?\d+\.\d+\.\d+/.test(oldValue)
+      if (isOwnVersion && listsVersions(after)) return []
       return [
         { cause, sort: isOwnVersion ? "own version" : "default", name: isOwnVersion ? "" : name, oldValue, newValue },
       ]

@@ -7,7 +7,7 @@ import * as Role from "../../ranker/Role.ts"
 
 /** A date, a serial number or a version in the name of the file or of a folder above it. */
 const DATED_PATH =
-  /(^|\/)([a-z]{1,5}[-_]?)?\d{3,}[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+[^/]*(\/|\.mdx?$)/i
+  /(^|\/)([a-z]{1,5}[-_]?)?\d{3,}[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+([^/]*(\/|\.mdx?$)|\.\d)/i
 /** Some records have no other sign than what they are called. */
 const CALLED_A_RECORD =
   /(^|[-_/.])(archived?|legacy|deprecated|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i

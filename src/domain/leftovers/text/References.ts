@@ -16,7 +16,8 @@ export interface Reference {
 const PATH = /(?:https?:\/\/)?[\w@~$.{}()[\]+-]*(?:\/[\w@$.{}()[\]+-]*)+|[\w.-]+\.[A-Za-z]\w*/g
 const LINK_TARGET = /\]\(([^)\s]*)/g
 /** A quoted path after a word such as `from` or `require`, or alone on its line, as Go lists them. */
-const IMPORT = /\b(?:import|from|require|include|mock|importActual|source|load)\s*\(?\s*["'<]|^\s*(?:\w+ )?"[^"]*"$/
+const IMPORT =
+  /\b(?:import|require|include|mock|importActual|source|load)\s*\(?\s*["'<]|(?:^|[\s}])from\s*["']|^\s*(?:\w+ )?"[\w.-]+\/[\w./-]*"$/
 /** An address of a file on a forge, on the main branch. */
 const IN_A_FORGE =
   /^https?:\/\/.*\/(?:blob|tree|raw|raw\.githubusercontent\.com\/[^/]+\/[^/]+)\/(?:main|master|HEAD)\/(.+)/

@@ -1,5 +1,6 @@
 /** One version of one file, with the views of it that searches need. Each view is made on first use. */
 import { once } from "../../Lazy.ts"
+import * as MultiMap from "../../MultiMap.ts"
 import * as Purpose from "./Purpose.ts"
 import * as Records from "./Records.ts"
 import * as Syntax from "./Syntax.ts"
@@ -15,6 +16,8 @@ export interface TextFile {
   readonly lines: () => ReadonlyArray<string>
   /** The same lines without their comments. Prose has none. */
   readonly code: () => ReadonlyArray<string>
+  /** Those lines as one text, which is far quicker to search. */
+  readonly codeText: () => string
   /** Whether the whole file is data or a record of the past. */
   readonly isRecord: () => boolean
   /** Any other view, made once however many searches ask for it. */
@@ -26,6 +29,8 @@ export interface TextFile {
 /** A longer line is minified or is data. */
 const LONGEST_LINE = 1_000
 
+const LINES_LOOKED_AHEAD = 8
+
 const decoder = new TextDecoder()
 
 /** Bytes that are not UTF-8 spoil only their own characters. */
@@ -36,7 +41,8 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
   const lines = once(() => text().split("\n"))
   const isRecord = once(() => !Purpose.isWrittenByHand(purpose) || Records.isRecord(name, isProse, text()))
   const recordedSections = once(() => (isProse ? Records.recordedSections(lines()) : []))
-  const code = once(() => (isProse ? lines() : Syntax.withoutComments(name, text()).split("\n")))
+  const codeText = once(() => (isProse ? text() : Syntax.withoutComments(name, text())))
+  const code = once(() => (isProse ? lines() : codeText().split("\n")))
   const views = new Map<unknown, Entries>()
 
   /** A sentence in a comment may wrap, so the comment's lines on each side count too. */
@@ -51,6 +57,7 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
     text,
     lines,
     code,
+    codeText,
     isRecord,
     view: (makeView) => {
       const view = views.get(makeView) ?? makeView(file)
@@ -69,10 +76,24 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
 /** Git's own test: text has no NUL among its first bytes. */
 export const isText = (bytes: Uint8Array): boolean => !bytes.subarray(0, 8_000).includes(0)
 
-/** The indexes of the lines of code in `file` that `other` does not have anywhere, indentation aside. */
-export const linesNotIn = (file: TextFile | undefined, other: TextFile | undefined): ReadonlyArray<number> => {
-  const known = new Set(other?.code().map((line) => line.trim()))
-  return (file?.code() ?? []).flatMap((line, index) =>
-    line.length > LONGEST_LINE || line.trim() === "" || known.has(line.trim()) ? [] : index,
-  )
+/** Undefined for a file that is absent or binary. */
+export const ifText = (name: string, bytes: Uint8Array | undefined): TextFile | undefined =>
+  bytes !== undefined && isText(bytes) ? make(name, bytes) : undefined
+
+/** The indexes of the lines that `others` does not have anywhere, indentation aside. Blank and overlong ones are left out. */
+export const linesOnlyIn = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<number> => {
+  // Most lines of two versions come in the same order. Walking both at once leaves few that need a look-up.
+  const unmatched = new Map<string, Array<number>>()
+  let next = 0
+  for (const [index, line] of lines.entries()) {
+    const ahead = line === others[next] ? 0 : others.slice(next, next + LINES_LOOKED_AHEAD).indexOf(line)
+    if (ahead >= 0) next += ahead + 1
+    else if (line.length <= LONGEST_LINE && line.trim() !== "") MultiMap.add(unmatched, line.trim(), index)
+  }
+  const lengths = new Set(Array.from(unmatched.keys(), ({ length }) => length))
+  for (const other of unmatched.size === 0 ? [] : others) {
+    const trimmed = other.trim()
+    if (lengths.has(trimmed.length)) unmatched.delete(trimmed)
+  }
+  return [...unmatched.values()].flat().sort((left, right) => left - right)
 }

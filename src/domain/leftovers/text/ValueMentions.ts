@@ -2,7 +2,7 @@
 import * as Markdown from "../../Markdown.ts"
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
-import type { NewValue } from "./NewValues.ts"
+import { listsVersions, type NewValue } from "./NewValues.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"
@@ -69,7 +69,7 @@ const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file,
   if (file.purpose === "test" || file.name.startsWith(".github/")) return false
   if (VERSION_FIELD.test(before) && file.purpose !== "doc") {
     // A file that has the new version too lists the releases.
-    if (file.text().includes(newValue)) return false
+    if (file.text().includes(newValue) || listsVersions(file)) return false
     const otherName = Manifest.read(file.name, file.text())?.name ?? ""
     const isRare = !/^0\.[01]\.[01]$|\.0\.0$/.test(oldValue)
     const wrapsIt = name === "" || hasName(otherName, Words.partsOf(Listing.baseOf(name)))

@@ -22,13 +22,22 @@ export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\
 const CONTINUES_A_NAME = /^-?\w/
 const LEADS_INTO_A_NAME = /\w-?$/
 
-/** Whether a text has this exact spelling: not as a part of a longer name, or of one that is joined with dashes. */
-export const hasWhole = (text: string, spelling: string): boolean => {
+const lineAround = (text: string, at: number): string => {
+  const end = text.indexOf("\n", at)
+  return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? text.length : end)
+}
+
+/**
+ * Whether a text has this exact spelling: not as a part of a longer name, or of one that is joined with dashes. With
+ * `counts`, only on a line that passes it.
+ */
+export const hasWhole = (text: string, spelling: string, counts?: (line: string) => boolean): boolean => {
   for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
     const end = at + spelling.length
     if (
       !LEADS_INTO_A_NAME.test(text.slice(Math.max(0, at - 2), at)) &&
-      !CONTINUES_A_NAME.test(text.slice(end, end + 2))
+      !CONTINUES_A_NAME.test(text.slice(end, end + 2)) &&
+      (counts?.(lineAround(text, at)) ?? true)
     )
       return true
   }

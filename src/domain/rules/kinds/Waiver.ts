@@ -1,7 +1,9 @@
 /** Excuses one partner until a date. With the file as its own partner, it lets a generated file be edited by hand. */
+
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
-import { type Kind, membersOf, ownPath, typedPattern } from "../Kind.ts"
+import * as Text from "../../Text.ts"
+import { type Kind, membersOf, ownPath, type Show, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 
 export interface Waiver {
@@ -18,6 +20,10 @@ export const isInForce = (waiver: Waiver, now: number): boolean => Date.parse(wa
 
 export const isForHandEdits = ({ path, partner, commit }: Waiver): boolean =>
   commit === undefined && Pattern.isSame(path, partner)
+
+/** Opens a sentence about it. Empty for a hand edit, whose partner is the file itself, and for a trailer, which has none. */
+export const subjectOf = (waiver: Waiver, show: Show = Text.fileName, opening = "For"): string =>
+  isForHandEdits(waiver) || waiver.commit !== undefined ? "" : `${opening} ${show(waiver.path)}, `
 
 /** How it stands now, as a clause. `partner` is printable. One that has expired must not read as a permission. */
 export const standing = (waiver: Waiver, partner: string, now: number): string => {
@@ -53,7 +59,7 @@ export const kind: Kind<Waiver> = {
 
   outline: ({ path, partner, reason }) => ({ subjects: [path], partners: [partner], reason, evidence: [] }),
 
-  describe: (waiver, show, now) => `For ${show(waiver.path)}, ${standing(waiver, show(waiver.partner), now)}`,
+  describe: (waiver, show, now) => `${subjectOf(waiver, show)}${standing(waiver, show(waiver.partner), now)}`,
 
   weakened: () => [],
 }

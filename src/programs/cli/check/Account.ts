@@ -1,6 +1,7 @@
 /** The parts of a judgement that every format of `check` tells. */
 
 import * as Key from "../../../domain/Key.ts"
+import * as Waiver from "../../../domain/rules/kinds/Waiver.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Leftover from "../../../domain/verdict/Leftover.ts"
 import { evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
@@ -48,7 +49,7 @@ export const forReviewer = ({ ruleChanges }: Judgement): ReadonlyArray<ReviewNot
       (waiver): ReviewNote => ({
         kind: "added-waiver",
         artifact,
-        text: `Waiver added on this branch: ${waiver.commit ? "" : `for ${Text.fileName(waiver.path)}, `}${Wording.waiver(waiver.partner, waiver)}.`,
+        text: `Waiver added on this branch: ${Waiver.subjectOf(waiver, Text.fileName, "for")}${Wording.waiver(waiver.partner, waiver)}.`,
         clue: JSON.stringify(waiver.reason),
       }),
     ),

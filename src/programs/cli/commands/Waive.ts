@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Amend from "../../../domain/artifact/Amend.ts"
 import type { Workspace } from "../../../domain/artifact/Workspace.ts"
 import * as Key from "../../../domain/Key.ts"
+import * as Waiver from "../../../domain/rules/kinds/Waiver.ts"
 import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
@@ -83,7 +84,7 @@ export const waive = Command.make(
       })),
     )
     yield* print([
-      ...waivers.map((waiver) => `For ${Text.fileName(path)}, ${Wording.waiver(waiver.partner, waiver)}.`),
+      ...waivers.map((waiver) => `${Waiver.subjectOf(waiver)}${Wording.waiver(waiver.partner, waiver)}.`),
       `${workspace ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`} with the change, so that reviewers see the waiver.`,
     ])
   }),
