@@ -52,8 +52,9 @@ it.each([
   ["a.c", "abc", undefined],
   ["kept", "other", undefined],
   ["gone", "other", undefined],
+  ["gone", "\tgone ", undefined],
 ])("--if-added %s, for the added line %s, is at line %s", (text, line, expected) =>
-  expect(Needs.firstAddedLine(text, Diff.between("kept\ngone\n", `kept\n${line}\n`))).toBe(expected),
+  expect(Needs.addedLinesWith(text, Diff.between("kept\ngone\n", `kept\n${line}\n`))[0]?.line).toBe(expected),
 )
 
 it("ignores a rule whose condition cannot be read, which would otherwise fire on everything", () => {
@@ -115,10 +116,12 @@ it("lists everything that names a file, and an expired waiver as no permission",
 
 describe("IfChange comments", () => {
   const [OPEN, CLOSE] = ["LINT.IfChange", "LINT.ThenChange"]
-  const targets = (text) => IfChange.blocksIn(text).map(({ label, targets }) => [label, ...targets])
+  const targets = (text) => IfChange.blocksIn("a.md", text).map(({ label, targets }) => [label, ...targets])
 
   it.each([
     [`// ${OPEN}\nx\n// ${CLOSE}(a.h)`, [[undefined, "a.h"]]],
+    [`\`\`\`py\n# ${OPEN}\n# ${CLOSE}(a)\n\`\`\`\n<!-- ${OPEN} -->\n<!-- ${CLOSE}(b) -->`, [[undefined, "b"]]],
+    [`- An example:\n  ~~~~\n  ~~~\n  # ${OPEN}\n  # ${CLOSE}(a)\n  ~~~~`, []],
     [`# ${OPEN}(ids)\r\n# ${CLOSE}(//a:ids, 'b#x')\r\n`, [["ids", "//a:ids", "b#x"]]],
     [`<!-- ${OPEN} -->\n<!-- ${CLOSE}(/app/(shop)/a.md) -->`, [[undefined, "/app/(shop)/a.md"]]],
     [`// ${OPEN}\n// ${CLOSE}(\n//   //a/b.cc:x,\n//   c.cc\n// )`, [[undefined, "//a/b.cc:x", "c.cc"]]],
@@ -144,8 +147,8 @@ describe("IfChange comments", () => {
     ["a new label", before.with(1, `// ${OPEN}(x)`), undefined],
     ["a new target", before.with(4, `// ${CLOSE}(a, b)`), undefined],
   ])("place %s", (_, after, line) => {
-    const [block] = IfChange.blocksIn(before.join("\n"))
-    expect(IfChange.firstEditIn(block, Diff.between(before.join("\n"), after.join("\n")))).toBe(line)
+    const [block] = IfChange.blocksIn("a.c", before.join("\n"))
+    expect(IfChange.editsIn(block, Diff.between(before.join("\n"), after.join("\n")))[0]?.line).toBe(line)
   })
 
   it.each([

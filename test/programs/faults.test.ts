@@ -287,7 +287,7 @@ describe("past a limit, under a memory cap, the refusal names it", () => {
   it("but a patch of very many lines is simply judged", () => {
     const repo = guardedRepo()
     expect(
-      hook(repo, editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n${"+\n".repeat(8e6)}*** End Patch`), {
+      hook(repo, editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n${"+x\n".repeat(7e6)}*** End Patch`), {
         env,
       }).code,
     ).toBe(2)

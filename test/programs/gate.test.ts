@@ -233,10 +233,10 @@ describe("an annotation", () => {
     })
     const lineOf = (text) => repo.read(ARTIFACT).split(text)[0].split("\n").length
     const places = [
-      ["missing-partner", A, 30],
-      ["missing-partner", C, 20],
       ["added-waiver", ARTIFACT, lineOf("for now")],
       ["added-dismissal", ARTIFACT, lineOf("chance")],
+      ["missing-partner", A, 30],
+      ["missing-partner", C, 20],
     ]
     const formatted = (format) => check(repo, "--base", "main", "--format", format).stdout
     const results = JSON.parse(formatted("sarif")).runs[0].results.map(

@@ -14,6 +14,10 @@ const FILES = [...TRACKED, "new1.txt", "new2.txt"]
 const SLOTS = 40
 const LONG_AGO = { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z", GIT_AUTHOR_DATE: "2020-01-01T00:00:00Z" }
 
+/** Prints the id of a new commit that holds the working tree, and changes nothing else. */
+const SNAPSHOT =
+  "export GIT_INDEX_FILE=.git/snapshot; git read-tree HEAD; git add -A; git commit-tree -p HEAD -m snapshot $(git write-tree)"
+
 /** Each edit has a line of its own, away from the others, so that git can always merge two edits. */
 const START = Array.from({ length: SLOTS }, (_, slot) => `slot ${slot}\n-\n-\n-\n`).join("")
 
@@ -27,6 +31,10 @@ const world = ({ pick, chance }) => {
   const git = (command, folder = repo) => {
     steps.push(`${folder === repo ? "" : "upstream: "}git ${command}`)
     return folder.run("git", command.split(" "), { env }).code === 0
+  }
+  const shell = (script) => {
+    steps.push(script)
+    return repo.run("sh", ["-c", `test -z "$(git ls-files --unmerged)" && ${script}`], { env }).code === 0
   }
   repo.write({ ...Object.fromEntries(TRACKED.map((name) => [name, START])), "partner.txt": "", [ARTIFACT]: RULES })
   for (const command of [
@@ -82,6 +90,11 @@ const world = ({ pick, chance }) => {
     () => theirCommit() && orAbort("pull -q --rebase --autostash origin main", "rebase --abort"),
     () => theirCommit() && orAbort("pull -q --no-rebase --no-edit --autostash origin main", "merge --abort"),
     () => git(`push -q origin HEAD:refs/heads/review${steps.length}`),
+    // A snapshot of the working tree under a ref of its own, as jj and checkpoint tools make.
+    () => shell(`git update-ref ${pick(["refs/jj/keep", "refs/heads/checkpoints"])}/${steps.length} $(${SNAPSHOT})`),
+    // A commit without git's usual words in the reflog, as jj and stacking tools make.
+    () => shell(`git update-ref ${pick(["-m export", "--no-deref", ""])} HEAD $(${SNAPSHOT}) && git reset -q`),
+    () => shell(`git reset -q $(${SNAPSHOT})`),
     () => git("reflog expire --expire=30.days.ago HEAD"),
     () =>
       git("diff-index --quiet HEAD") &&
@@ -120,7 +133,7 @@ it.each(Array.from({ length: rounds(40) }, (_, seed) => seed))(
     const otherBranches = repo
       .git("for-each-ref", "--format=%(if)%(HEAD)%(then)%(else)%(refname)%(end)", "refs/heads")
       .split("\n")
-      .filter(Boolean)
+      .filter((ref) => ref !== "" && !ref.includes("checkpoints"))
     const isKept = ({ name, isIn }) =>
       (repo.has(name) && isIn(repo.read(name))) ||
       otherBranches

@@ -65,7 +65,7 @@ export const inOneFile = (leftovers: ReadonlyArray<Leftover>, base: string): str
     const more = others.length > 0 ? `, and on line ${Text.listSome(others, LINE_NUMBERS_SHOWN, String)}` : ""
     return `${places.join(", ")}${more} (${why})`
   })
-  return Text.listSome(facts, FACTS_SHOWN, String, "; ")
+  return [Text.listSome(facts, FACTS_SHOWN, String, "; "), leftovers[0]?.remedy].filter(Boolean).join("; ")
 }
 
 /** A sentence for each file, in the order given. */

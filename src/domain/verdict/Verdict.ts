@@ -83,6 +83,8 @@ export interface Leftover {
   /** The old text on the line, if it has any. */
   readonly stale?: string | undefined
   readonly isInTouchedFile: boolean
+  /** What to do in place of an edit, if a tool writes the file. */
+  readonly remedy?: string | undefined
 }
 
 /** Something that could not be checked. */

@@ -8,10 +8,14 @@ import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Leftover, Rules, Suggestion, Touched } from "../../domain/verdict/Verdict.ts"
-import { type Change, pathsOf } from "../change/Change.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
+import { type Change, pathsOf, READ_FAILURES } from "../change/Change.ts"
 import { WORKING_TREE } from "../git/Repository.ts"
 import type { Leftovers } from "../leftovers/Leftovers.ts"
 import type { Suggestions } from "../ranker/Ranker.ts"
+import * as Reading from "../ranker/Reading.ts"
+import { Disk } from "../system/Disk.ts"
+import * as Log from "../system/Log.ts"
 import type { Losses } from "./Losses.ts"
 
 export interface Proof {
@@ -27,17 +31,32 @@ export interface Proof {
 /** More would fill any message, and any page of annotations. */
 const MOST_LEFTOVERS = 500
 
+/** Each costs a read, and a message names few more than this. */
+const MOST_FILES_EXAMINED = 20
+
+/** What to do about a leftover in a file that a tool writes. Undefined for any other file. */
+const remedyFor = Effect.fnUntraced(
+  function* (change: Change, rules: Rules | undefined, path: string) {
+    const key = rules && Key.fromHost(rules.root, path)
+    if (rules === undefined || key === undefined) return undefined
+    const seemsGenerated = yield* Reading.isGenerated(yield* Disk, rules, key, yield* change.read(path, "after"))
+    return Wording.regenerate(rules, key, seemsGenerated) || undefined
+  },
+  Effect.catchTag(READ_FAILURES, Log.noting("whether a file is generated", undefined)),
+)
+
 export const about = Effect.fnUntraced(function* (
   leftovers: Leftovers["Service"],
   change: Change,
   touched: ReadonlyMap<Rules, ReadonlyArray<Touched>>,
   losses: Losses,
-): Effect.fn.Return<Proof> {
+): Effect.fn.Return<Proof, never, Disk> {
   const searched = change.spans.length === 0 ? [] : [...touched].filter(([{ workspace }]) => hasFindingsOn(workspace))
   const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
   const changed = new Set(causes.size === 0 ? [] : pathsOf(change))
   const byCause = new Map<string, Array<Leftover>>()
   const leads = new Map<Rules, Array<Suggestion>>()
+  const remedies = new Map<string, string | undefined>()
   const settled = new Set<string>()
 
   for (const span of change.spans) {
@@ -65,7 +84,10 @@ export const about = Effect.fnUntraced(function* (
 
     for (const { cause, name, line, text, why, stale } of proven.slice(0, MOST_LEFTOVERS)) {
       const path = toPath(name)
-      MultiMap.add(byCause, toPath(cause), { path, line, text, why, stale, isInTouchedFile: changed.has(path) })
+      if (!remedies.has(path) && remedies.size < MOST_FILES_EXAMINED)
+        remedies.set(path, yield* remedyFor(change, causes.get(toPath(cause))?.rules, path))
+      const remedy = remedies.get(path)
+      MultiMap.add(byCause, toPath(cause), { path, line, text, why, stale, isInTouchedFile: changed.has(path), remedy })
       settled.add(path)
     }
     for (const { cause, name, line, text, why } of found.sightings.filter(({ isLead }) => isLead)) {

@@ -1,0 +1,132 @@
+/** Fails each call to git or the disk in turn, while the gate judges a change that it would refuse. */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
+import { describe, expect, it } from "vitest"
+import * as Gate from "../../src/services/gate/Gate.ts"
+import { Git } from "../../src/services/git/Git.ts"
+import * as Judging from "../../src/services/Judging.ts"
+import { History } from "../../src/services/mining/History.ts"
+import * as LocalMiner from "../../src/services/mining/LocalMiner.ts"
+import { Miner } from "../../src/services/mining/Miner.ts"
+import { EvidenceVerifier } from "../../src/services/rules/EvidenceVerifier.ts"
+import { Rulebook } from "../../src/services/rules/Rulebook.ts"
+import { Disk, DiskError } from "../../src/services/system/Disk.ts"
+import * as Log from "../../src/services/system/Log.ts"
+import { Settings } from "../../src/services/system/Settings.ts"
+import * as Subprocess from "../../src/services/system/Subprocess.ts"
+import { A, B, guardedRepo, RULES } from "../support/fixtures.ts"
+
+const evidence = "it broke"
+const FALLIBLE = ["realPath", "list", "readBytes", "readText", "open"]
+const codes = (line) => Array.from({ length: 12 }, (_, index) => `${line(`ErrKind${index}`)}\n`).join("")
+const block = (value) => `# LINT.IfChange\nRED = ${value}\n# LINT.ThenChange(//${B})\n`
+
+const KINDS = {
+  "a fragile file's group": { manual: RULES, change: { [A]: "x\n" } },
+  "a partner with a blank line": { manual: RULES, change: { [A]: "x\n", [B]: "b\n\n" } },
+  "a rule on a folder": {
+    manual: { needs: [{ path: "src/", partners: ["docs/"], evidence }] },
+    files: { "docs/a.md": "" },
+    change: { [A]: "x\n" },
+  },
+  "--if-new": {
+    manual: { needs: [{ path: "db/", partners: [B], ifNew: true, evidence }] },
+    change: { "db/2.sql": "x\n" },
+  },
+  "--if-added": {
+    manual: { needs: [{ path: A, partners: [B], ifAdded: "ERR_*", evidence }] },
+    change: { [A]: "ERR_A\n" },
+  },
+  "a generated partner": {
+    manual: { needs: [{ path: A, partners: [B], evidence }], generatedFiles: [{ path: B, command: "make", evidence }] },
+    change: { [A]: "x\n" },
+  },
+  "a comment": { failsAt: "warn", files: { "f.py": block(1) }, change: { "f.py": block(2) } },
+  "a leftover": {
+    failsAt: "warn",
+    files: { [A]: "export function listItems() {}\n", "README.md": "`listItems`\n" },
+    change: { [A]: "\n" },
+  },
+  "the ranker": {
+    failsAt: "warn",
+    files: { [A]: codes((name) => `export const ${name} = 1`), "docs/errors.md": codes((name) => `Use ${name} here.`) },
+    change: { [A]: `${codes((name) => `export const ${name} = 1`)}export const ErrWalnut = 1\n` },
+  },
+}
+
+/** A git that answers from what the real one said the first time, and a disk that keeps no cache. Call `failing` fails. */
+const faultySystem = (repo, recorded, failing) => {
+  const calls = []
+  const isFailing = (name) => calls.push(name) - 1 === failing
+  const runner = (job) =>
+    Effect.suspend(() => {
+      if (isFailing(`git ${job.args.join(" ")}`))
+        return Effect.succeed({ _tag: "Exited", code: 128, stderr: "fatal: I/O" })
+      const id = JSON.stringify([job.args, job.input])
+      const chunks = []
+      const answer = recorded.has(id)
+        ? Effect.succeed(recorded.get(id))
+        : Effect.map(Subprocess.run({ ...job, onOutput: (chunk) => chunks.push(chunk) }), (ending) => ({
+            ending,
+            chunks,
+          }))
+      return Effect.map(answer, (given) => {
+        recorded.set(id, given)
+        for (const chunk of given.chunks) job.onOutput(Buffer.from(chunk))
+        return given.ending
+      })
+    })
+  const broken = (operation, path) =>
+    Effect.fail(new DiskError({ operation, path, code: "EIO", detail: "an I/O error" }))
+  const disk = { ...Disk.live, write: (path) => broken("write", path) }
+  for (const name of FALLIBLE)
+    disk[name] = (path, ...rest) =>
+      Effect.suspend(() => (isFailing(`${name} ${path}`) ? broken("read", path) : Disk.live[name](path, ...rest)))
+  const layer = Layer.merge(Git.layerNoDeps(runner), Log.layerNoDeps).pipe(
+    Layer.provideMerge(Settings.layer({ cwd: repo.root, env: repo.env })),
+    Layer.provideMerge(Layer.succeed(Disk, disk)),
+  )
+  return { calls, layer }
+}
+
+const judged = (request, system) =>
+  Gate.judge({ verifies: false, isPublished: false, ...request }).pipe(
+    Effect.provide(Rulebook.layerNoDeps),
+    Effect.provide(
+      LocalMiner.layerNoDeps.pipe(
+        Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
+        Layer.provideMerge(Judging.layerNoDeps),
+        Layer.provide(EvidenceVerifier.layerOff),
+        Layer.provideMerge(system),
+      ),
+    ),
+    Effect.result,
+    Effect.runPromise,
+  )
+
+describe.each(Object.entries(KINDS))(
+  "with %s",
+  (_, { manual = { minedFindings: true }, files, change, failsAt = "deny" }) => {
+    it.each(["WorkingTree", "Paths", "Staged", "Branch"])("no failing call lets the %s pass", async (_tag) => {
+      const repo = guardedRepo(manual, files).write(change)
+      if (_tag === "Staged") repo.git("add", "--all")
+      if (_tag === "Branch") repo.commit("change")
+      const paths = _tag === "Paths" ? Object.keys(change).map((name) => repo.path(name)) : []
+      const request = { scope: { _tag, checkout: repo.root, ref: "HEAD~" }, paths, failsAt }
+      const recorded = new Map()
+      const sound = faultySystem(repo, recorded, -1)
+      expect(Result.getOrThrow(await judged(request, sound.layer)).isRefused).toBe(true)
+      expect(sound.calls.length).toBeGreaterThan(2)
+
+      const passed = []
+      for (const failing of sound.calls.keys()) {
+        const { calls, layer } = faultySystem(repo, recorded, failing)
+        const result = await judged(request, layer)
+        if (Result.isSuccess(result) && !result.success.isRefused && !result.success.isUndecided)
+          passed.push(calls[failing])
+      }
+      expect(passed).toEqual([])
+    })
+  },
+)
