@@ -1,4 +1,4 @@
-/** Builds a small repository with a real history, and shows the hook at work in it: a mined finding, then a recorded deny. */
+/** Builds a small repository with a real history, and shows an audit, a second look, a mined finding and a recorded deny. */
 import * as Fs from "node:fs"
 import * as Shell from "../src/domain/Shell.ts"
 import { editEvent, HOOK_SCRIPT, HOST_NODE, newRepository, patchOf, temporaryFolder } from "./support/Scratch.ts"
@@ -7,6 +7,7 @@ const parent = temporaryFolder()
 const shop = newRepository(parent, "shop")
 const [ERRORS, ERROR_DOCS] = ["src/errors.ts", "docs/errors.md"]
 const [CHECKOUT, SESSION, FORMAT] = ["src/checkout.ts", "src/session.ts", "src/format.ts"]
+const SHIPPING = "src/shipping.ts"
 const CODES = ["CARD", "CART", "COUPON", "STOCK"].flatMap((thing) =>
   ["MISSING", "INVALID", "LOCKED"].map((fault) => `ERR_${thing}_${fault}`),
 )
@@ -33,13 +34,20 @@ const hook = (event: object, expected: RegExp): string => {
 const append = (name: string, line: string): void =>
   void shop.write({ [name]: `${shop.has(name) ? shop.read(name) : ""}${line}\n` })
 
-/** One turn of an agent that adds a line to a file through the shell. The line is then taken out again. */
-const turnAdding = (line: string, expected: RegExp): string => {
-  hook({ hook_event_name: "UserPromptSubmit", turn_id: line }, /^$/)
-  append(ERRORS, line)
-  const text = hook({ hook_event_name: "Stop", turn_id: line }, expected)
-  shop.git("checkout", ERRORS)
+/** One turn of an agent that works through the shell. Its work is then taken out again. */
+const turn = (name: string, work: () => void, expected: RegExp): string => {
+  hook({ hook_event_name: "UserPromptSubmit", turn_id: name }, /^$/)
+  work()
+  const text = hook({ hook_event_name: "Stop", turn_id: name }, expected)
+  shop.git("checkout", ".")
   return text
+}
+
+/** Renames a function, and writes enough new code for a second look to be due. */
+const reworkShipping = (): void => {
+  shop.write({ [SHIPPING]: "export const quoteShipping = (zone: number) => RATES[zone]\nconst RATES = [\n" })
+  for (let zone = 1; zone <= 30; zone++) append(SHIPPING, `  ${zone * 150},`)
+  append(SHIPPING, "]")
 }
 
 const buildHistory = (): void => {
@@ -47,6 +55,9 @@ const buildHistory = (): void => {
     [CHECKOUT]: "export const total = (cents: number) => cents\n",
     [SESSION]: "export const savedTotal = (cents: number) => cents\n",
     [FORMAT]: "export const price = (cents: number) => (cents / 100).toFixed(2)\n",
+    [SHIPPING]: "export const flatRate = () => 500\n",
+    "scripts/seed.sh": "node seed.js\n",
+    "README.md": "# Shop\n\nRun `scripts/seed.sh` first.\nCall `flatRate` for the postage.\n",
   })
   for (const [index, code] of CODES.entries()) {
     append(ERRORS, `export const ${code} = ${index + 1}`)
@@ -57,18 +68,29 @@ const buildHistory = (): void => {
       shop.commit(`Extend the ${page} page`)
     }
   }
+  shop.git("mv", "scripts/seed.sh", "scripts/fill-db.sh")
+  shop.commit("Give the seed script a clearer name")
   shop.commit("Keep totals in dollars", { [CHECKOUT]: "export const total = (cents: number) => cents / 100\n" })
   shop.git("revert", "--no-edit", "HEAD")
 }
 
 try {
   buildHistory()
-  say("1. wjson reads a shop's history, and writes nothing into its repository.", wjson(["mine", "--local"]))
+  say("1. With no set-up, wjson lists what a shop's recent commits left behind.", wjson(["audit"]))
+  say("2. It reads the shop's history, and writes nothing into the repository.", wjson(["mine", "--local"]))
+  shop.git("config", "wjson.secondLook", "auto")
   say(
-    "2. An agent adds an error code and ends its turn. It is told:",
-    turnAdding("export const ERR_CARD_EXPIRED = 13", /docs\/errors\.md/),
+    "3. An agent reworks the shipping, and ends its turn. It is told:",
+    turn("rework", reworkShipping, /README\.md:4/),
   )
-  say("3. For a comment in the same file, it is told:", turnAdding("// Sorted by subject.", /^$/))
+  say(
+    "4. It adds an error code, which is too little for a second look. It is told:",
+    turn("code", () => append(ERRORS, "export const ERR_CARD_EXPIRED = 13"), /docs\/errors\.md/),
+  )
+  say(
+    "5. For a comment in the same file, it is told:",
+    turn("comment", () => append(ERRORS, "// Sorted by subject."), /^$/),
+  )
 
   const partners = ["--partner", SESSION, "--partner", FORMAT]
   const rule = [
@@ -81,16 +103,16 @@ try {
     "HEAD",
   ]
   say(
-    "4. A change to checkout.ts alone once had to be reverted. The team records that, citing the revert.",
+    "6. A change to checkout.ts alone once had to be reverted. The team records that, citing the revert.",
     wjson(rule),
   )
   shop.commit("Guard checkout")
   say(
-    "5. An agent proposes a patch to checkout.ts alone. The hook denies it:",
+    "7. An agent proposes a patch to checkout.ts alone. The hook denies it:",
     hook(editEvent(shop.root, patchOf(CHECKOUT)), /^BLOCK/),
   )
   say(
-    "6. The complete patch goes through, with a caution:",
+    "8. The complete patch goes through, with a caution:",
     hook(editEvent(shop.root, patchOf(CHECKOUT, SESSION, FORMAT)), /^CAUTION/),
   )
 } finally {

@@ -8,14 +8,10 @@ import { type Case, compare } from "../support/Timing.ts"
 import { converse, expecting, startServer } from "./conversations.ts"
 import * as Edits from "./edits.ts"
 import { fileAt, filesUpTo, guarded, LARGE, SMALL } from "./fixtures.ts"
+import { leftovers } from "./leftovers.ts"
+import { peakMegabytes } from "./memory.ts"
 
 const parent = temporaryFolder()
-
-const peakMegabytes = (repository: Folder, args: ReadonlyArray<string>): string => {
-  repository.write({ "../peak.cjs": 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))' })
-  const { stderr } = repository.run(HOST_NODE, ["--require", repository.path("../peak.cjs"), ...args])
-  return `${Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024)} MB`
-}
 
 const memory = async (): Promise<void> => {
   const repository = guarded(parent, "long-lived", SMALL)
@@ -101,6 +97,7 @@ const SECTIONS: Readonly<Record<string, (parent: string) => unknown>> = {
   hosts: Edits.hosts,
   server: Edits.server,
   stop: Edits.stop,
+  leftovers,
   scale,
   mining,
   memory,

@@ -57,6 +57,16 @@ export const isAgents = (difference: Patch, foreign: ReadonlyArray<ForeignPatch>
 /** Tells, by its id, whether a changed line of one file was made before this turn or by someone else. */
 export type EarlierLines = (id: number) => boolean
 
+/** The same hunks as if the earlier lines had been committed. Line numbers after the change stay as they are. */
+export const withoutEarlierLines = (hunks: ReadonlyArray<Hunk>, isEarlier: EarlierLines): ReadonlyArray<Hunk> =>
+  hunks.flatMap((hunk) => {
+    const lines = hunk.lines.flatMap((line) => {
+      if (line[0] === " " || !isEarlier(lineId(line[0] === "+" ? "+" : "-", line.slice(1)))) return line
+      return line[0] === "+" ? ` ${line.slice(1)}` : []
+    })
+    return lines.some((line) => line[0] !== " ") ? { ...hunk, lines } : []
+  })
+
 /** If the lines of an earlier edit are not on record, any line may be one of them. */
 export const earlierLines = (edits: ReadonlyArray<Patch>, movedHere: ReadonlySet<number>): EarlierLines => {
   if (edits.some(({ lines }) => lines === undefined)) return () => true

@@ -1,10 +1,10 @@
 /** The one thing that the Assessor judges, wherever it came from. Every path in it is absolute. */
 
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import type { Hunk } from "../../domain/change/Hunk.ts"
 import type { Status } from "../../domain/change/Status.ts"
 import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
-import type { EarlierLines } from "../../domain/turn/Attribution.ts"
+import { type EarlierLines, withoutEarlierLines } from "../../domain/turn/Attribution.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
 import type { Commit } from "../git/Repository.ts"
@@ -75,6 +75,19 @@ export interface Change {
 /** Both ends of a move count as touched. */
 export const pathsOf = ({ files }: Pick<Change, "files">): ReadonlyArray<string> =>
   files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]))
+
+/** The same change, with hunks that hold only its own lines: for a turn, not those of the user or of earlier turns. */
+export const withOwnHunks = (change: Change): Change => {
+  const { earlierWork } = change
+  if (earlierWork === undefined) return change
+  return {
+    ...change,
+    hunks: (path) =>
+      Effect.map(change.hunks(path), (hunks) =>
+        hunks && earlierWork.paths.has(path) ? withoutEarlierLines(hunks, earlierWork.linesIn(path)) : hunks,
+      ),
+  }
+}
 
 /** A proposed edit is only part of the work, so it always looks incomplete. */
 export const isWhole = ({ source }: Change): boolean => source !== "edit"

@@ -34,6 +34,7 @@ export const change = Effect.fnUntraced(function* (
   const disk = yield* Disk
   const repository = yield* Repository
   const rulebook = yield* Rulebook
+  const withServices = Effect.provideContext(yield* Effect.context<Coverage.Services>())
   const given = proposed
     .filter(mayChangeAnything)
     .map((edit) => ({ edit, from: Key.resolve(cwd, edit.path), to: Key.resolve(cwd, destinationOf(edit)) }))
@@ -83,12 +84,18 @@ export const change = Effect.fnUntraced(function* (
     for (const checkout of new Set(places.flatMap(({ place }) => place.checkout ?? []))) {
       const names = folders.flatMap((folder) => Key.fromHost(checkout, folder) ?? [])
       const only = names.length === folders.length ? names : undefined
+      const commit = yield* origin.commitIn(checkout, since)
       const difference = yield* repository.differenceFrom(
         checkout,
-        yield* origin.commitIn(checkout, since),
+        commit,
         yield* repository.status(checkout, only),
       )
-      for (const name of difference.files.keys()) changed.push(Key.toHost(checkout, name))
+      const isWanted = (name: string): boolean => folders.some((folder) => Key.isWithin(folder, Key.toHost(checkout, name)))
+      const edited = [...difference.files].flatMap(([name, status]) => (status === "modified" && isWanted(name) ? name : []))
+      const others = [...difference.files].flatMap(([name, status]) => (status === "modified" && isWanted(name) ? [] : name))
+      // An edit of white space alone does not count.
+      const substantial = edited.length === 0 ? [] : yield* withServices(Coverage.unlike(checkout, commit, edited))
+      for (const name of [...others, ...substantial]) changed.push(Key.toHost(checkout, name))
     }
     return changed
   })

@@ -16,7 +16,7 @@ import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Leftover from "../../domain/verdict/Leftover.ts"
 import type { Finding, Rules, TieredFragility, Touched, Unchecked, Verdict } from "../../domain/verdict/Verdict.ts"
-import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError } from "../change/Change.ts"
+import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError, withOwnHunks } from "../change/Change.ts"
 import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import { Leftovers } from "../leftovers/Leftovers.ts"
@@ -113,7 +113,7 @@ const make = Effect.gen(function* () {
     // Local mining is what says which files are fragile, so without it any file might have been denied.
     if (mined.failure !== undefined) losses.add({ message: mined.failure, atWorst: "deny" })
     const suggestions: Suggestions = yield* Effect.catchTag(
-      Log.timed("ranking")(ranker.rank(rules, change, keys)),
+      Log.timed("ranking")(ranker.rank(rules, withOwnHunks(change), keys)),
       READ_FAILURES,
       losses.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
     )
