@@ -29,12 +29,6 @@ export const noting =
   ({ message }: { readonly message: string }): Effect.Effect<B> =>
     Effect.as(Effect.logDebug(`ignored: ${what}: ${message}`), fallback)
 
-/** Recovers from any failure in that way. */
-export const orElse =
-  <const B>(what: string, fallback: B) =>
-  <A, E extends { readonly message: string }, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A | B, never, R> =>
-    Effect.catch(work, noting(what, fallback))
-
 /** Logs how long one part of the work took, whether or not it succeeded. */
 export const timed =
   (part: string) =>
