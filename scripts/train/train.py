@@ -89,9 +89,9 @@ class Cases:
         named[self.is_weighed] |= self.alarm > threshold
         return named & self.has_reason & self.may_insist[self.case]
 
-    def warned(self, threshold, has_floors):
+    def warned(self, threshold, has_floors, kind="whole"):
         partners = self.per_case(self.named(threshold, has_floors)) + self.new_files_asked * has_floors
-        return 100 * np.mean(partners[self.kind == "whole"] > 0)
+        return 100 * np.mean(partners[self.kind == kind] > 0)
 
     def measure(self, threshold):
         """The figures of MEASURES, in percent."""
@@ -144,13 +144,18 @@ def fit_folds(repositories, fit):
     return fit(repositories), [(each, forests[index % FOLDS]) for index, each in enumerate(repositories)]
 
 
-def threshold_for(repositories, warned, has_floors):
+def threshold_for(repositories, warned, has_floors, kind):
     low, high = -10, 10
     for _ in range(14):
         middle = (low + high) / 2
-        is_over = np.mean([each.warned(middle, has_floors) for each in repositories]) > warned
+        is_over = np.mean([each.warned(middle, has_floors, kind) for each in repositories]) > warned
         low, high = (middle, high) if is_over else (low, middle)
     return round(high, 3)
+
+
+def thresholds_for(repositories, kind):
+    """One for each budget, set on the complete changes of this kind."""
+    return [threshold_for(repositories, MARGIN * budget, budget >= LEAST_BUDGET, kind) for budget in BUDGETS]
 
 
 def pack(forest):
@@ -175,7 +180,7 @@ def main(work, clones):
     whether, held_out = fit_folds(repositories, fit_whether)
     for each, forest in held_out:
         each.alarm = forest.predict(each.weighed, raw_score=True, num_threads=1)
-    thresholds = [threshold_for(repositories, MARGIN * budget, budget >= LEAST_BUDGET) for budget in BUDGETS]
+    thresholds = thresholds_for(repositories, "whole")
 
     rows = {each.name: each.measure(thresholds[BUDGETS.index(3)]) for each in repositories}
     print(f"held out, at a budget of 3%: {MEASURES}")
@@ -183,6 +188,7 @@ def main(work, clones):
         print(f"{name:20}", *(f"{value:5.1f}" for value in row), flush=True)
 
     model = dict(columns=" ".join(repositories[0].columns), budgets=BUDGETS, thresholds=thresholds,
+                 thresholdsWithoutDiff=thresholds_for(repositories, "bare whole"),
                  which=pack(which), whether=pack(whether))
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in model.items())
     (PROJECT / "src/domain/ranker/model.json").write_text(f"{{\n{lines}\n}}\n")

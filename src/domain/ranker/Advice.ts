@@ -1,4 +1,5 @@
 /** Decides what the ranker says about a change. `check`, the hook and `backtest` all get their answer here. */
+import { LEAST_COMMITS } from "../mining/Calibration.ts"
 import * as Candidates from "./Candidates.ts"
 import type { Digest } from "./Digest.ts"
 import * as NewFiles from "./evidence/NewFiles.ts"
@@ -63,8 +64,10 @@ export const mayInsist = ({ members }: Subject): boolean =>
 export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Draft => {
   if (needsNothing(subject.members)) return { filesToRead: [], check: () => [] }
   const hasFloors = mayInsist(subject) && budgetPercent >= Floors.LEAST_BUDGET
+  // The lower thresholds were measured on long histories. In a short one, a few commits in common may be chance.
+  const isByHistoryAlone = !subject.hasDiff && subject.corpus.changeCount >= LEAST_COMMITS
   const passes = ({ alarm }: Ranking.Scored, budget: number): boolean =>
-    mayInsist(subject) && alarm !== undefined && alarm > Ranking.thresholdFor(budget)
+    mayInsist(subject) && alarm !== undefined && alarm > Ranking.thresholdFor(budget, isByHistoryAlone)
   const levelOf = (scored: Ranking.Scored, reached: ReadonlyArray<Floors.Floor>): Advice["level"] => {
     const floors = hasFloors && scored.alarm !== undefined ? reached : []
     if (passes(scored, DENY_SHARE * budgetPercent) || floors.some(({ mayDeny }) => mayDeny)) return "may deny"

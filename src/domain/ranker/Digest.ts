@@ -142,7 +142,18 @@ const of = (file: TouchedFile): Digest => {
   }
 }
 
-export const allOf = (files: ReadonlyArray<TouchedFile>): ReadonlyArray<Digest> => Moves.join(files).map(of)
+const changesAWord = ({ uses }: Digest): boolean =>
+  [...uses.values()].some(({ text, added, removed }) => added + removed > 0 && !/^\d+$/.test(text))
+
+/**
+ * A diff whose changed lines hold only numbers and punctuation is set aside like that of a binary file. That no
+ * other file shares its names would otherwise be read as a sign that none needs to change.
+ */
+export const allOf = (files: ReadonlyArray<TouchedFile>): ReadonlyArray<Digest> => {
+  const digests = Moves.join(files).map(of)
+  if (digests.some((digest) => digest.isInert || changesAWord(digest))) return digests
+  return digests.map(({ path, from, status, after }) => of({ path, from, status, after, hunks: undefined }))
+}
 
 /** The files whose whole text is wanted as `after`: only the largest edits, since each may cost a run of git. */
 export const textsWanted = (files: ReadonlyArray<TouchedFile>): ReadonlySet<string> => {

@@ -22,9 +22,13 @@ const NO_SCORE = -9
 
 const forests = once(() => ({ which: Forest.unpack(model.which), whether: Forest.unpack(model.whether) }))
 
-/** The score above which a file is missing, between the two nearest budgets that training measured. */
-export const thresholdFor = (budgetPercent: number): number => {
-  const { budgets, thresholds } = model
+/**
+ * The score above which a file is missing, between the two nearest budgets that training measured. Scores are lower
+ * where there is no diff, so such changes have thresholds of their own for the same budgets.
+ */
+export const thresholdFor = (budgetPercent: number, isByHistoryAlone: boolean): number => {
+  const { budgets } = model
+  const thresholds = isByHistoryAlone ? model.thresholdsWithoutDiff : model.thresholds
   const above = budgets.findIndex((budget) => budget >= budgetPercent)
   if (budgetPercent <= 0) return Number.POSITIVE_INFINITY
   if (above <= 0) return thresholds.at(above) ?? 0

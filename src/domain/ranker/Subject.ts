@@ -29,6 +29,8 @@ export interface Subject {
   readonly members: ReadonlyArray<Member>
   readonly ids: ReadonlySet<FileId>
   readonly roles: number
+  /** False for a list of paths, where only the paths and their history can be judged. */
+  readonly hasDiff: boolean
   /** It changes a version number, or there is no diff to tell by. */
   readonly maySetVersion: boolean
   readonly mentions: ReadonlyArray<Mention>
@@ -76,7 +78,9 @@ export const make = (
       mentions.push({ name, member, use, fate: fateOf(use, member, before), holders, total })
     })
   }
+  const hasDiff = members.some(({ hunks }) => hunks !== undefined)
   return {
+    hasDiff,
     corpus,
     members,
     mentions,
@@ -84,7 +88,7 @@ export const make = (
     asOf,
     ids: new Set(members.flatMap(({ id }) => id ?? [])),
     roles: members.reduce((bits, { place }) => bits | bitOf(place.role), 0),
-    maySetVersion: members.some(({ setsVersion }) => setsVersion) || members.every(({ hunks }) => hunks === undefined),
+    maySetVersion: members.some(({ setsVersion }) => setsVersion) || !hasDiff,
   }
 }
 

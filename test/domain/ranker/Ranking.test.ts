@@ -165,6 +165,13 @@ it.each([2, 3, 4])("names all of %i partners that usually change with a file", (
   expect(Object.keys(missing).sort()).toEqual(partners.toSorted())
 })
 
+it("judges a diff with no name on its changed lines as it does a list of paths", () => {
+  const repo = project()
+  repo.commit("Start", { "data/rates.csv": "currency\n1\n" })
+  expect(repo.subjectOf({ "data/rates.csv": append("2048") }).hasDiff).toBe(false)
+  expect(repo.subjectOf({ "data/rates.csv": append("euro") }).hasDiff).toBe(true)
+})
+
 describe("the model", () => {
   it("was trained on the figures that the product computes, which the floors also name", () => {
     const [candidate] = Candidates.of(withErrorCodes(1).subjectOf({ [ERRORS]: append("run()") }), [])
@@ -177,16 +184,19 @@ describe("the model", () => {
     expect(Candidates.vectorOf(candidate).every(Number.isFinite)).toBe(true)
   })
 
-  it("never asks more of a finding as the budget grows, on either side of the floors", () => {
-    for (const budgets of [
-      [0, 0.1, 0.3, 1, 1.9],
-      [2, 2.5, 3, 4, 50],
-    ]) {
-      const thresholds = budgets.map(Ranking.thresholdFor)
-      expect(thresholds).toEqual(thresholds.toSorted((left, right) => right - left))
-      expect(new Set(thresholds).size).toBe(budgets.length)
-    }
-  })
+  it.each([true, false])(
+    "never asks more as the budget grows, on either side of the floors (by history alone: %s)",
+    (isAlone) => {
+      for (const budgets of [
+        [0, 0.1, 0.3, 1, 1.9],
+        [2, 2.5, 3, 4, 50],
+      ]) {
+        const thresholds = budgets.map((budget) => Ranking.thresholdFor(budget, isAlone))
+        expect(thresholds).toEqual(thresholds.toSorted((left, right) => right - left))
+        expect(new Set(thresholds).size).toBe(budgets.length)
+      }
+    },
+  )
 
   it("sums one leaf of each tree", () => {
     const base64 = (array) => Buffer.from(array.buffer).toString("base64")
