@@ -168,6 +168,15 @@ const entryPoints = (checkout, repo) => [
   }),
 ]
 
+/** In the history above, the releases give that file a lead only by coincidence. Here it has a real one. */
+const withALead = (parent, cli) => {
+  const repo = newRepository(parent, "lead")
+  const line = "Orders ship from the northern depot\n"
+  repo.commit("start", { [ARTIFACT]: { manual: { minedFindings: true } }, [UNRELATED]: line, "copy.txt": line })
+  repo.write({ [UNRELATED]: line.replace("northern", "southern") })
+  return repo.run(HOST_NODE, [cli, "check", UNRELATED, "--format", "json"])
+}
+
 export const surfaceOf = (checkout, parent) => {
   const { repo, env } = pastRepository(parent)
   repo.commit("Add the rules", { [ARTIFACT]: readRecording("30a3b4f/artifact.txt") })
@@ -187,6 +196,7 @@ export const surfaceOf = (checkout, parent) => {
     ...hookScript(script, repo.root),
     ...hostTurns(script, repo.root),
     ...COMMAND_LINES.flatMap((line) => answer(`wjson ${line}`, wjson(line))),
+    ...answer(`wjson check ${UNRELATED} --format json`, withALead(parent, cli)),
     ...answer("wjson check, with no artifact", newRepository(parent, "bare").run(HOST_NODE, [cli, "check"])),
   ])
 }

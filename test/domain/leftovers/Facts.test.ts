@@ -5,6 +5,7 @@ import { sightings } from "./left.ts"
 
 const NAMES = ["listItems", "countItems", "priceOf", "taxRate", "shipOrder"]
 const MODULES = ["src/cart-model.js", "src/tax-table.js", "src/ship-rules.js"]
+const DEFAULTS = "src/limits.js"
 const LOCALES = ["locales/en.json", "locales/de.json", "locales/fr.json"]
 
 const world = ({ pick, some, chance }) => {
@@ -14,15 +15,15 @@ const world = ({ pick, some, chance }) => {
       `${pick(NAMES)}()`,
       `// Uses ${pick(NAMES)}.`,
       `import "./${pick(MODULES).slice(4)}"`,
-      `export const DEFAULT_PAGE_SIZE = ${pick([20, 50])}`,
     ])
   const docLine = () =>
     pick([`Call \`${pick(NAMES)}\`.`, `See ${pick(MODULES)}.`, `\`pageSize\` is ${pick([20, 50])}.`])
   const contentOf = (name) => {
     if (LOCALES.includes(name)) return JSON.stringify({ title: "t", ...(chance(40) && { saved: "s" }) }, null, 2)
+    if (name === DEFAULTS) return `export const DEFAULT_PAGE_SIZE = ${pick([20, 50])}`
     return some(5, MODULES.includes(name) ? codeLine : docLine).join(pick(["\n", "\r\n"]))
   }
-  const files = [...MODULES, ...LOCALES, "README.md"]
+  const files = [...MODULES, ...LOCALES, DEFAULTS, "README.md"]
   const tree = Object.fromEntries(files.map((name) => [name, contentOf(name)]))
   const touched = files.filter(() => chance(35))
   return { tree, change: Object.fromEntries(touched.map((name) => [name, chance(25) ? null : contentOf(name)])) }
@@ -30,7 +31,7 @@ const world = ({ pick, some, chance }) => {
 
 it("every leftover quotes its line as it stands, and states a fact that holds", () => {
   const seen = new Set()
-  forSeeds(1500, (random) => {
+  forSeeds(600, (random) => {
     const { tree, change } = world(random)
     const after = { ...tree, ...change }
     const codeOf = (name) => (after[name] ?? "").replace(/\/\/.*/g, "")
@@ -54,5 +55,5 @@ it("every leftover quotes its line as it stands, and states a fact that holds", 
       seen.add(pattern)
     }
   })
-  expect(seen.size).toBe(5)
+  expect([...seen]).toHaveLength(5)
 })

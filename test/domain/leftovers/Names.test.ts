@@ -65,6 +65,9 @@ describe("a function whose last call is gone", () => {
 
   it("is left over", () => expect(left(tree, change)).toEqual(["src/lock.go:1"]))
 
+  it("is not, while the top level of a script calls it", () =>
+    expect(left({ ...tree, "src/main.js": "lockFile(f)" }, change)).toEqual([]))
+
   it("is not, while a test calls it", () =>
     expect(left({ ...tree, "src/a_test.go": "lockFile(f)" }, change)).toEqual([]))
 })

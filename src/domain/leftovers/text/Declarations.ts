@@ -23,7 +23,8 @@ const NAMED_BY: ReadonlyArray<RegExp> = [
   String.raw`^\s*(?:const\s+)?([A-Z][A-Z\d]*_[A-Z\d_]+)\s*(?:[:=][^=:]|,?$)`,
   // A method or a field with modifiers, a C or shell function, and a method that opens its body.
   String.raw`^\s*${MODIFIERS}+(?:[\w<>[\],.?]+\s+)?${NAME}\s*[(:=;]`,
-  String.raw`^(?:\w[\w ]*[ *]+)?${NAME}\s*\([^;]*\)\s*\{?$`,
+  String.raw`^(?!await |new |return )\w[\w ]*[ *]+${NAME}\s*\([^;]*\)\s*\{?$`,
+  String.raw`^${NAME}\s*\((?:[^;]*\)\s*\{|(?:void|\w+[ *]+\w[\w *,]*)\))$`,
   String.raw`^\s+${NAME}\([^()]*\)(?::\s*[^=]+)?\s*\{$`,
   // A field with its type, as TypeScript, Python and Go write it.
   String.raw`^\s+${NAME}\??:\s*(?:string|number|boolean|str|int|bool|float|z\.|Optional\[)[^,]*$`,
@@ -54,7 +55,7 @@ export const namesIn = (line: string): ReadonlyArray<string> => {
 
 export const inLine = (line: string): ReadonlyArray<Declaration> => {
   // What an import names belongs to another file, or to a library.
-  if (/^\s*(?:import|from|use|#\s*include)\b|\bfrom\s+["']|\brequire\b/.test(line)) return []
+  if (/^\s*(?:import\b|from\s|use\s|#\s*include)|\bfrom\s+["']|\brequire\b/.test(line)) return []
   const strings = Syntax.stringsIn(line)
   const keys = [
     ...strings.filter((string) => KEY.test(string) && !FILE_NAME.test(string) && !/\d\w*\d\w*\d/.test(string)),
