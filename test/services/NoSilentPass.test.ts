@@ -1,8 +1,11 @@
-/** Fails each call to git or the disk in turn, while the gate judges a change that it would refuse. */
+/** Fails each call to git or the disk in turn, while the gate or the hook judges a change that it would refuse. */
+import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import { describe, expect, it } from "vitest"
+import { protocol } from "../../src/hosts/codex/Protocol.ts"
+import * as Respond from "../../src/programs/hook/Respond.ts"
 import * as Gate from "../../src/services/gate/Gate.ts"
 import { Git } from "../../src/services/git/Git.ts"
 import * as Judging from "../../src/services/Judging.ts"
@@ -56,7 +59,7 @@ const KINDS = {
 }
 
 /** A git that answers from what the real one said the first time, and a disk that keeps no cache. Call `failing` fails. */
-const faultySystem = (repo, recorded, failing) => {
+const faultySystem = (repo, recorded, failing, env = {}) => {
   const calls = []
   const isFailing = (name) => calls.push(name) - 1 === failing
   const runner = (job) =>
@@ -79,12 +82,15 @@ const faultySystem = (repo, recorded, failing) => {
     })
   const broken = (operation, path) =>
     Effect.fail(new DiskError({ operation, path, code: "EIO", detail: "an I/O error" }))
-  const disk = { ...Disk.live, write: (path) => broken("write", path) }
+  const disk = {
+    ...Disk.live,
+    write: (path, ...rest) => (path.includes("/.cache/") ? broken("write", path) : Disk.live.write(path, ...rest)),
+  }
   for (const name of FALLIBLE)
     disk[name] = (path, ...rest) =>
       Effect.suspend(() => (isFailing(`${name} ${path}`) ? broken("read", path) : Disk.live[name](path, ...rest)))
   const layer = Layer.merge(Git.layerNoDeps(runner), Log.layerNoDeps).pipe(
-    Layer.provideMerge(Settings.layer({ cwd: repo.root, env: repo.env })),
+    Layer.provideMerge(Settings.layer({ cwd: repo.root, env: { ...repo.env, ...env } })),
     Layer.provideMerge(Layer.succeed(Disk, disk)),
   )
   return { calls, layer }
@@ -127,6 +133,34 @@ describe.each(Object.entries(KINDS))(
           passed.push(calls[failing])
       }
       expect(passed).toEqual([])
+    })
+
+    it("no failing call lets a turn end in silence", async () => {
+      const repo = guardedRepo(manual, files)
+      const send = (name, { layer }) =>
+        Respond.respond(
+          protocol,
+          { hook_event_name: name, session_id: "s", turn_id: "t", cwd: repo.root },
+          "project",
+        ).pipe(Effect.provide(Layer.provideMerge(Respond.layerNoDeps, layer)), Effect.runPromise)
+      await send("UserPromptSubmit", faultySystem(repo, new Map(), -1, { XDG_STATE_HOME: repo.path("../prompted") }))
+      repo.write(change)
+      const recorded = new Map()
+      const stop = async (failing) => {
+        const XDG_STATE_HOME = repo.path(`../state${failing}`)
+        Fs.cpSync(repo.path("../prompted"), XDG_STATE_HOME, { recursive: true })
+        const system = faultySystem(repo, recorded, failing, { XDG_STATE_HOME })
+        return { calls: system.calls, ...(await send("Stop", system)) }
+      }
+      const sound = await stop(-1)
+      expect(sound.reply._tag).toBe("Continue")
+
+      const silent = []
+      for (const failing of sound.calls.keys()) {
+        const { calls, reply } = await stop(failing)
+        if (reply._tag === "Silence") silent.push(calls[failing])
+      }
+      expect(silent).toEqual([])
     })
   },
 )

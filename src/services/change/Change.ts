@@ -69,7 +69,7 @@ export interface Change {
    * The files that the same work changed earlier, for a partner that is a pattern. It may leave out those that lie
    * outside these folders, and may repeat `files`.
    */
-  readonly earlier: (folders: ReadonlyArray<string>, since: Since) => Effect.Effect<ReadonlyArray<string>, GitError>
+  readonly earlier: (folders: ReadonlyArray<string>, since: Since) => Effect.Effect<ReadonlyArray<string>, ReadError>
 }
 
 /** Both ends of a move count as touched. */

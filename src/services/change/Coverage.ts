@@ -1,8 +1,10 @@
 /** Which partners need no edit in a change, because the same work has changed them already or git cannot tell. */
+
 import * as Effect from "effect/Effect"
 import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
 import { type GitError, lacksCheckout } from "../git/Git.ts"
@@ -10,7 +12,7 @@ import { type Commit, Repository } from "../git/Repository.ts"
 import { placesOf, type Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import type { Change } from "./Change.ts"
+import type { Change, ReadError } from "./Change.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
 
 export type Services = Disk | Repository | Rulebook
@@ -20,7 +22,7 @@ export type Picker<R = never> = (
   checkout: string,
   names: ReadonlyArray<string>,
   since: Since,
-) => Effect.Effect<ReadonlyArray<string>, GitError, Services | R>
+) => Effect.Effect<ReadonlyArray<string>, ReadError, Services | R>
 
 /** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
 export const MOST_EXAMINED = 50
@@ -46,13 +48,13 @@ const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: st
 /**
  * The working files that differ from a commit in more than white space, or that it lacks because they are new or
  * ignored. It compares content itself, so a new mode is no change, and an edit counts even where git is told to
- * overlook the file. Git's status decides for a file that cannot be read on both sides.
+ * overlook the file. Git's status decides for a file that one side lacks, or that is too large to compare.
  */
 export const unlike = Effect.fnUntraced(function* (
   checkout: string,
   commit: Commit,
   names: ReadonlyArray<string>,
-): Effect.fn.Return<ReadonlyArray<string>, GitError, Disk | Repository> {
+): Effect.fn.Return<ReadonlyArray<string>, ReadError, Disk | Repository> {
   if (commit === undefined) return names
   if (names.length > MOST_EXAMINED) return yield* unlikeByStatus(checkout, commit, names)
   const disk = yield* Disk
@@ -66,8 +68,9 @@ export const unlike = Effect.fnUntraced(function* (
   const unread: Array<string> = []
   for (const [index, name] of names.entries()) {
     const before = stored[index]
-    const read = WorkingFiles.bytesAt(disk, Key.toHost(checkout, name))
-    const now = before && (yield* Effect.catchTag(read, "DiskError", Log.noting("a partner's content", undefined)))
+    const path = Key.toHost(checkout, name)
+    const isComparable = before !== undefined && ((yield* disk.stat(path))?.size ?? 0) <= Limits.judgedFileBytes
+    const now = isComparable ? yield* WorkingFiles.bytesAt(disk, path) : undefined
     if (before === undefined || now === undefined) unread.push(name)
     else if (!Substance.bytesDifferOnlyInWhiteSpace(before, now)) differing.push(name)
   }
@@ -112,7 +115,9 @@ export const from = <R = never>(
           checkout,
           paths.map((path) => Key.relativeTo(checkout, path)),
           since,
-        ).pipe(Effect.catchIf(lacksCheckout, Log.noting("a checkout", [])))
+        ).pipe(
+          Effect.catchIf((error) => error._tag === "GitError" && lacksCheckout(error), Log.noting("a checkout", [])),
+        )
         for (const name of names) picked.add(Key.toHost(checkout, name))
       }
       return new Set(partners.filter((_, index) => isKnown[index] || aliases[index]?.some((path) => picked.has(path))))

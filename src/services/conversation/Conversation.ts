@@ -73,14 +73,16 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const folder = sender.session ? folderOf(sender.session) : undefined
   const cwd = Path.resolve(settings.cwd, sender.cwd ?? settings.searchFrom ?? ".")
 
+  let readFailure: DiskError | undefined
+  const asNotRecorded = (error: DiskError): Effect.Effect<undefined> => {
+    readFailure ??= error
+    return Log.noting("the conversation's state", undefined)(error)
+  }
+
   const text = (name: string, from = folder): Effect.Effect<string | undefined> =>
     from === undefined
       ? Effect.undefined
-      : Effect.catchTag(
-          orAbsent(disk.readText(Path.join(from, name))),
-          "DiskError",
-          Log.noting("the conversation's state", undefined),
-        )
+      : Effect.catchTag(orAbsent(disk.readText(Path.join(from, name))), "DiskError", asNotRecorded)
   const read = <A>(name: string, schema: Schema.Codec<A>, from = folder): Effect.Effect<A | undefined> =>
     Effect.flatMap(text(name, from), (json) =>
       json === undefined
@@ -102,10 +104,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const list = (path: string | undefined): Effect.Effect<ReadonlyArray<string>> =>
     path === undefined
       ? Effect.succeed([])
-      : Effect.map(
-          Effect.catchTag(orAbsent(disk.list(path)), "DiskError", Log.noting("a listing", [])),
-          (names) => names ?? [],
-        )
+      : Effect.map(Effect.catchTag(orAbsent(disk.list(path)), "DiskError", asNotRecorded), (names) => names ?? [])
   const watchesIn = Effect.fnUntraced(function* (from: string | undefined) {
     const names = (yield* list(from)).filter((name) => name.endsWith(".watch"))
     return (yield* Effect.forEach(names, (name) => read(name, Watch, from))).flatMap((watch) => watch ?? [])
@@ -182,6 +181,7 @@ const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
       baseline === undefined
         ? inFolder(`${digest(checkout)}.baseline`, disk.remove)
         : save(`${digest(checkout)}.baseline`, baseline),
+    readFailure: Effect.sync(() => readFailure),
     notes,
     note,
     model: listener(`said to the model ${sender.agent ?? ""}`),
@@ -224,6 +224,8 @@ export class Conversation extends Context.Service<
     readonly baseline: (checkout: string) => Effect.Effect<Baseline | undefined>
     /** Undefined removes it. */
     readonly saveBaseline: (checkout: string, baseline: Baseline | undefined) => Effect.Effect<void, DiskError>
+    /** The first of this event's reads of the state that failed, and so counted as not recorded. */
+    readonly readFailure: Effect.Effect<DiskError | undefined>
     /** The one-line values noted under a topic, oldest first. */
     readonly notes: (topic: string) => Effect.Effect<ReadonlyArray<string>>
     readonly note: (topic: string, values: ReadonlyArray<string>) => Effect.Effect<void, DiskError>

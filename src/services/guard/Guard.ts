@@ -35,7 +35,7 @@ const dispatch = Effect.fnUntraced(function* (event: HookEvent) {
 })
 
 export const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookEvent, EventUnusable>) {
-  const { sessionFolder, sender } = yield* Conversation
+  const { sessionFolder, sender, readFailure } = yield* Conversation
   const journal = yield* Journal
   const { denyAll, isOff } = yield* Settings
   if (isOff) return yield* silence("WJSON_OFF=1 is set")
@@ -43,6 +43,9 @@ export const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookE
   const event = yield* Effect.fromResult(decoded)
   if (event._tag !== "Ignored") yield* journal.ran(sessionFolder, sender.host ?? "")
   const reply: Reply.Reply = yield* Rulebook.from(sessionFolder)(dispatch(event))
+  // A turn whose state could not be read has not been judged, so silence would say too much.
+  const failure = event._tag === "TurnEnding" && reply._tag === "Silence" ? yield* readFailure : undefined
+  if (failure !== undefined) return yield* failure
   return reply
 })
 
