@@ -6,7 +6,7 @@ it.runIf(CORPUS)("the ranker keeps its reach on histories of file names alone", 
   const rows = [...measureReach().values()]
   const { caught, substantive, precision, listed, warned, denied } = macroAverage(rows)
   expect(rows).toHaveLength(6)
-  expect(caught).toBeGreaterThanOrEqual(18)
+  expect(caught).toBeGreaterThanOrEqual(20)
   expect(substantive).toBeGreaterThanOrEqual(8)
   expect(precision).toBeGreaterThanOrEqual(80)
   expect(listed).toBeGreaterThanOrEqual(65)

@@ -64,10 +64,10 @@ export const mayInsist = ({ members }: Subject): boolean =>
 export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Draft => {
   if (needsNothing(subject.members)) return { filesToRead: [], check: () => [] }
   const hasFloors = mayInsist(subject) && budgetPercent >= Floors.LEAST_BUDGET
-  // The lower thresholds were measured on long histories. In a short one, a few commits in common may be chance.
-  const isByHistoryAlone = !subject.hasDiff && subject.corpus.changeCount >= LEAST_COMMITS
+  // The forests for no diff were trained on long histories. In a short one, a few commits in common may be chance.
+  const scorer = !subject.hasDiff && subject.corpus.changeCount >= LEAST_COMMITS ? "withoutDiff" : "withDiff"
   const passes = ({ alarm }: Ranking.Scored, budget: number): boolean =>
-    mayInsist(subject) && alarm !== undefined && alarm > Ranking.thresholdFor(budget, isByHistoryAlone)
+    mayInsist(subject) && alarm !== undefined && alarm > Ranking.thresholdFor(budget, scorer)
   const levelOf = (scored: Ranking.Scored, reached: ReadonlyArray<Floors.Floor>): Advice["level"] => {
     const floors = hasFloors && scored.alarm !== undefined ? reached : []
     if (passes(scored, DENY_SHARE * budgetPercent) || floors.some(({ mayDeny }) => mayDeny)) return "may deny"
@@ -88,7 +88,7 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
       return { file: habit.among.member.path, partner: habit.folder, why, level, needsOwnEdit: true }
     })
 
-  const hopefuls = Ranking.of(Candidates.of(subject, habits, isWhole ? undefined : DEPTH_FOR_AN_EDIT))
+  const hopefuls = Ranking.of(Candidates.of(subject, habits, isWhole ? undefined : DEPTH_FOR_AN_EDIT), scorer)
     .filter((scored) => {
       const floors = Floors.reachedBy(scored.candidate)
       if (levelOf(scored, floors) !== "lead") return true

@@ -20,15 +20,18 @@ export const WEIGHED = 5
 /** Stands for the score of a candidate that is not there. */
 const NO_SCORE = -9
 
-const forests = once(() => ({ which: Forest.unpack(model.which), whether: Forest.unpack(model.whether) }))
+/** Which forests and thresholds judge a change. One with no diff has its own, which read only paths and history. */
+export type Scorer = "withDiff" | "withoutDiff"
 
-/**
- * The score above which a file is missing, between the two nearest budgets that training measured. Scores are lower
- * where there is no diff, so such changes have thresholds of their own for the same budgets.
- */
-export const thresholdFor = (budgetPercent: number, isByHistoryAlone: boolean): number => {
+const unpacked = (scorer: Scorer): (() => Record<"which" | "whether", ReturnType<typeof Forest.unpack>>) =>
+  once(() => ({ which: Forest.unpack(model[scorer].which), whether: Forest.unpack(model[scorer].whether) }))
+
+const FORESTS = { withDiff: unpacked("withDiff"), withoutDiff: unpacked("withoutDiff") }
+
+/** The score above which a file is missing, between the two nearest budgets that training measured. */
+export const thresholdFor = (budgetPercent: number, scorer: Scorer): number => {
   const { budgets } = model
-  const thresholds = isByHistoryAlone ? model.thresholdsWithoutDiff : model.thresholds
+  const { thresholds } = model[scorer]
   const above = budgets.findIndex((budget) => budget >= budgetPercent)
   if (budgetPercent <= 0) return Number.POSITIVE_INFINITY
   if (above <= 0) return thresholds.at(above) ?? 0
@@ -59,8 +62,8 @@ const standingOf = (scores: ReadonlyArray<number>, rank: number): ReadonlyArray<
 }
 
 /** Best first. */
-export const of = (candidates: ReadonlyArray<Candidates.Candidate>): ReadonlyArray<Scored> => {
-  const { which, whether } = forests()
+export const of = (candidates: ReadonlyArray<Candidates.Candidate>, scorer: Scorer): ReadonlyArray<Scored> => {
+  const { which, whether } = FORESTS[scorer]()
   const ordered = candidates
     .map((candidate) => {
       const figures = Candidates.vectorOf(candidate)

@@ -184,14 +184,14 @@ describe("the model", () => {
     expect(Candidates.vectorOf(candidate).every(Number.isFinite)).toBe(true)
   })
 
-  it.each([true, false])(
-    "never asks more as the budget grows, on either side of the floors (by history alone: %s)",
-    (isAlone) => {
+  it.each(["withDiff", "withoutDiff"])(
+    "never asks more as the budget grows, on either side of the floors (%s)",
+    (scorer) => {
       for (const budgets of [
         [0, 0.1, 0.3, 1, 1.9],
         [2, 2.5, 3, 4, 50],
       ]) {
-        const thresholds = budgets.map((budget) => Ranking.thresholdFor(budget, isAlone))
+        const thresholds = budgets.map((budget) => Ranking.thresholdFor(budget, scorer))
         expect(thresholds).toEqual(thresholds.toSorted((left, right) => right - left))
         expect(new Set(thresholds).size).toBe(budgets.length)
       }

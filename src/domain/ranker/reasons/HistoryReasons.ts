@@ -10,9 +10,8 @@ import { ageOf, type Framing, glob, inBrackets, type Setting } from "./Setting.t
 const LONGEST_SUBJECT = 60
 const DOUBT = 6
 const LEAST_SHARE = { Together: 0.25, Additions: 0.3, Folder: 0.35, Busy: 0.35 }
-/** With no diff, history is all that there is to go by, and a weaker pair is worth telling. */
-const LEAST_SHARE_WITHOUT_DIFF = { ...LEAST_SHARE, Together: 0.1 }
-const LEAST_COMMITS = 3
+/** With no diff, history is all that there is to go by, and any link of this many commits is worth telling. */
+const LEAST_COMMITS_WITHOUT_DIFF = 3
 const LARGE_COMMITS_ASIDE = "large commits aside"
 
 /** The smallest of the newest few, since it shows the link most plainly. A merge or a release is the last resort. */
@@ -52,7 +51,7 @@ const limitsOf = (subject: Subject, run: ReadonlyArray<number>): string => {
 
 /** Two files meet now and then by chance. A short run is doubted as if it had some more commits without the partner. */
 const isTelling = ({ _tag }: Precedents, { hasDiff }: Subject, together: number, outOf: number): boolean =>
-  together >= LEAST_COMMITS && together / (outOf + DOUBT) > (hasDiff ? LEAST_SHARE : LEAST_SHARE_WITHOUT_DIFF)[_tag]
+  together / (outOf + DOUBT) > LEAST_SHARE[_tag] || (!hasDiff && together >= LEAST_COMMITS_WITHOUT_DIFF)
 
 export const precedents = (fact: Precedents, setting: Setting): string | undefined => {
   const { subject, partner } = setting
