@@ -172,7 +172,8 @@ const entryPoints = (checkout, repo) => [
 const withALead = (parent, cli) => {
   const repo = newRepository(parent, "lead")
   const line = "Orders ship from the northern depot\n"
-  repo.commit("start", { [ARTIFACT]: { manual: { minedFindings: true } }, [UNRELATED]: line, "copy.txt": line })
+  const copies = { "one.txt": line, "two.txt": line, "three.txt": line }
+  repo.commit("start", { [ARTIFACT]: { manual: { minedFindings: true } }, [UNRELATED]: line, ...copies })
   repo.write({ [UNRELATED]: line.replace("northern", "southern") })
   return repo.run(HOST_NODE, [cli, "check", UNRELATED, "--format", "json"])
 }

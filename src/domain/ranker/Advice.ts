@@ -1,10 +1,12 @@
 /** Decides what the ranker says about a change. `check`, the hook and `backtest` all get their answer here. */
+
 import { LEAST_COMMITS } from "../mining/Calibration.ts"
 import * as Candidates from "./Candidates.ts"
 import type { Digest } from "./Digest.ts"
 import * as NewFiles from "./evidence/NewFiles.ts"
 import * as Floors from "./Floors.ts"
 import * as Ranking from "./Ranking.ts"
+import { isProse } from "./Role.ts"
 import { newFile } from "./reasons/HistoryReasons.ts"
 import * as Reason from "./reasons/Reason.ts"
 import type { Framing } from "./reasons/Setting.ts"
@@ -61,6 +63,24 @@ export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
 export const mayInsist = ({ members }: Subject): boolean =>
   members.length <= MOST_FILES_JUDGED && members.some(({ isInert }) => !isInert)
 
+const VERSION_NUMBER = /^\+.*\d\.\d/
+
+/**
+ * Whether history misleads about this file. A linter's baseline lists old faults, and new code must not join it. And a
+ * manifest meets the changelog in releases, which prose that names no version is not.
+ */
+const isNeverRequired = ({ members }: Subject, { path, place }: Candidates.Candidate): boolean =>
+  /(baseline|suppressions)[^/]*\.(json|neon|xml|ya?ml)$/i.test(path) ||
+  (place.role === "manifest" &&
+    members.some((member) => member.place.role === "changelog") &&
+    members.every(
+      (member) =>
+        isProse(member.place.role) &&
+        member.hunks !== undefined &&
+        (member.place.role === "doc" ||
+          !member.hunks.some(({ lines }) => lines.some((line) => VERSION_NUMBER.test(line)))),
+    ))
+
 export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Draft => {
   if (needsNothing(subject.members)) return { filesToRead: [], check: () => [] }
   const hasFloors = mayInsist(subject) && budgetPercent >= Floors.LEAST_BUDGET
@@ -101,7 +121,7 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
     const reasonAs = (level: Advice["level"]): Reason.Reason | undefined =>
       Reason.of(scored.candidate, { subject, partner, text, ...framingOf(level) })
     const asLead = reasonAs("lead")
-    const level = levelOf(scored, asLead?.floors ?? [])
+    const level = isNeverRequired(subject, scored.candidate) ? "lead" : levelOf(scored, asLead?.floors ?? [])
     const reason = level === "lead" ? asLead : reasonAs(level)
     if (reason === undefined) return []
     const { file, why, kind } = reason

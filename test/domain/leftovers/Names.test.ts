@@ -35,6 +35,9 @@ describe("what is taken out of product code is left over", () => {
     ["it has only moved", { "README.md": "`listItems`" }, { "src/b.ts": OLD }],
     ["the spelling differs", { "README.md": "`list_items`, `ListItems` and `listItemsSlowly`" }, {}],
     ["a test has its own", { "test/a.test.ts": "const listItems = () => []" }, {}],
+    ["a test has a parameter of that name", { "test/ATest.java": "void run(boolean listItems) {" }, {}],
+    ["a library has one too", { "test/a.test.js": 'import lib from "lib"\nlib.listItems()' }, {}],
+    ["an example makes its own", { "README.md": "const listItems = make()\nlistItems()" }, {}],
     ["an applied migration has it", { "db/migrations/0001_start.js": "// listItems" }, {}],
     ["the change itself wrote the line", { "README.md": "" }, { "README.md": "Do not look for `listItems`." }],
     ["the change commented it out", {}, { "src/a.ts": `// ${OLD}` }],
@@ -46,6 +49,21 @@ describe("what is taken out of product code is left over", () => {
     const code = (name) => `function run() {\n  const ${name} = 1\n  return ${name}\n}\n`
     expect(left({ "src/a.ts": code("itemCount"), "README.md": "`itemCount`" }, { "src/a.ts": code("n") })).toEqual([])
   })
+
+  it.each([
+    ["a key that is now put together", 'add("hook_value");', 'add("hook_" name);', "`hook_value`"],
+    ["a variable that is now put in capitals", 'get("HTTP_PROXY");', 'get(upper("http_proxy"));', "Set HTTP_PROXY."],
+    ["a flag that is now named without dashes", 'option("--all");', 'option("all");', "Run shop --all."],
+    [
+      "a message that now follows an escape",
+      'say("For more help, try this");',
+      'say("\\nFor more help, try this");',
+      "For more help, try this.",
+    ],
+    ["a short plain word", "int login(void) {", "int enter(void) {", "def login(user):"],
+  ])("but not %s", (_, before, after, mention) =>
+    expect(left({ "src/a.c": before, "docs/a.md": mention }, { "src/a.c": after })).toEqual([]),
+  )
 
   it("but not text that a test feeds in itself", () => {
     const test = 'const said = "you are a helpful clerk"\nexpect(echo(said)).toBe("you are a helpful clerk")\n'

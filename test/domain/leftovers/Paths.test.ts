@@ -29,6 +29,7 @@ describe("a deleted file leaves behind", () => {
       "a path that another file still answers to",
       { "lib/round-price.ts": CODE, "lib/a.js": "require('./round-price')" },
     ],
+    ["an import of a library of that name", { "lib/a.js": 'require("round-price")' }],
     ["a changelog", { "CHANGELOG.md": "- Add lib/round-price.js" }],
     ["a dated plan", { "notes/2026-01-05-money.md": "Edit lib/round-price.js" }],
     ["a decision with a status", { "notes/money.md": "# Money\nStatus: accepted\n\nUse lib/round-price.js" }],

@@ -33,6 +33,19 @@ const withErrorCodes = (together) => {
   return repo
 }
 
+it("asks a changelog for its manifest only if it names a version", () => {
+  const repo = project()
+  for (let minor = 0; minor < 30; minor++) {
+    repo.commit(`Release 1.${minor}.0`, {
+      "CHANGELOG.md": append(`## 1.${minor}.0`),
+      "package.json": `{ "version": "1.${minor}.0" }\n`,
+    })
+    busywork(repo, 2)
+  }
+  expect(repo.judge({ "CHANGELOG.md": append("## 1.30.0") }).missing).toHaveProperty(["package.json"])
+  expect(repo.judge({ "CHANGELOG.md": append("- Mend a link") }).missing).toEqual({})
+})
+
 describe("a new member of a family", () => {
   it("needs every file that lists the family, and says what each lacks", () => {
     const { missing } = withErrorCodes(6).judge({ [ERRORS]: append(declare("ERR_WALNUT")) })

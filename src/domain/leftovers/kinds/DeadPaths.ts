@@ -46,10 +46,13 @@ const isSpecific = (
   const { name, isFolder } = gone
   if (isRelative) return true
   const isTelling = Words.partsOf(Listing.titleOf(name)).length > 1
-  if (!path.includes("/") && isFolder) return isImport || (isTelling && written.endsWith("/") && name === path)
+  const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
+  // A bare module name, such as `time`, is a library's, except in Python beside the file or at the top of the source.
+  if (isImport && !/[/.]/.test(path))
+    return from.endsWith(".py") && ["", "src/", `${Listing.folderOf(from)}/`].includes(start)
+  if (!path.includes("/") && isFolder) return isTelling && written.endsWith("/") && name === path
   if (!path.includes("/") && !isImport && !isTelling)
     return Listing.folderOf(from) === Listing.folderOf(name) && Purpose.isProgram(name)
-  const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
   return from.startsWith(start) || ((isImport || isTelling) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
 }
 

@@ -31,14 +31,16 @@ const searchFor = (cause: string, call: string): Search => {
       if (file.isRecord()) return
       for (const index of hits) {
         const code = file.code()[index] ?? ""
-        const isDefinition = file.purpose === "product" && Declarations.namesIn(code).includes(call)
-        // A decorator may register the function with a framework.
-        if (isDefinition && !/^\s*(@|#\[(?!cfg|inline))/.test(file.lines()[index - 1] ?? ""))
-          definitions.push({ ...lineAt(file, index), cause, why, stale: call })
+        const isDefinition =
+          file.purpose === "product" && /[({=]/.test(code) && Declarations.namesIn(code).includes(call)
+        // A decorator may register the function with a framework, and a method of Go may serve an interface.
+        const mayBeCalledUnseen =
+          /^\s*(@|#\[(?!cfg|inline))/.test(file.lines()[index - 1] ?? "") || code.startsWith("func (")
+        if (isDefinition && !mayBeCalledUnseen) definitions.push({ ...lineAt(file, index), cause, why, stale: call })
         else isInUse ||= code.includes(call)
       }
     },
-    sightings: () => (isInUse ? [] : definitions),
+    sightings: () => (isInUse ? [] : definitions.filter(({ name }, index) => definitions[index - 1]?.name !== name)),
   }
 }
 

@@ -11,25 +11,42 @@ import * as Words from "../text/Words.ts"
 const LEAST_SIBLINGS = 6
 const MOST_SIBLINGS = 200
 const LEAST_SHARE = 0.9
+/** A list that leaves out more has some rule for what belongs in it. */
+const MOST_UNLISTED = 2
 
 /** The folder and the ending, such as `.test.ts`, that a file shares with its siblings. */
 const familyOf = (name: string): string =>
   Listing.inFolder(Listing.folderOf(name), `*${Listing.baseOf(name).slice(Listing.titleOf(name).length)}`)
 
-const searchFor = (family: string, siblings: ReadonlyArray<string>, fresh: ReadonlyArray<string>): Search => {
+/** Whether most of these files have a namesake in another folder. A list of their names could then be that folder's. */
+const haveNamesakes = (names: ReadonlyArray<string>, listing: Listing.Listing): boolean => {
+  const hasNamesake = (name: string): boolean =>
+    listing
+      .titled(Listing.titleOf(name))
+      .some((other) => other !== name && Listing.baseOf(other) === Listing.baseOf(name))
+  return names.filter(hasNamesake).length > names.length / 2
+}
+
+const searchFor = (
+  family: string,
+  siblings: ReadonlyArray<string>,
+  fresh: ReadonlyArray<string>,
+  needsFolder: boolean,
+): Search => {
   const cause = fresh[0] ?? ""
   const sightings: Array<Sighting> = []
   const unlisted = new Set(fresh)
   // A title that is one plain word is a file's name only with its ending, or at the end of a path.
   const mentions = (name: string, line: string): boolean => {
     const title = Listing.titleOf(name)
+    if (needsFolder) return line.includes(`${Listing.baseOf(Listing.folderOf(name))}/${title}`)
     const isPlain = Words.partsOf(title).length < 2
     return (
       (!isPlain || line.includes(Listing.baseOf(name)) || line.includes(`/${title}`)) && Words.hasWhole(line, title)
     )
   }
   const longestFirst = siblings.toSorted((left, right) => right.length - left.length)
-  const mayLack = Math.floor(siblings.length * (1 - LEAST_SHARE))
+  const mayLack = Math.min(MOST_UNLISTED, Math.floor(siblings.length * (1 - LEAST_SHARE)))
   /** Undefined if the text is no list of them. Most texts are known for that after a few names. */
   const listedIn = (text: string): ReadonlyArray<string> | undefined => {
     const listed: Array<string> = []
@@ -70,6 +87,7 @@ export const unlistedFiles: Kind = ({ files, moves, listing }) => {
     const siblings = listing
       .filesIn(Listing.folderOf(family))
       .filter((name) => familyOf(name) === family && !fresh.includes(name))
-    return siblings.length < LEAST_SIBLINGS || siblings.length > MOST_SIBLINGS ? [] : searchFor(family, siblings, fresh)
+    if (siblings.length < LEAST_SIBLINGS || siblings.length > MOST_SIBLINGS) return []
+    return searchFor(family, siblings, fresh, haveNamesakes(siblings, listing))
   })
 }

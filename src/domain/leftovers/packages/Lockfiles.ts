@@ -30,7 +30,9 @@ const pythonName = (name: string): string =>
     .map(escaped)
     .join("[-_.]")
 
-const tomlPackage = (name: string): string => String.raw`^name = "${name}"\n[\s\S]*?(?=^\[\[package\]\]|(?![\s\S]))`
+/** The entry of the local package. A copy of it from a registry may stand beside that. */
+const tomlPackage = (name: string): string =>
+  String.raw`^name = "${name}"\n(?!.*\nsource = (?:"|\{ registry))[\s\S]*?(?=^\[\[package\]\]|(?![\s\S]))`
 
 const jsonEntry = ({ folder }: Owner): string => String.raw`^(\s+)"${escaped(folder)}": \{\n[\s\S]*?^\1\}`
 const jsonDependency = ({ name, spec }: Dependency): string => `"${escaped(name)}": "${escaped(spec)}"`

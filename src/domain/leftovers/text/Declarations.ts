@@ -73,9 +73,13 @@ export const inLine = (line: string): ReadonlyArray<Declaration> => {
   ]
 }
 
+export const declaresVariable = (line: string, name: string): boolean =>
+  new RegExp(String.raw`\b(?:const|let|var|val)(?:\s+(?:mut\s+)?|!?\(:)${Words.escaped(name)}\b`).test(line)
+
 /** Whether a line makes a name of its own with this spelling, even a local one. */
 export const introduces = (line: string, name: string): boolean =>
   namesIn(line).includes(name) ||
+  declaresVariable(line, name) ||
   new RegExp(
-    String.raw`\b(?:const|let|var|val|as|for)\s+(?:mut\s+)?${Words.escaped(name)}\b|^\s*${Words.escaped(name)}\s*(?:,[\w, ]*)?:?=[^=]`,
+    String.raw`\b(?:as|for)\s+(?:mut\s+)?${Words.escaped(name)}\b|^\s*${Words.escaped(name)}\s*(?:,[\w, ]*)?:?=[^=]`,
   ).test(line)

@@ -10,7 +10,7 @@ const DATED_PATH =
   /(^|\/)([a-z]{1,5}[-_]?)?\d{3,}[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+([^/]*(\/|\.mdx?$)|\.\d)/i
 /** Some records have no other sign than what they are called. */
 const CALLED_A_RECORD =
-  /(^|[-_/.])(archived?|legacy|deprecated|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i
+  /(^|[-_/.])(archived?|legacy|deprecat\w+|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i
 const FOLDER_OF_RECORDS = /(^|[-_/.])(migrat(e|ions?)|archived?|attic)\//i
 
 const LINES_OF_A_HEADER = 20

@@ -1,8 +1,10 @@
 /** Tells whether a line that has an old value gives it as the value of the very thing that changed. */
+
 import * as Markdown from "../../Markdown.ts"
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import { listsVersions, type NewValue } from "./NewValues.ts"
+import * as Purpose from "./Purpose.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"
@@ -72,7 +74,7 @@ const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file,
     if (file.text().includes(newValue) || listsVersions(file)) return false
     const otherName = Manifest.read(file.name, file.text())?.name ?? ""
     const isRare = !/^0\.[01]\.[01]$|\.0\.0$/.test(oldValue)
-    const wrapsIt = name === "" || hasName(otherName, Words.partsOf(Listing.baseOf(name)))
+    const wrapsIt = name === "" ? Purpose.isProgram(cause) : hasName(otherName, Words.partsOf(Listing.baseOf(name)))
     return isInPackage || (isRare && wrapsIt && !Listing.folderOf(cause).includes("/"))
   }
   if (name !== "" && pins(before, Listing.baseOf(name))) return true
@@ -91,7 +93,9 @@ const isAboutDependency: IsAbout = ({ name, oldValue }, { file, before }) => {
 }
 
 const isAboutMinimum: IsAbout = ({ cause, name }, { file, before }, listing) => {
-  if (file.purpose === "test" || packageOf(file.name, listing) !== Listing.folderOf(cause)) return false
+  // In code, a version says since when something holds.
+  if (file.purpose === "test" || file.purpose === "product") return false
+  if (packageOf(file.name, listing) !== Listing.folderOf(cause)) return false
   const runtime = name === "rust" ? "rustc?|msrv|toolchain" : `${Words.escaped(name)}(?:\\.?js|lang)?`
   return new RegExp(String.raw`\b(?:${runtime})(?![a-z])[^\d]{0,24}$`, "i").test(before)
 }

@@ -20,7 +20,8 @@ export const partsOf = (name: string): ReadonlyArray<string> =>
 export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&")
 
 const CONTINUES_A_NAME = /^-?\w/
-const LEADS_INTO_A_NAME = /\w-?$/
+/** The letter of an escape such as \n is no part of the name after it. */
+const LEADS_INTO_A_NAME = /(?<!\\)\w$|\w-$/
 
 const lineAround = (text: string, at: number): string => {
   const end = text.indexOf("\n", at)
@@ -52,6 +53,7 @@ export const isMostlyIn = (line: string, other: string): boolean => {
 }
 
 const LINE_FEED = 10
+const BACKSLASH = 92
 const DOT = 46
 const ZERO = 48
 const FILTER_SIZE = 1 << 20
@@ -95,6 +97,7 @@ export const finder = (wanted: Iterable<string>): Finder => {
           byte = at < bytes.length ? (bytes[at] ?? 0) : 0
         }
         if (filter[slotOf(hash)] === 1) offer(start, at)
+        if (bytes[start - 1] === BACKSLASH) offer(start + 1, at)
         if (byte === DOT && at > numberEnd && isDigit(bytes[at - 1]) && isDigit(bytes[at + 1])) offerNumberAround(at)
       }
       if (byte === LINE_FEED) lineIndex++

@@ -1,0 +1,72 @@
+/** Tells whether a line that has a removed name means that very thing, and not some words or data that look like it. */
+import * as Listing from "../Listing.ts"
+import type { Declaration } from "./Declarations.ts"
+import * as Purpose from "./Purpose.ts"
+import * as Syntax from "./Syntax.ts"
+import type { TextFile } from "./TextFile.ts"
+import * as Words from "./Words.ts"
+
+/** Something that a change has taken out of the file `cause`. */
+export interface Removal extends Declaration {
+  readonly cause: string
+  readonly isFromProduct: boolean
+}
+
+const SHORTEST_TELLING_WORD = 9
+const IMPORTS = /^\s*(?:import|use)\b|\brequire\(|^\s+(?:\w+ )?"[\w./-]+"$/
+const NAMES_A_TEST = /^\s*(?:it|test|describe|context)\b/
+/** A flag on the command line of one of these is not the product's. */
+const OTHER_PROGRAM = /\b(git|gh|npm|npx|pnpm|yarn|pip|uv|docker|cargo|go|curl|apt|apt-get|brew|kubectl|pytest) /
+
+/** In other code, a name in lower case that is not called, imported, quoted, a member or a key is that code's own variable. */
+const isBareVariable = (name: string, before: string, after: string): boolean =>
+  /^[a-z]/.test(name) &&
+  !/(\.|::|->|["'`].*)$|^\s*(import|from|use)\b/.test(before) &&
+  !/^(\(|\??:|,?$|.*\brequire\()/.test(after)
+
+/** Whether a name is qualified by a module that the file imports from somewhere else, as in `httptest.NewServer`. */
+const isAnotherModules = (cause: string, file: TextFile, before: string): boolean => {
+  const module = /(\w+)(?:\.|::)$/.exec(before)?.[1]
+  const imported = module && file.code().find((line) => IMPORTS.test(line) && Words.hasWhole(line, module))
+  const ownNames = [Listing.titleOf(cause), Listing.baseOf(Listing.folderOf(cause))]
+  return Boolean(imported) && !ownNames.some((name) => name !== "" && Words.hasWhole(imported ?? "", name))
+}
+
+/** Whether a test expects this text from the product. One that also feeds the text in is only using it as data. */
+const isExpected = (text: string, file: TextFile, index: number): boolean =>
+  Syntax.isAssertion(file.code(), index) &&
+  file
+    .code()
+    .every((line, at) => !line.includes(text) || Syntax.isAssertion(file.code(), at) || NAMES_A_TEST.test(line))
+
+export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: TextFile, index: number): boolean => {
+  const line = file.lines()[index] ?? ""
+  const start = line.indexOf(text)
+  const before = line.slice(0, start)
+  const after = line.slice(start + text.length)
+  const isInCode = Purpose.isCode(file.purpose) && file.code()[index]?.includes(text) === true
+  const isInTest = isInCode && file.purpose === "test"
+  const isSetOff = /(["'`]|--)$/.test(before) || before.split("`").length % 2 === 0
+  // A test may well be there to prove that it is gone.
+  if (isInTest && NAMES_A_TEST.test(line) && /\b(not|no|never)\b/.test(before)) return false
+  switch (form) {
+    case "flag":
+      return !OTHER_PROGRAM.test(before)
+    case "message":
+      return isInTest ? isExpected(text, file, index) : file.purpose === "doc" && !/^ \w/.test(after)
+    case "name":
+      if (isInCode && (isBareVariable(text, before, after) || isAnotherModules(cause, file, before))) return false
+      if (Words.partsOf(text).length > 1) return !/^\.\w{1,4}\b(?!\()/.test(after) || isInCode
+      // A short plain word, such as `login`, is many things' name. Only prose that sets it off as code means ours.
+      if (after.startsWith("(") && text.length >= SHORTEST_TELLING_WORD) return true
+      return isFromProduct && !isInCode && before.endsWith("`") && /^[`(]/.test(after)
+    case "key": {
+      // In code, words with dashes are more often some protocol's, such as the name of an HTTP header.
+      if (text.includes("-") && Purpose.isCode(file.purpose) && !before.endsWith("--")) return false
+      if (text === text.toUpperCase() || before.endsWith("--") || /^\\?["']?\s*(:|=[^=])|^["']\]/.test(after))
+        return true
+      if (isInCode) return isInTest && isExpected(text, file, index)
+      return file.purpose !== "config" && (isSetOff || !/[-.]/.test(text))
+    }
+  }
+}
