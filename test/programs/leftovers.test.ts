@@ -162,6 +162,15 @@ describe("audit", () => {
     expect(audited(repo).map(({ path }) => path)).toEqual([DOC])
   })
 
+  it("takes a name for alive once a test that calls it has been edited since", () => {
+    const repo = emptyRepo()
+    repo.commit("start", { ...FILES, "test/a.test.ts": "listItems()\n" })
+    repo.commit("Rename listItems", { [CODE]: NEW })
+    expect(audited(repo)).toHaveLength(2)
+    repo.commit("Test more", { "test/a.test.ts": "listItems()\nother()\n" })
+    expect(audited(repo)).toEqual([])
+  })
+
   it("exits 0 with no commit", () => expect(emptyRepo().wjson(["audit"]).code).toBe(0))
 
   it("refuses a revision that does not exist", () =>

@@ -36,6 +36,8 @@ export interface Sighting {
   readonly why: string
   /** The old text that the line holds. Absent where the fault is that the file lacks something. */
   readonly stale?: string | undefined
+  /** The line is code that runs, so it would fail if the name were really gone. */
+  readonly runs?: boolean
   /** What the file lacks, where several changed files may each show that. */
   readonly lacking?: string
   /** The fact is true, but too often needs no edit to be more than a lead. */

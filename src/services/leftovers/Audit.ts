@@ -95,6 +95,17 @@ const thoseThereAtTheTime = Effect.fnUntraced(function* (checkout: string, rows:
   return rows.filter((row) => kept.has(row))
 })
 
+/**
+ * Drops every row about a name that running code still uses in a file which a later commit edited. Someone has run that
+ * code since, so the name must live on out of our sight: in a library, in a base class, or in generated code.
+ */
+const withoutLivingNames = (rows: ReadonlyArray<Row>, newestFirst: ReadonlyArray<Past.Commit>): ReadonlyArray<Row> => {
+  const wasEditedLater = ({ name, commit }: Row): boolean =>
+    newestFirst.slice(0, newestFirst.indexOf(commit)).some(({ changes }) => changes.has(name))
+  const living = new Set(rows.filter((row) => row.runs && wasEditedLater(row)).map(({ stale }) => stale))
+  return rows.filter(({ stale }) => !living.has(stale))
+}
+
 /** `since` is the commit after which to start. `progress` gets a line for the terminal now and then. */
 export const run = Effect.fn("Audit.run")(function* (
   checkout: string,
@@ -142,7 +153,7 @@ export const run = Effect.fn("Audit.run")(function* (
   ]
   return {
     commits: commits.length,
-    rows: Sweep.eachLineOnce(yield* thoseThereAtTheTime(checkout, rows)),
+    rows: Sweep.eachLineOnce(yield* thoseThereAtTheTime(checkout, withoutLivingNames(rows, all))),
     notes,
   } satisfies Audit
 })

@@ -107,6 +107,12 @@ describe("a lockfile", () => {
     expect(left(tree, { [manifest]: sides[1], [lockfile]: locks[1] })).toEqual([])
   })
 
+  it("is not asked for by another spelling of a Python package", () => {
+    const lock = '[[package]]\nname = "shop"\nversion = "1.0.0"\ndependencies = [{ name = "rich-text" }]\n'
+    const tree = { "pyproject.toml": python('"Rich_Text"'), "uv.lock": lock }
+    expect(left(tree, { "pyproject.toml": python('"rich-text"') })).toEqual([])
+  })
+
   it("is not asked for by a new script", () => {
     const tree = { "package.json": npm({ a: "1.0.0" }), "package-lock.json": { packages: { "": npm({}) } } }
     expect(left(tree, { "package.json": { ...npm({ a: "1.0.0" }), scripts: { lint: "x" } } })).toEqual([])

@@ -58,6 +58,9 @@ const searchFor = (removal: Removal): Search => {
   const sources = sourcesOf(removal)
   let isAlive = false
 
+  const runs = (file: TextFile, index: number): boolean =>
+    Purpose.isCode(file.purpose) && file.code()[index]?.includes(text) === true
+
   const hasSource = (file: TextFile, index: number): boolean =>
     file.purpose === "product" && Syntax.stringsIn(file.code()[index] ?? "").some((string) => sources.includes(string))
 
@@ -78,11 +81,10 @@ const searchFor = (removal: Removal): Search => {
         (mentions.length > 0 && keepsAlive(file, mentions)) ||
         (sources.length > 0 && hits.some((index) => hasSource(file, index)))
       // An example, in prose or in a comment, may make a variable of its own with this name.
-      if (form === "name" && mentions.some((index) => Declarations.declaresVariable(file.lines()[index] ?? "", text)))
-        return
+      if (mentions.some((index) => Declarations.declaresVariable(file.lines()[index] ?? "", text))) return
       for (const index of isAlive ? [] : mentions)
         if (file.isKeptCurrent(index) && meansIt(removal, file, index))
-          sightings.push({ ...lineAt(file, index), cause, why, stale: text })
+          sightings.push({ ...lineAt(file, index), cause, why, stale: text, runs: runs(file, index) })
     },
     sightings: () => (isAlive ? [] : sightings),
   }

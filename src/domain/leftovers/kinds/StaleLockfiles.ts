@@ -12,6 +12,9 @@ interface Disagreement {
   readonly why: string
 }
 
+/** The lockfiles' patterns ignore case, and Python also takes `-`, `_` and `.` for the same. */
+const plain = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-")
+
 const isSame = (left: Manifest.Dependency, right: Manifest.Dependency): boolean =>
   left.name === right.name && left.spec === right.spec
 
@@ -41,7 +44,7 @@ const disagreementsIn = (
     (each) => !isIn(before, each) && isIn(now, each) && offsetOf(each) < 0 && followedTheManifest(earlierFor(each)),
   )
   const dropped = before.dependencies.filter(({ name }) =>
-    [after, now].every(({ dependencies }) => dependencies.every((each) => each.name !== name)),
+    [after, now].every(({ dependencies }) => dependencies.every((each) => plain(each.name) !== plain(name))),
   )
   const version = format.version?.exec(entry)
   const isOldVersion = before.version !== after.version && now.version !== undefined && version?.[1] !== now.version
