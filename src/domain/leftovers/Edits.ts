@@ -88,6 +88,9 @@ export const wroteItself = (edits: Edits): ((sighting: Sighting) => boolean) => 
     const { gained, lost = [] } = rewritings.get(name) ?? {}
     if (stale === undefined || gained?.has(text) !== true) return false
     const isCommentedOut = lost.includes(text.replace(/^(\/\/|#|--|\*)\s*/, ""))
-    return isCommentedOut || !lost.some((line) => line.includes(stale) && Words.isMostlyIn(text, line))
+    const isInComment = (line: string): boolean => /\/\/|#/.test(line.slice(0, line.indexOf(stale)))
+    const isEarlierForm = (line: string): boolean =>
+      line.includes(stale) && isInComment(line) === isInComment(text) && Words.isMostlyIn(text, line)
+    return isCommentedOut || !lost.some(isEarlierForm)
   }
 }

@@ -10,13 +10,12 @@ import { removedNames } from "./kinds/RemovedNames.ts"
 import { sameEdit } from "./kinds/SameEdit.ts"
 import { staleLockfiles } from "./kinds/StaleLockfiles.ts"
 import { twins } from "./kinds/Twins.ts"
-import { unlistedFiles } from "./kinds/UnlistedFiles.ts"
 import type { Edits, Kind, Search, Sighting } from "./Search.ts"
 import * as TextFile from "./text/TextFile.ts"
 import * as Words from "./text/Words.ts"
 
 /** A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one. */
-const KINDS: ReadonlyArray<Kind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, unlistedFiles, lastUses]
+const KINDS: ReadonlyArray<Kind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
 
 export interface Plan {
   readonly searches: ReadonlyArray<Search>

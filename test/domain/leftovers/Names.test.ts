@@ -36,6 +36,13 @@ describe("what is taken out of product code is left over", () => {
     ["the spelling differs", { "README.md": "`list_items`, `ListItems` and `listItemsSlowly`" }, {}],
     ["a test has its own", { "test/a.test.ts": "const listItems = () => []" }, {}],
     ["a test has a parameter of that name", { "test/ATest.java": "void run(boolean listItems) {" }, {}],
+    ["a comment's example defines its own", { "src/b.rs": "/// fn listItems() {" }, {}],
+    ["a note on an old release has it", { "docs/a.rst": ".. versionchanged:: 1.0\n\n   ``listItems``\n" }, {}],
+    [
+      "many unrelated tests use one",
+      Object.fromEntries(["x", "y", "z"].map((n) => [`test/${n}.js`, "listItems()"])),
+      {},
+    ],
     ["a library has one too", { "test/a.test.js": 'import lib from "lib"\nlib.listItems()' }, {}],
     ["an example makes its own", { "README.md": "const listItems = make()\nlistItems()" }, {}],
     ["an applied migration has it", { "db/migrations/0001_start.js": "// listItems" }, {}],
@@ -58,7 +65,7 @@ describe("what is taken out of product code is left over", () => {
       "a message that now follows an escape",
       'say("For more help, try this");',
       'say("\\nFor more help, try this");',
-      "For more help, try this.",
+      "`For more help, try this`",
     ],
     ["a short plain word", "int login(void) {", "int enter(void) {", "def login(user):"],
   ])("but not %s", (_, before, after, mention) =>

@@ -60,15 +60,3 @@ describe("a moved file", () => {
 
   it("breaks its own relative imports", () => expect(found[1]).toMatchObject({ name: "lib/money/round.js", line: 1 }))
 })
-
-describe("a new file", () => {
-  const names = ["add-user", "drop-user", "list-users", "add-team", "drop-team", "list-teams"]
-  const commands = Object.fromEntries(names.map((name) => [`commands/${name}.ts`, ""]))
-  const added = { "commands/move-user.ts": "" }
-
-  it("belongs in the list of all its siblings", () =>
-    expect(left({ ...commands, "README.md": names.join("\n") }, added)).toEqual(["README.md:6"]))
-
-  it("does not belong in a file that names only some", () =>
-    expect(left({ ...commands, "README.md": names.slice(2).join("\n") }, added)).toEqual([]))
-})

@@ -56,12 +56,14 @@ const isSpecific = (
   return from.startsWith(start) || ((isImport || isTelling) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
 }
 
-/** Code that names a path in a string may make that file at run time, and a test may make it as its input. */
+/** Code that names a path in a string may make that file at run time, and a test may make it as its input. A plain name such as `src/main.rs` may be any project's. */
 const namesARealFile = (file: TextFile, index: number, reference: References.Reference): boolean =>
   reference.isImport ||
   (file.purpose !== "product" && file.purpose !== "test") ||
   !file.code()[index]?.includes(reference.written) ||
-  (file.purpose === "product" && reference.path.includes("/"))
+  (file.purpose === "product" &&
+    reference.path.includes("/") &&
+    Words.partsOf(Listing.titleOf(reference.path)).length > 1)
 
 /** One search for all that is gone, so that a line which names a file and its folder is reported once. */
 const mentionsOf = (gone: ReadonlyArray<Gone>, listing: Listing.Listing): Search => {
@@ -80,6 +82,9 @@ const mentionsOf = (gone: ReadonlyArray<Gone>, listing: Listing.Listing): Search
       for (const index of file.isRecord() ? [] : hits)
         for (const reference of References.inLine(file.lines()[index] ?? "")) {
           const meant = meantBy(reference, file.name)
+          // A tutorial's imports are of the reader's own modules, which an example of ours may have shared names with.
+          const isReaders = file.purpose === "doc" && /^\s*(import|from) /.test(file.lines()[index] ?? "")
+          if (meant !== undefined && isReaders && Purpose.of(meant.cause) !== "product") continue
           if (meant === undefined || References.resolves(reference, file.name, listing)) continue
           if (file.isKeptCurrent(index) && namesARealFile(file, index, reference))
             sightings.push({ ...lineAt(file, index), cause: meant.cause, why: meant.why, stale: reference.written })

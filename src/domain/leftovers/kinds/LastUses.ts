@@ -11,6 +11,8 @@ const CALL = /(?<![\w.>:$])[A-Za-z_]\w{5,}(?=\()/g
 
 const callsDroppedBy = ({ name, before, after, removed }: EditedFile): ReadonlyArray<string> => {
   if (before?.purpose !== "product" || !Purpose.isProgram(name) || before.isRecord()) return []
+  // A C macro that pastes names together may be making the calls now.
+  if (after?.codeText().includes("##")) return []
   const lines = removed.map((index) => Syntax.withoutStrings(before.code()[index] ?? ""))
   const defined = new Set(lines.flatMap(Declarations.namesIn))
   const isStillCalled = (call: string): boolean =>

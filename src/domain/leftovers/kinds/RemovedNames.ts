@@ -5,6 +5,7 @@
 
 import { once } from "../../Lazy.ts"
 import * as Text from "../../Text.ts"
+import * as Listing from "../Listing.ts"
 import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Declarations from "../text/Declarations.ts"
 import { meansIt, type Removal } from "../text/NameMentions.ts"
@@ -13,12 +14,18 @@ import * as Syntax from "../text/Syntax.ts"
 import type { TextFile } from "../text/TextFile.ts"
 import * as Words from "../text/Words.ts"
 
+/** A name that this many files use, though they never name the file that had it, is some library's too. */
+const LEAST_USERS_OF_A_LIBRARY = 3
 const SHORTEST_NAME = 5
+const LEAST_PARTS_OF_A_TEST_NAME = 4
 /** A shorter start of a template, such as "error: ", could begin anything. */
 const SHORTEST_TEMPLATE = 5
 const DEFINES_A_FUNCTION = /\b(?:function|def|fn|func|fun)\b/
 
-/** Outside the product, only a function is sure to be the file's own: a variable may have any example's name. */
+/** Outside the product, only a test function with a long name is sure to be meant. Any example may reuse a shorter one. */
+const isTellingTestName = (text: string, form: Removal["form"], file: TextFile): boolean =>
+  form === "name" && file.purpose === "test" && Words.partsOf(text).length >= LEAST_PARTS_OF_A_TEST_NAME
+
 const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray<Removal> => {
   if (before === undefined || !Purpose.isProgram(name) || before.isRecord()) return []
   const isFromProduct = before.purpose === "product"
@@ -26,7 +33,9 @@ const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray
     .map((index) => before.code()[index] ?? "")
     .filter((line) => isFromProduct || DEFINES_A_FUNCTION.test(line))
     .flatMap(Declarations.inLine)
-    .filter(({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || form === "name"))
+    .filter(
+      ({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || isTellingTestName(text, form, before)),
+    )
     .filter(({ text }) => !Words.hasWhole(after?.codeText() ?? "", text))
     .map(({ text, form }) => ({ text: detached(text), form, cause: name, isFromProduct }))
 }
@@ -50,6 +59,11 @@ const sourcesOf = ({ text, form }: Removal): ReadonlyArray<string> => {
   return form === "key" && text === text.toUpperCase() ? [text.toLowerCase()] : []
 }
 
+const refersTo = (file: TextFile, other: string): boolean =>
+  Listing.folderOf(file.name) === Listing.folderOf(other) ||
+  file.name.includes(`/${Listing.titleOf(other)}`) ||
+  Words.hasWhole(file.text(), Listing.titleOf(other))
+
 const searchFor = (removal: Removal): Search => {
   const { text, form, cause, isFromProduct } = removal
   const shown = form === "message" ? Text.quote(text, 80) : Text.fileName(text)
@@ -57,6 +71,7 @@ const searchFor = (removal: Removal): Search => {
   const sightings: Array<Sighting> = []
   const sources = sourcesOf(removal)
   let isAlive = false
+  let unrelatedUsers = 0
 
   const runs = (file: TextFile, index: number): boolean =>
     Purpose.isCode(file.purpose) && file.code()[index]?.includes(text) === true
@@ -64,12 +79,15 @@ const searchFor = (removal: Removal): Search => {
   const hasSource = (file: TextFile, index: number): boolean =>
     file.purpose === "product" && Syntax.stringsIn(file.code()[index] ?? "").some((string) => sources.includes(string))
 
-  /** Whether this file shows that the name is still there: product code has it, or other code makes it. */
+  /** Whether this file shows that the name is still there: product code has it, or other code has its own. */
   const keepsAlive = (file: TextFile, indexes: ReadonlyArray<number>): boolean => {
     if (!Purpose.isCode(file.purpose) && (isFromProduct || file.purpose === "doc")) return false
     const code = indexes.map((index) => file.code()[index] ?? "").filter((line) => Words.hasWhole(line, text))
     if (file.purpose === "product" || !isFromProduct) return code.length > 0
-    return form === "name" && code.some((line) => Declarations.introduces(line, text))
+    if (form === "key") return file.purpose === "script" && code.some((line) => Declarations.readsVariable(line, text))
+    if (form !== "name" || code.length === 0) return false
+    if (!refersTo(file, cause)) unrelatedUsers++
+    return unrelatedUsers >= LEAST_USERS_OF_A_LIBRARY || code.some((line) => Declarations.introduces(line, text))
   }
 
   return {
@@ -80,8 +98,8 @@ const searchFor = (removal: Removal): Search => {
       isAlive =
         (mentions.length > 0 && keepsAlive(file, mentions)) ||
         (sources.length > 0 && hits.some((index) => hasSource(file, index)))
-      // An example, in prose or in a comment, may make a variable of its own with this name.
-      if (mentions.some((index) => Declarations.declaresVariable(file.lines()[index] ?? "", text))) return
+      // An example, in prose or in a comment, may make something of its own with this name.
+      if (mentions.some((index) => Declarations.definesInAnExample(file.lines()[index] ?? "", text))) return
       for (const index of isAlive ? [] : mentions)
         if (file.isKeptCurrent(index) && meansIt(removal, file, index))
           sightings.push({ ...lineAt(file, index), cause, why, stale: text, runs: runs(file, index) })

@@ -2,10 +2,12 @@
  * A change adds a key or a line to one of several files that had the same ones, such as locales, lists of variables or
  * twin guides: each of the others is left over.
  */
+
 import * as Text from "../../Text.ts"
 import type { Listing } from "../Listing.ts"
 import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import { LIKENESSES, type Likeness } from "../text/Likenesses.ts"
+import * as Purpose from "../text/Purpose.ts"
 import * as Words from "../text/Words.ts"
 
 /** A list that the change has added to. */
@@ -69,7 +71,8 @@ const searchFor = (
       const shared = kept.filter((entry) => entries.has(entry)).length
       if (shared < kept.length - mayLack || shared < likeness.leastShareOfTwin * entries.size) return
       const absent = fresh.filter((entry) => !entries.has(entry) && !likeness.hasOtherwise(file, entry))
-      if (!file.isRecord()) lacks.push({ place: lineAt(file, index), absent, shared })
+      const follows = likeness.leads?.(Purpose.of(cause), file.purpose) ?? true
+      if (follows && !file.isRecord()) lacks.push({ place: lineAt(file, index), absent, shared })
     },
     sightings: () =>
       lacks.flatMap(({ place, absent, shared }) => {
@@ -91,7 +94,6 @@ const searchFor = (
 const searchesFor = (file: EditedFile, listing: Listing, changed: ReadonlySet<string>): ReadonlyArray<Search> =>
   LIKENESSES.flatMap((likeness) => {
     if (file.added.length === 0 || file.after === undefined || !likeness.appliesTo(file.after)) return []
-    if (likeness.leads?.(file.after) === false) return []
     const candidates = likeness.candidates?.(file.name, listing).filter((name) => name !== file.name)
     if (candidates?.length === 0) return []
     return grownLists(likeness, file).map((list) => searchFor(likeness, file.name, list, candidates, changed))

@@ -36,6 +36,8 @@ const KEY = /^[A-Za-z]\w*(?:[.-][A-Za-z]\w*)*$/
 const STRUCT_TAG = /\b(?:json|yaml|toml|env|mapstructure):"([\w-]+)/g
 const FLAG = /(?:^|[\s,|])(--[a-z][a-z\d-]+)/g
 const DEFINES_A_FLAG = /option|argument|flag|arg\b|case\b|===?|\)\s*$/i
+const READS_A_SETTING = /env|config|setting|get|const|case\b|===?/i
+const STARTS_A_PROGRAM = /\b(push|append|spawn\w*|exec\w*)\(/
 const FILE_NAME = /\.(?:[a-z]{1,2}|json|ya?ml|toml|txt|html|zip|log|pid|lock|com|org|dev)$/
 const LEAST_WORDS_OF_A_MESSAGE = 4
 
@@ -57,14 +59,19 @@ export const inLine = (line: string): ReadonlyArray<Declaration> => {
   // What an import names belongs to another file, or to a library.
   if (/^\s*(?:import\b|from\s|use\s|#\s*include)|\bfrom\s+["']|\brequire\b/.test(line)) return []
   const strings = Syntax.stringsIn(line)
+  // A name in capitals that the line only passes on, such as another program's variable, is not the product's own.
+  const isOwn = (key: string): boolean => /[a-z]/.test(key) || READS_A_SETTING.test(Syntax.withoutStrings(line))
   const keys = [
-    ...strings.filter((string) => KEY.test(string) && !FILE_NAME.test(string) && !/\d\w*\d\w*\d/.test(string)),
+    ...strings.filter(
+      (string) => KEY.test(string) && isOwn(string) && !FILE_NAME.test(string) && !/\d\w*\d\w*\d/.test(string),
+    ),
     ...groupsOf(line, STRUCT_TAG),
     ...groupsOf(line, VARIABLE_OF_THE_ENVIRONMENT),
   ]
-  const flags = DEFINES_A_FLAG.test(line)
-    ? strings.filter((string) => string.startsWith("-")).flatMap((string) => groupsOf(string, FLAG))
-    : []
+  const flags =
+    DEFINES_A_FLAG.test(line) && !STARTS_A_PROGRAM.test(line)
+      ? strings.filter((string) => string.startsWith("-")).flatMap((string) => groupsOf(string, FLAG))
+      : []
   return [
     ...namesIn(line).map((text): Declaration => ({ text, form: "name" })),
     ...keys.filter((key) => Words.partsOf(key).length > 1).map((text): Declaration => ({ text, form: "key" })),
@@ -73,8 +80,16 @@ export const inLine = (line: string): ReadonlyArray<Declaration> => {
   ]
 }
 
-export const declaresVariable = (line: string, name: string): boolean =>
+const declaresVariable = (line: string, name: string): boolean =>
   new RegExp(String.raw`\b(?:const|let|var|val)(?:\s+(?:mut\s+)?|!?\(:)${Words.escaped(name)}\b`).test(line)
+
+/** Whether a line reads this variable from the environment. */
+export const readsVariable = (line: string, name: string): boolean =>
+  new RegExp(String.raw`(?:env\w*\W{1,3}|\$\{?)${Words.escaped(name)}\b(?!\W{0,3}=[^=])`, "i").test(line)
+
+/** Whether a line defines a variable or a function with this name, even inside a comment. */
+export const definesInAnExample = (line: string, name: string): boolean =>
+  declaresVariable(line, name) || new RegExp(String.raw`\b(?:def|fn|func) ${Words.escaped(name)}\(`).test(line)
 
 /** Whether a line makes a name of its own with this spelling, even a local one. */
 export const introduces = (line: string, name: string): boolean =>

@@ -1,15 +1,17 @@
 /** The ways in which two files can be twins, so that what is added to one belongs in the other. */
+
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import * as Entries from "./Entries.ts"
+import type { Purpose } from "./Purpose.ts"
 import type { Entries as EntryLines, TextFile } from "./TextFile.ts"
 
 export interface Likeness {
   /** What an entry is called in a message. */
   readonly noun: string
   readonly appliesTo: (file: TextFile) => boolean
-  /** Whether what this file gains belongs in its twins. Without this, any twin can lead the others. */
-  readonly leads?: (file: TextFile) => boolean
+  /** Whether what a file of one purpose gains belongs in a twin of another. Without this, it always does. */
+  readonly leads?: (changed: Purpose, twin: Purpose) => boolean
   readonly entries: (file: TextFile) => EntryLines
   /** The separate lists that a file holds. Without this, the whole file is one. */
   readonly listsIn?: (file: TextFile) => ReadonlyArray<ReadonlyArray<string>>
@@ -100,7 +102,7 @@ export const LIKENESSES: ReadonlyArray<Likeness> = [
     noun: "variable",
     appliesTo: ({ name, purpose }) => purpose !== "test" && !isHidden(name),
     entries: Entries.variables,
-    leads: (file) => !isProse(file),
+    leads: (changed, twin) => changed === "product" || (changed !== "doc" && twin !== "product"),
     least: 6,
     mayLack: (size) => Math.floor(size / 10),
     leastShareOfTwin: 0.7,

@@ -1,4 +1,5 @@
 /** Tells whether a line that has a removed name means that very thing, and not some words or data that look like it. */
+import * as Markdown from "../../Markdown.ts"
 import * as Listing from "../Listing.ts"
 import type { Declaration } from "./Declarations.ts"
 import * as Purpose from "./Purpose.ts"
@@ -52,8 +53,11 @@ export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: Tex
   switch (form) {
     case "flag":
       return !OTHER_PROGRAM.test(before)
-    case "message":
-      return isInTest ? isExpected(text, file, index) : file.purpose === "doc" && !/^ \w/.test(after)
+    case "message": {
+      // Prose may say the same words for itself, so it must quote them, or show them as output.
+      const isShown = isSetOff || /["“]|^\s{4}|^\s*>/.test(before) || Markdown.fencedLines(file.lines())[index] === true
+      return isInTest ? isExpected(text, file, index) : file.purpose === "doc" && isShown && !/^ \w/.test(after)
+    }
     case "name":
       if (isInCode && (isBareVariable(text, before, after) || isAnotherModules(cause, file, before))) return false
       if (Words.partsOf(text).length > 1) return !/^\.\w{1,4}\b(?!\()/.test(after) || isInCode
@@ -61,12 +65,15 @@ export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: Tex
       if (after.startsWith("(") && text.length >= SHORTEST_TELLING_WORD) return true
       return isFromProduct && !isInCode && before.endsWith("`") && /^[`(]/.test(after)
     case "key": {
+      // It is the start of an address or of a file's name.
+      if (/^(:\/\/|\.\w)/.test(after)) return false
       // In code, words with dashes are more often some protocol's, such as the name of an HTTP header.
       if (text.includes("-") && Purpose.isCode(file.purpose) && !before.endsWith("--")) return false
       if (text === text.toUpperCase() || before.endsWith("--") || /^\\?["']?\s*(:|=[^=])|^["']\]/.test(after))
         return true
       if (isInCode) return isInTest && isExpected(text, file, index)
-      return file.purpose !== "config" && (isSetOff || !/[-.]/.test(text))
+      // A string that the code only passed on, to a library or another program, is still that one's key in a comment.
+      return file.purpose === "doc" && (isSetOff || !/[-.]/.test(text))
     }
   }
 }

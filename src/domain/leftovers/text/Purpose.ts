@@ -15,13 +15,15 @@ export type Purpose =
 
 const DATA =
   /(^|\/)(_*test_?data_*|_*fixtures?_*|_*snapshots?_*|cassettes|golden|vendor|third[-_]?party|node_modules|deps|(\w+_)?dist)\/|\.(snap|golden|jsonl(\.\w+)?|ndjson|csv|tsv|svg|map|log|patch|diff|ipynb|pot?|min\.\w+|bak|backup|orig|old|png|jpe?g|gif|webp|ico|pdf|woff2?|[ot]tf|mp[34]|mov|zip|t?gz|jar|wasm|db|sqlite3?)$/i
+/** Folders of tests that are not simply called so. */
+const AMONG_TESTS = /(^|\/)(\w+_tests?|tests?_\w+|\w+test\/integration|regress)\//i
 const BESIDE_THE_PRODUCT =
   /(^|\/)(scripts?|tools?|hack|examples?|samples?|demos?|bench\w*|docs?|website|e2e|testing|testutils?|_*mocks?_*|\.[\w-]+)\/|\.config\.\w+$/i
 
 export const of = (name: string): Purpose => {
   const { role } = Role.placeOf(name)
   if (DATA.test(name)) return "data"
-  switch (role) {
+  switch (AMONG_TESTS.test(name) ? "test" : role) {
     case "code":
       return BESIDE_THE_PRODUCT.test(name) ? "script" : "product"
     case "test":

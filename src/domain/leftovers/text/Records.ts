@@ -11,7 +11,8 @@ const DATED_PATH =
 /** Some records have no other sign than what they are called. */
 const CALLED_A_RECORD =
   /(^|[-_/.])(archived?|legacy|deprecat\w+|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i
-const FOLDER_OF_RECORDS = /(^|[-_/.])(migrat(e|ions?)|archived?|attic)\//i
+/** These hold records that are not prose: applied migrations, and tables of old names. */
+const PLACE_OF_RECORDS = /(^|[-_/.])(migrat(e|ions?)|archived?|attic)\/|(^|\/)(obsolet|deprecat)\w*\.(ya?ml|json)$/i
 
 const LINES_OF_A_HEADER = 20
 /** A field such as "Status: accepted" or "Date: 2026-01-02", which fixes a document at one moment. */
@@ -20,7 +21,7 @@ const TICKED_TASK = /^\s*[-*] \[x\]/gim
 const LEAST_TICKED_TASKS = 3
 
 export const isRecord = (name: string, isProse: boolean, text: string): boolean => {
-  if (Role.placeOf(name).role === "changelog" || DATED_PATH.test(name) || FOLDER_OF_RECORDS.test(name)) return true
+  if (Role.placeOf(name).role === "changelog" || DATED_PATH.test(name) || PLACE_OF_RECORDS.test(name)) return true
   if (!isProse) return false
   return (
     CALLED_A_RECORD.test(name) ||
@@ -33,16 +34,23 @@ const HEADING = /^(#{1,6}) /
 const HEADING_OF_A_RECORD =
   /\bv?\d+\.\d+\.\d+|\bv\d+\.\d|(19|20)\d\d-[01]\d|\b(changelog|history|migrat\w+|upgrad\w+|what's new|release notes|previous|deprecat\w+|removed|legacy)\b/i
 
-/** For each line of a Markdown text, whether it stands under a heading such as "Version 2.1.0" or "Upgrading". */
+/** In reStructuredText, the indented lines under one of these tell what some release changed. */
+const NOTE_OF_A_RELEASE = /^\s*\.\. (version(added|changed|removed)|deprecated)::/
+
+/** For each line of prose, whether it stands under a heading such as "Upgrading", or in a note on an old release. */
 export const recordedSections = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
   let depthOfRecord = Number.POSITIVE_INFINITY
   const fenced = Markdown.fencedLines(lines)
+  let indentOfNote = Number.POSITIVE_INFINITY
   return lines.map((line, index) => {
+    const indent = line.search(/\S/)
+    if (indent >= 0 && indent <= indentOfNote)
+      indentOfNote = NOTE_OF_A_RELEASE.test(line) ? indent : Number.POSITIVE_INFINITY
     const depth = fenced[index] ? undefined : HEADING.exec(line)?.[1]?.length
     if (depth !== undefined && depth <= depthOfRecord)
       depthOfRecord =
         depth > 1 && HEADING_OF_A_RECORD.test(line) && !/latest|current/i.test(line) ? depth : Number.POSITIVE_INFINITY
-    return Number.isFinite(depthOfRecord)
+    return Number.isFinite(depthOfRecord) || Number.isFinite(indentOfNote)
   })
 }
 

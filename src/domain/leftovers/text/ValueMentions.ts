@@ -66,10 +66,10 @@ const pins = (before: string, name: string): boolean =>
   )
 
 /** In a monorepo, another package may have the same version by chance. It is ours if it is here, or has our name. */
-const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file, before }, listing) => {
+const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file, index, before }, listing) => {
   const isInPackage = packageOf(file.name, listing) === packageOf(cause, listing)
   if (file.purpose === "test" || file.name.startsWith(".github/")) return false
-  if (VERSION_FIELD.test(before) && file.purpose !== "doc") {
+  if (VERSION_FIELD.test(before) && file.purpose !== "doc" && file.code()[index]?.includes(oldValue)) {
     // A file that has the new version too lists the releases.
     if (file.text().includes(newValue) || listsVersions(file)) return false
     const otherName = Manifest.read(file.name, file.text())?.name ?? ""
