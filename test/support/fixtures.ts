@@ -2,7 +2,7 @@ import { spawn } from "node:child_process"
 import * as Fs from "node:fs"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
-import { onTestFinished } from "vitest"
+import { onTestFinished, vi } from "vitest"
 import {
   CLI,
   editEvent,
@@ -38,7 +38,8 @@ export const RULES = {
 
 export const scratch = () => {
   const folder = temporaryFolder()
-  onTestFinished(() => Fs.rmSync(folder, { recursive: true, force: true }))
+  // A hook's background job may still be writing there, which makes a removal fail.
+  onTestFinished(() => vi.waitFor(() => Fs.rmSync(folder, { recursive: true, force: true }), 10_000))
   return folder
 }
 

@@ -46,6 +46,7 @@ describe("a new version", () => {
     const goMod = (version) => `module example.test/shop\n\ngo ${version}\n`
     const tree = { "go.mod": goMod("1.25.0"), "go.sum": "", ".github/workflows/ci.yml": 'go: ["1.25", "1.26"]' }
     expect(left(tree, { "go.mod": goMod("1.26.0") })).toEqual([".github/workflows/ci.yml:1"])
+    expect(left(tree, { "go.mod": goMod("1.25.3") })).toEqual([])
   })
 })
 
@@ -70,6 +71,12 @@ describe("a lockfile", () => {
       locks: ["^1.0.0", "^2.0.0"].map(
         (spec) => `importers:\n  .:\n    dependencies:\n      a:\n        specifier: ${spec}\n`,
       ),
+    },
+    {
+      manifest: "package.json",
+      sides: [npm({}), npm({ a: "^2.0.0" })],
+      lockfile: "pnpm-lock.yaml",
+      locks: [" {}", "\n      a: ^2.0.0"].map((list) => `importers:\n  .:\n    specifiers:${list}\n`),
     },
     {
       manifest: "package.json",
@@ -112,6 +119,14 @@ describe("a lockfile", () => {
     const tree = { "pyproject.toml": python('"Rich_Text"'), "uv.lock": lock }
     expect(left(tree, { "pyproject.toml": python('"rich-text"') })).toEqual([])
   })
+
+  it.each(["replace example.test/a => ../a", "replace (\n\texample.test/a v1.0.0 => example.test/b v2.0.0\n)"])(
+    "is not asked for by a Go module that is replaced: %s",
+    (replacement) => {
+      const change = { "go.mod": `module shop\nrequire example.test/a v1.0.0\n${replacement}\n` }
+      expect(left({ "go.mod": "module shop\n", "go.sum": "" }, change)).toEqual([])
+    },
+  )
 
   it("is not asked for by a new script", () => {
     const tree = { "package.json": npm({ a: "1.0.0" }), "package-lock.json": { packages: { "": npm({}) } } }

@@ -19,7 +19,8 @@ const patternFor = (spellings: ReadonlyArray<string>): RegExp =>
 
 const searchFor = (change: NewValue, listing: Listing): Search => {
   const { cause, sort, name, oldValue, newValue } = change
-  const spellings = spellingsOf(sort, oldValue)
+  // A minimum that went from 1.22.0 to 1.22.5 is still rightly written as 1.22.
+  const spellings = spellingsOf(sort, oldValue).filter((each) => sort !== "minimum" || !newValue.startsWith(`${each}.`))
   const oldPattern = patternFor(spellings)
   const newPattern = patternFor(spellingsOf(sort, newValue))
   const subject = sort === "own version" ? "the version" : Text.fileName(name)

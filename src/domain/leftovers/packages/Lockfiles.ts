@@ -54,7 +54,8 @@ export const FORMATS: ReadonlyArray<Format> = [
     file: "pnpm-lock.yaml",
     manifest: "package.json",
     entry: ({ folder }) => String.raw`^  ${escaped(folder || ".")}:.*\n(?:    .*\n)*`,
-    dependency: ({ name, spec }) => String.raw`\s'?${escaped(name)}'?:\s+specifier: '?${escaped(spec)}'?$`,
+    // Before pnpm 8 the range follows the name directly, in a list of its own.
+    dependency: ({ name, spec }) => String.raw`\s'?${escaped(name)}'?:\s+(?:specifier: )?'?${escaped(spec)}'?$`,
     listsOnlyDirect: true,
   },
   {

@@ -48,6 +48,16 @@ const runtime = (name: string, spec: string | undefined): ReadonlyArray<Dependen
 
 const isPlatform = ({ name }: Dependency): boolean => !name.includes("/")
 
+/** Leaves out a module that `replace` redirects, since go.sum then lists only what stands in for it. */
+const goModulesIn = (text: string): ReadonlyArray<Dependency> => {
+  const replaced = new Set(matching(text, /^(?:replace |\t)(\S+)(?: v\S+)? =>/gm).map(({ name }) => name))
+  const required = matching(
+    text.replace(/^(replace|exclude|retract) \([^)]*\)/gm, ""),
+    /^(?:require |\t)(\S+) (v\S+)/gm,
+  )
+  return required.filter(({ name }) => !replaced.has(name))
+}
+
 const READERS: Readonly<Record<string, (text: string) => Manifest>> = {
   "package.json": (text) => {
     const json: unknown = JSON.parse(text)
@@ -104,10 +114,7 @@ const READERS: Readonly<Record<string, (text: string) => Manifest>> = {
   "go.mod": (text) => ({
     name: /^module (\S+)/m.exec(text)?.[1],
     version: undefined,
-    dependencies: matching(
-      text.replace(/^(replace|exclude|retract) \([^)]*\)/gm, ""),
-      /^(?:require |\t)(\S+) (v\S+)/gm,
-    ),
+    dependencies: goModulesIn(text),
     runtimes: matching(text, /^(go) (\S+)/gm),
     otherLockedSettings: text.match(/.*=>.*/g),
   }),

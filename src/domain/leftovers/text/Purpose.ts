@@ -14,7 +14,7 @@ export type Purpose =
   | "data"
 
 const DATA =
-  /(^|\/)(_*test_?data_*|_*fixtures?_*|_*snapshots?_*|cassettes|golden|vendor|third[-_]?party|node_modules|deps|(\w+_)?dist)\/|\.(snap|golden|jsonl(\.\w+)?|ndjson|csv|tsv|svg|map|log|patch|diff|ipynb|pot?|min\.\w+|bak|backup|orig|old|png|jpe?g|gif|webp|ico|pdf|woff2?|[ot]tf|mp[34]|mov|zip|t?gz|jar|wasm|db|sqlite3?)$/i
+  /(^|\/)(_*test_?data_*|_*fixtures?_*|_*snapshots?_*|cassettes|golden|licen[sc]es|vendor|third[-_]?party|node_modules|deps|(\w+_)?dist)\/|\.(snap|golden|jsonl(\.\w+)?|ndjson|csv|tsv|svg|map|log|patch|diff|ipynb|pot?|min\.\w+|bak|backup|orig|old|png|jpe?g|gif|webp|ico|pdf|woff2?|[ot]tf|mp[34]|mov|zip|t?gz|jar|wasm|db|sqlite3?)$/i
 /** Folders of tests that are not simply called so. */
 const AMONG_TESTS = /(^|\/)(\w+_tests?|tests?_\w+|\w+test\/integration|regress)\//i
 const BESIDE_THE_PRODUCT =
