@@ -43,7 +43,7 @@ const endOfTurn =
     const talk = converse(repository, "codex", [HOOK_SCRIPT])
     prepare()
     renameAll(repository)
-    return timed(() => expecting(/oldName9 was taken out/, talk.send({ hook_event_name: "Stop" })))
+    return timed(() => expecting(/was taken out.* 7 more/, talk.send({ hook_event_name: "Stop" })))
   }
 
 /** With this done, no prompt starts a job in the background. */

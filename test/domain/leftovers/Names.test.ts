@@ -5,6 +5,7 @@ describe("what is taken out of product code is left over", () => {
   it.each([
     ["a function", "src/a.py", "def list_items(b):", "list_items", "docs/api.rst", ".. autofunction:: shop.list_items"],
     ["a function", "src/a.ts", "export const listItems = () => []", "listItems", "src/b.ts", "// See listItems."],
+    ["a function", "src/sha256.ts", "export const mixBlock = () => []", "mixBlock", "x509/a.ts", "// See mixBlock."],
     ["a method", "src/A.java", "  public int countItems() {", "countItems", "test/ATest.java", "a.countItems();"],
     ["a key", "config.go", '\tHold uint `yaml:"hold_orders"`', "hold_orders", "examples/shop.yml", "hold_orders: 1"],
     ["a flag", "src/cli.js", "cli.option('--dry-pack')", "dry-pack", "scripts/ship.sh", "shop --dry-pack"],

@@ -7,7 +7,9 @@ import * as Role from "../../ranker/Role.ts"
 
 /** A date, a serial number or a version in the name of the file or of a folder above it. */
 const DATED_PATH =
-  /(^|\/)([a-z]{1,5}[-_]?)?\d{3,}[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+([^/]*(\/|\.mdx?$)|\.\d)/i
+  /(^|\/)([a-z]{1,5}[-_]?0\d{2,}|\d{3,})[-_./]|(19|20)\d\d[-_/]?[01]\d(?!\d{1}\D)|(^|[-_/])v?\d+\.\d+([^/]*(\/|\.mdx?$)|\.\d)/i
+/** A document such as `pep-484.md`. Code with such a name, as in `sha256.c`, is no record. */
+const NUMBERED_DOCUMENT = /(^|\/)[a-z]{1,5}[-_]?\d{3,}[-_./]/i
 /** Some records have no other sign than what they are called. */
 const CALLED_A_RECORD =
   /(^|[-_/.])(archived?|legacy|deprecat\w+|migrat\w+|upgrad\w+|plans?|proposals?|rfcs?|adrs?|decisions?|post-?mortems?|retros?|reports?|audit|summary|blog|releases|todo|roadmap|epic|spec|research|analysis|investigation)(?=[-_/.])/i
@@ -24,6 +26,7 @@ export const isRecord = (name: string, isProse: boolean, text: string): boolean 
   if (Role.placeOf(name).role === "changelog" || DATED_PATH.test(name) || PLACE_OF_RECORDS.test(name)) return true
   if (!isProse) return false
   return (
+    NUMBERED_DOCUMENT.test(name) ||
     CALLED_A_RECORD.test(name) ||
     DATED_HEADER.test(text.split("\n", LINES_OF_A_HEADER).join("\n")) ||
     (text.match(TICKED_TASK)?.length ?? 0) >= LEAST_TICKED_TASKS
