@@ -286,10 +286,7 @@ describe("past a limit, under a memory cap, the refusal names it", () => {
 
   it("but a patch of very many lines is simply judged", () => {
     const repo = guardedRepo()
-    expect(
-      hook(repo, editEvent(repo.root, `*** Begin Patch\n*** Update File: ${A}\n${"+x\n".repeat(7e6)}*** End Patch`), {
-        env,
-      }).code,
-    ).toBe(2)
+    const patch = `*** Begin Patch\n*** Update File: ${A}\n${"+\n".repeat(8e6)}+x\n*** End Patch`
+    expect(hook(repo, editEvent(repo.root, patch), { env }).code).toBe(2)
   })
 })
