@@ -65,13 +65,14 @@ const generate = ({ pick, some, chance, below, shuffled }) => {
   )
 }
 
+/** Each file's text without its white space, since a change of that alone is no edit. */
 const contents = (root) =>
   new Map(
     Fs.readdirSync(root, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map(({ parentPath, name }) => [
         Path.join(parentPath, name),
-        Fs.readFileSync(Path.join(parentPath, name), "utf8"),
+        Fs.readFileSync(Path.join(parentPath, name), "utf8").replace(/\s/g, ""),
       ]),
   )
 
