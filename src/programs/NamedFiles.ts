@@ -2,8 +2,8 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../domain/Key.ts"
-import type { Place } from "../services/rules/RootLocator.ts"
 import { Disk } from "../services/system/Disk.ts"
+import type { Place } from "../services/workspace/RootLocator.ts"
 
 /** From the artifact's root, unless the file exists only from the current folder or from the top of the checkout. */
 export const locate = Effect.fnUntraced(function* (

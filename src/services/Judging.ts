@@ -1,18 +1,18 @@
 /** Wires the services that every program judges with. The caller supplies Settings, Disk, Git and a verifier. */
 import * as Layer from "effect/Layer"
+import { Assessor } from "./assess/Assessor.ts"
 import { RepositoryCache } from "./cache/RepositoryCache.ts"
+import type { EvidenceVerifier } from "./evidence/EvidenceVerifier.ts"
 import { Git } from "./git/Git.ts"
 import { Repository } from "./git/Repository.ts"
+import { Ranker } from "./history/Ranker.ts"
 import { Leftovers } from "./leftovers/Leftovers.ts"
-import { Ranker } from "./ranker/Ranker.ts"
-import { Assessor } from "./rules/Assessor.ts"
-import type { EvidenceVerifier } from "./rules/EvidenceVerifier.ts"
-import { RootLocator } from "./rules/RootLocator.ts"
-import { WorkspaceLoader } from "./rules/WorkspaceLoader.ts"
 import { Disk } from "./system/Disk.ts"
 import * as Log from "./system/Log.ts"
 import { Settings } from "./system/Settings.ts"
 import type { Runner } from "./system/Subprocess.ts"
+import { RootLocator } from "./workspace/RootLocator.ts"
+import { WorkspaceLoader } from "./workspace/WorkspaceLoader.ts"
 
 export type System = Settings | Disk | Git
 export type Judging = Assessor | Ranker | RepositoryCache | RootLocator | WorkspaceLoader | Repository

@@ -1,5 +1,5 @@
 import * as Command from "effect/cli/Command"
-import * as LocalMiner from "../../services/mining/LocalMiner.ts"
+import * as LocalMiner from "../../services/history/LocalMiner.ts"
 import { audit } from "./commands/Audit.ts"
 import { backtest } from "./commands/Backtest.ts"
 import { check } from "./commands/Check.ts"

@@ -6,11 +6,11 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Protocol } from "../../hosts/Protocol.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
+import type { TooManyPaths } from "../../services/assess/Assessor.ts"
 import { type GitError, lacksCheckout } from "../../services/git/Git.ts"
-import type { TooManyPaths } from "../../services/rules/Assessor.ts"
-import type { ArtifactBroken } from "../../services/rules/WorkspaceLoader.ts"
 import type { DiskError } from "../../services/system/Disk.ts"
 import * as Log from "../../services/system/Log.ts"
+import type { ArtifactBroken } from "../../services/workspace/WorkspaceLoader.ts"
 
 /** A reply, and the same in the form that its host reads. */
 export interface Answer {

@@ -6,8 +6,8 @@ import * as MultiMap from "../../domain/MultiMap.ts"
 import type { GitError } from "../git/Git.ts"
 import { pathspecs, type Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
-import { placesOf, type Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
+import { placesOf, type Rulebook } from "../workspace/Rulebook.ts"
 import type { Change } from "./Change.ts"
 
 /** A file exists if it is on the disk, or if only a sparse checkout keeps it off. Git is asked about the absent ones alone. */

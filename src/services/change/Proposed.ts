@@ -8,9 +8,9 @@ import * as Key from "../../domain/Key.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
 import { type Commit, Repository } from "../git/Repository.ts"
-import { Rulebook, realPaths } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook, realPaths } from "../workspace/Rulebook.ts"
 import { type Change, type ChangedFile, pathsOf } from "./Change.ts"
 import * as Coverage from "./Coverage.ts"
 import * as Existence from "./Existence.ts"
@@ -85,14 +85,15 @@ export const change = Effect.fnUntraced(function* (
       const names = folders.flatMap((folder) => Key.fromHost(checkout, folder) ?? [])
       const only = names.length === folders.length ? names : undefined
       const commit = yield* origin.commitIn(checkout, since)
-      const difference = yield* repository.differenceFrom(
-        checkout,
-        commit,
-        yield* repository.status(checkout, only),
+      const difference = yield* repository.differenceFrom(checkout, commit, yield* repository.status(checkout, only))
+      const isWanted = (name: string): boolean =>
+        folders.some((folder) => Key.isWithin(folder, Key.toHost(checkout, name)))
+      const edited = [...difference.files].flatMap(([name, status]) =>
+        status === "modified" && isWanted(name) ? name : [],
       )
-      const isWanted = (name: string): boolean => folders.some((folder) => Key.isWithin(folder, Key.toHost(checkout, name)))
-      const edited = [...difference.files].flatMap(([name, status]) => (status === "modified" && isWanted(name) ? name : []))
-      const others = [...difference.files].flatMap(([name, status]) => (status === "modified" && isWanted(name) ? [] : name))
+      const others = [...difference.files].flatMap(([name, status]) =>
+        status === "modified" && isWanted(name) ? [] : name,
+      )
       // An edit of white space alone does not count.
       const substantial = edited.length === 0 ? [] : yield* withServices(Coverage.unlike(checkout, commit, edited))
       for (const name of [...others, ...substantial]) changed.push(Key.toHost(checkout, name))

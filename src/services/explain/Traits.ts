@@ -7,9 +7,9 @@ import * as NameLists from "../../domain/suggest/NameLists.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
-import * as Texts from "../mining/Texts.ts"
-import { Indexes } from "../ranker/Indexes.ts"
-import * as Reading from "../ranker/Reading.ts"
+import { Indexes } from "../history/Indexes.ts"
+import * as Reading from "../history/Reading.ts"
+import * as Texts from "../history/Texts.ts"
 import { Disk } from "../system/Disk.ts"
 
 const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: Rules, key: Key, text: string) {

@@ -7,9 +7,9 @@ import * as Text from "../../domain/Text.ts"
 import type { Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
-import { Rulebook } from "../rules/Rulebook.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 import { deletedPaths, naming } from "./Subject.ts"
 
 type Services = Disk | Repository | Rulebook

@@ -8,7 +8,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
-import * as WorkspaceLoader from "../rules/WorkspaceLoader.ts"
+import * as WorkspaceLoader from "../workspace/WorkspaceLoader.ts"
 
 /** With neither field, the file is absent or is another tool's. */
 export interface Stored {

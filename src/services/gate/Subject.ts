@@ -6,8 +6,8 @@ import * as Text from "../../domain/Text.ts"
 import { type Finding, missingPartners, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import type * as Coverage from "../change/Coverage.ts"
+import type * as Pinning from "../change/Pinning.ts"
 import type { Git, GitError } from "../git/Git.ts"
-import type * as Pinning from "../rules/Pinning.ts"
 import type { Settings } from "../system/Settings.ts"
 
 export interface Subject {

@@ -10,8 +10,8 @@ import { type Change, READ_FAILURES } from "../change/Change.ts"
 import type { Watch } from "../conversation/Conversation.ts"
 import * as Untouched from "../conversation/Untouched.ts"
 import { Repository } from "../git/Repository.ts"
-import { Rulebook } from "../rules/Rulebook.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 
 /** Each costs a read or a look at git, so a large patch gets no benefit of the doubt. */
 const MOST_EXAMINED = 20

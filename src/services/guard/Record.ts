@@ -14,9 +14,9 @@ import type { Finding, Gap } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf, READ_FAILURES, type ReadError } from "../change/Change.ts"
 import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import { Journal, type Told } from "../journal/Journal.ts"
-import { Rulebook } from "../rules/Rulebook.ts"
-import { type ArtifactBroken, BROKEN } from "../rules/WorkspaceLoader.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
+import { type ArtifactBroken, BROKEN } from "../workspace/WorkspaceLoader.ts"
 
 /** A message names no more of one file's partners than this. */
 const MOST_PARTNERS = 12

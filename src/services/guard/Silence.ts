@@ -4,8 +4,8 @@ import * as Reply from "../../domain/hook/Reply.ts"
 import { Conversation, type Turn } from "../conversation/Conversation.ts"
 import type { Git } from "../git/Git.ts"
 import * as OwnConfig from "../git/OwnConfig.ts"
-import { Rulebook } from "../rules/Rulebook.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 
 /** No reply, with the reason in the debug log. */
 export const silence = (why: string): Effect.Effect<Reply.Reply> =>

@@ -3,10 +3,10 @@
 import * as Effect from "effect/Effect"
 import type { OftenLeft } from "../../domain/journal/Outcomes.ts"
 import * as Key from "../../domain/Key.ts"
-import { Rulebook } from "../rules/Rulebook.ts"
-import { BROKEN } from "../rules/WorkspaceLoader.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
+import { BROKEN } from "../workspace/WorkspaceLoader.ts"
 import type { Reading } from "./Journal.ts"
 
 /** Those whose files both exist, and that nobody has dismissed yet. */

@@ -4,9 +4,9 @@ import * as Substance from "../../domain/change/Substance.ts"
 import * as Hash from "../../domain/Hash.ts"
 import type { FileWork } from "../../domain/look/Backlog.ts"
 import { lineId } from "../../domain/turn/Attribution.ts"
+import * as GeneratedFiles from "../assess/GeneratedFiles.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
-import type { TurnChange } from "../change/Turn.ts"
-import * as GeneratedFiles from "../rules/GeneratedFiles.ts"
+import type { TurnChange } from "../conversation/Turn.ts"
 
 /** The agent's own lines in each changed file, less white space, moved lines and files that a tool writes. */
 export const measure = Effect.fnUntraced(function* (change: TurnChange) {

@@ -8,10 +8,10 @@ import { type Workspace, withWaiversOf } from "../../domain/artifact/Workspace.t
 import type { Key } from "../../domain/Key.ts"
 import type { Dismissal } from "../../domain/rules/kinds/Dismissal.ts"
 import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
-import type { Change, ReadError } from "../change/Change.ts"
 import type { Disk } from "../system/Disk.ts"
+import type { Pinned } from "../workspace/Rulebook.ts"
+import type { Change, ReadError } from "./Change.ts"
 import * as Removals from "./Removals.ts"
-import type { Pinned } from "./Rulebook.ts"
 
 /** One artifact on each side of a change. A side is undefined where the artifact is absent or unusable. */
 export interface Versions {

@@ -13,10 +13,10 @@ import type { Suggestion } from "../../domain/suggest/Suggestion.ts"
 import * as Works from "../../domain/suggest/Works.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Git } from "../git/Git.ts"
+import type { Past } from "../history/History.ts"
+import * as PastPatches from "../history/PastPatches.ts"
+import * as Texts from "../history/Texts.ts"
 import * as Log from "../system/Log.ts"
-import type { Past } from "./History.ts"
-import * as PastPatches from "./PastPatches.ts"
-import * as Texts from "./Texts.ts"
 
 /** The patches of each take one run of git. */
 const MOST_FILES_WITH_PATCHES = 60

@@ -1,9 +1,9 @@
 /** Which files and folders a change takes away. */
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
-import type { Change } from "../change/Change.ts"
 import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import type { Change } from "./Change.ts"
 
 /** Gives a test for a file's key, or for a folder's as `db/**`. A folder is removed once no part of it is left on disk. */
 export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<Change, "files">) {

@@ -9,8 +9,8 @@ import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
-import { LocalRules } from "../mining/LocalRules.ts"
 import { Settings } from "../system/Settings.ts"
+import { LocalRules } from "./LocalRules.ts"
 import { type Candidate, type Place, RootLocator, type Walker } from "./RootLocator.ts"
 import {
   ArtifactAbsent,

@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
-import * as Reading from "../ranker/Reading.ts"
+import * as Reading from "../history/Reading.ts"
 import { Disk } from "../system/Disk.ts"
-import { Rulebook } from "./Rulebook.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 
 /** A deleted file's text is in its diff, which spares a run of git. A binary or a large file is not read. */
 const textOf = Effect.fnUntraced(function* (change: Change, { path, status }: ChangedFile) {

@@ -12,12 +12,12 @@ import * as Generated from "../../domain/mining/Generated.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
-import { Ranker } from "../ranker/Ranker.ts"
-import { ArtifactWriter } from "../rules/ArtifactWriter.ts"
-import { formatterStyle } from "../rules/FormatterStyle.ts"
-import { WorkspaceLoader } from "../rules/WorkspaceLoader.ts"
+import { ArtifactWriter } from "../workspace/ArtifactWriter.ts"
+import { formatterStyle } from "../workspace/FormatterStyle.ts"
+import { WorkspaceLoader } from "../workspace/WorkspaceLoader.ts"
 import type { OnProgress, Scope } from "./History.ts"
 import { budgetFor, Miner } from "./Miner.ts"
+import { Ranker } from "./Ranker.ts"
 
 /** The artifact to write, and its rules if it exists. */
 export interface Target extends Pick<Rules, "file" | "root"> {

@@ -5,7 +5,7 @@ import * as Key from "../../domain/Key.ts"
 import type { Sighting } from "../../domain/leftovers/Search.ts"
 import * as Leftover from "../../domain/verdict/Leftover.ts"
 import * as Log from "../system/Log.ts"
-import { Rulebook } from "./Rulebook.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 
 /** For sightings that belong to no verdict. They need no artifact, so one that cannot be read excuses nothing. */
 export const unexcused = Effect.fnUntraced(function* <A extends Sighting>(

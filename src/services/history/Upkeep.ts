@@ -12,12 +12,12 @@ import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Repository } from "../git/Repository.ts"
-import { Ranker } from "../ranker/Ranker.ts"
 import { FileLock } from "../system/FileLock.ts"
 import * as RuntimePins from "../system/RuntimePins.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
-import * as LocalRules from "./LocalRules.ts"
+import * as LocalRules from "../workspace/LocalRules.ts"
+import { Ranker } from "./Ranker.ts"
 
 /** The job runs this often even if HEAD stands still, and so mends an index that was damaged or pruned. */
 const RECHECK_MILLIS = 60 * 60_000

@@ -8,7 +8,7 @@ import type { Rules, Since } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf, type ReadError } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
-import { Rulebook } from "./Rulebook.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
 
 type Patterns = ReadonlyArray<Pattern.Pattern>
 

@@ -12,11 +12,11 @@ import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
-import { Ranker } from "../ranker/Ranker.ts"
 import { Settings } from "../system/Settings.ts"
+import * as LocalRules from "../workspace/LocalRules.ts"
 import { History, type OnProgress } from "./History.ts"
-import * as LocalRules from "./LocalRules.ts"
 import { budgetFor, Miner } from "./Miner.ts"
+import { Ranker } from "./Ranker.ts"
 
 export type Services = LocalRules.Services | Git | Repository | History | Miner
 
