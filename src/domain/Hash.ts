@@ -15,3 +15,14 @@ export const toNumber = (text: string): number =>
 
 /** The same as ten letters and digits, fit for a file name. */
 export const toName = (text: string): string => toNumber(text).toString(36).padStart(10, "0")
+
+/**
+ * The digest by which version 0.1.0 names a conversation's files and its claims on events. It must never change: a
+ * project may have committed that version, which then shares those files with this one.
+ */
+export const toConversationName = (text: string): string => {
+  let state = 5381
+  for (let at = text.length - 1; at >= 0; at--) state = (state * 33) ^ text.charCodeAt(at)
+  const withTopBitRepeated = (state & 0xbfffffff) | ((state >>> 1) & 0x40000000)
+  return (withTopBitRepeated >>> 0).toString(36)
+}

@@ -18,6 +18,7 @@ import {
 } from "node:fs"
 import { dirname, isAbsolute, join, sep } from "node:path"
 import { Script } from "node:vm"
+import * as Retention from "../../domain/Retention.ts"
 
 /** Enough for the hook and the server of a few versions, on a few Nodes. */
 export const MOST_FILES = 12
@@ -38,7 +39,7 @@ export const folderFor = (env: NodeJS.ProcessEnv, cwd: string): string => {
   return join(isUsable ? chosen : join(home, ".cache"), "wjson", "code")
 }
 
-interface Stored {
+interface CachedCode {
   /** The kinds of run whose functions the data holds. */
   readonly kinds: ReadonlyArray<string>
   readonly data: Buffer
@@ -54,7 +55,7 @@ const attempt = <A>(work: () => A): A | undefined => {
 }
 
 /** A file is a line of kinds, the source, and the data twice. */
-const read = (file: string, source: Buffer): Stored | undefined => {
+const read = (file: string, source: Buffer): CachedCode | undefined => {
   const bytes = readFileSync(file)
   const start = bytes.indexOf(10) + 1
   const copies = bytes.subarray(start + source.length)
@@ -66,14 +67,17 @@ const read = (file: string, source: Buffer): Stored | undefined => {
 
 /** Keeps the newest files. That also bounds what killed processes leave. */
 const prune = (folder: string): void => {
-  const newestFirst = readdirSync(folder)
-    .map((name) => ({ path: join(folder, name), written: statSync(join(folder, name)).mtimeMs }))
-    .sort((left, right) => right.written - left.written)
-  for (const { path } of newestFirst.slice(MOST_FILES)) rmSync(path, { force: true })
+  const files = readdirSync(folder).map((name) => {
+    const path = join(folder, name)
+    const { size, mtimeMs } = statSync(path)
+    return { path, size, modified: mtimeMs }
+  })
+  for (const { path } of Retention.surplus(files, { mostFiles: MOST_FILES }, Date.now())) rmSync(path, { force: true })
 }
 
 const write = (file: string, source: Buffer, kinds: ReadonlyArray<string>, script: Script): void => {
-  const [folder, scratch] = [dirname(file), `${file}.${process.pid}.tmp`]
+  const folder = dirname(file)
+  const scratch = `${file}.${process.pid}.tmp`
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   // Asked first, so that a folder that cannot be written costs no serialising.
   accessSync(folder, constants.W_OK)

@@ -13,7 +13,7 @@ import * as CommonFolder from "../git/CommonFolder.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
-import * as Pruning from "./Pruning.ts"
+import * as CacheLimits from "./CacheLimits.ts"
 
 const MOST_ENTRY_BYTES = 512 * 1024 * 1024
 const CHECKSUM_BYTES = 4
@@ -61,11 +61,11 @@ const make = Effect.gen(function* () {
       const stored = Buffer.concat([bytes], bytes.length + CHECKSUM_BYTES)
       stored.writeUInt32LE(checksumOf(bytes), bytes.length)
       const isWritten = yield* orLogged(Effect.as(disk.write(file, stored, { durable: false }), true))
-      if (isWritten) yield* orLogged(Effect.provideService(Pruning.prune(top(), file), Disk, disk))
+      if (isWritten) yield* orLogged(Effect.provideService(CacheLimits.enforce(top(), file), Disk, disk))
       return isWritten ?? false
     }),
     ids: Effect.fnUntraced(function* (checkout, kind) {
-      const files = yield* Effect.provideService(Pruning.filesIn([yield* folderFor(checkout)]), Disk, disk)
+      const files = yield* Effect.provideService(CacheLimits.filesIn(yield* folderFor(checkout)), Disk, disk)
       return files.flatMap(({ path }) => {
         const [ownKind, id = "", scratchSuffix] = Path.basename(path).split(".")
         return ownKind === kind && scratchSuffix === undefined ? id : []

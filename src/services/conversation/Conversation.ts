@@ -7,10 +7,10 @@ import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Hash from "effect/Hash"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
+import * as Hash from "../../domain/Hash.ts"
 import type { Sender } from "../../domain/hook/HookEvent.ts"
 import { Backlog, NO_BACKLOG } from "../../domain/look/Backlog.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
@@ -62,7 +62,7 @@ const Watch = Schema.Struct({
 export type Watch = typeof Watch.Type
 
 /** Version 0.1.0 names its folders and claims by this same hash, which `claim` relies on. */
-const digest = (text: string): string => (Hash.string(text) >>> 0).toString(36)
+const digest = Hash.toConversationName
 
 const open = Effect.fnUntraced(function* (sender: Sender, speaker: string) {
   const disk = yield* Disk

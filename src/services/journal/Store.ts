@@ -7,16 +7,18 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Note from "../../domain/journal/Note.ts"
 import type { Run } from "../../domain/journal/Summary.ts"
+import { DAY_MILLIS, type RetentionLimits } from "../../domain/Retention.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import * as Pruning from "../system/Pruning.ts"
 import { Settings } from "../system/Settings.ts"
 
-const DAY_MILLIS = 24 * 60 * 60 * 1000
 export const KEPT_DAYS = 90
 const MOST_JOURNALS = 200
 const MOST_JOURNAL_BYTES = 4 * 1024 * 1024
 const MOST_DAY_BYTES = 512 * 1024
 const MOST_RUN_BYTES = 16 * 1024
+const FOR_ONE_JOURNAL: RetentionLimits = { mostBytes: MOST_JOURNAL_BYTES, mostIdleMillis: KEPT_DAYS * DAY_MILLIS }
 
 const NOTES = ".jsonl"
 const RUNS = ".ran"
@@ -32,7 +34,7 @@ export const make = Effect.gen(function* () {
   const namesIn = (folder: string): Effect.Effect<ReadonlyArray<string>, DiskError> =>
     Effect.map(orAbsent(disk.list(folder)), (names = []) => names.toSorted())
 
-  /** Damage spoils only the lines that it touches. */
+  /** Decodes leniently, so that damaged bytes spoil only the lines that hold them. */
   const linesOf = (path: string): Effect.Effect<ReadonlyArray<string>> =>
     disk.readBytes(path, MOST_JOURNAL_BYTES).pipe(
       Effect.map((bytes) => new TextDecoder().decode(bytes).split("\n").filter(Boolean)),
@@ -53,14 +55,14 @@ export const make = Effect.gen(function* () {
     return Note.decodeAll(lines.filter((line) => wanted?.some((text) => line.includes(text)) ?? true))
   })
 
-  /** Runs far outnumber notes and only the last one matters, so each host's go in a small file that starts over. */
+  /** Records that a host ran the hook. Only its last run matters, so the file starts over once it is full. */
   const appendRun = Effect.fnUntraced(function* (journal: string, { host, time }: Run) {
     const file = pathOf(journal, host + RUNS)
     if ((yield* sizeOf(file)) < MOST_RUN_BYTES) yield* disk.append(file, `\n${time}`)
     else yield* disk.write(file, `\n${time}`, { durable: false })
   })
 
-  /** One for each host, newest first. */
+  /** The last run of each host, newest first. */
   const lastRuns = Effect.fnUntraced(function* (journal: string) {
     const runs: Array<Run> = []
     for (const name of (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(RUNS))) {
@@ -68,14 +70,6 @@ export const make = Effect.gen(function* () {
       if (last !== undefined) runs.push({ host: name.slice(0, -RUNS.length), time: Number(last) })
     }
     return runs.toSorted((left, right) => right.time - left.time)
-  })
-
-  const newestFirst = Effect.fnUntraced(function* (folder: string) {
-    const found = yield* Effect.forEach(yield* namesIn(folder), (name) => {
-      const path = Path.join(folder, name)
-      return Effect.map(disk.lstat(path), (entry) => (entry === undefined ? [] : [{ path, ...entry }]))
-    })
-    return found.flat().toSorted((left, right) => right.modified - left.modified)
   })
 
   /**
@@ -87,17 +81,13 @@ export const make = Effect.gen(function* () {
     const marker = pathOf("pruned")
     if (Math.abs(now - ((yield* disk.lstat(marker))?.modified ?? 0)) < DAY_MILLIS) return
     yield* disk.write(marker, "", { durable: false })
-    const journals = (yield* newestFirst(pathOf())).filter(({ kind }) => kind === "folder")
-    for (const [rank, journal] of journals.entries()) {
-      let bytes = 0
-      for (const { path, size, modified } of yield* newestFirst(journal.path)) {
-        bytes += size
-        const isOld = now - modified > KEPT_DAYS * DAY_MILLIS
-        if (isOld || bytes > MOST_JOURNAL_BYTES || rank >= MOST_JOURNALS) yield* disk.remove(path)
-      }
-      yield* disk.removeIfEmpty(journal.path)
+    const journals = Effect.map(Pruning.entriesIn(pathOf()), (all) => all.filter(({ kind }) => kind === "folder"))
+    yield* Pruning.prune(yield* journals, { mostFiles: MOST_JOURNALS })
+    for (const { path } of yield* journals) {
+      yield* Pruning.prune(yield* Pruning.entriesIn(path), FOR_ONE_JOURNAL)
+      yield* disk.removeIfEmpty(path)
     }
-  })
+  }).pipe(Effect.provideService(Disk, disk))
 
   return { pathOf, append, notes, appendRun, lastRuns, prune }
 })
