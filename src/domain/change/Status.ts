@@ -2,5 +2,5 @@
 
 export type Status = "added" | "modified" | "deleted"
 
-export const of = (existedBefore: boolean, existsAfter: boolean): Status =>
+export const fromExistence = (existedBefore: boolean, existsAfter: boolean): Status =>
   existedBefore ? (existsAfter ? "modified" : "deleted") : "added"

@@ -29,7 +29,7 @@ export interface BlobChange {
 }
 
 export const statusOf = ({ before, after }: BlobChange): FileStatus.Status =>
-  FileStatus.of(before !== undefined, after !== undefined)
+  FileStatus.fromExistence(before !== undefined, after !== undefined)
 
 const blobIn = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? "") ? undefined : id)
 

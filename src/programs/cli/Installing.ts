@@ -15,7 +15,7 @@ import * as Machine from "../../services/install/Machine.ts"
 import * as Survey from "../../services/install/Survey.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
-import * as Arguments from "./Arguments.ts"
+import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
 import * as Artifact from "./doctor/Artifact.ts"
 import * as Checks from "./doctor/Checks.ts"
 import * as Files from "./doctor/Files.ts"
@@ -38,7 +38,7 @@ const plan = Effect.fn("install.plan")(function* (checkout: string, request: Req
   const survey = yield* Survey.ofProject(checkout, Hosts.ALL, request.runtime)
   const planned = yield* installer.planInstall(survey, Wishes.inProject(survey, request))
   const names = planned.steps.flatMap(({ file }) => Key.fromHost(checkout, file)?.split("/", 1) ?? [])
-  for (const name of new Set(names)) yield* Arguments.requireCheckedOut(checkout, name)
+  for (const name of new Set(names)) yield* WriteTarget.requireCheckedOut(checkout, name)
   const hasHook = request.hook !== undefined || survey.hosts.some(({ hook }) => hook !== undefined)
   return { ...planned, site: survey.site, hasHook, settings: yield* TeamSettings.plan(checkout, request.settings) }
 })

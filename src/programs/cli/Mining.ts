@@ -8,8 +8,9 @@ import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { OnProgress } from "../../services/history/History.ts"
 import * as Miner from "../../services/history/Miner.ts"
+import * as Checkout from "../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
-import * as Arguments from "./Arguments.ts"
+import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
 import { Output } from "./Output.ts"
 
 export const LEAST_BACKTESTED: number = Math.ceil(LEAST_COMMITS / (1 - TESTED_SHARE))
@@ -39,8 +40,8 @@ export const showProgress: Effect.Effect<OnProgress, never, Output> = Effect.map
 /** The history up to HEAD of the artifact in view. */
 export const readHere = Effect.gen(function* () {
   const [miner, rulebook] = [yield* Miner.Miner, yield* Rulebook]
-  const checkout = yield* Arguments.checkoutOf(rulebook.start)
-  const target = yield* Arguments.targetAt(rulebook.start)
+  const checkout = yield* Checkout.containing(rulebook.start)
+  const target = yield* WriteTarget.at(rulebook.start)
   const scope = yield* miner.scopeAtHead(checkout, target.root, target.rules)
   return { target, scope, past: yield* miner.readEnough(scope, yield* showProgress) }
 })

@@ -12,9 +12,10 @@ import * as Citation from "../../services/evidence/Citation.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as DeadPaths from "../../services/workspace/DeadPaths.ts"
 import { WorkspaceLoader } from "../../services/workspace/WorkspaceLoader.ts"
-import * as Arguments from "./Arguments.ts"
+import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
 import { Refusal } from "./Failure.ts"
 import { print, printAside } from "./Output.ts"
+import * as TypedPath from "./TypedPath.ts"
 import * as Writing from "./Writing.ts"
 
 interface TypedGrounds {
@@ -38,7 +39,7 @@ const groundsFrom = Effect.fnUntraced(function* (
 })
 
 /** Gives what the artifact records afterwards, and its name for the reader. */
-const save = Effect.fnUntraced(function* (target: Arguments.Target, amendments: ReadonlyArray<Amend.Amendment>) {
+const save = Effect.fnUntraced(function* (target: WriteTarget.WriteTarget, amendments: ReadonlyArray<Amend.Amendment>) {
   const loader = yield* WorkspaceLoader
   const { cwd } = yield* Settings
   yield* Writing.write(target, amendments)
@@ -66,18 +67,18 @@ export const fragile = Effect.fn("Recording.fragile")(function* (
   typed: ReadonlyArray<string>,
   given: TypedGrounds,
 ) {
-  const target = yield* Arguments.targetFor(file)
+  const target = yield* WriteTarget.at(yield* TypedPath.placeOf(file))
   const keyOf = Effect.fnUntraced(function* (name: string) {
-    const pattern = yield* Arguments.existingPatternIn(target.root, name)
-    return Pattern.isFile(pattern) || (yield* Arguments.isFile(name))
-      ? yield* Arguments.keyIn(target.root, name)
+    const pattern = yield* TypedPath.existingPatternIn(target.root, name)
+    return Pattern.isFile(pattern) || (yield* TypedPath.isFile(name))
+      ? yield* TypedPath.keyIn(target.root, name)
       : yield* new Refusal({
           message: `${Text.fileName(name)} is a folder or a glob. Name one file, or make a one-way rule with --needs.`,
         })
   })
   const key = yield* keyOf(file)
   const partners = [...new Set(yield* Effect.forEach(typed, keyOf))]
-  if (partners.includes(key)) return yield* Arguments.ownPartner
+  if (partners.includes(key)) return yield* Writing.refuseOwnPartner
   const grounds = yield* groundsFrom(target.root, [key], given)
   const { recorded, artifact } = yield* save(target, [Amend.fragile(key, grounds), Amend.pairs(key, partners)])
 
@@ -104,9 +105,9 @@ export const needs = Effect.fn("Recording.needs")(function* (
   condition: Needs.Condition,
   given: TypedGrounds,
 ) {
-  const target = yield* Arguments.targetFor(what)
-  const path = yield* (condition.ifNew ? Arguments.patternIn : Arguments.existingPatternIn)(target.root, what)
-  const partners = [...new Set(yield* Effect.forEach(typed, (each) => Arguments.existingPatternIn(target.root, each)))]
+  const target = yield* WriteTarget.at(yield* TypedPath.placeOf(what))
+  const path = yield* (condition.ifNew ? TypedPath.patternIn : TypedPath.existingPatternIn)(target.root, what)
+  const partners = yield* TypedPath.existingPatternsIn(target.root, typed)
   const wider = partners.find((partner) => Pattern.covers(partner, path))
   if (wider !== undefined)
     return yield* new Refusal({
@@ -129,8 +130,8 @@ export const generated = Effect.fn("Recording.generated")(function* (
   command: string,
   given: TypedGrounds,
 ) {
-  const target = yield* Arguments.targetFor(what)
-  const path = yield* Arguments.existingPatternIn(target.root, what)
+  const target = yield* WriteTarget.at(yield* TypedPath.placeOf(what))
+  const path = yield* TypedPath.existingPatternIn(target.root, what)
   const rule = { path, command, ...(yield* groundsFrom(target.root, [path], given)) }
   const { recorded, artifact } = yield* save(target, [Amend.generated(rule)])
 

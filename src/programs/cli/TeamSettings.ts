@@ -9,7 +9,7 @@ import * as Text from "../../domain/Text.ts"
 import type { Tense } from "../../services/install/HostSetup.ts"
 import * as Authoring from "../../services/workspace/Authoring.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
-import * as Arguments from "./Arguments.ts"
+import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
 import type { Line } from "./Output.ts"
 import * as PlanLines from "./PlanLines.ts"
 
@@ -38,7 +38,7 @@ export const SECOND_LOOK: TeamSetting = {
 }
 
 export interface Plan {
-  readonly target: Arguments.Target
+  readonly target: WriteTarget.WriteTarget
   /** The settings that were asked for and are not on yet. */
   readonly missing: ReadonlyArray<TeamSetting>
 }
@@ -47,7 +47,7 @@ export interface Plan {
 export const plan = Effect.fn("TeamSettings.plan")(function* (checkout: string, wanted: ReadonlyArray<TeamSetting>) {
   if (wanted.length === 0) return undefined
   const rulebook = yield* Rulebook
-  const target = yield* Arguments.targetAt(yield* rulebook.place(checkout))
+  const target = yield* WriteTarget.at(yield* rulebook.place(checkout))
   const recorded = target.rules?.workspace.recorded
   return { target, missing: wanted.filter(({ isOn }) => recorded === undefined || !isOn(recorded)) } satisfies Plan
 })

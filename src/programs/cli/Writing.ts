@@ -4,15 +4,30 @@ import type * as Amend from "../../domain/artifact/Amend.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import * as Log from "../../services/system/Log.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Authoring from "../../services/workspace/Authoring.ts"
-import type { Target } from "./Arguments.ts"
+import type { WriteTarget } from "../../services/workspace/WriteTarget.ts"
+import { Refusal } from "./Failure.ts"
 import { printAside } from "./Output.ts"
 
-/** Warns if git ignores the artifact: `git add -A` would then pass it over, and CI would find no rules. */
-export const write = Effect.fn("Writing.write")(function* (target: Target, amendments: ReadonlyArray<Amend.Amendment>) {
+export const refuseOwnPartner: Effect.Effect<never, Refusal> = Effect.suspend(
+  () => new Refusal({ message: "A file cannot be its own partner." }),
+)
+
+/** Refuses the placeholder that our suggested commands have in place of a reason. */
+export const requireReason = (reason: string, what: string): Effect.Effect<void, Refusal> =>
+  reason === Wording.REASON_BLANK
+    ? Effect.fail(new Refusal({ message: `Replace ${reason} with the reason ${what}: reviewers will read it.` }))
+    : Effect.void
+
+/** Writes the entries, and warns if git ignores the artifact: `git add -A` would skip it, and CI would find no rules. */
+export const write = Effect.fn("Writing.write")(function* (
+  target: WriteTarget,
+  amendments: ReadonlyArray<Amend.Amendment>,
+) {
   const repository = yield* Repository
   const { cwd } = yield* Settings
   const { checkout, file } = target

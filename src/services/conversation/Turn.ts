@@ -69,7 +69,7 @@ const inCheckout = Effect.fnUntraced(function* (watched: WatchedCheckout, began:
     const kept = new Set(own.filter((name) => sinceStart.has(name) || Location.isPossibleName(name)))
     const files = new Map([...differing].filter(([name]) => kept.has(name)))
     for (const { name } of tip === undefined ? discarded : [])
-      files.set(name, FileStatus.of(true, (yield* disk.lstat(toPath(name))) !== undefined))
+      files.set(name, FileStatus.fromExistence(true, (yield* disk.lstat(toPath(name))) !== undefined))
     for (const name of files.keys())
       if (began !== undefined && !(yield* wasWrittenSince(began, toPath(name)))) files.delete(name)
     yield* Effect.logDebug(

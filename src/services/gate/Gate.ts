@@ -77,7 +77,7 @@ const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, 
   const names = findings
     .filter(({ path, action }) => action !== "none" && deleted.has(path))
     .map(({ path }) => Key.relativeTo(checkout, path))
-  const moves = yield* Renames.of(checkout, names.slice(0, MOST_RENAMES_SOUGHT))
+  const moves = yield* Renames.currentNames(checkout, names.slice(0, MOST_RENAMES_SOUGHT))
   return new Map(Array.from(moves, ([from, to]) => [Key.toHost(checkout, from), Key.toHost(checkout, to)]))
 })
 

@@ -112,7 +112,7 @@ const make = Effect.gen(function* () {
     for (const { name, headBlob, isPresent, changedTwice } of entries) {
       const { before } = committed.get(name) ?? { before: headBlob }
       if (before === undefined && !isPresent) files.delete(name)
-      else files.set(name, FileStatus.of(before !== undefined, isPresent))
+      else files.set(name, FileStatus.fromExistence(before !== undefined, isPresent))
       if (before !== undefined && (changedTwice || committed.has(name))) perhapsRestored.set(name, before)
     }
     for (const name of yield* holding(checkout, perhapsRestored)) files.delete(name)

@@ -32,7 +32,7 @@ export const newNames = Effect.fnUntraced(function* (root: string, dead: Readonl
   const isGone = (part: string): Effect.Effect<boolean> =>
     Effect.map(disk.lstat(Key.toHost(root, part)), (entry) => !part.endsWith("/") || entry === undefined)
   const parts = yield* Effect.filter(new Set(dead.map(DeadPaths.movablePart).filter(Boolean)), isGone)
-  const moved = yield* Renames.of(root, parts)
+  const moved = yield* Renames.currentNames(root, parts)
   return new Map<string, string>(
     dead.flatMap((mention) => {
       const part = DeadPaths.movablePart(mention)

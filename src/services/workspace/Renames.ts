@@ -77,7 +77,7 @@ const lastRemovals = Effect.fnUntraced(function* (root: string, names: ReadonlyA
 })
 
 /** The present name of each of these files, or folders with a closing slash, that was renamed and still exists. */
-export const of = Effect.fnUntraced(
+export const currentNames = Effect.fnUntraced(
   function* (root: string, names: ReadonlyArray<string>) {
     const found = new Map<string, string>()
     if (names.length === 0) return found

@@ -6,6 +6,7 @@ import * as MultiMap from "../../../domain/MultiMap.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Excuses from "../../../services/assess/Excuses.ts"
 import * as Audit from "../../../services/leftovers/Audit.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import * as Arguments from "../Arguments.ts"
 import { data, type Line, type Lines, Output, print, section } from "../Output.ts"
 
@@ -62,7 +63,7 @@ export const audit = Command.make(
   },
   Effect.fn("audit")(function* ({ since, json }) {
     const { progress } = yield* Output
-    const checkout = yield* Arguments.currentCheckout
+    const checkout = yield* Checkout.current
     const found = yield* Audit.run(checkout, Option.getOrUndefined(since), progress)
     const audit = { ...found, rows: yield* Excuses.unexcused(checkout, found.rows) }
     yield* print(json ? [data(Text.printableJson(toJson(audit)))] : toLines(audit))

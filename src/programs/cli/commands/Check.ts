@@ -6,17 +6,19 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Gate from "../../../services/gate/Gate.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Formats from "../check/Formats.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import { print } from "../Output.ts"
+import * as TypedPath from "../TypedPath.ts"
 
 const scopeOf = Effect.fnUntraced(function* (isListed: boolean, staged: boolean, ref: string | undefined) {
   if (staged && ref !== undefined) return yield* new Refusal({ message: "Give only one of: --staged, --base." })
   if (isListed && !staged && ref === undefined) return { _tag: "Paths" } satisfies Gate.Scope
   const { start } = yield* Rulebook
-  const checkout = yield* Arguments.checkoutOf(start)
+  const checkout = yield* Checkout.containing(start)
   if (ref !== undefined) return { _tag: "Branch", checkout, ref } satisfies Gate.Scope
   return { _tag: staged ? "Staged" : "WorkingTree", checkout } satisfies Gate.Scope
 })
@@ -49,7 +51,7 @@ export const check = Command.make(
     const scope = yield* scopeOf(names.length > 0, staged, Option.getOrUndefined(base))
     // What a hook manager appends may be a folder: git lists a submodule among the staged files.
     const files = yield* Effect.forEach(names, (name) =>
-      scope._tag === "Paths" ? Arguments.file(name) : rulebook.resolve(Path.resolve(settings.cwd, name)),
+      scope._tag === "Paths" ? TypedPath.file(name) : rulebook.resolve(Path.resolve(settings.cwd, name)),
     )
     const judgement = yield* Gate.judge({
       scope,

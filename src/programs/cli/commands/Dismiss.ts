@@ -8,8 +8,10 @@ import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Past from "../../../services/git/Past.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
 import { print, printAside } from "../Output.ts"
+import * as TypedPath from "../TypedPath.ts"
 import * as Writing from "../Writing.ts"
 
 export const dismiss = Command.make(
@@ -21,15 +23,13 @@ export const dismiss = Command.make(
   },
   Effect.fn("dismiss")(function* ({ file, reason, ...typed }) {
     const { cwd } = yield* Settings
-    yield* Arguments.requireReason(reason, "why the files do not belong together")
-    const target = yield* Arguments.targetForException(file)
+    yield* Writing.requireReason(reason, "why the files do not belong together")
+    const target = yield* WriteTarget.forException(yield* TypedPath.placeOf(file))
     // A leftover may follow from a file that the change has deleted.
-    const key = yield* Arguments.keyIn(target.root, file)
-    const path = (yield* Past.hasHad(target.root, key)) ? key : yield* Arguments.existingKeyIn(target.root, file)
-    const partners = [
-      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
-    ]
-    if (partners.includes(path)) return yield* Arguments.ownPartner
+    const key = yield* TypedPath.keyIn(target.root, file)
+    const path = (yield* Past.hasHad(target.root, key)) ? key : yield* TypedPath.existingKeyIn(target.root, file)
+    const partners = yield* TypedPath.existingPatternsIn(target.root, typed.partners)
+    if (partners.includes(path)) return yield* Writing.refuseOwnPartner
     yield* Writing.write(
       target,
       partners.map((partner) => Amend.dismissal({ path, partner, reason })),

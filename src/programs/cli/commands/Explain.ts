@@ -27,6 +27,7 @@ import { Rulebook } from "../../../services/workspace/Rulebook.ts"
 import * as Arguments from "../Arguments.ts"
 import * as Mining from "../Mining.ts"
 import { data, type Line, type Lines, print, section } from "../Output.ts"
+import * as TypedPath from "../TypedPath.ts"
 
 const COMMITS_SHOWN = 3
 const EARLIER_COMMITS_SHOWN = 6
@@ -98,8 +99,8 @@ export const explain = Command.make(
     const miner = yield* Miner
     const rulebook = yield* Rulebook
     const settings = yield* Settings
-    const rules = yield* rulebook.requireRules((yield* Arguments.file(file)).place)
-    const key = yield* Arguments.keyIn(rules.root, file)
+    const rules = yield* rulebook.requireRules((yield* TypedPath.file(file)).place)
+    const key = yield* TypedPath.keyIn(rules.root, file)
     const verifies = verify || settings.verify
     const fragility = yield* assessor.fragility(rules, key, verifies)
     const partners = yield* assessor.livePartners(rules, key)
@@ -111,7 +112,7 @@ export const explain = Command.make(
       onFailure: ({ message }) => ["", `The files that list its names were not looked for: ${message}`],
     })
     if (fragility === undefined && partners.length === 0 && entries.length === 0) {
-      yield* Arguments.existingKeyIn(rules.root, file)
+      yield* TypedPath.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`, ...generated, ...lists])
     }
     const history = partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)

@@ -1,7 +1,7 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Hosts from "../../../hosts/Hosts.ts"
-import * as Arguments from "../Arguments.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { hostFlag } from "../HostFlag.ts"
 import { installAndProve } from "../Installing.ts"
 import * as Mining from "../Mining.ts"
@@ -12,7 +12,7 @@ export const init = Command.make(
   "init",
   { hosts: hostFlag(Hosts.DEFAULT), budget: Mining.budgetFlag },
   Effect.fn("init")(function* ({ hosts, budget }) {
-    const checkout = yield* Arguments.currentCheckout
+    const checkout = yield* Checkout.current
     // A young repository can still be wired, and use recorded rules.
     yield* Effect.catchTag(mineAndWrite(budget), "NoHistory", ({ message }) => print([message]))
     yield* print([""])

@@ -10,6 +10,7 @@ import * as Text from "../../../domain/Text.ts"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Worktrees from "../../../services/git/Worktrees.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
@@ -70,7 +71,7 @@ export const install = Command.make(
     if (linked && copied) return yield* new Refusal({ message: "Give --linked or --copied, not both." })
     if (Option.isSome(root) && !withWorktrees)
       return yield* new Refusal({ message: "--worktree-root goes with --with-worktrees." })
-    const checkout = yield* Arguments.currentCheckout
+    const checkout = yield* Checkout.current
     const request: Installing.Request = {
       hosts,
       hook: withHook ? (resident ? "resident" : "process") : undefined,

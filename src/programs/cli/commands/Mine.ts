@@ -13,7 +13,9 @@ import * as LocalMiner from "../../../services/history/LocalMiner.ts"
 import * as Refresh from "../../../services/history/Refresh.ts"
 import * as Upkeep from "../../../services/history/Upkeep.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
+import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal, Unsuccessful } from "../Failure.ts"
 import * as Mining from "../Mining.ts"
@@ -46,8 +48,8 @@ const findings = ({ commits, calibration, budgetPercent, histories, fragile, pai
 
 export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Option.Option<number>) {
   const [{ start }, { cwd }] = [yield* Rulebook, yield* Settings]
-  const checkout = yield* Arguments.checkoutOf(start)
-  const target = yield* Effect.catchTag(Arguments.targetAt(start), "ArtifactMalformed", (malformed) =>
+  const checkout = yield* Checkout.containing(start)
+  const target = yield* Effect.catchTag(WriteTarget.at(start), "ArtifactMalformed", (malformed) =>
     Refresh.throughConflict(checkout, malformed),
   )
   const onProgress = yield* Mining.showProgress
@@ -67,7 +69,7 @@ export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Op
 
 const inView = Effect.gen(function* () {
   const { start, rulesAt } = yield* Rulebook
-  return { checkout: yield* Arguments.checkoutOf(start), found: yield* rulesAt(start) }
+  return { checkout: yield* Checkout.containing(start), found: yield* rulesAt(start) }
 })
 
 const mineLocally = Effect.fn("mine.mineLocally")(function* (budget: Option.Option<number>) {

@@ -11,9 +11,11 @@ import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Settings } from "../../../services/system/Settings.ts"
+import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 import { print, printAside } from "../Output.ts"
+import * as TypedPath from "../TypedPath.ts"
 import * as Writing from "../Writing.ts"
 
 const DAY_MILLIS = 24 * 60 * 60 * 1000
@@ -61,14 +63,12 @@ export const waive = Command.make(
   },
   Effect.fn("waive")(function* ({ file, reason, days, ...typed }) {
     const { cwd } = yield* Settings
-    yield* Arguments.requireReason(reason, "why the partner needs no edit")
-    const target = yield* Arguments.targetForException(file)
+    yield* Writing.requireReason(reason, "why the partner needs no edit")
+    const target = yield* WriteTarget.forException(yield* TypedPath.placeOf(file))
     const workspace = target.rules?.workspace
-    const path = yield* Arguments.patternIn(target.root, file)
-    const partners = [
-      ...new Set(yield* Effect.forEach(typed.partners, (each) => Arguments.existingPatternIn(target.root, each))),
-    ]
-    if (partners.includes(path)) return yield* Arguments.ownPartner
+    const path = yield* TypedPath.patternIn(target.root, file)
+    const partners = yield* TypedPath.existingPatternsIn(target.root, typed.partners)
+    if (partners.includes(path)) return yield* Writing.refuseOwnPartner
     if (partners.length === 0 && workspace?.recorded.generated(path) === undefined)
       return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
     const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")

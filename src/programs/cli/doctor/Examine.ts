@@ -8,8 +8,8 @@ import * as Machine from "../../../services/install/Machine.ts"
 import * as Setup from "../../../services/install/Setup.ts"
 import * as Survey from "../../../services/install/Survey.ts"
 import { Journal } from "../../../services/journal/Journal.ts"
+import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
-import * as Arguments from "../Arguments.ts"
 import * as Artifact from "./Artifact.ts"
 import type { Labelled } from "./Checks.ts"
 import * as Files from "./Files.ts"
@@ -55,7 +55,7 @@ const locate = Effect.gen(function* () {
   const user = yield* Setup.survey(Hosts.ALL)
   const cwd = start.checkout ?? start.folder
   const personal = Install.allIn(user, cwd)
-  const checkout = personal.length > 0 ? start.checkout : yield* Arguments.checkoutOf(start)
+  const checkout = personal.length > 0 ? start.checkout : yield* Checkout.containing(start)
   // Where the home is itself a checkout, the configs at its top are the setup's.
   const isProject = checkout !== undefined && !(personal.length > 0 && checkout === user.site.home)
   const project = isProject ? yield* Survey.ofProject(checkout, Hosts.ALL) : undefined
