@@ -9,6 +9,7 @@ import { Assessor } from "../../src/services/assess/Assessor.ts"
 import * as Listed from "../../src/services/change/Listed.ts"
 import * as GitVerifier from "../../src/services/evidence/GitVerifier.ts"
 import * as Judging from "../../src/services/Judging.ts"
+import * as LocalRules from "../../src/services/workspace/LocalRules.ts"
 import { Rulebook } from "../../src/services/workspace/Rulebook.ts"
 import { ARTIFACT, artifact, editEvent, patchOf } from "../support/fixtures.ts"
 import { fakeSystem, memoryDisk, ROOT, scriptedGit } from "../support/layers.ts"
@@ -31,6 +32,7 @@ const judge = (manual, names, { verify = false } = {}) =>
     return { action: verdict.action, files: Object.fromEntries(files) }
   }).pipe(
     Rulebook.from(ROOT),
+    Effect.provide(LocalRules.layerNone),
     Effect.provide(
       Judging.layerNoDeps.pipe(
         Layer.provide(GitVerifier.layerNoDeps),

@@ -1,5 +1,8 @@
 import * as Command from "effect/cli/Command"
+import * as Layer from "effect/Layer"
 import * as LocalMiner from "../../services/history/LocalMiner.ts"
+import * as LocalRules from "../../services/workspace/LocalRules.ts"
+import { Rulebook } from "../../services/workspace/Rulebook.ts"
 import { audit } from "./commands/Audit.ts"
 import { backtest } from "./commands/Backtest.ts"
 import { check } from "./commands/Check.ts"
@@ -19,31 +22,33 @@ import { uninstall } from "./commands/Uninstall.ts"
 import { validate } from "./commands/Validate.ts"
 import { waive } from "./commands/Waive.ts"
 
-/** A command that is given this also judges by what was mined into the user's cache. The others see the artifact alone. */
-const localRules = LocalMiner.layerNoDeps
+/** For a command that judges: the artifact, and what was mined into the user's cache. */
+const allRules = Layer.provideMerge(Rulebook.layerNoDeps, LocalMiner.layerNoDeps)
+/** For a command that writes or checks the artifact itself. */
+const artifactAlone = Layer.provideMerge(Rulebook.layerNoDeps, LocalRules.layerNone)
 
 export const wjson = Command.make("wjson").pipe(
   Command.withDescription(
     "Gives coding agents this repository's history, and stops changes that leave a partner file behind. Start with wjson setup, or for a team with wjson init.",
   ),
   Command.withSubcommands([
-    audit,
-    setup,
-    init,
-    Command.provide(check, localRules),
-    explain,
-    record,
-    suggest,
-    waive,
-    dismiss,
-    validate,
-    mine,
-    Command.provide(backtest, localRules),
-    Command.provide(report, localRules),
-    log,
-    install,
-    uninstall,
-    doctor,
+    Command.provide(audit, artifactAlone),
+    Command.provide(setup, artifactAlone),
+    Command.provide(init, artifactAlone),
+    Command.provide(check, allRules),
+    Command.provide(explain, allRules),
+    Command.provide(record, artifactAlone),
+    Command.provide(suggest, artifactAlone),
+    Command.provide(waive, artifactAlone),
+    Command.provide(dismiss, artifactAlone),
+    Command.provide(validate, artifactAlone),
+    Command.provide(mine, artifactAlone),
+    Command.provide(backtest, allRules),
+    Command.provide(report, allRules),
+    Command.provide(log, artifactAlone),
+    Command.provide(install, artifactAlone),
+    Command.provide(uninstall, artifactAlone),
+    Command.provide(doctor, artifactAlone),
     server,
   ]),
 )

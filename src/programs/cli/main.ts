@@ -18,7 +18,6 @@ import * as Judging from "../../services/Judging.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import { ArtifactWriter } from "../../services/workspace/ArtifactWriter.ts"
-import { Rulebook } from "../../services/workspace/Rulebook.ts"
 import { Refusal } from "./Failure.ts"
 import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
@@ -27,7 +26,6 @@ import { wjson } from "./Wjson.ts"
 const services = (isTyped: boolean) =>
   Layer.mergeAll(
     ArtifactWriter.layerNoDeps,
-    Rulebook.layerNoDeps,
     Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps),
     Installer.layerNoDeps,
     Prober.layerNoDeps,

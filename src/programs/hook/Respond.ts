@@ -13,7 +13,7 @@ import * as Log from "../../services/system/Log.ts"
 import * as LocalRules from "../../services/workspace/LocalRules.ts"
 import { type Answer, answer, failOpen } from "./FailOpen.ts"
 
-export type HookServices = Judging.System | Judging.Judging | Cautions | Journal
+export type HookServices = Judging.System | Judging.Judging | Cautions | Journal | LocalRules.LocalRules
 
 export const layerNoDeps: Layer.Layer<Exclude<HookServices, Judging.System>, never, Judging.System> = Layer.mergeAll(
   Cautions.layerNoDeps,

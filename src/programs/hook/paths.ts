@@ -46,7 +46,7 @@ const judgePaths = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
   return { _tag: action === "deny" ? "Deny" : "Advice", text } satisfies Reply.Reply
 })
 
-const layer = Layer.merge(Rulebook.layerNoDeps, LocalRules.layerCached).pipe(
+const layer = Layer.provideMerge(Rulebook.layerNoDeps, LocalRules.layerCached).pipe(
   Layer.provideMerge(Judging.layerNoDeps),
   Layer.provide(GitVerifier.layerNoDeps),
   Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: true })),

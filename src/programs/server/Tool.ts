@@ -9,6 +9,7 @@ import type { ArtifactHidden } from "../../services/gate/Hidden.ts"
 import type { Judging } from "../../services/Judging.ts"
 import type { Disk } from "../../services/system/Disk.ts"
 import type { Settings } from "../../services/system/Settings.ts"
+import type { LocalRules } from "../../services/workspace/LocalRules.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
 import * as Viewpoint from "../../services/workspace/Viewpoint.ts"
 import type { LoadError } from "../../services/workspace/WorkspaceLoader.ts"
@@ -26,7 +27,7 @@ type AnswerError = LoadError | AssessError | ArtifactHidden
 export class Unanswered extends Data.TaggedError("Unanswered")<{ readonly message: string }> {}
 
 export type ToolError = BadToolInput | Unanswered
-export type ToolServices = Judging | Disk | Settings
+export type ToolServices = LocalRules | Judging | Disk | Settings
 
 export interface Tool {
   readonly name: string

@@ -91,7 +91,7 @@ export const request = Effect.fn("LocalMiner.request")(function* (
 })
 
 /** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, the rules say why. */
-export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
+export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, Services> = Layer.effect(
   LocalRules.LocalRules,
   Effect.gen(function* () {
     const context = yield* Effect.context<Services>()
@@ -112,7 +112,7 @@ export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
       return anchor === undefined ? undefined : Local.decode((yield* mineAt(wanted, anchor)).stored)
     })
 
-    return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
+    const addTo = Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* LocalRules.wantedIn(checkout, found)
       if (wanted === undefined) return found
       const mined = yield* Effect.catchTag(current(wanted), ["GitError", "HistoryIncomplete"], ({ message }) => {
@@ -121,5 +121,6 @@ export const layerNoDeps: Layer.Layer<never, never, Services> = Layer.effect(
       })
       return LocalRules.rulesFrom(wanted, mined)
     }, Effect.provideContext(context))
+    return { addTo }
   }),
 )

@@ -76,14 +76,14 @@ export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: R
   const locks = yield* FileLock
   const ranker = yield* Ranker
   const repository = yield* Repository
-  const withLocal = yield* LocalRules.LocalRules
+  const local = yield* LocalRules.LocalRules
   const wanted = yield* LocalRules.wantedIn(checkout, found)
   const unmined = wanted === undefined ? found : LocalRules.rulesFrom(wanted, undefined)
   const head = yield* repository.resolve(checkout, "HEAD")
   if (head === undefined || unmined?.workspace.mined.run === undefined) return
   const job = Effect.gen(function* () {
     const { index, rules = unmined } = yield* Effect.all(
-      { index: ranker.prepare(unmined), rules: withLocal(checkout, found) },
+      { index: ranker.prepare(unmined), rules: local.addTo(checkout, found) },
       { concurrency: 2 },
     )
     const now = yield* Clock.currentTimeMillis

@@ -15,17 +15,18 @@ import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 
-/**
- * Takes the artifact that was found in a checkout, if any, and gives the rules to judge by: the same, or with local
- * mined rules under them.
- */
-export type WithLocal = (checkout: string, found: Rules | undefined) => Effect.Effect<Rules | undefined>
+export class LocalRules extends Context.Service<
+  LocalRules,
+  {
+    /** Takes the artifact that was found in a checkout, if any, and adds the locally mined rules where they are wanted. */
+    readonly addTo: (checkout: string, found: Rules | undefined) => Effect.Effect<Rules | undefined>
+  }
+>()("workspacejson-codex/services/LocalRules") {}
 
-/** By default there are none, which suits the commands that write or check the artifact itself. */
-export const LocalRules: Context.Reference<WithLocal> = Context.Reference<WithLocal>(
-  "workspacejson-codex/services/LocalRules",
-  { defaultValue: () => (_, found) => Effect.succeed(found) },
-)
+/** Adds nothing. For the commands that write or check the artifact itself. */
+export const layerNone: Layer.Layer<LocalRules> = Layer.succeed(LocalRules, {
+  addTo: (_checkout, found) => Effect.succeed(found),
+})
 
 export type Services = RepositoryCache | Disk | Settings
 
@@ -86,13 +87,13 @@ export const makeReader = Effect.gen(function* () {
 })
 
 /** For hooks: takes what the cache holds, starts no git and waits for nothing. */
-export const layerCached: Layer.Layer<never, never, Services> = Layer.effect(
+export const layerCached: Layer.Layer<LocalRules, never, Services> = Layer.effect(
   LocalRules,
   Effect.gen(function* () {
     const context = yield* Effect.context<Services>()
     const cache = yield* RepositoryCache
     const read = yield* makeReader
-    return Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
+    const addTo = Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* Effect.provideContext(wantedIn(checkout, found), context)
       if (wanted === undefined) return found
       const readAny = (id: string | undefined) => (id ? read(wanted, id) : Effect.undefined)
@@ -100,5 +101,6 @@ export const layerCached: Layer.Layer<never, never, Services> = Layer.effect(
       // A worktree whose own entry is not mined yet, or was pruned, makes do with another's.
       return rulesFrom(wanted, own ?? (yield* readAny((yield* cache.ids(checkout, wanted.kind))[0])))
     })
+    return { addTo }
   }),
 )

@@ -32,12 +32,15 @@ export interface Resolved {
   readonly place: Place
 }
 
+export type RulebookServices = LocalRules | RootLocator | WorkspaceLoader
+
 const open = Effect.fnUntraced(function* (
   cwd: string,
   pinned: Pinned = new Map(),
-): Effect.fn.Return<Rulebook["Service"], never, RootLocator | WorkspaceLoader> {
+): Effect.fn.Return<Rulebook["Service"], never, RulebookServices> {
   const locator = yield* RootLocator
   const loader = yield* WorkspaceLoader
+  const local = yield* LocalRules
   const walker = yield* locator.walker(cwd, [...pinned.keys()])
   const loaded = new Map<string, Result.Result<Rules, LoadError>>()
 
@@ -80,8 +83,7 @@ const open = Effect.fnUntraced(function* (
     if (place.checkout === undefined) return found
     const stored = found !== undefined && "workspace" in found ? found : undefined
     const id = stored?.file ?? place.checkout
-    const addLocal = yield* LocalRules
-    if (!withLocal.has(id)) withLocal.set(id, yield* addLocal(place.checkout, stored))
+    if (!withLocal.has(id)) withLocal.set(id, yield* local.addTo(place.checkout, stored))
     return withLocal.get(id) ?? found
   })
 
@@ -118,13 +120,11 @@ export class Rulebook extends Context.Service<
   /** Runs some work with the rules as they are seen now from this folder. */
   static readonly from =
     (cwd: string, pinned?: Pinned) =>
-    <A, E, R>(
-      work: Effect.Effect<A, E, R>,
-    ): Effect.Effect<A, E, Exclude<R, Rulebook> | RootLocator | WorkspaceLoader> =>
+    <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, Exclude<R, Rulebook> | RulebookServices> =>
       Effect.provideServiceEffect(work, Rulebook, open(cwd, pinned))
 
   /** For a command, which is one request from the current folder. */
-  static readonly layerNoDeps: Layer.Layer<Rulebook, never, RootLocator | WorkspaceLoader | Settings> = Layer.effect(
+  static readonly layerNoDeps: Layer.Layer<Rulebook, never, RulebookServices | Settings> = Layer.effect(
     Rulebook,
     Settings.use(({ cwd }) => open(cwd)),
   )

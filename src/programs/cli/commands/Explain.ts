@@ -18,7 +18,6 @@ import { Assessor } from "../../../services/assess/Assessor.ts"
 import { EvidenceVerifier } from "../../../services/evidence/EvidenceVerifier.ts"
 import * as Traits from "../../../services/explain/Traits.ts"
 import { Indexes } from "../../../services/history/Indexes.ts"
-import * as LocalMiner from "../../../services/history/LocalMiner.ts"
 import { Miner } from "../../../services/history/Miner.ts"
 import { Objects } from "../../../services/history/Objects.ts"
 import { Settings } from "../../../services/system/Settings.ts"
@@ -138,5 +137,5 @@ export const explain = Command.make(
   }),
 ).pipe(
   Command.withDescription("Show one file's rules, evidence and partners, with the commits behind them"),
-  Command.provide(Layer.merge(LocalMiner.layerNoDeps, Layer.provide(Indexes.layerNoDeps, Objects.layerNoDeps))),
+  Command.provide(Layer.provide(Indexes.layerNoDeps, Objects.layerNoDeps)),
 )
