@@ -24,13 +24,12 @@ describe.each(Object.entries(MODELS))("in %s", (_, model) => {
   it("the tools answer unprompted from a subdirectory", async () => {
     const { codex } = await wired({ model })
     const steps = [
-      shell("sleep 2"),
       tool("workspace_get_file_context", { path: "a.ts" }),
       tool("workspace_assess_change", { paths: [A] }),
     ]
     const { heard, requests } = await codex.exec(steps, { cwd: "src" })
-    expect(heard[1]).toContain("rounding broke twice")
-    expect(heard[2]).toMatch(/"action":\s*"deny"/)
+    expect(heard[0]).toContain("rounding broke twice")
+    expect(heard[1]).toMatch(/"action":\s*"deny"/)
     expect(JSON.stringify(requests.at(-1))).toContain("Risky areas: workspace_list_fragile_files.")
   })
 })

@@ -21,6 +21,8 @@ if (
   throw new Error("Codex must run in a private network namespace: use npm run test:codex")
 }
 
+const SERVER = "mcp__workspacejson"
+
 const script = (input) => ({ type: "custom_tool_call", name: "exec", input })
 const viaScript = (tool, argument) => script(`text(await tools.${tool}(${JSON.stringify(argument)}))`)
 const functionCall = (name, input, namespace) => ({
@@ -35,8 +37,10 @@ export const patch = (input) => (isCode) =>
   isCode ? viaScript("apply_patch", input) : { type: "custom_tool_call", name: "apply_patch", input }
 export const shell = (cmd, more) => (isCode) =>
   isCode ? viaScript("exec_command", { cmd, ...more }) : functionCall("exec_command", { cmd, ...more })
-export const tool = (name, input) => (isCode) =>
-  isCode ? viaScript(`mcp__workspacejson__${name}`, input) : functionCall(name, input, "mcp__workspacejson")
+export const tool = (name, input) => {
+  const step = (isCode) => (isCode ? viaScript(`${SERVER}__${name}`, input) : functionCall(name, input, SERVER))
+  return Object.assign(step, { needsServer: true })
+}
 export const call = (name, input, namespace) => () => functionCall(name, input, namespace)
 export const code = (source) => () => script(source)
 export const finish = () => ({ type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] })
@@ -52,10 +56,16 @@ export const words = (content) =>
 /** `steps` is a list, or a function that picks the step for each request. */
 const scriptedModel = async (steps, isCode) => {
   const requests = []
+  const stepFor = (request) => {
+    // Codex does not wait for an MCP server to start. The model idles, unrecorded, until Codex offers the server's tools.
+    const isTooEarly = steps[requests.length]?.needsServer && !JSON.stringify(request).includes(SERVER)
+    if (isTooEarly) return shell("true")
+    const turn = requests.push(request) - 1
+    return Array.isArray(steps) ? steps[turn] : steps(request)
+  }
   const server = Http.createServer(async (request, response) => {
     if (!request.url.endsWith("/responses")) return response.writeHead(404).end()
-    const turn = requests.push(await json(request)) - 1
-    const step = Array.isArray(steps) ? steps[turn] : await steps(requests[turn])
+    const step = await stepFor(await json(request))
     const output = (step ?? finish)(isCode)
     const id = `${process.hrtime.bigint()}`
     const item = output.type === "message" ? output : { ...output, call_id: `call_${id}` }

@@ -27,7 +27,7 @@ it("a teammate's clone works from a subdirectory, under --strict-config, with no
   await codex.trustHooks()
   const steps = [
     patch(patchOf("a.ts")),
-    shell("sleep 2; echo ran > made"),
+    shell("echo ran > made"),
     tool("workspace_get_cochange_partners", { path: "a.ts" }),
   ]
   const { heard } = await codex.exec(steps, { cwd: "src", args: ["--strict-config"] })
@@ -177,11 +177,7 @@ it("the packed plugin finds the user's project, and says nothing twice beside a 
   await codex.trustHooks()
   expect(repo.wjson(["doctor"], { env: codex.env }).code).toBe(0)
 
-  const steps = [
-    patch(patchOf("a.ts")),
-    shell("sleep 2; echo x >> a.ts"),
-    tool("workspace_get_file_context", { path: "a.ts" }),
-  ]
+  const steps = [patch(patchOf("a.ts")), shell("echo x >> a.ts"), tool("workspace_get_file_context", { path: "a.ts" })]
   const alone = await codex.exec(steps, { cwd: "src" })
   expect(alone.heard[0]).toContain("BLOCK")
   expect(alone.heard[2]).toContain("rounding broke twice")
@@ -249,9 +245,10 @@ it("a linked install beside the user's hooks.json is live, and Codex has no comp
   const repo = guardedRepo(undefined, { ".codex/hooks.json": hooks, ".gitignore": "node_modules\n" })
   Fs.cpSync(Path.dirname(CLI), repo.path("node_modules/workspacejson-codex/dist"), { recursive: true })
   const { codex } = await wired({ repo, flags: ["--linked"] })
-  const steps = [patch(patchOf("a.ts")), shell("sleep 2"), tool("workspace_get_cochange_partners", { path: "a.ts" })]
+  const steps = [patch(patchOf("a.ts")), tool("workspace_get_cochange_partners", { path: "a.ts" })]
   const { heard, stdout } = await codex.exec(steps, { cwd: "src" })
-  expect([heard[0], heard[2]]).toEqual([expect.stringContaining("BLOCK"), expect.stringContaining(B)])
+  expect(heard[0]).toContain("BLOCK")
+  expect(heard[1]).toContain(B)
   expect(stdout).not.toContain('"type":"error"')
   expect(doctor(repo, codex, CLI)).toEqual({ code: 0, failures: [] })
 })

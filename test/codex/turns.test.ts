@@ -88,7 +88,9 @@ it("lets a fork count a partner that was committed before it, whatever other con
   const threadId = await app.thread()
   await app.prompt(threadId)
   // The reflog tells time in seconds.
-  repo.run("sleep", ["1"])
+  const second = () => Math.floor(Date.now() / 1000)
+  const committed = second()
+  await app.until(() => second() > committed)
   await app.prompt(await app.thread())
   const fork = await app.thread("thread/fork", { threadId })
   await app.prompt(fork)

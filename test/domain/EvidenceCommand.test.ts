@@ -2,7 +2,7 @@ import * as Result from "effect/Result"
 import { expect, it } from "vitest"
 import * as EvidenceCommand from "../../src/domain/evidence/EvidenceCommand.ts"
 import * as Proof from "../../src/domain/evidence/Proof.ts"
-import { forSeeds } from "../support/random.ts"
+import { forSeeds, rounds } from "../support/random.ts"
 
 const HARMLESS = [
   "--oneline",
@@ -60,5 +60,5 @@ it("fuzz: no arrangement of words gets a harmful option or an outside path throu
       ).toEqual([])
     }
   })
-  expect(accepted).toBeGreaterThan(500)
+  expect(accepted).toBeGreaterThan(rounds(500))
 })

@@ -268,7 +268,8 @@ it("gives a slow reader all of a large result, and keeps its exit code if the re
       A,
       ...names,
     ])
-  expect(JSON.parse(piped("(sleep 1; cat)").stdout).assessments).toHaveLength(3_001)
+  // Reading a few bytes at a time keeps the pipe full.
+  expect(JSON.parse(piped("dd bs=16").stdout).assessments).toHaveLength(3_001)
   expect(piped("head -c 1")).toEqual({ code: 2, stdout: "{", stderr: "" })
 })
 

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process"
 import * as Fs from "node:fs"
-import { setTimeout as pause } from "node:timers/promises"
 import { parse } from "smol-toml"
 import { describe, expect, it } from "vitest"
 import {
@@ -53,7 +52,7 @@ describe("when git", () => {
     const repo = guardedRepo()
     const { child, done } = started(repo, [HOOK_SCRIPT], hangingGit(repo))
     child.stdin.end(JSON.stringify(editEvent(repo.root, patchOf(A))))
-    while (!repo.has("../pid")) await pause(20)
+    await expect.poll(() => repo.has("../pid"), { timeout: 60_000 }).toBe(true)
     child.kill("SIGTERM")
     expect([(await done).code, isRunning(repo, repo.read("../pid"))]).toEqual([0, false])
   })

@@ -12,7 +12,8 @@ import * as Judging from "../../src/services/Judging.ts"
 import * as LocalRules from "../../src/services/workspace/LocalRules.ts"
 import { Rulebook } from "../../src/services/workspace/Rulebook.ts"
 import { ARTIFACT, artifact, editEvent, patchOf } from "../support/fixtures.ts"
-import { fakeSystem, memoryDisk, ROOT, scriptedGit } from "../support/layers.ts"
+import { fakeSystem, scriptedGit } from "../support/layers.ts"
+import { memoryDisk, ROOT } from "../support/memoryDisk.ts"
 import { rounds, SEED } from "../support/random.ts"
 
 const FILES = ["a", "b", "c", "d", "e"]

@@ -11,7 +11,8 @@ import * as GitVerifier from "../../src/services/evidence/GitVerifier.ts"
 import { DiskError } from "../../src/services/system/Disk.ts"
 import { WorkspaceLoader } from "../../src/services/workspace/WorkspaceLoader.ts"
 import { A, ARTIFACT, artifact, B, editEvent, patchOf, RULES } from "../support/fixtures.ts"
-import { fakeSystem, memoryDisk, ROOT, scriptedGit } from "../support/layers.ts"
+import { fakeSystem, scriptedGit } from "../support/layers.ts"
+import { memoryDisk, ROOT } from "../support/memoryDisk.ts"
 
 const disk = memoryDisk({ [A]: "", [B]: "", [ARTIFACT]: JSON.stringify(artifact(RULES)) })
 const crash = () => Effect.die(new Error("boom"))

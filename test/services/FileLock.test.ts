@@ -16,10 +16,10 @@ const counter = () => {
   return file
 }
 
-/** Reads, pauses and writes, so that two at once lose a count. */
+/** Reads, lets the others run, and writes, so that two at once lose a count. */
 const count = Effect.fnUntraced(function* (file) {
   const before = Number(Fs.readFileSync(file, "utf8"))
-  yield* Effect.sleep(20)
+  yield* Effect.yieldNow
   yield* Disk.live.write(file, `${before + 1}`)
 })
 

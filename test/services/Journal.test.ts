@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest"
 import * as Owner from "../../src/services/journal/Owner.ts"
 import { A, B, C, emptyRepo, guardedRepo, scratch } from "../support/fixtures.ts"
 import { journalOf } from "../support/journal.ts"
-import { memoryDisk, ROOT } from "../support/layers.ts"
+import { memoryDisk, ROOT } from "../support/memoryDisk.ts"
 
 const DAY = 24 * 60 * 60 * 1000
 
