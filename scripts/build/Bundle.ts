@@ -1,5 +1,5 @@
 import * as Path from "node:path"
-import { type OutputChunk, type Plugin, rolldown } from "rolldown"
+import { type OutputChunk, rolldown } from "rolldown"
 
 export const ROOT: string = Path.resolve(import.meta.dirname, "../..")
 
@@ -12,12 +12,6 @@ export interface Recipe {
   readonly alias?: Readonly<Record<string, string>>
   /** Runs before anything else in the bundle. */
   readonly intro?: string
-}
-
-/** The bundler would copy `node:fs` and `node:path` behind getters, for the sake of a default export that is never used. */
-const plainBuiltins: Plugin = {
-  name: "plain-builtins",
-  renderChunk: (code) => code.replace(/^(node_fs|node_path) = __toESM\(\1, 1\);$/gm, ""),
 }
 
 export const HOOK: Recipe = {
@@ -40,7 +34,6 @@ export const bundle = async ({
   const build = await rolldown({
     input: Path.join(ROOT, "src/programs", entry),
     platform,
-    plugins: [plainBuiltins],
     // The default entry of jsonc-parser bundles, and then fails at run time.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...alias } },
     transform: { target: platform === "node" ? `node${node}` : "es2022" },

@@ -13,9 +13,7 @@ it("writes a list on one line if it fits, and spreads one that has outgrown its 
   expect(amended(within('"coChangePatterns": [{ "files": ["a", "b"] }]'), Amend.pairs("a", [long]))).toBe(
     within(
       '"coChangePatterns": [',
-      "  {",
-      '    "files": ["a", "b"]',
-      "  },",
+      '  { "files": ["a", "b"] },',
       "  {",
       '    "files": [',
       '      "a",',

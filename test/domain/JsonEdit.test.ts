@@ -10,10 +10,10 @@ it.each([
   ['{\n\t"list": [\n\t\t1 // one\n\t]\n}', '{\n\t"list": [\n\t\t1, // one\n\t\t2\n\t]\n}'],
   ['{\r\n  "list": [\r\n    1,\r\n  ],\r\n}', '{\r\n  "list": [\r\n    1,\r\n    2,\r\n  ],\r\n}'],
   ['\uFEFF{ "list": [1 /* a, b */] }', '\uFEFF{ "list": [1, /* a, b */ 2] }'],
-  ['{\n  "list": []\n}', '{\n  "list": [\n    2\n  ]\n}'],
+  ['{\n  "list": []\n}', '{\n  "list": [2]\n}'],
   ['{"list":[0],"list":[1]}', '{"list":[0],"list":[1, 2]}'],
 ])("appends in the file's own style: %#", (before, after) =>
-  expect(Result.getOrThrow(JsonEdit.append(before, ["list"], 2))).toBe(after),
+  expect(Result.getOrThrow(JsonEdit.appendTo(["list"], 2)(before))).toBe(after),
 )
 
 it("fuzz: an append adds the value and deletes no character", () => {
@@ -24,7 +24,7 @@ it("fuzz: an append adds the value and deletes no character", () => {
     const items = some(3, (index) => index)
     const hasList = chance(70)
     const text = `{${join(['"other": 1', ...(hasList ? [`"manual": {${join([`"list": [${join(items)}]`])}}`] : [])])}}`
-    const edited = Result.getOrThrow(JsonEdit.append(text, ["manual", "list"], { a: [1] }))
+    const edited = Result.getOrThrow(JsonEdit.appendTo(["manual", "list"], { a: [1] })(text))
     expect(JSON.stringify(Result.getOrThrow(JsonText.toValue(edited)))).toBe(
       JSON.stringify({ other: 1, manual: { list: [...(hasList ? items : []), { a: [1] }] } }),
     )
@@ -36,7 +36,7 @@ it("fuzz: an append adds the value and deletes no character", () => {
   })
 })
 
-it("fuzz: the lazy tree is the tree that jsonc-parser builds", () => {
+it("fuzz: a section's tree has that section whole, and the places of the other sections' members", () => {
   const outline = ({ type, offset, length, value, children }) => [type, offset, length, value, children?.map(outline)]
   forSeeds(300, ({ pick, some, chance }) => {
     const gap = () => pick(["", " ", "\r\n\t", " /* ], */ ", ' // "},\n'])
@@ -48,7 +48,11 @@ it("fuzz: the lazy tree is the tree that jsonc-parser builds", () => {
         ? `[${join(some(3, () => value(depth - 1)))}]`
         : `{${join(some(3, () => `${pick(['"a"', '"}:"'])}${gap()}:${gap()}${value(depth - 1)}`))}}`
     }
-    const text = gap() + value(5) + gap()
-    expect(outline(JsonTree.of(text))).toEqual(outline(parseTree(text, [], { allowTrailingComma: true })))
+    const text = `${gap()}{${join([`"other": ${value(5)}`, `"kept": ${value(5)}`])}}${gap()}`
+    const [other, kept] = JsonTree.membersOf(JsonTree.parseSection(text, "kept")).map(([, node]) => node)
+    const whole = new Map(JsonTree.membersOf(parseTree(text, [], { allowTrailingComma: true })))
+    const places = (node) => [node, ...(node.children ?? [])].map(({ offset, length }) => [offset, length])
+    expect(outline(kept)).toEqual(outline(whole.get("kept")))
+    expect(places(other)).toEqual(places(whole.get("other")))
   })
 })

@@ -4,6 +4,7 @@ import * as Editor from "../../src/domain/config/Editor.ts"
 import * as Values from "../../src/domain/config/Values.ts"
 import * as Bootstrap from "../../src/domain/install/Bootstrap.ts"
 import * as Handlers from "../../src/domain/install/Handlers.ts"
+import { PRETTIER } from "../../src/domain/json/Layout.ts"
 import { forSeeds } from "../support/random.ts"
 import { editing, SITE } from "./editing.ts"
 
@@ -80,7 +81,7 @@ describe.each(["grouped", "flat"])("with %s hooks", (layout) => {
   })
 
   it("removes a file that it made, even after a formatter has laid it out", () => {
-    const wired = install({}, undefined, "\t")
+    const wired = install({}, undefined, { ...PRETTIER, unit: "\t" })
     expect(wired.text).toMatch(/^\{\n\t"version": 1,\n[\s\S]*\n\t\t"allow": \["ours"\]\n[\s\S]*\}\n$/)
     expect(uninstall(wired)).toBeUndefined()
     const formatted = { ...wired, text: JSON.stringify(data(wired.text), null, 4) }

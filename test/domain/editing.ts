@@ -13,10 +13,10 @@ export const editing = (config) => {
     const data = Result.getOrElse(Editor.parse(config.file, text ?? ""), () => ({}))
     return { config, text, data, receipt, hasPredecessorRuntime: false, digest }
   }
-  const attempt = (state, wish = { hook: "process" }, indent = undefined) => {
+  const attempt = (state, wish = { hook: "process" }, usual = undefined) => {
     const read = found(state)
     const entries = config.entries(wish, (file) => (file === config.file ? read.data : {}))
-    return Wiring.install(read, entries, indent)
+    return Wiring.install(read, entries, usual)
   }
   return {
     attempt,

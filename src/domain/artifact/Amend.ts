@@ -6,7 +6,6 @@ import * as JsonEdit from "../json/JsonEdit.ts"
 import * as JsonText from "../json/JsonText.ts"
 import * as JsonTree from "../json/JsonTree.ts"
 import type { Style } from "../json/Layout.ts"
-import * as Tidy from "../json/Tidy.ts"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
 import type { Grounds } from "../rules/Evidence.ts"
@@ -32,7 +31,7 @@ export const indentBlank: Amendment = (usual) => (text) =>
 export const complete =
   (now: string): JsonEdit.TextEdit =>
   (text) => {
-    const root = new Map(JsonTree.membersOf(JsonTree.of(text)))
+    const root = new Map(JsonTree.membersOf(JsonTree.parseSection(text, "manual")))
     const generated = root.get("generated")
     const header = {
       specVersion: root.get("version")?.value === "0.3" ? "0.3" : "0.4",
@@ -42,7 +41,7 @@ export const complete =
     const isUsable = generated === undefined || generated.type === "object"
     return JsonEdit.inTurn(text, [
       ...Object.entries(isUsable ? header : {}).flatMap(([name, value]) =>
-        JsonEdit.nodeAt(generated, [name]) ? [] : JsonEdit.setTo(["generated", name], value),
+        JsonTree.nodeAt(generated, [name]) ? [] : JsonEdit.setTo(["generated", name], value),
       ),
       ...["manual", "agents", "health"].flatMap((name) => (root.has(name) ? [] : JsonEdit.setTo([name], {}))),
     ])
@@ -52,7 +51,7 @@ const fromManual =
   (plan: (manual: Members) => ReadonlyArray<Amendment>): Amendment =>
   (usual) =>
   (text) => {
-    const node = JsonEdit.nodeAt(JsonTree.of(text), ["manual"])
+    const node = JsonTree.find(text, ["manual"])
     return Result.flatMap(JsonText.toValue(node ? JsonTree.textOf(text, node) : "{}"), (manual) =>
       JsonEdit.inTurn(
         text,
@@ -64,11 +63,11 @@ const fromManual =
 const set =
   (path: JsonEdit.JsonPath, value: unknown): Amendment =>
   (usual) =>
-    Tidy.set(path, value, usual)
+    JsonEdit.setTo(path, value, usual)
 const append =
   (path: JsonEdit.JsonPath, value: unknown): Amendment =>
   (usual) =>
-    Tidy.append(path, value, usual)
+    JsonEdit.appendTo(path, value, usual)
 
 interface Existing<R> {
   readonly known: R

@@ -2,7 +2,6 @@
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
 import * as EvidenceCommand from "../evidence/EvidenceCommand.ts"
-import * as JsonEdit from "../json/JsonEdit.ts"
 import * as JsonText from "../json/JsonText.ts"
 import * as JsonTree from "../json/JsonTree.ts"
 import { type Problem, warning } from "../json/Problem.ts"
@@ -17,7 +16,7 @@ export interface LocatedProblem extends Problem, JsonText.Position {
 const SECTIONS = ["manual", "generated", "agents", "health"]
 
 const departuresFromStandard = (text: string, tree: Node): ReadonlyArray<Problem> => {
-  const missing = SECTIONS.filter((name) => JsonEdit.nodeAt(tree, [name]) === undefined)
+  const missing = SECTIONS.filter((name) => JsonTree.nodeAt(tree, [name]) === undefined)
   return [
     ...(missing.length > 0
       ? [
@@ -62,11 +61,11 @@ export const lint = (
   problems: ReadonlyArray<Problem>,
   now: number,
 ): ReadonlyArray<LocatedProblem> => {
-  const tree = JsonTree.of(text)
+  const tree = JsonTree.parse(text)
   const members = new Map<number, ReadonlyMap<unknown, Node>>()
   // A file index may have a problem for each of its many keys, so each object is indexed once.
   const step = (node: Node, name: string | number): Node | undefined => {
-    if (node.type !== "object") return JsonEdit.nodeAt(node, [name])
+    if (node.type !== "object") return JsonTree.nodeAt(node, [name])
     const byName = members.get(node.offset) ?? new Map(JsonTree.membersOf(node))
     members.set(node.offset, byName)
     return byName.get(name)

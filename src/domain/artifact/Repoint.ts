@@ -3,7 +3,6 @@ import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
 import * as JsonEdit from "../json/JsonEdit.ts"
 import * as JsonTree from "../json/JsonTree.ts"
-import * as Tidy from "../json/Tidy.ts"
 import * as Key from "../Key.ts"
 import { SECTION_NAMES } from "../rules/Recorded.ts"
 import type { Amendment } from "./Amend.ts"
@@ -31,7 +30,7 @@ const spotsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<Spot> => {
 const rename =
   (at: JsonEdit.JsonPath, name: string): JsonEdit.TextEdit =>
   (text) => {
-    const old = JsonEdit.nodeAt(JsonTree.of(text), at)?.parent?.children?.[0]
+    const old = JsonTree.find(text, at)?.parent?.children?.[0]
     return Result.succeed(
       old ? text.slice(0, old.offset) + JSON.stringify(name) + text.slice(old.offset + old.length) : text,
     )
@@ -41,13 +40,13 @@ export const to =
   (newNames: ReadonlyMap<string, string>): Amendment =>
   (usual) =>
   (text) => {
-    const manual = JsonEdit.nodeAt(JsonTree.of(text), ["manual"])
+    const manual = JsonTree.find(text, ["manual"])
     const edits = [...new Map(JsonTree.membersOf(manual))]
       .flatMap(([name, section]) => (SECTION_NAMES.includes(name) ? spotsIn(section, ["manual", name]) : []))
       .flatMap(({ at, typed, isName }) => {
         const name = newNames.get(Key.asMeant(typed))
         if (name === undefined) return []
-        return isName ? rename(at, name) : Tidy.after(JsonEdit.setTo(at, name), at, usual, true)
+        return isName ? rename(at, name) : JsonEdit.setTo(at, name, usual)
       })
     return JsonEdit.inTurn(text, edits)
   }

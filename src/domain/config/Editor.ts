@@ -3,13 +3,14 @@
  * edit loses a comment, and each comes with the splice that undoes it.
  */
 import * as Result from "effect/Result"
+import type { Style } from "../json/Layout.ts"
 import type { Format } from "./Format.ts"
 import * as Json from "./Json.ts"
 import * as Splice from "./Splice.ts"
 import * as Toml from "./Toml.ts"
 import * as Values from "./Values.ts"
 
-export interface Edited {
+export interface EditedConfig {
   readonly text: string
   /** Applied in order, these give back the text as it was. */
   readonly undo: ReadonlyArray<Splice.Splice>
@@ -17,16 +18,16 @@ export interface Edited {
 
 export const formatOf = (file: string): Format => (file.endsWith(".toml") ? Toml.format : Json.format)
 
-const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "")
+const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
 export const parse = (file: string, text: string): Result.Result<Values.Table, string> =>
-  formatOf(file).parse(withoutMark(text))
+  formatOf(file).parse(withoutBom(text))
 
-/** For text that parses. */
+/** The comments of a text, which must parse. */
 export const commentsIn = (file: string, text: string): ReadonlyArray<string> =>
-  formatOf(file).commentsIn(withoutMark(text))
+  formatOf(file).commentsIn(withoutBom(text))
 
-/** Puts the comments that an edit swept away back on lines of their own, above the place. */
+/** Puts back the comments that an edit removed, each on a line of its own above the edit. */
 const keepingComments = ({ commentsIn }: Format, before: string, after: string): string => {
   const [start, end] = Splice.between(before, after)
   if (!/[#/]/.test(before.slice(start, end))) return after
@@ -50,11 +51,16 @@ const fits = (data: unknown, { op, path }: Values.Edit): boolean => {
   return holders && (op !== "append" || isAbsentOr(Values.get(data, path), Array.isArray))
 }
 
-export const apply = (file: string, text: string, edits: ReadonlyArray<Values.Edit>): Result.Result<Edited, string> =>
+export const apply = (
+  file: string,
+  text: string,
+  edits: ReadonlyArray<Values.Edit>,
+  usual?: Style,
+): Result.Result<EditedConfig, string> =>
   Result.gen(function* () {
     const format = formatOf(file)
-    const mark = text.slice(0, text.length - withoutMark(text).length)
-    let edited: Edited = { text, undo: [] }
+    const bom = text.slice(0, text.length - withoutBom(text).length)
+    let edited: EditedConfig = { text, undo: [] }
     let data = yield* parse(file, text)
     for (const edit of edits) {
       const name = Values.printKey(edit.path)
@@ -62,9 +68,9 @@ export const apply = (file: string, text: string, edits: ReadonlyArray<Values.Ed
         return yield* Result.fail(`${name}, or a key above it, is not of the type that the agent expects`)
       const unsure = `${name} is written in a way that wjson cannot edit with certainty`
       const intended = Values.after(data, edit)
-      const before = withoutMark(edited.text)
+      const before = withoutBom(edited.text)
       const after = yield* Result.try({
-        try: () => mark + keepingComments(format, before, format.edit(before, edit)),
+        try: () => bom + keepingComments(format, before, format.edit(before, edit, usual)),
         catch: () => unsure,
       })
       data = yield* Result.mapError(parse(file, after), () => unsure)
@@ -78,6 +84,7 @@ export const apply = (file: string, text: string, edits: ReadonlyArray<Values.Ed
 export const withoutComments = (file: string, text: string, pattern: RegExp): string =>
   [...text.matchAll(pattern)].reverse().reduce((sofar, found) => {
     const shorter = Splice.apply(sofar, [[found.index, found.index + found[0].length, ""]])
-    const [before, after] = [sofar, shorter].map((each) => Result.getOrUndefined(parse(file, each)))
+    const before = Result.getOrUndefined(parse(file, sofar))
+    const after = Result.getOrUndefined(parse(file, shorter))
     return Values.isSame(before, after) ? shorter : sofar
   }, text)

@@ -8,7 +8,8 @@ export const apply = (text: string, splices: ReadonlyArray<Splice>): string =>
 /** The shortest single splice that turns one text into the other. */
 export const between = (from: string, to: string): Splice => {
   const most = Math.min(from.length, to.length)
-  let [head, tail] = [0, 0]
+  let head = 0
+  let tail = 0
   while (head < most && from[head] === to[head]) head++
   while (head + tail < most && from.at(-1 - tail) === to.at(-1 - tail)) tail++
   return [head, from.length - tail, to.slice(head, to.length - tail)]

@@ -7,7 +7,8 @@ import { type DataPath, type Edit, isTable, printKey } from "./Values.ts"
 
 type Inline = AST.TOMLArray | AST.TOMLInlineTable
 
-interface Item {
+/** A header, a key with its value, or an element of a list, with the path of the data that it defines. */
+interface TomlItem {
   readonly path: DataPath
   readonly node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode
   /** The `{}` or `[]` that it stands in. Without one it has a line of its own. */
@@ -19,13 +20,13 @@ interface Item {
 const keyOf = ({ key }: AST.TOMLKeyValue): DataPath =>
   key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value))
 
-const contentOf = ({ node }: Item): AST.TOMLTable | AST.TOMLContentNode =>
+const contentOf = ({ node }: TomlItem): AST.TOMLTable | AST.TOMLContentNode =>
   node.type === "TOMLKeyValue" ? node.value : node
 
-const expand = (item: Item): ReadonlyArray<Item> => {
+const expand = (item: TomlItem): ReadonlyArray<TomlItem> => {
   const { path } = item
   const content = contentOf(item)
-  const members: ReadonlyArray<Item> =
+  const members: ReadonlyArray<TomlItem> =
     content.type === "TOMLTable"
       ? content.body.map((node) => ({ path: [...path, ...keyOf(node)], node, under: path }))
       : content.type === "TOMLInlineTable"
@@ -39,7 +40,7 @@ const expand = (item: Item): ReadonlyArray<Item> => {
 const startsWith = (path: DataPath, prefix: DataPath): boolean => prefix.every((step, index) => step === path[index])
 const isAt =
   (path: DataPath) =>
-  (item: Item): boolean =>
+  (item: TomlItem): boolean =>
     item.path.length === path.length && startsWith(item.path, path)
 const membersOf = (inline: Inline): ReadonlyArray<AST.TOMLNode> =>
   inline.type === "TOMLArray" ? inline.elements : inline.body
@@ -56,7 +57,7 @@ const addLineAfter = (text: string, offset: number, line: string): Splice => {
   return [end, end, eolOf(text) + line]
 }
 
-/** Keeps the file's way of ending, with or without a line break. */
+/** Adds lines at the end, after a blank one. The file ends in a line break only if it did before. */
 const addBlock = (text: string, lines: ReadonlyArray<string>): Splice => {
   const eol = eolOf(text)
   const block = lines.join(eol)
@@ -85,7 +86,7 @@ const arrayTableLines = (path: DataPath, table: Readonly<Record<string, unknown>
 }
 
 const innermostInline = (
-  items: ReadonlyArray<Item>,
+  items: ReadonlyArray<TomlItem>,
   path: DataPath,
 ): { readonly inline: Inline; readonly depth: number } | undefined =>
   items
@@ -97,12 +98,12 @@ const innermostInline = (
     })
     .at(-1)
 
-const toSet = (text: string, items: ReadonlyArray<Item>, path: DataPath, value: unknown): Splice => {
+const toSet = (text: string, items: ReadonlyArray<TomlItem>, path: DataPath, value: unknown): Splice => {
   const existing = items.find(isAt(path))
   if (existing !== undefined) return [...contentOf(existing).range, printValue(value)]
   const pair = (depth: number): string => `${printKey(path.slice(depth))} = ${printValue(value)}`
-  const host = innermostInline(items, path)
-  if (host !== undefined) return addInline(host.inline, pair(host.depth))
+  const holder = innermostInline(items, path)
+  if (holder !== undefined) return addInline(holder.inline, pair(holder.depth))
 
   const parent = path.slice(0, -1)
   const sibling = items.findLast(
@@ -121,7 +122,7 @@ const toSet = (text: string, items: ReadonlyArray<Item>, path: DataPath, value: 
   return [start, start, pair(0) + eolOf(text)]
 }
 
-const toAppend = (text: string, items: ReadonlyArray<Item>, path: DataPath, value: unknown): Splice => {
+const toAppend = (text: string, items: ReadonlyArray<TomlItem>, path: DataPath, value: unknown): Splice => {
   const existing = items.find(isAt(path))
   const list = existing && contentOf(existing)
   if (list?.type === "TOMLArray") return addInline(list, printValue(value))
@@ -140,7 +141,7 @@ const removeInline = (text: string, inline: Inline, { range: [start, end] }: AST
   return [start, end + (comma ?? /^\s*,/.exec(text.slice(end))?.[0] ?? "").length, ""]
 }
 
-/** Takes the line break before the line, and for a header the blank line too: what adding it would have put there. */
+/** Removes a line with the break before it and, for a header, the blank line above. Adding it would have put those there. */
 const removeLine = (text: string, start: number, end: number, withBlankLine: boolean): Splice => {
   const lineStart = startOfLine(text, start)
   const lineEnd = endOfLine(text, end)
@@ -152,7 +153,7 @@ const removeLine = (text: string, start: number, end: number, withBlankLine: boo
 
 const treeOf = (text: string): AST.TOMLProgram => parseTOML(text, { tomlVersion: "1.1" })
 
-const itemsIn = (text: string): ReadonlyArray<Item> =>
+const itemsIn = (text: string): ReadonlyArray<TomlItem> =>
   treeOf(text).body[0].body.flatMap((node) =>
     expand(node.type === "TOMLTable" ? { path: node.resolvedKey, node } : { path: keyOf(node), node, under: [] }),
   )

@@ -52,14 +52,15 @@ const leaves = (value: unknown, at: string): ReadonlyArray<string> => {
   return Object.entries(value).flatMap(([name, member]) => leaves(member, `${at}/${JSON.stringify(name)}`))
 }
 
-/** Empty tables and lists do not count, since TOML creates and drops them implicitly. */
+/** Whether two values hold the same data. Empty tables and lists do not count, since TOML creates and drops them implicitly. */
 export const isSame = (left: unknown, right: unknown): boolean =>
   leaves(left, "").toSorted().join("\n") === leaves(right, "").toSorted().join("\n")
 
 /** The edits that give these keys of a table their wanted values. A key that is not wanted is removed. */
 export const align = (root: Table, table: DataPath, wanted: Table, keys = Object.keys(wanted)): ReadonlyArray<Edit> =>
   keys.flatMap((key): ReadonlyArray<Edit> => {
-    const [path, value] = [[...table, key], wanted[key]]
+    const path = [...table, key]
+    const value = wanted[key]
     const current = get(root, path)
     if (value === undefined) return current === undefined ? [] : [{ op: "remove", path }]
     if (current !== undefined && isSame(current, value)) return []

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import * as Editor from "../config/Editor.ts"
 import * as Splice from "../config/Splice.ts"
 import * as Values from "../config/Values.ts"
+import type { Style } from "../json/Layout.ts"
 import * as Text from "../Text.ts"
 import type { Entries } from "./ConfigFile.ts"
 import * as Found from "./Found.ts"
@@ -50,12 +51,8 @@ const replacedIn = (server: unknown, wanted: Values.Table): NonNullable<Receipt.
     }),
   )
 
-/** Gives text that is indented by two spaces another unit. */
-const indentedBy = (text: string, unit: string): string =>
-  text.replace(/^( {2})+/gm, (indent) => unit.repeat(indent.length / 2))
-
-/** `indent` is for a JSON file that does not exist yet. */
-export const install = (found: Found.Found, entries: Entries, indent?: string): Result.Result<Wired, string> =>
+/** `usual` is the layout for a JSON file that shows none of its own. */
+export const install = (found: Found.Found, entries: Entries, usual?: Style): Result.Result<Wired, string> =>
   Result.gen(function* () {
     const { config, data, digest } = found
     const { hooks = [], defaults = [], lists = [] } = entries
@@ -76,16 +73,16 @@ export const install = (found: Found.Found, entries: Entries, indent?: string): 
     const before = found.text ?? ""
     const wasPredecessors = Found.isPredecessors(found)
     const required = Object.entries(config.required ?? {}).map(([key, value]) => ({ path: [key], value }))
-    const edited = yield* Editor.apply(
+    const { text, undo: undoOfEdits } = yield* Editor.apply(
       config.file,
       wasPredecessors && config.predecessor
         ? Editor.withoutComments(config.file, before, config.predecessor.comments)
         : before,
       [...setWhenAbsent(data, required), ...edits],
+      usual,
     )
     const isNew = found.text === undefined
-    const text = isNew && indent !== undefined ? indentedBy(edited.text, indent) : edited.text
-    const undo = isNew ? [Splice.between(text, "")] : edited.undo
+    const undo = isNew ? [Splice.between(text, "")] : undoOfEdits
 
     const isFirst = !wasPredecessors && !Found.isWired(found)
     const { undo: earlierUndo, ...earlier } = found.receipt

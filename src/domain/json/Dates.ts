@@ -24,7 +24,8 @@ const zoneOf = (typed = "Z"): string =>
 export const read = (typed: string): Result.Result<string, string> => {
   const parts = FORMS.map((form) => new RegExp(`^${form}${TIME}$`, "i").exec(typed.trim())?.groups).find(Boolean)
   if (parts === undefined) return Result.fail("it is not a date with a four-digit year")
-  const [first, second] = [Number(parts.first), Number(parts.second)]
+  const first = Number(parts.first)
+  const second = Number(parts.second)
   if (first !== second && first <= 12 && second <= 12)
     return Result.fail("it is ambiguous, since either the day or the month may come first")
   const month = parts.month === undefined ? Math.min(first, second) : monthOf(parts.month)

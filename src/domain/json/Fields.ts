@@ -11,7 +11,7 @@ export type Members = Readonly<Record<string, unknown>>
 
 export const text: FieldReader<string> = field(Schema.String, "a string")
 
-/** Text that says something: a blank one counts as absent. */
+/** A string, where a blank one counts as absent. */
 export const words: FieldReader<string> = (raw, at, problems) => {
   const read = text(raw, at, problems)
   return read === undefined || Text.isBlank(read) ? undefined : read
@@ -49,7 +49,7 @@ export const date: FieldReader<string> = (raw, at, problems) => {
   return undefined
 }
 
-// Neither looks inside: members are decoded one by one, and only when needed.
+// These two check only the container. Its members are decoded one by one, when they are needed.
 export const list: FieldReader<ReadonlyArray<unknown>> = field(
   Schema.declare((raw): raw is ReadonlyArray<unknown> => Array.isArray(raw)),
   "a list",
@@ -59,7 +59,7 @@ export const object: FieldReader<Members> = field(
   "an object",
 )
 
-/** A key as a producer stored it: never repaired. */
+/** A key that a program wrote. A malformed one is reported, and never repaired. */
 export const storedKey: FieldReader<Key.Key> = (raw, at, problems) => {
   if (!Predicate.isString(raw)) {
     problems.push(error(at, "is ignored: it names no file", 'Give a path, such as "src/a.ts".'))
@@ -71,7 +71,7 @@ export const storedKey: FieldReader<Key.Key> = (raw, at, problems) => {
   return undefined
 }
 
-/** A key as a person typed it. */
+/** A key that a person typed. A leading `./` and backslashes are read as meant, with a warning. */
 export const typedKey: FieldReader<Key.Key> = (raw, at, problems) => {
   if (!Predicate.isString(raw)) return storedKey(raw, at, problems)
   const key = storedKey(Key.asMeant(raw), at, problems)

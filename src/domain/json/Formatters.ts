@@ -16,14 +16,15 @@ export const styleFrom = (files: ReadonlyMap<string, string>): Layout.Style => {
   const name = CONFIGS.find((config) => files.has(config)) ?? ""
   const setting = (names: string): string | undefined =>
     new RegExp(`\\b(?:${names})["']?\\s*[:=]\\s*["']?(\\w+)`).exec(files.get(name) ?? "")?.[1]
-  const [tabs, spaces] = [setting("indentStyle|useTabs"), setting("indentWidth|tabWidth")]
+  const tabs = setting("indentStyle|useTabs")
+  const spaces = setting("indentWidth|tabWidth")
   const usesTabs = name.startsWith("biome") ? tabs !== "space" : tabs === "true"
   const stated = {
     ...Layout.PRETTIER,
     unit: usesTabs ? "\t" : " ".repeat(/^[1-8]$/.test(spaces ?? "") ? Number(spaces) : 2),
     width: Number(setting("lineWidth|printWidth")) || Layout.PRETTIER.width,
   }
-  // Settings by file pattern are not worked out. The same formatter has been over package.json, which shows their result.
+  // Settings for file patterns are not evaluated. The formatter applies them to package.json too, so we copy its layout.
   const goesByPattern = /overrides/.test(files.get(name) ?? "") || (files.has(".editorconfig") && !(tabs ?? spaces))
   return goesByPattern ? Layout.styleOf(files.get("package.json") ?? "", stated) : stated
 }

@@ -1,89 +1,119 @@
-/** Edits JSON with comments by splicing, so that every byte outside the edit stays. */
+/**
+ * Edits JSON with comments by splicing. What is new is laid out as Prettier or Biome would, and so is a one-line list
+ * or object that it outgrows. Every other byte stays. `usual` is the style to use where the text shows none.
+ */
 import * as Result from "effect/Result"
 import { type Node, stripComments } from "jsonc-parser"
 import * as JsonTree from "./JsonTree.ts"
+import * as Layout from "./Layout.ts"
 
-export type JsonPath = ReadonlyArray<string | number>
+export type JsonPath = JsonTree.JsonPath
 export type Edited = Result.Result<string, string>
+export type TextEdit = (text: string) => Edited
 
-/** Writes a value on lines joined by `\n` and indented by `unit`, or on one line if there is no unit. */
-export type Printer = (unit: string) => string
+/** Stands for a new value until it is known where on its line that value will begin. */
+const PLACEHOLDER = "null"
 
-const printed =
-  (value: unknown): Printer =>
-  (unit) =>
-    JSON.stringify(value, null, unit)
+/** What stands before an offset on its line. */
+const lineBefore = (text: string, offset: number): string => text.slice(text.lastIndexOf("\n", offset) + 1, offset)
 
-/** Of two equal keys the last counts, as it does for every reader. */
-export const nodeAt = (root: Node | undefined, path: JsonPath): Node | undefined =>
-  path.reduce<Node | undefined>((node, step) => {
-    if (node?.type === "array") return typeof step === "number" ? node.children?.[step] : undefined
-    return node?.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1]
-  }, root)
+const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(lineBefore(text, offset))?.[0] ?? ""
 
-const indentAt = (text: string, offset: number): string =>
-  /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset + 1))?.[0] ?? ""
+const isOnOneLine = (text: string, node: Node): boolean => !JsonTree.textOf(text, node).includes("\n")
 
-const styleOf = (text: string): { readonly eol: string; readonly unit: string } => ({
-  eol: text.includes("\r\n") ? "\r\n" : "\n",
-  unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
-})
-
-const addMember = (text: string, container: Node, print: Printer): string => {
-  const { eol, unit } = styleOf(text)
+/** Adds a last member to a list or object, after any comment there, and with a trailing comma if it has one. */
+const addMember = (text: string, container: Node, member: string, { eol, unit }: Layout.Style): string => {
   const last = container.children?.at(-1)
-  const close = container.offset + container.length - 1
-  const lastEnd = last === undefined ? container.offset + 1 : last.offset + last.length
-  const tail = text.slice(lastEnd, close)
-  const [comments, space] = [tail.trimEnd(), tail.slice(tail.trimEnd().length)]
-  const hasTrailingComma = stripComments(tail).includes(",")
+  const close = JsonTree.endOf(container) - 1
+  const lastEnd = last === undefined ? container.offset + 1 : JsonTree.endOf(last)
+  const comments = text.slice(lastEnd, close).trimEnd()
+  const space = text.slice(lastEnd + comments.length, close)
+  const hasTrailingComma = stripComments(comments).includes(",")
   const before = text.slice(0, lastEnd) + (last === undefined || hasTrailingComma ? "" : ",") + comments
-  const comma = hasTrailingComma ? "," : ""
-  const isOneLine = !(last === undefined ? text.trim() : text.slice(container.offset, close)).includes("\n")
-  if (isOneLine) return `${before}${last === undefined ? "" : " "}${print("")}${comma}${space}${text.slice(close)}`
+  const added = member + (hasTrailingComma ? "," : "")
+  if (isOnOneLine(text, container)) return `${before}${last ? " " : ""}${added}${last ? space : ""}${text.slice(close)}`
   const outer = indentAt(text, container.offset)
-  const indent =
-    last !== undefined && text.slice(container.offset, last.offset).includes("\n")
-      ? indentAt(text, last.offset)
-      : outer + unit
-  const member = print(unit).replaceAll("\n", eol + indent)
-  return `${before}${eol}${indent}${member}${comma}${space.includes("\n") ? space : eol + outer}${text.slice(close)}`
+  const isLastOnLaterLine = last !== undefined && text.slice(container.offset, last.offset).includes("\n")
+  const indent = isLastOnLaterLine ? indentAt(text, last.offset) : outer + unit
+  return `${before}${eol}${indent}${added}${space.includes("\n") ? space : eol + outer}${text.slice(close)}`
+}
+
+/** Gives each member of a one-line list or object a line of its own. */
+const spread = (text: string, container: Node, { eol, unit }: Layout.Style): string => {
+  const newLine = eol + indentAt(text, container.offset)
+  const close = JsonTree.endOf(container) - 1
+  const starts = [container.offset, ...(container.children ?? []).map(({ offset }) => offset)]
+  const rows = starts.map((start, index) => text.slice(start, starts[index + 1] ?? close).trimEnd())
+  return JsonTree.replace(text, container, rows.join(newLine + unit) + newLine + text[close])
+}
+
+/** The outermost list or object around a node that stands on one line. */
+const oneLineHolder = (text: string, { parent }: Node): Node | undefined => {
+  const holder = parent?.type === "property" ? parent.parent : parent
+  return holder && isOnOneLine(text, holder) ? (oneLineHolder(text, holder) ?? holder) : undefined
+}
+
+/**
+ * Writes a value over the node at a path. The one-line lists and objects around it are spread, from the outside in,
+ * until it fits its line. With `spreadsAll` they are spread in any case.
+ */
+const overwrite = (text: string, path: JsonPath, value: unknown, style: Layout.Style, spreadsAll: boolean): string => {
+  const node = JsonTree.find(text, path)
+  if (node === undefined) return text
+  const before = lineBefore(text, node.offset)
+  const after = /^.*/.exec(text.slice(JsonTree.endOf(node)))?.[0] ?? ""
+  const indent = indentAt(text, node.offset)
+  const printed = Layout.print(value, style, indent, before.length - indent.length + Number(after.startsWith(",")))
+  const fits = !printed.includes("\n") && Layout.widthOf(before + printed + after) <= style.width
+  const holder = fits && !spreadsAll ? undefined : oneLineHolder(text, node)
+  return holder === undefined
+    ? JsonTree.replace(text, node, printed)
+    : overwrite(spread(text, holder, style), path, value, style, spreadsAll)
 }
 
 const wrongKind = (path: JsonPath, expected: string): Edited =>
   Result.fail(`/${path.join("/")} is not ${expected}, so nothing can be added to it`)
 
-/** Creates the objects that lead to it. */
-export const set = (text: string, path: JsonPath, print: Printer): Edited => {
-  const root = JsonTree.of(text)
-  const existing = nodeAt(root, path)
-  if (existing !== undefined) {
-    const { eol, unit } = styleOf(text)
-    const value = print(unit).replaceAll("\n", eol + indentAt(text, existing.offset))
-    return Result.succeed(text.slice(0, existing.offset) + value + text.slice(existing.offset + existing.length))
-  }
-  const above = path.slice(0, -1)
-  const parent = nodeAt(root, above)
-  if (parent === undefined || parent.type === "null")
-    return Result.flatMap(set(text, above, printed({})), (next) => set(next, path, print))
-  if (parent.type !== "object") return wrongKind(above, "an object")
-  return Result.succeed(addMember(text, parent, (unit) => `${JSON.stringify(path.at(-1))}: ${print(unit)}`))
-}
-
-/** Creates the list if there is none. */
-export const append = (text: string, path: JsonPath, value: unknown): Edited => {
-  const root = JsonTree.of(text)
-  const list = nodeAt(root, path)
-  if (list === undefined || list.type === "null") return set(text, path, printed([value]))
-  return list.type === "array" ? Result.succeed(addMember(text, list, printed(value))) : wrongKind(path, "a list")
-}
-
-export type TextEdit = (text: string) => Edited
-
+/** Sets the value at a path, and creates the objects that lead to it. */
 export const setTo =
-  (path: JsonPath, value: unknown): TextEdit =>
-  (text) =>
-    set(text, path, printed(value))
+  (path: JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
+  (text) => {
+    const style = Layout.styleOf(text, usual)
+    const root = JsonTree.parseSection(text, path[0])
+    if (JsonTree.nodeAt(root, path) !== undefined) return Result.succeed(overwrite(text, path, value, style, false))
+    const above = path.slice(0, -1)
+    const name = String(path.at(-1))
+    const parent = JsonTree.nodeAt(root, above)
+    if (parent === undefined || parent.type === "null") return setTo(above, { [name]: value }, usual)(text)
+    if (parent.type !== "object") return wrongKind(above, "an object")
+    const withMember = addMember(text, parent, `${JSON.stringify(name)}: ${PLACEHOLDER}`, style)
+    return Result.succeed(overwrite(withMember, [...above, name], value, style, true))
+  }
+
+/** Adds a last item to the list at a path, and creates the list if there is none. */
+export const appendTo =
+  (path: JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
+  (text) => {
+    const list = JsonTree.find(text, path)
+    if (list === undefined || list.type === "null") return setTo(path, [value], usual)(text)
+    if (list.type !== "array") return wrongKind(path, "a list")
+    const style = Layout.styleOf(text, usual)
+    const withItem = addMember(text, list, PLACEHOLDER, style)
+    return Result.succeed(overwrite(withItem, [...path, list.children?.length ?? 0], value, style, false))
+  }
 
 export const inTurn = (text: string, edits: ReadonlyArray<TextEdit>): Edited =>
   edits.reduce<Edited>((sofar, edit) => Result.flatMap(sofar, edit), Result.succeed(text))
+
+/**
+ * Sets a member of the root, and keeps the bytes of each part of it whose value is the same. With `isAfresh`, a change
+ * to any part lays all of it out anew.
+ */
+export const update =
+  (name: string, value: unknown, style: Layout.Style, isAfresh = false): TextEdit =>
+  (text) => {
+    const old = JsonTree.find(text, [name])
+    if (old === undefined) return setTo([name], value, style)(text)
+    if (Layout.holds(old, value)) return Result.succeed(text)
+    return Result.succeed(JsonTree.replace(text, old, Layout.printOver(text, isAfresh ? undefined : old, value, style)))
+  }

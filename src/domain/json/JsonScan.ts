@@ -1,11 +1,14 @@
-/** Skips over JSON with comments by regular expressions, which is many times faster than reading it token by token. */
+/**
+ * Regular expressions that run over JSON with comments before jsonc-parser does. They skip text many times faster than
+ * it reads tokens, and so keep a very large or very deep file from exhausting time or memory.
+ */
 import * as Limits from "../Limits.ts"
 
 const PLAIN = String.raw`[^[\]{}"/]*`
-export const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
-export const COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/`
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
+const COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/`
 
-/** Bounded, so that the pattern's own stack stays small. */
+/** Plain text around at most `most` of these parts. The bound keeps the pattern's own stack small. */
 const runOf = (most: number, ...parts: ReadonlyArray<string>): string =>
   `${PLAIN}(?:(?:${parts.join("|")})${PLAIN}){0,${most}}`
 
@@ -13,54 +16,84 @@ const nested = (levels: number): string =>
   String.raw`[[{]${levels === 1 ? runOf(20, STRING) : runOf(9, STRING, nested(levels - 1))}[\]}]`
 
 /** Skips the way from one bracket to the next: plain text, strings and comments, even unclosed ones. */
-const NEXT_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT), "y")
+const TO_NEXT_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT), "y")
 
 const ENTRY_LEVELS = 3
 
 /** The same, also skipping lists and objects as small as one entry, which is most of them. */
-const NEXT_OUTER_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT, nested(ENTRY_LEVELS)), "y")
+const PAST_SMALL_ENTRIES = new RegExp(runOf(999, `${STRING}?`, COMMENT, nested(ENTRY_LEVELS)), "y")
 
-const GAP = new RegExp(String.raw`[\s,:]*(?:(?:${COMMENT})[\s,:]*){0,999}`, "y")
-const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y")
-
-/** Where a sticky pattern's match from `at` ends; `at` if there is none. */
-const endOf = (pattern: RegExp, text: string, at: number): number => {
-  pattern.lastIndex = at
-  return pattern.test(text) ? pattern.lastIndex : at
-}
-
-/** Measured on the text, since parsing a very deep one can exhaust the memory. */
-export const isTooDeep = (text: string): boolean => {
+/**
+ * Calls `onBracket` with the offset of each bracket and the depth of what it encloses, until that gives true. Small
+ * lists and objects are passed over wherever `maySkip` allows that inside the present depth.
+ */
+const someBracket = (
+  text: string,
+  maySkip: (depth: number) => boolean,
+  onBracket: (offset: number, depth: number) => boolean,
+): boolean => {
   let depth = 0
-  for (let at = 0; at < text.length && depth <= Limits.artifactDepth; ) {
-    const skip = depth + ENTRY_LEVELS <= Limits.artifactDepth ? NEXT_OUTER_BRACKET : NEXT_BRACKET
-    at = endOf(skip, text, at)
-    const found = text[at]
-    if (found === "[" || found === "{") depth++
-    else if (found === "]" || found === "}") depth = Math.max(0, depth - 1)
-    else continue
+  for (let at = 0; at < text.length; ) {
+    const skip = maySkip(depth) ? PAST_SMALL_ENTRIES : TO_NEXT_BRACKET
+    skip.lastIndex = at
+    if (skip.test(text)) at = skip.lastIndex
+    const opens = text[at] === "[" || text[at] === "{"
+    const closes = text[at] === "]" || text[at] === "}"
+    if (!opens && !closes) continue
+    if (opens) depth++
+    if (onBracket(at, depth)) return true
+    if (closes) depth = Math.max(0, depth - 1)
     at++
   }
-  return depth > Limits.artifactDepth
+  return false
 }
 
-/** Where the next value or closing bracket starts, past any white space, commas, colons and comments. */
-export const nextToken = (text: string, from: number): number => {
-  let at = endOf(GAP, text, from)
-  while (text[at] === "/") at = endOf(GAP, text, at)
-  return at
+export const isTooDeep = (text: string): boolean =>
+  someBracket(
+    text,
+    (depth) => depth + ENTRY_LEVELS <= Limits.artifactDepth,
+    (_, depth) => depth > Limits.artifactDepth,
+  )
+
+export interface TextRange {
+  readonly start: number
+  readonly end: number
 }
 
-export const endOfValue = (text: string, start: number): number => {
-  if (text[start] !== "[" && text[start] !== "{") return Math.max(start + 1, endOf(SCALAR, text, start))
-  let at = start + 1
-  for (let depth = 1; depth > 0 && at < text.length; ) {
-    at = endOf(NEXT_OUTER_BRACKET, text, at)
-    const found = text[at]
-    if (found === "[" || found === "{") depth++
-    else if (found === "]" || found === "}") depth--
-    else continue
-    at++
-  }
-  return at
+/** What stands between the brackets of each list or object at this depth of a valid text. The root has depth 1. */
+export const contentsAt = (text: string, wanted: number): ReadonlyArray<TextRange> => {
+  const ranges: Array<TextRange> = []
+  let start = 0
+  someBracket(
+    text,
+    (depth) => depth >= wanted,
+    (offset, depth) => {
+      if (depth !== wanted) return false
+      if (text[offset] === "[" || text[offset] === "{") start = offset + 1
+      else ranges.push({ start, end: offset })
+      return false
+    },
+  )
+  return ranges
 }
+
+const SPACE = "[ \\t\\r\\n]"
+const LONG_SPACE = 64
+
+/** A stretch with no long run of white space outside its strings and comments, and then any such run. */
+const STRETCH = new RegExp(
+  String.raw`((?:${STRING}?|${COMMENT}|[^"/ \t\r\n]+|${SPACE}{1,${LONG_SPACE}}(?!${SPACE})){0,999})(${SPACE}*)`,
+  "g",
+)
+
+/** Replaces a BOM with a space, which keeps every offset true. */
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, " ")
+
+/**
+ * The text as jsonc-parser should get it, with every offset kept. That parser is very slow over white space and quick
+ * over a comment, so each long run of white space becomes a comment of the same length.
+ */
+export const forParser = (text: string): string =>
+  withoutBom(text).replace(STRETCH, (found, rest: string, space: string) =>
+    space.length > LONG_SPACE ? `${rest}\n/*${space.slice("\n/**/".length)}*/` : found,
+  )

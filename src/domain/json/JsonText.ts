@@ -1,6 +1,6 @@
 /** Artifact text to a value, allowing what people leave in JSON: a BOM, comments and trailing commas. */
 import * as Result from "effect/Result"
-import { type ParseError, parse } from "jsonc-parser"
+import { parse, visit } from "jsonc-parser"
 import * as Limits from "../Limits.ts"
 import * as Text from "../Text.ts"
 import * as JsonScan from "./JsonScan.ts"
@@ -10,7 +10,8 @@ export interface Position {
   readonly column: number
 }
 
-const [LINE_FEED, RETURN] = [10, 13]
+const LINE_FEED = 10
+const RETURN = 13
 
 const TOO_DEEP = `it nests deeper than the limit of ${Limits.artifactDepth} levels`
 
@@ -22,12 +23,14 @@ const HINTS: ReadonlyArray<readonly [RegExp, string]> = [
   [/^$/, "the end of the file, too early"],
 ]
 
-/** A space in place of the BOM keeps every offset true. */
-const unmarked = (text: string): string => text.replace(/^\uFEFF/, " ")
-
-/** Gives the position of each offset, which must come in rising order. It keeps no table, since a file may be all line ends. */
+/**
+ * Gives a function from an offset to its line and column. The offsets must come in rising order: it reads on from the
+ * last one, since a table of lines could be as large as the file.
+ */
 export const positionsIn = (text: string): ((offset: number) => Position) => {
-  let [at, line, lineStart] = [0, 1, 0]
+  let at = 0
+  let line = 1
+  let lineStart = 0
   return (offset) => {
     for (; at < offset; at++) {
       const code = text.charCodeAt(at)
@@ -48,44 +51,36 @@ const explain = (text: string, offset: number): string => {
 
 const withinLimits = (text: string): Result.Result<string, string> =>
   Result.flatMap(
-    // The pattern for a string runs out of stack on these.
+    // The scan throws when its pattern for a string runs out of stack.
     Result.try({ try: () => JsonScan.isTooDeep(text), catch: () => "one of its strings has millions of backslashes" }),
     (tooDeep) => (tooDeep ? Result.fail(TOO_DEEP) : Result.succeed(text)),
   )
 
-const SPACE = "[ \\t\\r\\n]"
-const LONG_SPACE = 64
+const LENIENT = { allowTrailingComma: true }
 
-/** A stretch with no long run of white space outside its strings and comments, and then any such run. */
-const STRETCH = new RegExp(
-  String.raw`((?:${JsonScan.STRING}?|${JsonScan.COMMENT}|[^"/ \t\r\n]+|${SPACE}{1,${LONG_SPACE}}(?!${SPACE})){0,999})(${SPACE}*)`,
-  "g",
-)
-
-/** The parser is very slow over white space and quick over a comment, so each long run becomes a comment of its length. */
-const withQuickSpace = (text: string): string =>
-  text.replace(STRETCH, (found, rest: string, space: string) =>
-    space.length > LONG_SPACE ? `${rest}\n/*${space.slice("\n/**/".length)}*/` : found,
-  )
+/** Stops at the first error. Left to itself, the parser would collect every error of a file that is not JSON at all. */
+const firstErrorIn = (text: string): number | undefined => {
+  let first: number | undefined
+  const onError = (_code: unknown, offset: number): never => {
+    first = offset
+    throw new SyntaxError()
+  }
+  Result.try(() => visit(text, { onError }, LENIENT))
+  return first
+}
 
 const leniently = (text: string): Result.Result<unknown, string> => {
   if (Text.isBlank(text)) return Result.fail("line 1: the file is empty")
-  let offset = 0
-  // Left to itself, the parser would go on to collect every error of a file that is not JSON at all.
-  const stopAtFirst = Object.assign([], {
-    push: (error: ParseError): never => {
-      offset = error.offset
-      throw error
-    },
-  })
-  const parsed = Result.getOrUndefined(
-    Result.try((): unknown => parse(withQuickSpace(unmarked(text)), stopAtFirst, { allowTrailingComma: true })),
+  return Result.try({ try: () => JsonScan.forParser(text), catch: () => explain(text, 0) }).pipe(
+    Result.flatMap((prepared) => {
+      const offset = firstErrorIn(prepared)
+      return offset === undefined ? Result.succeed(parse(prepared, [], LENIENT)) : Result.fail(explain(text, offset))
+    }),
   )
-  return parsed === undefined ? Result.fail(explain(text, offset)) : Result.succeed(parsed)
 }
 
 export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
-  Result.try((): unknown => JSON.parse(unmarked(text)))
+  Result.try((): unknown => JSON.parse(JsonScan.withoutBom(text)))
 
 export const toValue = (text: string): Result.Result<unknown, string> =>
   Result.flatMap(withinLimits(text), () => Result.orElse(toStrictValue(text), () => leniently(text)))

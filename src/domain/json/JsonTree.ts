@@ -1,81 +1,15 @@
-/**
- * The syntax tree of valid JSON with comments, in jsonc-parser's shape. A node finds its children only when asked, since
- * a whole tree takes 40 times the memory of its text and an edit needs just one path through it.
- */
-import type { Node, NodeType } from "jsonc-parser"
+/** jsonc-parser's syntax tree, for text that `JsonText.toValue` accepts. */
+import { type Node, parseTree } from "jsonc-parser"
 import * as JsonScan from "./JsonScan.ts"
 
-const TYPES: Readonly<Record<string, NodeType>> = {
-  "{": "object",
-  "[": "array",
-  '"': "string",
-  t: "boolean",
-  f: "boolean",
-  n: "null",
-}
+export type JsonPath = ReadonlyArray<string | number>
 
-/** A smaller list or object is scanned again each time, so that a walk over a large file keeps little of it. */
-const LEAST_KEPT_CHARACTERS = 4096
+const NO_VALUE: Node = { type: "null", offset: 0, length: 0 }
 
-class LazyNode implements Node {
-  readonly type: NodeType
-  readonly offset: number
-  readonly parent: Node | undefined
-  readonly #text: string
-  #end: number | undefined
-  #kept: Array<Node> | undefined
+export const parse = (text: string): Node =>
+  parseTree(JsonScan.forParser(text), [], { allowTrailingComma: true }) ?? NO_VALUE
 
-  constructor(text: string, offset: number, parent?: Node, isProperty = false) {
-    this.type = isProperty ? "property" : (TYPES[text.charAt(offset)] ?? "number")
-    this.offset = offset
-    this.parent = parent
-    this.#text = text
-  }
-
-  /** For a property, where the value after its name starts. */
-  get #valueStart(): number {
-    if (this.type !== "property") return this.offset
-    return JsonScan.nextToken(this.#text, JsonScan.endOfValue(this.#text, this.offset))
-  }
-
-  get length(): number {
-    this.#end ??= JsonScan.endOfValue(this.#text, this.#valueStart)
-    return this.#end - this.offset
-  }
-
-  get #isScalar(): boolean {
-    return this.type !== "object" && this.type !== "array" && this.type !== "property"
-  }
-
-  get value(): unknown {
-    return this.#isScalar ? JSON.parse(this.#text.slice(this.offset, this.offset + this.length)) : undefined
-  }
-
-  get children(): Array<Node> | undefined {
-    if (this.#kept !== undefined || this.#isScalar) return this.#kept
-    const text = this.#text
-    const children: Array<Node> = []
-    if (this.type === "property") {
-      const value = new LazyNode(text, this.#valueStart, this)
-      value.#end = this.#end
-      children.push(new LazyNode(text, this.offset, this), value)
-    } else {
-      let at = JsonScan.nextToken(text, this.offset + 1)
-      while (at < text.length && text[at] !== "]" && text[at] !== "}") {
-        const child = new LazyNode(text, at, this, this.type === "object")
-        children.push(child)
-        at = JsonScan.nextToken(text, at + child.length)
-      }
-      this.#end = at + 1
-    }
-    if (this.length >= LEAST_KEPT_CHARACTERS) this.#kept = children
-    return children
-  }
-}
-
-/** For text that `JsonText.toValue` accepts. */
-export const of = (text: string): Node => new LazyNode(text, JsonScan.nextToken(text, 0))
-
+/** An object's members in the order of the text, repeated names included. Any other node has none. */
 export const membersOf = (node: Node | undefined): ReadonlyArray<readonly [name: string, value: Node]> =>
   node?.type !== "object"
     ? []
@@ -83,4 +17,44 @@ export const membersOf = (node: Node | undefined): ReadonlyArray<readonly [name:
         name && value ? [[String(name.value), value]] : [],
       )
 
-export const textOf = (text: string, { offset, length }: Node): string => text.slice(offset, offset + length)
+export const endOf = ({ offset, length }: Node): number => offset + length
+
+export const textOf = (text: string, node: Node): string => text.slice(node.offset, endOf(node))
+
+export const replace = (text: string, node: Node, replacement: string): string =>
+  text.slice(0, node.offset) + replacement + text.slice(endOf(node))
+
+/** Turns each range into a comment of the same length, if it is long enough to hold one. */
+const commentOut = (text: string, ranges: ReadonlyArray<JsonScan.TextRange>): string => {
+  let result = ""
+  for (const { start, end } of ranges) {
+    const room = end - start - "/**/".length
+    if (room >= 0) result += `${text.slice(result.length, start)}/*${" ".repeat(room)}*/`
+  }
+  return result + text.slice(result.length)
+}
+
+/** The depth of the lists and objects that are members of a section, such as `generated.fileIndex`. */
+const BELOW_SECTIONS = 3
+
+/**
+ * The tree with full detail only under the root's member `section`. In the other sections, each member that is a list
+ * or an object has its true place but no children. A whole tree takes many times the memory of its text, and an
+ * artifact's mined section can be large.
+ */
+export const parseSection = (text: string, section: string | number | undefined): Node => {
+  const contents = JsonScan.contentsAt(text, BELOW_SECTIONS)
+  const kept = membersOf(parse(commentOut(text, contents))).flatMap(([name, node]) => (name === section ? node : []))
+  const skipped = contents.filter(({ start }) => !kept.some((node) => node.offset < start && start < endOf(node)))
+  return parse(commentOut(text, skipped))
+}
+
+/** The node at a path below `root`. Of two equal keys the last counts, as it does for every reader of JSON. */
+export const nodeAt = (root: Node | undefined, path: JsonPath): Node | undefined =>
+  path.reduce<Node | undefined>((node, step) => {
+    if (node?.type === "array") return typeof step === "number" ? node.children?.[step] : undefined
+    return node?.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1]
+  }, root)
+
+/** The node at a path in a text. */
+export const find = (text: string, path: JsonPath): Node | undefined => nodeAt(parseSection(text, path[0]), path)

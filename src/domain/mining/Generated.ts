@@ -96,7 +96,7 @@ export const write =
         ...["generated", "manual", "agents"].flatMap((name) =>
           memberAt(root, name) === undefined ? [JsonEdit.setTo([name], {})] : [],
         ),
-        Layout.update("health", health, style),
-        Layout.update("generated", toJson(generated), style, text.includes(UNFORMATTED)),
+        JsonEdit.update("health", health, style),
+        JsonEdit.update("generated", toJson(generated), style, text.includes(UNFORMATTED)),
       ])
     })

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import type { Amendment } from "../../domain/artifact/Amend.ts"
 import { type Check, note } from "../../domain/install/Check.ts"
-import * as Tidy from "../../domain/json/Tidy.ts"
+import * as JsonEdit from "../../domain/json/JsonEdit.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Recorded } from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
@@ -55,7 +55,7 @@ export const plan = Effect.fn("TeamSettings.plan")(function* (checkout: string, 
 const switchOn =
   ({ name }: TeamSetting): Amendment =>
   (usual) =>
-    Tidy.set(["manual", name], true, usual)
+    JsonEdit.setTo(["manual", name], true, usual)
 
 export const write = ({ target, missing }: Plan): ReturnType<typeof Authoring.write> =>
   missing.length === 0 ? Effect.void : Authoring.write(target, missing.map(switchOn))

@@ -7,32 +7,28 @@ import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 
 /**
- * Makes a read from a pipe or a socket fail, where it would wait. Node has no public way to do that without loading its
- * streams. Should this one go, the event is read through those, as it is on Windows.
+ * Opens the pipe on standard input a second time, so that a read from it fails where it would wait. That works on Linux
+ * alone, and not for a socket. Elsewhere this throws, and the whole input is read as a stream.
  */
-const stopBlocking = (): void => {
-  const { Pipe, constants } = Reflect.get(process, "binding")("pipe_wrap")
-  if (new Pipe(constants.SOCKET).open(0) !== 0) throw new Error("standard input may block")
-}
+const reopenPipe = (): number => Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
 
-/** What has arrived already, which is usually the whole event. Loading Node's streams would cost more than judging it. */
-const waiting = (): Array<Buffer> =>
+/** What has arrived already, which is usually the whole event. Reading it directly saves loading Node's streams. */
+const alreadyArrived = (): Array<Buffer> =>
   Result.try(() => {
     const input = Fs.fstatSync(0)
-    const isPipe = (input.isFIFO() || input.isSocket()) && process.platform !== "win32"
-    if (isPipe) stopBlocking()
+    if (!input.isFIFO() && !input.isFile()) return []
     const buffer = Buffer.allocUnsafe(65_536)
-    return isPipe || input.isFile() ? [buffer.subarray(0, Fs.readSync(0, buffer))] : []
+    return [buffer.subarray(0, Fs.readSync(input.isFIFO() ? reopenPipe() : 0, buffer))]
   }).pipe(Result.getOrElse(() => []))
 
-/** Ends when the input does, or as soon as `early` can make sense of what has come. */
+/** Reads until the input ends, and gives it to `atEnd`. It stops sooner if `early` finds a whole value in the chunks. */
 const read = <A>(
   millis: number,
   atEnd: (bytes: Buffer) => Effect.Effect<A, EventUnusable>,
   early?: (chunks: ReadonlyArray<Buffer>) => Effect.Effect<A> | undefined,
 ): Effect.Effect<A, EventUnusable> =>
   Effect.callback<A, EventUnusable>((resume) => {
-    const chunks = waiting()
+    const chunks = alreadyArrived()
     const ready = early?.(chunks)
     if (ready !== undefined) return resume(ready)
     let size = chunks[0]?.length ?? 0

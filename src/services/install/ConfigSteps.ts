@@ -7,6 +7,7 @@ import * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Unwiring from "../../domain/install/Unwiring.ts"
 import * as Wiring from "../../domain/install/Wiring.ts"
+import type { Style } from "../../domain/json/Layout.ts"
 import { Disk } from "../system/Disk.ts"
 import { formatterStyle } from "../workspace/FormatterStyle.ts"
 import * as Plan from "./Plan.ts"
@@ -56,11 +57,9 @@ const otherSteps = Effect.fn("ConfigSteps.others")(function* (site: Site, { host
   return [...own.flat(), ...left, ...receipts]
 })
 
-/** Indents a new JSON file as the project's formatter would. */
-const inProjectStyle = ({ scope, root }: Site, { file }: ConfigFile): Effect.Effect<string | undefined, never, Disk> =>
-  scope === "project" && file.endsWith(".json")
-    ? Effect.map(formatterStyle({ root, checkout: root }), ({ unit }) => unit)
-    : Effect.undefined
+/** The layout that the project's formatter wants for a JSON config. */
+const inProjectStyle = ({ scope, root }: Site, { file }: ConfigFile): Effect.Effect<Style | undefined, never, Disk> =>
+  scope === "project" && file.endsWith(".json") ? formatterStyle({ root, checkout: root }) : Effect.undefined
 
 /** The text of a config that holds our entries and nothing else, or undefined if none of them goes in this file. */
 export const entriesAlone = (
