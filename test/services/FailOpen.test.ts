@@ -8,6 +8,7 @@ import * as Respond from "../../src/programs/hook/Respond.ts"
 import { Assessor } from "../../src/services/assess/Assessor.ts"
 import { EvidenceVerifier } from "../../src/services/evidence/EvidenceVerifier.ts"
 import * as GitVerifier from "../../src/services/evidence/GitVerifier.ts"
+import { Guard } from "../../src/services/guard/Guard.ts"
 import { DiskError } from "../../src/services/system/Disk.ts"
 import { WorkspaceLoader } from "../../src/services/workspace/WorkspaceLoader.ts"
 import { A, ARTIFACT, artifact, B, editEvent, patchOf, RULES } from "../support/fixtures.ts"
@@ -26,7 +27,11 @@ const reply = ({ disk: ownDisk = disk, git = scriptedGit(), override = Layer.emp
     )
     yield* TestClock.adjust("9 seconds")
     return (yield* Fiber.join(fiber)).reply
-  }).pipe(Effect.provide(override), Effect.provide(Layer.provideMerge(Respond.layerNoDeps, fakeSystem(ownDisk, git))))
+  }).pipe(
+    Effect.provide(Layer.fresh(Guard.layerNoDeps)),
+    Effect.provide(override),
+    Effect.provide(Layer.provideMerge(Respond.layerNoDeps, fakeSystem(ownDisk, git))),
+  )
 
 it.effect("with no fault, and a disk that takes no state, the edit is denied", () =>
   Effect.map(reply({}), ({ _tag }) => assert.strictEqual(_tag, "Deny")),

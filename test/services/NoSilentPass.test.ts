@@ -7,7 +7,7 @@ import { describe, expect, it } from "vitest"
 import { protocol } from "../../src/hosts/codex/Protocol.ts"
 import * as Respond from "../../src/programs/hook/Respond.ts"
 import { EvidenceVerifier } from "../../src/services/evidence/EvidenceVerifier.ts"
-import * as Gate from "../../src/services/gate/Gate.ts"
+import { Gate } from "../../src/services/gate/Gate.ts"
 import { Git } from "../../src/services/git/Git.ts"
 import { History } from "../../src/services/history/History.ts"
 import * as LocalMiner from "../../src/services/history/LocalMiner.ts"
@@ -97,7 +97,8 @@ const faultySystem = (repo, recorded, failing, env = {}) => {
 }
 
 const judged = (request, system) =>
-  Gate.judge({ verifies: false, isPublished: false, ...request }).pipe(
+  Gate.use((gate) => gate.judge({ verifies: false, isPublished: false, ...request })).pipe(
+    Effect.provide(Gate.layerNoDeps),
     Effect.provide(Rulebook.layerNoDeps),
     Effect.provide(
       LocalMiner.layerNoDeps.pipe(

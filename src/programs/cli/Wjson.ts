@@ -1,5 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Layer from "effect/Layer"
+import { Gate } from "../../services/gate/Gate.ts"
 import * as LocalMiner from "../../services/history/LocalMiner.ts"
 import * as LocalRules from "../../services/workspace/LocalRules.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
@@ -35,7 +36,7 @@ export const wjson = Command.make("wjson").pipe(
     Command.provide(audit, artifactAlone),
     Command.provide(setup, artifactAlone),
     Command.provide(init, artifactAlone),
-    Command.provide(check, allRules),
+    Command.provide(check, Layer.provideMerge(Gate.layerNoDeps, allRules)),
     Command.provide(explain, allRules),
     Command.provide(record, artifactAlone),
     Command.provide(suggest, artifactAlone),

@@ -1,16 +1,15 @@
 /** The hook's outer edge. Whatever goes wrong, the edit or the turn goes on, with a short notice. */
+
 import * as Effect from "effect/Effect"
-import type { EventUnusable, HookEvent } from "../../domain/hook/HookEvent.ts"
+import type { HookEvent } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Protocol } from "../../hosts/Protocol.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
-import type { TooManyPaths } from "../../services/assess/Assessor.ts"
-import { type GitError, lacksCheckout } from "../../services/git/Git.ts"
-import type { DiskError } from "../../services/system/Disk.ts"
+import { lacksCheckout } from "../../services/git/Git.ts"
+import type { GuardError, ReportedFailure } from "../../services/guard/Guard.ts"
 import * as Log from "../../services/system/Log.ts"
-import type { ArtifactBroken } from "../../services/workspace/WorkspaceLoader.ts"
 
 /** A reply, and the same in the form that its host reads. */
 export interface Answer {
@@ -28,20 +27,13 @@ export const answer = (reply: Reply.Reply, protocol: Protocol = Protocols.DEFAUL
 /** For a failure that comes before it is known which host asked, or about what. */
 export const unavailable = (cause: string): Answer => answer(Reply.unavailable(undefined, cause))
 
-/** A new kind of failure does not compile until it is listed here and handled below. */
-export type HookError = ArtifactBroken | DiskError | EventUnusable | GitError | TooManyPaths
-
-export interface Failure {
-  readonly _tag: HookError["_tag"] | "Defect" | "Timeout"
-  readonly message: string
-}
-
+/** Recovers from every failure of `work`, from a defect and from the deadline, with the reply that `notice` gives. */
 export const failOpen = <R, R2>(
-  work: Effect.Effect<Reply.Reply, HookError, R>,
-  notice: (failure: Failure) => Effect.Effect<Reply.Reply, never, R2>,
+  work: Effect.Effect<Reply.Reply, GuardError, R>,
+  notice: (failure: ReportedFailure) => Effect.Effect<Reply.Reply, never, R2>,
   millis: number = Limits.hookMillis,
 ): Effect.Effect<Reply.Reply, never, R | R2> => {
-  const tell = (failure: Failure): Effect.Effect<Reply.Reply, never, R2> =>
+  const tell = (failure: ReportedFailure): Effect.Effect<Reply.Reply, never, R2> =>
     Effect.andThen(Effect.logDebug(`failed open: ${failure._tag}: ${failure.message}`), notice(failure))
   return work.pipe(
     Effect.catchTags({

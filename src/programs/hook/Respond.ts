@@ -5,7 +5,7 @@ import * as Result from "effect/Result"
 import type { Protocol } from "../../hosts/Protocol.ts"
 import { Conversation } from "../../services/conversation/Conversation.ts"
 import { EvidenceVerifier } from "../../services/evidence/EvidenceVerifier.ts"
-import * as Guard from "../../services/guard/Guard.ts"
+import { Guard } from "../../services/guard/Guard.ts"
 import { Cautions } from "../../services/history/Cautions.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Journal } from "../../services/journal/Journal.ts"
@@ -13,27 +13,32 @@ import * as Log from "../../services/system/Log.ts"
 import * as LocalRules from "../../services/workspace/LocalRules.ts"
 import { type Answer, answer, failOpen } from "./FailOpen.ts"
 
-export type HookServices = Judging.System | Judging.Judging | Cautions | Journal | LocalRules.LocalRules
+export type HookServices = Judging.System | Judging.Judging | Guard
 
-export const layerNoDeps: Layer.Layer<Exclude<HookServices, Judging.System>, never, Judging.System> = Layer.mergeAll(
-  Cautions.layerNoDeps,
-  Journal.layerNoDeps,
-  LocalRules.layerCached,
-).pipe(Layer.provideMerge(Judging.layerNoDeps), Layer.provide(EvidenceVerifier.layerOff))
+export const layerNoDeps: Layer.Layer<
+  Exclude<HookServices, Judging.System>,
+  never,
+  Judging.System
+> = Guard.layerNoDeps.pipe(
+  Layer.provideMerge(Layer.mergeAll(Cautions.layerNoDeps, Journal.layerNoDeps, LocalRules.layerCached)),
+  Layer.provideMerge(Judging.layerNoDeps),
+  Layer.provide(EvidenceVerifier.layerOff),
+)
 
-/** `speaker` names the install that is asking, such as "project" or "plugin": of two, only one answers an event. */
-export const respond = (
+/** `install` names the install that is asking, such as "project" or "plugin": of two, only one answers an event. */
+export const respond = Effect.fnUntraced(function* (
   protocol: Protocol,
   raw: unknown,
-  speaker: string,
-): Effect.Effect<Answer, never, HookServices> => {
+  install: string,
+): Effect.fn.Return<Answer, never, HookServices> {
+  const guard = yield* Guard
   const decoded = protocol.decode(raw)
   const event = Result.getOrUndefined(decoded)
   const sender = Result.isSuccess(decoded) ? decoded.success : (decoded.failure.sender ?? {})
-  return failOpen(Guard.respond(decoded), (failure) => Guard.reportFailure(event, failure)).pipe(
-    Effect.tap((reply) => Effect.logDebug(`decided: ${reply._tag}${"text" in reply ? `: ${reply.text}` : ""}`)),
+  const reply = yield* failOpen(guard.respond(decoded), (failure) => guard.reportFailure(event, failure)).pipe(
     Log.timed(event?._tag ?? "an unusable event"),
-    Effect.map((reply) => answer(reply, protocol, event)),
-    Conversation.with(sender, speaker),
+    Conversation.with(sender, install),
   )
-}
+  yield* Effect.logDebug(`decided: ${reply._tag}${"text" in reply ? `: ${reply.text}` : ""}`)
+  return answer(reply, protocol, event)
+})

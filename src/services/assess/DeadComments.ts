@@ -22,7 +22,7 @@ export const inCheckout = Effect.fn("DeadComments.inCheckout")(function* (checko
   const exist = yield* Existence.inWorkingTree
   const blocks = new Map<Key.Key, ReadonlyArray<IfChange.Block>>()
   for (const key of (yield* repository.filesWith(checkout, IfChange.MARK)).filter(Key.isKey))
-    blocks.set(key, IfChange.blocksIn(key, (yield* WorkingFiles.textAt(disk, Key.toHost(checkout, key))) ?? ""))
+    blocks.set(key, IfChange.blocksIn(key, (yield* WorkingFiles.textAt(Key.toHost(checkout, key))) ?? ""))
 
   const flawOf = Effect.fnUntraced(function* (key: Key.Key, typed: string) {
     const readings = IfChange.readings(key, typed, ".")

@@ -1,5 +1,4 @@
 /** The one thing that the Assessor judges, wherever it came from. Every path in it is absolute. */
-
 import * as Effect from "effect/Effect"
 import type { Hunk } from "../../domain/change/Hunk.ts"
 import type { Status } from "../../domain/change/Status.ts"
@@ -12,12 +11,12 @@ import type { DiskError } from "../system/Disk.ts"
 
 /** A file's text or diff could not be had. That never means that the file is unchanged, or absent. */
 export type ReadError = DiskError | GitError
-/** Its tags, for a recovery to name. */
+/** The tags of `ReadError`, for `Effect.catchTag`. */
 export const READ_FAILURES = ["DiskError", "GitError"] as const
 
 export interface ChangedFile {
   readonly path: string
-  /** Only a source that knows of a move says `renamed`; git's sources give a deleted and an added file. */
+  /** Only a proposed edit says `renamed`. A move that is read from git comes as a deleted and an added file. */
   readonly status: "added" | "modified" | "deleted" | "renamed"
   readonly from?: string
 }
@@ -72,11 +71,11 @@ export interface Change {
   readonly earlier: (folders: ReadonlyArray<string>, since: Since) => Effect.Effect<ReadonlyArray<string>, ReadError>
 }
 
-/** Both ends of a move count as touched. */
+/** Returns the paths that a change touches. A move touches both its old and its new path. */
 export const pathsOf = ({ files }: Pick<Change, "files">): ReadonlyArray<string> =>
   files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]))
 
-/** The same change, with hunks that hold only its own lines: for a turn, not those of the user or of earlier turns. */
+/** Returns the same change, with hunks that hold only its own lines: for a turn, not those of the user or of earlier turns. */
 export const withOwnHunks = (change: Change): Change => {
   const { earlierWork } = change
   if (earlierWork === undefined) return change
@@ -89,5 +88,5 @@ export const withOwnHunks = (change: Change): Change => {
   }
 }
 
-/** A proposed edit is only part of the work, so it always looks incomplete. */
+/** False for a proposed edit. That is only part of the work, so it would always look incomplete. */
 export const isWhole = ({ source }: Change): boolean => source !== "edit"

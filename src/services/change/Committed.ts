@@ -11,16 +11,16 @@ export const change = Effect.fn("Committed.change")(function* (
   checkout: string,
   from: Commit,
   to: string,
-): Effect.fn.Return<Change, GitError, Coverage.Services> {
+): Effect.fn.Return<Change, GitError, Coverage.CoverageServices> {
   const repository = yield* Repository
   const statuses = Comparison.statusesOf(yield* repository.between(checkout, from, to))
-  const comparison = yield* Comparison.of(checkout, from, to, statuses)
+  const comparison = yield* Comparison.between(checkout, from, to, statuses)
   return {
     source: "branch",
     base: from,
     ...comparison,
     exist: yield* Existence.inListing(checkout, repository.tree(checkout, to)),
-    covered: yield* Coverage.from(pathsOf(comparison), () => Effect.succeed([])),
+    covered: yield* Coverage.make(pathsOf(comparison), () => Effect.succeed([])),
     earlier: () => Effect.succeed([]),
   }
 })

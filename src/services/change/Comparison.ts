@@ -1,4 +1,4 @@
-/** The part that every change read from git shares: the files, hunks and contents between two sides of one checkout. */
+/** Compares two states of one checkout: the files that differ, their hunks and their contents. A Change is built on this. */
 import * as Effect from "effect/Effect"
 import * as Diff from "../../domain/change/Diff.ts"
 import type { Hunk } from "../../domain/change/Hunk.ts"
@@ -7,7 +7,7 @@ import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { type Commit, Repository, WORKING_TREE } from "../git/Repository.ts"
-import { Disk } from "../system/Disk.ts"
+import type { Disk } from "../system/Disk.ts"
 import type { Change, ReadError } from "./Change.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
 
@@ -16,18 +16,18 @@ export type Comparison = Pick<Change, "files" | "spans" | "hunks" | "read" | "is
 export const statusesOf = (changes: ReadonlyMap<string, Porcelain.BlobChange>): ReadonlyMap<string, Status> =>
   new Map([...changes].map(([name, blobs]) => [name, Porcelain.statusOf(blobs)]))
 
-/** Two different bytes that are not UTF-8 both decode to this, so such hunks may hide an edit. */
+/** Whether a changed line has the replacement character. All bytes that are not UTF-8 decode to it, which may hide an edit. */
 const hasSpoiltText = (hunks: ReadonlyArray<Hunk>): boolean =>
   hunks.some(({ lines }) => lines.some((line) => line[0] !== " " && line.includes("\ufffd")))
 
-/** `after` is a commit, INDEX or WORKING_TREE. Git is asked for the hunks once, when the first are wanted. */
-export const of = Effect.fnUntraced(function* (
+/** `after` is a commit, INDEX or WORKING_TREE. Git is asked for all hunks together, and only when one is first wanted. */
+export const between = Effect.fnUntraced(function* (
   checkout: string,
   before: Commit,
   after: string,
   statuses: ReadonlyMap<string, Status>,
 ): Effect.fn.Return<Comparison, never, Disk | Repository> {
-  const disk = yield* Disk
+  const withDisk = Effect.provideContext(yield* Effect.context<Disk>())
   const repository = yield* Repository
   const patchesOf = (names: ReadonlyArray<string>) =>
     Effect.map(
@@ -39,7 +39,7 @@ export const of = Effect.fnUntraced(function* (
   const bytesOn = (side: "before" | "after", path: string): Effect.Effect<Buffer | undefined, ReadError> => {
     const source = side === "before" ? before : after
     if (source === undefined) return Effect.undefined
-    if (source === WORKING_TREE) return WorkingFiles.bytesAt(disk, path)
+    if (source === WORKING_TREE) return withDisk(WorkingFiles.bytesAt(path))
     return Effect.map(repository.filesAt(checkout, source, [Key.relativeTo(checkout, path)]), ([bytes]) => bytes)
   }
 
@@ -49,7 +49,7 @@ export const of = Effect.fnUntraced(function* (
     if (status === undefined) return undefined
     // Git makes no patch for a file that it does not track.
     if (status === "added" && after === WORKING_TREE) {
-      const text = yield* WorkingFiles.linedTextAt(disk, path)
+      const text = yield* withDisk(WorkingFiles.linedTextAt(path))
       return text === undefined ? undefined : Diff.between("", text)
     }
     // The whole diff may be too large, or need a file that a partial clone lacks. That must not cost this file its own.
@@ -79,25 +79,32 @@ export const of = Effect.fnUntraced(function* (
   }
 })
 
-/** One comparison for several checkouts. Each path goes to the innermost checkout that holds it. */
-export const join = (parts: ReadonlyArray<readonly [checkout: string, Comparison]>): Comparison => {
-  const innermostFirst = parts.toSorted(([left], [right]) => right.length - left.length)
+export interface CheckoutComparison {
+  readonly checkout: string
+  readonly comparison: Comparison
+}
+
+/** Joins the comparisons of several checkouts. Each path is looked up in the innermost checkout that holds it. */
+export const join = (parts: ReadonlyArray<CheckoutComparison>): Comparison => {
+  const innermostFirst = parts.toSorted((left, right) => right.checkout.length - left.checkout.length)
   const partFor = (path: string): Comparison | undefined => {
-    const holders = innermostFirst.filter(([checkout]) => Key.isWithin(checkout, path)).map(([, part]) => part)
+    const holders = innermostFirst
+      .filter(({ checkout }) => Key.isWithin(checkout, path))
+      .map(({ comparison }) => comparison)
     return holders.length > 1
       ? (holders.find(({ files }) => files.some((file) => file.path === path)) ?? holders[0])
       : holders[0]
   }
   return {
-    files: [...new Map(parts.flatMap(([, { files }]) => files).map((file) => [file.path, file])).values()],
-    spans: parts.flatMap(([, { spans }]) => spans),
+    files: [...new Map(parts.flatMap(({ comparison }) => comparison.files).map((file) => [file.path, file])).values()],
+    spans: parts.flatMap(({ comparison }) => comparison.spans),
     hunks: (path) => partFor(path)?.hunks(path) ?? Effect.undefined,
     read: (path, side) => partFor(path)?.read(path, side) ?? Effect.undefined,
     isCosmetic: (path) => partFor(path)?.isCosmetic(path) ?? Effect.succeed(false),
   }
 }
 
-/** A file's hunks, even if git does not compare it by lines. A rule must hold for a large or a UTF-16 file too. */
+/** Returns a file's hunks, even if git does not compare it by lines. A rule must hold for a large or a UTF-16 file too. */
 export const hunksOfAnyFile = Effect.fnUntraced(function* (change: Pick<Change, "hunks" | "read">, path: string) {
   const hunks = yield* change.hunks(path)
   if (hunks !== undefined) return hunks

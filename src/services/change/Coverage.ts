@@ -1,5 +1,4 @@
-/** Which partners need no edit in a change, because the same work has changed them already or git cannot tell. */
-
+/** Finds the partners that are covered. They need no edit, since the same work has changed them already or git ignores them. */
 import * as Effect from "effect/Effect"
 import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
@@ -15,26 +14,26 @@ import { placesOf, type Rulebook } from "../workspace/Rulebook.ts"
 import type { Change, ReadError } from "./Change.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
 
-export type Services = Disk | Repository | Rulebook
+export type CoverageServices = Disk | Repository | Rulebook
 
 /** Picks, from some files of one checkout, those that need no edit. */
-export type Picker<R = never> = (
+export type Picker = (
   checkout: string,
   names: ReadonlyArray<string>,
   since: Since,
-) => Effect.Effect<ReadonlyArray<string>, ReadError, Services | R>
+) => Effect.Effect<ReadonlyArray<string>, ReadError, CoverageServices>
 
-/** Up to this many partners are examined one by one. Of more, git's status is taken at its word, which is far quicker. */
+/** Up to this many partners have their content compared. For more, git's status is trusted, which is far quicker. */
 export const MOST_EXAMINED = 50
 
-/** Git cannot show a change to an ignored file, so demanding one would be a deny with no end. */
+/** Picks the files that git ignores. It cannot show a change to one, so a deny that demanded one could never be met. */
 export const ignored = (
   checkout: string,
   names: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<string>, GitError, Repository> =>
   Repository.use(({ ignoredAmong }) => ignoredAmong(checkout, names))
 
-const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: string, names: ReadonlyArray<string>) {
+const changedByStatus = Effect.fnUntraced(function* (checkout: string, commit: string, names: ReadonlyArray<string>) {
   const repository = yield* Repository
   const status = yield* repository.status(checkout, names)
   const { files, ignored } = yield* repository.differenceFrom(
@@ -46,17 +45,17 @@ const unlikeByStatus = Effect.fnUntraced(function* (checkout: string, commit: st
 })
 
 /**
- * The working files that differ from a commit in more than white space, or that it lacks because they are new or
- * ignored. It compares content itself, so a new mode is no change, and an edit counts even where git is told to
- * overlook the file. Git's status decides for a file that one side lacks, or that is too large to compare.
+ * Picks the working files that differ from a commit in more than white space, or that are new or ignored. It compares
+ * the content itself, so a new mode is no change, and an edit counts even if the file is marked `assume-unchanged`.
+ * Git's status decides for a file that one side lacks, or that is too large to compare.
  */
-export const unlike = Effect.fnUntraced(function* (
+export const changedSince = Effect.fnUntraced(function* (
   checkout: string,
   commit: Commit,
   names: ReadonlyArray<string>,
 ): Effect.fn.Return<ReadonlyArray<string>, ReadError, Disk | Repository> {
   if (commit === undefined) return names
-  if (names.length > MOST_EXAMINED) return yield* unlikeByStatus(checkout, commit, names)
+  if (names.length > MOST_EXAMINED) return yield* changedByStatus(checkout, commit, names)
   const disk = yield* Disk
   const repository = yield* Repository
   const stored = yield* Effect.catchIf(
@@ -70,7 +69,7 @@ export const unlike = Effect.fnUntraced(function* (
     const before = stored[index]
     const path = Key.toHost(checkout, name)
     const isComparable = before !== undefined && ((yield* disk.stat(path))?.size ?? 0) <= Limits.judgedFileBytes
-    const now = isComparable ? yield* WorkingFiles.bytesAt(disk, path) : undefined
+    const now = isComparable ? yield* WorkingFiles.bytesAt(path) : undefined
     if (before === undefined || now === undefined) unread.push(name)
     else if (!Substance.bytesDifferOnlyInWhiteSpace(before, now)) differing.push(name)
   }
@@ -79,11 +78,11 @@ export const unlike = Effect.fnUntraced(function* (
   const doubtful = [...unread, ...converted]
   return [
     ...differing.filter((name) => !converted.has(name)),
-    ...(doubtful.length === 0 ? [] : yield* unlikeByStatus(checkout, commit, doubtful)),
+    ...(doubtful.length === 0 ? [] : yield* changedByStatus(checkout, commit, doubtful)),
   ]
 })
 
-/** The paths by which git may know a partner. A link is changed by editing its target, or by pointing it elsewhere. */
+/** Returns the paths by which git may know a partner. A link has two: it changes if it or its target is edited. */
 const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<ReadonlyArray<string>, never, Disk> {
   const disk = yield* Disk
   const real = yield* Effect.catchTag(disk.realPath(path), "DiskError", Log.noting("a partner's real path", path))
@@ -91,14 +90,14 @@ const namesFor = Effect.fnUntraced(function* (path: string): Effect.fn.Return<Re
 })
 
 /**
- * Makes a change's `covered`. `changed` holds its own paths, which cover a partner that is a link to one of them or lies
- * inside one: git names a submodule, and not the files in it. `pick` is asked about the rest.
+ * Makes the `covered` function of a Change. A partner is covered if it links to one of the `changed` paths, or lies
+ * inside one, since git names a changed submodule and not the files in it. `pick` is asked about the other partners.
  */
-export const from = <R = never>(
+export const make = (
   changed: ReadonlyArray<string>,
-  pick: Picker<R>,
-): Effect.Effect<Change["covered"], never, Services | R> =>
-  Effect.map(Effect.context<Services | R>(), (services) =>
+  pick: Picker,
+): Effect.Effect<Change["covered"], never, CoverageServices> =>
+  Effect.map(Effect.context<CoverageServices>(), (services) =>
     Effect.fnUntraced(function* (partners: ReadonlyArray<string>, since: Since) {
       const known = new Set(changed)
       const aliases =

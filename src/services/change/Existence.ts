@@ -1,4 +1,4 @@
-/** The ways to tell whether a partner exists. One that does not is never asked for. */
+/** Makes the `exist` function of a Change. A partner that does not exist is never asked for. */
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"

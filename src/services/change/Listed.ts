@@ -1,5 +1,4 @@
-/** A list of paths, as a Change. The list is the whole change; the working tree gives the hunks of those that have some. */
-
+/** A list of paths, as a Change. The list is taken for the whole change, and the working tree supplies any hunks. */
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Key from "../../domain/Key.ts"
@@ -15,10 +14,10 @@ import * as Coverage from "./Coverage.ts"
 import * as Existence from "./Existence.ts"
 import * as WorkingTree from "./WorkingTree.ts"
 
-/** Each costs a look at the history. Further files that do not exist are taken for new ones. */
+/** How many absent files are looked up in the history, each with a run of git. The rest are taken for new files. */
 const MOST_LOOKED_UP = 20
 
-/** A listed file that does not exist is one that was deleted if git has ever had it, and otherwise one that is planned. */
+/** Whether git has ever had a file that is now absent. If so it was deleted, and otherwise it is yet to be written. */
 const wasCommitted = Effect.fnUntraced(
   function* (checkout: string | undefined, path: string) {
     const disk = yield* Disk
@@ -31,17 +30,17 @@ const wasCommitted = Effect.fnUntraced(
 /** Most rules need only the names, so a list is judged even if git fails. `diffFailure` then says what is missing. */
 export const change = Effect.fn("Listed.change")(function* (
   listed: ReadonlyArray<string>,
-): Effect.fn.Return<Change, never, Coverage.Services> {
+): Effect.fn.Return<Change, never, Coverage.CoverageServices> {
   const disk = yield* Disk
   const paths = [...new Set(listed.map(yield* realPaths(listed)))]
   const places = yield* placesOf(paths)
-  const parts: Array<readonly [string, Comparison.Comparison]> = []
+  const parts: Array<Comparison.CheckoutComparison> = []
   let diffFailure: GitError | undefined
   for (const [checkout, own] of MultiMap.groupBy(paths, (path) => places.get(Key.folderOf(path))?.checkout)) {
     if (checkout === undefined) continue
     const names = own.map((path) => Key.relativeTo(checkout, path))
     const part = yield* Effect.result(WorkingTree.compare(checkout, names))
-    if (Result.isSuccess(part)) parts.push([checkout, part.success])
+    if (Result.isSuccess(part)) parts.push({ checkout, comparison: part.success })
     else if (!lacksCheckout(part.failure)) diffFailure = part.failure
   }
   const comparison = Comparison.join(parts)
@@ -59,7 +58,7 @@ export const change = Effect.fn("Listed.change")(function* (
     })),
     diffFailure,
     exist: diffFailure ? disk.areFiles : yield* Existence.inWorkingTree,
-    covered: yield* Coverage.from(paths, (checkout, names) =>
+    covered: yield* Coverage.make(paths, (checkout, names) =>
       Effect.catchTag(Coverage.ignored(checkout, names), "GitError", Log.noting("which partners git ignores", [])),
     ),
     earlier: () => Effect.succeed([]),

@@ -25,7 +25,7 @@ export interface RuleChanges {
   readonly file: string
   /** One sentence for each rule that was taken away. */
   readonly weakened: ReadonlyArray<string>
-  /** Those that the change adds. */
+  /** The waivers and dismissals that the change adds. */
   readonly waivers: ReadonlyArray<Waiver>
   readonly dismissals: ReadonlyArray<Dismissal>
 }
@@ -47,11 +47,11 @@ export const changesTo = (isRemoved: (key: Key) => boolean, { file, earlier, lat
   dismissals: addedTo(earlier?.recorded.sections.dismissal.all(), later?.recorded.sections.dismissal.all()),
 })
 
-/** The rules that stood before a change, honouring the waivers and dismissals that it adds. Null marks an artifact that it adds. */
+/** Returns the rules from before a change, with the waivers and dismissals that it adds. Null if it adds the artifact. */
 export const pin = (standing: Workspace | undefined, later: Workspace | undefined): Workspace | null =>
   standing === undefined ? null : later ? withWaiversOf(standing, later) : standing
 
-/** A turn is judged by the rules that it began with only if it has weakened them. */
+/** Finds what a turn did to each artifact, and pins those that it has weakened or added. The others judge as they are now. */
 export const review = Effect.fnUntraced(function* (
   change: Pick<Change, "files" | "read">,
 ): Effect.fn.Return<Review, ReadError, Disk> {
@@ -60,7 +60,8 @@ export const review = Effect.fnUntraced(function* (
   for (const { path: file } of change.files.filter(({ path }) => Location.isPossibleName(path))) {
     const rulesOn = (side: "before" | "after"): Effect.Effect<Workspace | undefined, ReadError> =>
       Effect.map(change.read(file, side), (text) => Result.getOrUndefined(Normalize.parse(file, text ?? "")))
-    const [earlier, later] = [yield* rulesOn("before"), yield* rulesOn("after")]
+    const earlier = yield* rulesOn("before")
+    const later = yield* rulesOn("after")
     const made = changesTo(yield* Removals.under(Location.rootOf(file), change), { file, earlier, later })
     if (earlier === undefined || made.weakened.length > 0) pinned.set(file, pin(earlier, later))
     changes.push(made)

@@ -18,7 +18,7 @@ import * as WorkingFiles from "./WorkingFiles.ts"
 
 /** Where the work that an edit belongs to began. */
 export interface Origin {
-  /** The commit on which the conversation began there or, for any other `since`, the turn. */
+  /** The commit on which the conversation began in a checkout. For any other `since`, the one on which the turn did. */
   readonly commitIn: (checkout: string, since: Since) => Effect.Effect<Commit, GitError>
   /** True only if the file is known, without asking git, to be as the conversation found it. */
   readonly isUntouched: (checkout: string, name: string) => Effect.Effect<boolean>
@@ -30,11 +30,11 @@ export const change = Effect.fnUntraced(function* (
   cwd: string,
   proposed: ReadonlyArray<ProposedEdit>,
   origin: Origin,
-): Effect.fn.Return<Change, never, Coverage.Services> {
+): Effect.fn.Return<Change, never, Coverage.CoverageServices> {
   const disk = yield* Disk
   const repository = yield* Repository
   const rulebook = yield* Rulebook
-  const withServices = Effect.provideContext(yield* Effect.context<Coverage.Services>())
+  const withServices = Effect.provideContext(yield* Effect.context<Coverage.CoverageServices>())
   const given = proposed
     .filter(mayChangeAnything)
     .map((edit) => ({ edit, from: Key.resolve(cwd, edit.path), to: Key.resolve(cwd, destinationOf(edit)) }))
@@ -42,7 +42,7 @@ export const change = Effect.fnUntraced(function* (
 
   const texts = new Map<string, string | undefined>()
   const onDisk = Effect.fnUntraced(function* (path: string) {
-    if (!texts.has(path)) texts.set(path, yield* WorkingFiles.textAt(disk, path))
+    if (!texts.has(path)) texts.set(path, yield* withServices(WorkingFiles.textAt(path)))
     return texts.get(path)
   })
   const rewritesOnlyWhiteSpace = (path: string, content: string): Effect.Effect<boolean> =>
@@ -88,28 +88,26 @@ export const change = Effect.fnUntraced(function* (
       const difference = yield* repository.differenceFrom(checkout, commit, yield* repository.status(checkout, only))
       const isWanted = (name: string): boolean =>
         folders.some((folder) => Key.isWithin(folder, Key.toHost(checkout, name)))
-      const edited = [...difference.files].flatMap(([name, status]) =>
-        status === "modified" && isWanted(name) ? name : [],
-      )
-      const others = [...difference.files].flatMap(([name, status]) =>
-        status === "modified" && isWanted(name) ? [] : name,
-      )
-      // An edit of white space alone does not count.
-      const substantial = edited.length === 0 ? [] : yield* withServices(Coverage.unlike(checkout, commit, edited))
+      // An edit of white space alone does not count, so the edited files in these folders are compared more closely.
+      const needsComparing = (name: string): boolean => difference.files.get(name) === "modified" && isWanted(name)
+      const edited = [...difference.files.keys()].filter(needsComparing)
+      const others = [...difference.files.keys()].filter((name) => !needsComparing(name))
+      const substantial =
+        edited.length === 0 ? [] : yield* withServices(Coverage.changedSince(checkout, commit, edited))
       for (const name of [...others, ...substantial]) changed.push(Key.toHost(checkout, name))
     }
     return changed
   })
 
-  const covered = yield* Coverage.from(
+  const covered = yield* Coverage.make(
     pathsOf({ files }),
     Effect.fnUntraced(function* (checkout, names, since) {
       const mayDiffer = (name: string): Effect.Effect<boolean> =>
-        Effect.map(origin.isUntouched(checkout, name), (is) => !is)
+        Effect.map(origin.isUntouched(checkout, name), (isUntouched) => !isUntouched)
       const unsure = names.length > Coverage.MOST_EXAMINED ? names : yield* Effect.filter(names, mayDiffer)
       return unsure.length === 0
         ? []
-        : yield* Coverage.unlike(checkout, yield* origin.commitIn(checkout, since), unsure)
+        : yield* Coverage.changedSince(checkout, yield* origin.commitIn(checkout, since), unsure)
     }),
   )
   // An edit of white space alone has been left out of the files already.

@@ -5,7 +5,10 @@ import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
 
-/** Gives a test for a file's key, or for a folder's as `db/**`. A folder is removed once no part of it is left on disk. */
+/**
+ * Returns a test of whether the change removed a file, or a folder that is written as `db/**`. A folder counts as
+ * removed once nothing of it is left on the disk.
+ */
 export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<Change, "files">) {
   const disk = yield* Disk
   const deleted = files.flatMap(({ path, status }) => (status === "deleted" && Key.fromHost(root, path)) || [])

@@ -12,11 +12,11 @@ import * as Existence from "./Existence.ts"
 export const change = Effect.fn("Staged.change")(function* (
   checkout: string,
   amended: ReadonlyArray<string> = [],
-): Effect.fn.Return<Change, GitError, Coverage.Services> {
+): Effect.fn.Return<Change, GitError, Coverage.CoverageServices> {
   const repository = yield* Repository
   const head = yield* repository.resolve(checkout, "HEAD")
   const staged = yield* repository.between(checkout, head, INDEX)
-  // Of a merge, only what differs from both sides is this commit's own.
+  // During a merge, only the files that differ from both parents are this commit's own work.
   const merging = yield* repository.resolve(checkout, "MERGE_HEAD")
   const unlikeTheirs = merging === undefined ? staged : yield* repository.between(checkout, merging, INDEX)
   const own = new Map([...staged].filter(([name]) => unlikeTheirs.has(name)))
@@ -26,9 +26,9 @@ export const change = Effect.fn("Staged.change")(function* (
   const committable = repository.files(checkout)
   return {
     source: "index",
-    ...(yield* Comparison.of(checkout, head, INDEX, Comparison.statusesOf(own))),
+    ...(yield* Comparison.between(checkout, head, INDEX, Comparison.statusesOf(own))),
     exist: yield* Existence.inListing(checkout, committable),
-    covered: yield* Coverage.from(changed, (holder, names) =>
+    covered: yield* Coverage.make(changed, (holder, names) =>
       Effect.succeed(holder === checkout ? names.filter((name) => others.has(name)) : []),
     ),
     earlier: () => Effect.succeed(changed),

@@ -15,18 +15,18 @@ export const compare = Effect.fnUntraced(function* (
   const repository = yield* Repository
   const status = yield* repository.status(checkout, only)
   const { files } = yield* repository.differenceFrom(checkout, status.head, status)
-  return yield* Comparison.of(checkout, status.head, WORKING_TREE, files)
+  return yield* Comparison.between(checkout, status.head, WORKING_TREE, files)
 })
 
 export const change = Effect.fn("WorkingTree.change")(function* (
   checkout: string,
-): Effect.fn.Return<Change, GitError, Coverage.Services> {
+): Effect.fn.Return<Change, GitError, Coverage.CoverageServices> {
   const comparison = yield* compare(checkout)
   return {
     source: "working tree",
     ...comparison,
     exist: yield* Existence.inWorkingTree,
-    covered: yield* Coverage.from(pathsOf(comparison), (holder, names) => Coverage.unlike(holder, "HEAD", names)),
+    covered: yield* Coverage.make(pathsOf(comparison), (holder, names) => Coverage.changedSince(holder, "HEAD", names)),
     earlier: () => Effect.succeed([]),
   }
 })

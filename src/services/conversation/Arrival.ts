@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
-import type { Observation } from "./Baseline.ts"
+import type { Observation } from "./Observation.ts"
 
 /** Whether a file, or the folder that it was deleted from, has been written to since a moment. */
 export const wasWrittenSince = Effect.fnUntraced(function* (
@@ -19,13 +19,13 @@ export const wasWrittenSince = Effect.fnUntraced(function* (
   return entry === undefined ? yield* wasWrittenSince(millis, Path.dirname(path)) : entry.changed >= millis
 })
 
-/** Git writes the `.git` file of a linked worktree once, when it makes the worktree. */
+/** Whether a linked worktree was made since a moment. Git writes its `.git` file only once, when it makes it. */
 export const wasMadeSince = (checkout: string, millis: number): Effect.Effect<boolean, never, Disk> =>
   Disk.use((disk) =>
     Effect.map(disk.lstat(Key.toHost(checkout, ".git")), (entry) => entry?.kind === "file" && entry.modified >= millis),
   )
 
-/** The reflog up to a moment. A checkout that was made later counts from its first entry. */
+/** Cuts the reflog off at a moment. For a checkout that was made later, only its first entry is kept. */
 const reflogUntil = Effect.fnUntraced(function* (
   checkout: string,
   reflog: ReadonlyArray<Reflog.Entry>,
@@ -43,7 +43,7 @@ export const headAt = (
 ): Effect.Effect<string | undefined, never, Disk> =>
   Effect.map(reflogUntil(checkout, reflog, millis), (entries) => entries.at(-1)?.commit)
 
-/** Takes out of an observation the commits that were made here since a moment, and the files that were written since. */
+/** Winds an observation back to a moment: it drops the commits made here since, and the files written since. */
 export const asItWas = Effect.fnUntraced(function* (
   now: Observation,
   millis: number,

@@ -6,7 +6,8 @@ import * as Effect from "effect/Effect"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import * as Graph from "../git/Graph.ts"
-import type { Baseline, Observation } from "./Baseline.ts"
+import type { Baseline } from "./Baseline.ts"
+import type { Observation } from "./Observation.ts"
 
 export interface NewCommits {
   /** The commits that the turn made, and that HEAD or a branch still reaches. */
@@ -15,11 +16,10 @@ export interface NewCommits {
   readonly arrived: ReadonlyArray<string>
 }
 
-const idsOf = (things: ReadonlyArray<{ readonly id: string }>): ReadonlyArray<string> => things.map(({ id }) => id)
-
 /**
- * A ref that has moved holds someone else's work if another worktree has it checked out, or if its reflog shows a fetch
- * or a commit that HEAD's reflog lacks. A remote's ref does unless its reflog shows our own push.
+ * Finds the tips of other people's work that appeared during the turn. A branch that has moved counts if another
+ * worktree has it checked out, or if its reflog shows a fetch, or a commit that was not made here. A remote's branch
+ * counts unless its reflog shows our own push.
  */
 const arrivedTips = Effect.fnUntraced(function* (
   { checkout, refs, reflog }: Observation,
@@ -37,7 +37,7 @@ const arrivedTips = Effect.fnUntraced(function* (
   const cameIn = (entry: Reflog.Entry): boolean =>
     Reflog.receivedItsCommit(entry) || (Reflog.madeItsCommit(entry) && reflog.length > 0 && !madeHere.has(entry.commit))
   const tips = [
-    ...idsOf(moved.filter(isElsewhere)),
+    ...moved.filter(isElsewhere).map(({ id }) => id),
     ...[...entries, ...reflog].filter(cameIn).map(({ commit }) => commit),
   ]
   return [...new Set(tips)].filter((id) => !known.has(id)).concat("FETCH_HEAD")
@@ -56,16 +56,13 @@ export const since = Effect.fnUntraced(function* (
   const madeHere = new Set(reflog.filter(Reflog.madeItsCommit).map(({ commit }) => commit))
   const arrived = yield* arrivedTips(now, known, madeHere)
   const head = status.head === undefined ? [] : [status.head]
-  const branches = idsOf(refs.filter(({ name }) => name.startsWith("refs/heads/")))
+  const branches = refs.filter(({ name }) => name.startsWith("refs/heads/")).map(({ id }) => id)
   const from = [...head, ...branches].filter((id) => !known.has(id))
   const fresh = yield* Graph.commits(checkout, { from, notFrom: before.tips })
   if (fresh.some(({ id }) => !madeHere.has(id))) {
-    const begun = Math.floor((before.takenAt ?? 0) / 1000)
-    for (const { id, committed } of yield* Graph.commits(checkout, {
-      from: head,
-      notFrom: [...before.tips, ...arrived],
-    }))
-      if (committed >= begun) madeHere.add(id)
+    const turnBeganSeconds = Math.floor((before.takenAt ?? 0) / 1000)
+    const underHead = yield* Graph.commits(checkout, { from: head, notFrom: [...before.tips, ...arrived] })
+    for (const { id, committed } of underHead) if (committed >= turnBeganSeconds) madeHere.add(id)
   }
   return { own: fresh.filter(({ id }) => madeHere.has(id)), arrived }
 })

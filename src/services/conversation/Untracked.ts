@@ -5,8 +5,9 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
-import type { Watch } from "./Conversation.ts"
+import type { Watch } from "./Watch.ts"
 
+/** Why untracked files are left out, or undefined if they are not. */
 export type Skipping = Watch["skipsUntracked"]
 
 export interface BoundedStatus {
@@ -17,7 +18,7 @@ export interface BoundedStatus {
 export const areTooMany = ({ entries }: Porcelain.Status): boolean =>
   entries.filter(({ isUntracked }) => isUntracked).length > Limits.untrackedFilesWatched
 
-/** The status for a baseline. It leaves untracked files out if they are skipped already, or turn out to be too many. */
+/** Takes the status for a baseline. It leaves untracked files out if they are skipped already, or turn out to be too many. */
 export const boundedStatus = Effect.fnUntraced(function* (
   checkout: string,
   skipping: Skipping,
@@ -32,6 +33,6 @@ export const boundedStatus = Effect.fnUntraced(function* (
   return status === undefined || areTooMany(status) ? yield* boundedStatus(checkout, "too many") : { status, skipping }
 })
 
-/** For the user: the cause, and the switches. */
+/** Tells the user that new files are not checked, why, and how to change that. */
 export const notice = (checkout: string): string =>
   `${Text.fileName(checkout)} has more than ${Text.count(Limits.untrackedFilesWatched, "untracked file")}, or git is slow to list them, so new files are not checked at the end of a turn. Have git ignore them, or run git config status.showUntrackedFiles no. To switch wjson off there: git config wjson.off true`

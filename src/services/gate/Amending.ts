@@ -3,18 +3,18 @@ import * as Clock from "effect/Clock"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Text from "../../domain/Text.ts"
-import { Git, orNo } from "../git/Git.ts"
-import { pathspecs, Repository } from "../git/Repository.ts"
+import * as OwnConfig from "../git/OwnConfig.ts"
+import { Repository } from "../git/Repository.ts"
+import * as Unmerged from "../git/Unmerged.ts"
 import { Settings } from "../system/Settings.ts"
 
-/** A git setting rather than a variable, since `git -c` is typed the same way in every shell. */
+/** Names the commit that is being amended. It is a git setting and not a variable, since `git -c` is typed the same way in every shell. */
 const SETTING = "wjson.amends"
 
 /** A new commit that a script makes straight after HEAD can share its date, so a date this young proves nothing. */
 const YOUNGEST_TELLING_SECONDS = 5
 
-const RECENT_COMMITS = 20
-const MAIN_LINES = ["HEAD", "main", "master"].map((name) => `--remotes=*/${name}`)
+const MOST_PARTNERS_SOUGHT = 20
 
 export class AmendedUnknown extends Data.TaggedError("AmendedUnknown")<{ readonly named: string }> {
   override get message(): string {
@@ -23,23 +23,21 @@ export class AmendedUnknown extends Data.TaggedError("AmendedUnknown")<{ readonl
 }
 
 /**
- * Git does not tell a hook that it is amending, but it does hand over the author date, and an amend keeps HEAD's.
- * Git sets no committer date, so one that is set means that a script has fixed both.
+ * Guesses whether `git commit --amend` is running. Git does not tell a hook so, but it does pass the author date, and an
+ * amend keeps HEAD's. Git passes no committer date, so if one is set, a script has chosen both and they prove nothing.
  */
 const isAmendingHead = Effect.fnUntraced(function* (checkout: string) {
-  const git = yield* Git
   const { env } = yield* Settings
   const seconds = /^@(\d+) /.exec(env.GIT_AUTHOR_DATE ?? "")?.[1]
   if (seconds === undefined || env.GIT_COMMITTER_DATE !== undefined) return false
   if ((yield* Clock.currentTimeMillis) / 1000 - Number(seconds) < YOUNGEST_TELLING_SECONDS) return false
-  return (yield* orNo(git.run(checkout, ["log", "-1", "--format=%at", "HEAD", "--"])))?.trim() === seconds
+  return (yield* Unmerged.headAuthoredAt(checkout)) === Number(seconds)
 })
 
 /** The files of the commit that the staged change will be folded into, where that is known. */
 export const amendedFiles = Effect.fn("Amending.amendedFiles")(function* (checkout: string) {
-  const git = yield* Git
   const repository = yield* Repository
-  const stated = (yield* orNo(git.run(checkout, ["config", "--get", SETTING])))?.trim()
+  const stated = yield* OwnConfig.value(checkout, SETTING)
   const named = stated || ((yield* isAmendingHead(checkout)) ? "HEAD" : undefined)
   if (named === undefined) return []
   const commit = yield* repository.resolve(checkout, named)
@@ -48,18 +46,13 @@ export const amendedFiles = Effect.fn("Amending.amendedFiles")(function* (checko
   return [...(yield* repository.between(checkout, parent, commit)).keys()]
 })
 
-/** How to go on, if HEAD or a recent commit that is not merged yet holds one of these missing partners. */
+/** Tells the user how to go on if HEAD, or a recent commit that is not merged yet, changes one of these missing partners. */
 export const offer = Effect.fn("Amending.offer")(function* (checkout: string, partners: ReadonlyArray<string>) {
   if (partners.length === 0) return []
-  const git = yield* Git
-  const listing = ["rev-list", `--max-count=${RECENT_COMMITS}`, "HEAD", "--not", ...MAIN_LINES, "--"]
-  const unmerged = (yield* orNo(git.run(checkout, listing)))?.split("\n").filter(Boolean)
-  if (unmerged === undefined) return []
-  const search = ["log", "--no-walk=unsorted", "--no-merges", "--format=%h %s", "HEAD", ...unmerged]
-  const [, id, subject = ""] =
-    /^(\w+) (.*)/.exec(yield* git.run(checkout, [...search, ...pathspecs(partners.slice(0, 20))])) ?? []
-  if (id === undefined) return []
+  const commit = yield* Unmerged.newestChanging(checkout, partners.slice(0, MOST_PARTNERS_SOUGHT))
+  if (commit === undefined) return []
+  const { shortId, subject } = commit
   return [
-    `Commit ${id} (${Text.quote(subject, 60)}) already changes a missing partner. If this is an amend or a fixup of it, no waiver is needed: run the same command as git -c ${SETTING}=${id} commit ...`,
+    `Commit ${shortId} (${Text.quote(subject, 60)}) already changes a missing partner. If this is an amend or a fixup of it, no waiver is needed: run the same command as git -c ${SETTING}=${shortId} commit ...`,
   ]
 })

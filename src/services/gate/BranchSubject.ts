@@ -1,5 +1,4 @@
 /** A branch, judged by the rules at the tip of its base, so that it cannot switch off its own gate. */
-
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Weakening from "../../domain/artifact/Weakening.ts"
@@ -16,8 +15,8 @@ import * as WorkingTree from "../change/WorkingTree.ts"
 import * as Past from "../git/Past.ts"
 import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
-import * as Stored from "./Stored.ts"
-import { naming, type Subject, surprising } from "./Subject.ts"
+import * as StoredArtifact from "./StoredArtifact.ts"
+import { type Subject, sentenceNaming, worthMentioning } from "./Subject.ts"
 
 /** Every file that could be an artifact on the branch, on its base or on the disk. */
 const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change }: Branch.Branch) {
@@ -30,27 +29,33 @@ const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change 
   ])
 })
 
-/** Which rules one artifact contributes, and what the branch did to it. It fails if merging would leave it broken. */
+/** Finds which version of an artifact judges the branch, and what the branch did to it. Fails if a merge would break it. */
 const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, change }: Branch.Branch, file: string) {
   const name = Key.relativeTo(checkout, file)
   const [baseBytes, forkBytes, headBytes] = yield* Effect.forEach([base, fork, head], (commit) =>
-    Stored.bytesAt(checkout, commit, file),
+    StoredArtifact.bytesAt(checkout, commit, file),
   )
-  // Told by content, since an artifact that is a link is edited under another name.
-  const isEdited = !Stored.areSame(forkBytes, headBytes)
-  const onBase = Stored.decode(file, baseBytes)
-  const atFork = Stored.areSame(baseBytes, forkBytes) ? onBase : Stored.decode(file, forkBytes)
-  const atHead = isEdited ? Stored.decode(file, headBytes, atFork.workspace !== undefined) : atFork
+  // The content is compared, since an artifact that is a link is edited under another name.
+  const isEdited = !StoredArtifact.areSame(forkBytes, headBytes)
+  const onBase = StoredArtifact.decode(file, baseBytes)
+  const atFork = StoredArtifact.areSame(baseBytes, forkBytes) ? onBase : StoredArtifact.decode(file, forkBytes)
+  const atHead = isEdited ? StoredArtifact.decode(file, headBytes, atFork.workspace !== undefined) : atFork
   if (isEdited && atHead.flaw !== undefined) {
     const remedy = "Merging it would switch the rules off for everyone."
-    return yield* new Stored.StoredArtifactBroken({ name, where: "on this branch", flaw: atHead.flaw, remedy })
+    return yield* new StoredArtifact.StoredArtifactBroken({ name, where: "on this branch", flaw: atHead.flaw, remedy })
   }
   if (!isEdited && onBase.flaw !== undefined) {
     const remedy = "Only a branch that repairs it can be judged."
-    return yield* new Stored.StoredArtifactBroken({ name, where: `on ${Text.quote(ref)}`, flaw: onBase.flaw, remedy })
+    return yield* new StoredArtifact.StoredArtifactBroken({
+      name,
+      where: `on ${Text.quote(ref)}`,
+      flaw: onBase.flaw,
+      remedy,
+    })
   }
 
-  const [earlier, later] = [atFork.workspace, atHead.workspace]
+  const earlier = atFork.workspace
+  const later = atHead.workspace
   const isRepaired = onBase.flaw !== undefined
   const standing = isRepaired ? (earlier ?? later) : onBase.workspace
   const isRemoved = yield* Removals.under(Location.rootOf(file), change)
@@ -69,7 +74,7 @@ const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, c
 
 const TRAILER_OFFER = `To excuse a partner for this branch alone, end one of its commit messages with ${Trailers.FORM}`
 
-/** A mistyped partner would otherwise leave its author wondering why the change is still refused. */
+/** Names the trailers that waive nothing. After a typo, the author would otherwise wonder why the change is refused. */
 const unusedTrailers = (waivers: ReadonlyArray<Waiver>, { findings }: Verdict): ReadonlyArray<string> => {
   const used = findings.flatMap((finding) => finding.waivers)
   return waivers
@@ -92,12 +97,12 @@ export const against = Effect.fn("BranchSubject.against")(function* (checkout: s
       changes: [...reviews.map(({ changes }) => changes), byTrailers],
     },
     remarks: (verdict, refused, base) =>
-      Effect.map(surprising(Effect.map(WorkingTree.compare(checkout), pathsOf), verdict), (uncommitted) => [
+      Effect.map(worthMentioning(Effect.map(WorkingTree.compare(checkout), pathsOf), verdict), (uncommitted) => [
         ...reviews.flatMap(({ remarks }) => remarks),
         ...problems,
         ...unusedTrailers(waivers, verdict),
         ...(refused.some(({ gaps, leftovers }) => gaps.length + leftovers.length > 0) ? [TRAILER_OFFER] : []),
-        ...naming("Not committed, so not counted", uncommitted, base),
+        ...sentenceNaming("Not committed, so not counted", uncommitted, base),
       ]),
   } satisfies Subject
 })

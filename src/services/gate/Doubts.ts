@@ -10,7 +10,7 @@ import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
-import { deletedPaths, naming } from "./Subject.ts"
+import { deletedPaths, sentenceNaming } from "./Subject.ts"
 
 type Services = Disk | Repository | Rulebook
 
@@ -54,8 +54,8 @@ export const about = Effect.fnUntraced(function* (
     Effect.map(nearest(path), (near) => (near ? `The nearest name to ${shown(path)} is ${shown(near)}.` : [])),
   )
   return [
-    ...naming("No such file, so taken as new or deleted", absent, base),
+    ...sentenceNaming("No such file, so taken as new or deleted", absent, base),
     ...suggestions.flat(),
-    ...naming("Folders are not judged, so name the files in them", folders, base),
+    ...sentenceNaming("Folders are not judged, so name the files in them", folders, base),
   ]
 })

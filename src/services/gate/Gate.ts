@@ -1,33 +1,45 @@
 /** Judges a whole change for `wjson check`. Unlike the hook, it fails when it cannot judge. */
+
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Runnable from "../../domain/verdict/Runnable.ts"
 import { type Action, severity, type Unchecked, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type * as Wording from "../../domain/verdict/Wording.ts"
+import type { AssessError } from "../assess/Assessor.ts"
 import { Assessor } from "../assess/Assessor.ts"
+import type { BranchUnjudgeable } from "../change/Branch.ts"
 import { type Change, pathsOf } from "../change/Change.ts"
 import type { RuleChanges } from "../change/Pinning.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
+import type { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
+import type { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
+import type { LocalRules } from "../workspace/LocalRules.ts"
 import * as Notes from "../workspace/Notes.ts"
 import * as Renames from "../workspace/Renames.ts"
+import type { RootLocator } from "../workspace/RootLocator.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 import * as Viewpoint from "../workspace/Viewpoint.ts"
+import type { LoadError, WorkspaceLoader } from "../workspace/WorkspaceLoader.ts"
+import type { AmendedUnknown } from "./Amending.ts"
 import * as BranchSubject from "./BranchSubject.ts"
 import * as Hidden from "./Hidden.ts"
 import * as ListedSubject from "./ListedSubject.ts"
 import * as StagedSubject from "./StagedSubject.ts"
-import { deletedPaths, naming, noRemarks, type Subject } from "./Subject.ts"
+import type { StoredArtifactBroken } from "./StoredArtifact.ts"
+import { deletedPaths, noRemarks, type Subject, sentenceNaming } from "./Subject.ts"
 
-export type Scope =
+export type GateScope =
   | { readonly _tag: "Paths" }
   | { readonly _tag: "WorkingTree" | "Staged"; readonly checkout: string }
   | { readonly _tag: "Branch"; readonly checkout: string; readonly ref: string }
 
-export interface Request {
-  readonly scope: Scope
+export interface GateRequest {
+  readonly scope: GateScope
   /** Absolute. Hook managers append names to any command, so these never narrow the index or a branch. */
   readonly paths: ReadonlyArray<string>
   /** The mildest action that fails the change. */
@@ -52,14 +64,14 @@ export interface Judgement {
   readonly movedTo: ReadonlyMap<string, string>
 }
 
-const subjectOf = Effect.fnUntraced(function* ({ scope, paths }: Request) {
-  if (scope._tag === "Paths") return yield* ListedSubject.of(paths)
+const subjectOf = Effect.fnUntraced(function* ({ scope, paths }: GateRequest) {
+  if (scope._tag === "Paths") return yield* ListedSubject.fromPaths(paths)
   if (scope._tag === "Branch") return yield* BranchSubject.against(scope.checkout, scope.ref)
-  if (scope._tag === "Staged") return yield* StagedSubject.of(scope.checkout)
+  if (scope._tag === "Staged") return yield* StagedSubject.inCheckout(scope.checkout)
   return { change: yield* WorkingTree.change(scope.checkout), remarks: noRemarks }
 })
 
-/** A gate with no rules has not passed. In a monorepo they may all belong to packages that the change left alone. */
+/** Fails if there are no rules at all, which must not count as a pass. Rules in a package that was left alone will do. */
 const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { uncovered }: Verdict) {
   const rulebook = yield* Rulebook
   const repository = yield* Repository
@@ -69,7 +81,7 @@ const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { unco
   if (nested.every((name) => Location.STANDARD_NAMES.includes(name))) yield* rulebook.requireRules(rulebook.start)
 })
 
-/** Each costs a search of the history. */
+/** How many deleted files are looked up as renames. Each costs a search of the history. */
 const MOST_RENAMES_SOUGHT = 10
 
 const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
@@ -81,7 +93,7 @@ const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, 
   return new Map(Array.from(moves, ([from, to]) => [Key.toHost(checkout, from), Key.toHost(checkout, to)]))
 })
 
-const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, review, remarks }: Subject) {
+const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change, review, remarks }: Subject) {
   const assessor = yield* Assessor
   const rulebook = yield* Rulebook
   const { cwd, env } = yield* Settings
@@ -103,8 +115,8 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
   const outside = change.source === "paths" ? [] : request.paths.filter((path) => !judged.has(path))
   const notes = [
     ...(yield* remarks(verdict, refused, view.base)),
-    ...naming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
-    ...naming("Not judged, since no artifact covers them", uncovered, view.base),
+    ...sentenceNaming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
+    ...sentenceNaming("Not judged, since no artifact covers them", uncovered, view.base),
     ...(rules && findings.length === 0
       ? yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))
       : yield* Notes.onVerdict(verdict, view.base)),
@@ -124,8 +136,28 @@ const judgeSubject = Effect.fnUntraced(function* (request: Request, { change, re
   } satisfies Judgement
 })
 
-export const judge = Effect.fn("Gate.judge")(function* (request: Request) {
+const judge = Effect.fn("Gate.judge")(function* (request: GateRequest) {
   const { cwd } = yield* Settings
   const subject: Subject = yield* subjectOf(request)
   return yield* Rulebook.from(cwd, subject.review?.pinned)(judgeSubject(request, subject))
 })
+
+export type GateError =
+  AmendedUnknown | Hidden.ArtifactHidden | AssessError | BranchUnjudgeable | LoadError | StoredArtifactBroken
+
+type GateServices =
+  LocalRules | Assessor | Disk | Git | Repository | RootLocator | Rulebook | Settings | WorkspaceLoader
+
+export class Gate extends Context.Service<
+  Gate,
+  {
+    readonly judge: (request: GateRequest) => Effect.Effect<Judgement, GateError>
+  }
+>()("workspacejson-codex/services/Gate") {
+  static readonly layerNoDeps: Layer.Layer<Gate, never, GateServices> = Layer.effect(
+    Gate,
+    Effect.map(Effect.context<GateServices>(), (services) =>
+      Gate.of({ judge: (request) => Effect.provideContext(judge(request), services) }),
+    ),
+  )
+}

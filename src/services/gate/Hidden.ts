@@ -1,5 +1,4 @@
 /** Artifacts that the repository has, but a sparse checkout leaves off the disk. Their rules cannot apply. */
-
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -13,9 +12,12 @@ import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
 
 export class ArtifactHidden extends Data.TaggedError("ArtifactHidden")<{ readonly artifact: string }> {
+  get remedy(): string {
+    return `From the top of the checkout, run: git sparse-checkout add ${Shell.word(Path.posix.dirname(this.artifact))}`
+  }
+
   override get message(): string {
-    const folder = Shell.word(Path.posix.dirname(this.artifact))
-    return `${Text.fileName(this.artifact)} is in the repository, but this sparse checkout leaves it out, so its rules cannot apply. From the top of the checkout, run: git sparse-checkout add ${folder}`
+    return `${Text.fileName(this.artifact)} is in the repository, but this sparse checkout leaves it out, so its rules cannot apply. ${this.remedy}`
   }
 }
 

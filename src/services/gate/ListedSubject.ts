@@ -8,9 +8,9 @@ import { Settings } from "../system/Settings.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 import * as Amending from "./Amending.ts"
 import * as Doubts from "./Doubts.ts"
-import { missingPaths, naming, type Subject } from "./Subject.ts"
+import { missingPaths, type Subject, sentenceNaming } from "./Subject.ts"
 
-/** The same change, as one part of the staged work. */
+/** Makes the listed files one part of the staged work, so that a partner which is staged counts as changed. */
 const partOf = (staged: Change, listed: Change): Change => ({
   ...listed,
   covered: Effect.fnUntraced(function* (paths, since) {
@@ -38,7 +38,7 @@ const overlap = (staged: Change, listed: Change): boolean => {
  * A hook manager hands over a commit's files in batches, and leaves out deleted ones. So while git is running a commit
  * hook, or pre-commit is running, a partner that is staged is not missing. Elsewhere the list is the whole change.
  */
-export const of = Effect.fn("ListedSubject.of")(function* (paths: ReadonlyArray<string>) {
+export const fromPaths = Effect.fn("ListedSubject.fromPaths")(function* (paths: ReadonlyArray<string>) {
   const { env } = yield* Settings
   const { start } = yield* Rulebook
   const { checkout } = start
@@ -61,7 +61,7 @@ export const of = Effect.fn("ListedSubject.of")(function* (paths: ReadonlyArray<
       const { files = [] } = (missing.size > 0 ? yield* staged : undefined) ?? {}
       const unnamed = pathsOf({ files }).filter((path) => missing.has(path))
       return [
-        ...naming("Staged but not named, so counted only by check --staged", unnamed, base),
+        ...sentenceNaming("Staged but not named, so counted only by check --staged", unnamed, base),
         ...(yield* Doubts.about(listed, verdict, base)),
       ]
     }),

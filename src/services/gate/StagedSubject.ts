@@ -1,5 +1,4 @@
 /** The index, judged by the rules in the working tree, so that a waiver counts before it is staged. */
-
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import { withUnixEndings } from "../../domain/change/Diff.ts"
@@ -13,21 +12,25 @@ import { INDEX, Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as Amending from "./Amending.ts"
-import * as Stored from "./Stored.ts"
-import { missingPaths, naming, type Subject, surprising } from "./Subject.ts"
+import * as StoredArtifact from "./StoredArtifact.ts"
+import { missingPaths, type Subject, sentenceNaming, worthMentioning } from "./Subject.ts"
 
 const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, change: Change) {
   for (const file of pathsOf(change).filter(Location.isPossibleName)) {
-    const { flaw } = Stored.decode(file, yield* Stored.bytesAt(checkout, INDEX, file))
+    const { flaw } = StoredArtifact.decode(file, yield* StoredArtifact.bytesAt(checkout, INDEX, file))
     if (flaw === undefined) continue
-    const [name, remedy] = [Key.relativeTo(checkout, file), "Repair it, and stage it again."]
-    return yield* new Stored.StoredArtifactBroken({ name, where: "as it is staged", flaw, remedy })
+    return yield* new StoredArtifact.StoredArtifactBroken({
+      name: Key.relativeTo(checkout, file),
+      where: "as it is staged",
+      flaw,
+      remedy: "Repair it, and stage it again.",
+    })
   }
 })
 
 const comparable = (bytes: Uint8Array | undefined): string | undefined => bytes && withUnixEndings(bytes)
 
-/** The artifacts that judged the change, or would have, whose working copy is not what the index holds. */
+/** Finds the artifacts over this change whose working copy differs from the staged one. */
 const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
   const disk = yield* Disk
   const repository = yield* Repository
@@ -52,7 +55,7 @@ const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Cha
   return files.filter((_, index) => comparable(staged[index]) !== comparable(working[index]))
 })
 
-export const of = Effect.fn("StagedSubject.of")(function* (checkout: string) {
+export const inCheckout = Effect.fn("StagedSubject.inCheckout")(function* (checkout: string) {
   const change = yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout))
   yield* requireSoundArtifacts(checkout, change)
   const counted = new Set(yield* change.earlier([checkout], "conversation"))
@@ -66,8 +69,12 @@ export const of = Effect.fn("StagedSubject.of")(function* (checkout: string) {
       const differing = yield* unstagedRules(checkout, change, verdict)
       return [
         ...(yield* Amending.offer(checkout, partners)),
-        ...naming("Not staged, so not counted", yield* surprising(unstaged, verdict), base),
-        ...naming("The rules were read from the working tree, and differ from the staged ones", differing, base),
+        ...sentenceNaming("Not staged, so not counted", yield* worthMentioning(unstaged, verdict), base),
+        ...sentenceNaming(
+          "The rules were read from the working tree, and differ from the staged ones",
+          differing,
+          base,
+        ),
       ]
     }),
   } satisfies Subject

@@ -19,13 +19,13 @@ export interface Subject {
     verdict: Verdict,
     refused: ReadonlyArray<Finding>,
     base: string,
-  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.Services | Git | Settings>
+  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.CoverageServices | Git | Settings>
 }
 
 export const noRemarks: Subject["remarks"] = () => Effect.succeed([])
 
 /** One sentence that ends in a few of these paths, or none if there are no paths. */
-export const naming = (opening: string, paths: ReadonlyArray<string>, base: string): ReadonlyArray<string> =>
+export const sentenceNaming = (opening: string, paths: ReadonlyArray<string>, base: string): ReadonlyArray<string> =>
   paths.length === 0
     ? []
     : [`${opening}: ${Text.listSome(paths, 3, (path) => Text.fileName(Key.relativeTo(base, path)))}.`]
@@ -37,10 +37,11 @@ export const missingPaths = (findings: ReadonlyArray<Finding>): ReadonlySet<stri
   new Set(findings.flatMap((finding) => missingPartners(finding).map((key) => Key.toHost(finding.rules.root, key))))
 
 /**
- * Of the changed files that a subject leaves out, those that could be why its verdict surprises: a missing partner, an
- * artifact that may waive one, or any of them if nothing else was found. They are looked for only in those cases.
+ * A user may have changed files that the subject leaves out, such as unstaged ones. This picks those that would explain
+ * the verdict: a missing partner, an artifact that may waive one or, if nothing was judged at all, every one of them.
+ * `leftOut` is run only in those cases, since it asks git.
  */
-export const surprising = Effect.fnUntraced(function* <R>(
+export const worthMentioning = Effect.fnUntraced(function* <R>(
   leftOut: Effect.Effect<ReadonlyArray<string>, GitError, R>,
   { findings, uncovered }: Verdict,
 ): Effect.fn.Return<ReadonlyArray<string>, GitError, R> {

@@ -1,4 +1,5 @@
 /** The one place that starts git: no shell, a deadline, an output cap, no index write and no network. */
+
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -11,6 +12,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
+import * as Hardening from "./Hardening.ts"
 
 export type GitFailure =
   | Subprocess.Ending
@@ -48,7 +50,7 @@ const explain = ({ reason, subcommand, cwd }: GitError): string => {
   }
 }
 
-/** Tells a git that cannot read the repository from one that answers "no", which `orNo` must not confuse. */
+/** Recognises the ways in which git refuses to read a repository, so that `orNo` never takes one for the answer "no". */
 const reasonFor = (ending: Subprocess.Ending): GitFailure => {
   if (ending._tag !== "Exited") return ending
   if (/not a git repository|invalid gitfile/i.test(ending.stderr)) return { _tag: "NotARepository" }
@@ -71,100 +73,22 @@ export const Deadline: Context.Reference<number> = Context.Reference("workspacej
   defaultValue: () => Number.POSITIVE_INFINITY,
 })
 
-type Config = ReadonlyArray<readonly [string, string]>
-
-const ALWAYS: Config = [
-  // Git before 2.36 would take "false" for the name of a program, and run it.
-  ["core.fsmonitor", ""],
-  ["core.hooksPath", "/dev/null"],
-  // A new mode alone is no change.
-  ["core.fileMode", "false"],
-  // A larger file is compared as a binary one, which keeps patches small.
-  ["core.bigFileThreshold", "1m"],
-  ["diff.autoRefreshIndex", "false"],
-  ["diff.suppressBlankEmpty", "false"],
-  ["diff.orderFile", "/dev/null"],
-  ["color.ui", "false"],
-  ["color.diff", "false"],
-  ["color.grep", "false"],
-  ["color.status", "false"],
-  ["i18n.logOutputEncoding", "UTF-8"],
-  ["log.showRoot", "true"],
-  ["log.follow", "false"],
-  ["log.decorate", "false"],
-  ["log.abbrevCommit", "false"],
-  ["log.date", "default"],
-  ["status.showStash", "false"],
-  ["status.submoduleSummary", "false"],
-  ["log.showSignature", "false"],
-]
-const FOR_UNTRUSTED: Config = [
-  ["format.pretty", "medium"],
-  ["core.abbrev", "auto"],
-  ["diff.noprefix", "false"],
-  ["diff.mnemonicPrefix", "false"],
-  ["diff.relative", "false"],
-  ["diff.context", "3"],
-  ["grep.lineNumber", "false"],
-  ["grep.column", "false"],
-  ["grep.fullName", "false"],
-  ["grep.patternType", "basic"],
-  ["grep.fallbackToNoIndex", "false"],
-  ["core.quotePath", "false"],
-  ["diff.submodule", "short"],
-  ["log.diffMerges", "separate"],
-]
-const ENVIRONMENT = {
-  LC_ALL: "C",
-  TZ: "UTC",
-  GIT_OPTIONAL_LOCKS: "0",
-  GIT_TERMINAL_PROMPT: "0",
-  GIT_NO_LAZY_FETCH: "1",
-  GIT_ALLOW_PROTOCOL: "",
-  GIT_FLUSH: "0",
-}
-
-/**
- * The inherited variables that git may see: those that say where it and its config are, and which folders to trust.
- * The rest would aim it at another repository or change what a path means. Git sets such variables for its own hooks.
- */
-const INHERITED =
-  /^(?!GIT_)|^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|PARAMETERS|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM|ATTR_NOSYSTEM|TEST_\w+)$/
-
-/** Unlike `-c`, these variables can carry a key with `=` in it. The caller's own entries stay in front. */
-const asVariables = (config: Config, first: number): Record<string, string> =>
-  Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(first + config.length)],
-    ...config.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, value],
-    ]),
-  ])
-
 const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
   const settings = yield* Settings
 
-  /** `git commit -a` stages into a temporary index, which it names to its hooks. That holds for this checkout alone. */
-  const environmentFor = (cwd: string, config: Config): Subprocess.Launch["env"] => {
-    const { GIT_INDEX_FILE, GIT_CONFIG_COUNT } = settings.env
-    const hasOwnIndex = GIT_INDEX_FILE && settings.runsFilters && Key.isWithin(cwd, settings.cwd)
-    return {
-      ...Object.fromEntries(Object.entries(settings.env).filter(([name]) => INHERITED.test(name))),
-      ...(hasOwnIndex ? { GIT_INDEX_FILE } : {}),
-      ...ENVIRONMENT,
-      ...asVariables(config, Number(GIT_CONFIG_COUNT) || 0),
-    }
-  }
+  /** Whether a person typed the command that is running, and `cwd` is the checkout where they typed it. */
+  const isTypedIn = (cwd: string): boolean => settings.runsFilters && Key.isWithin(cwd, settings.cwd)
 
   const launch = Effect.fnUntraced(function* (
     cwd: string,
     args: ReadonlyArray<string>,
     onOutput: (chunk: Buffer) => void,
     { millis: allowed = settings.gitMillis, bytes = Limits.gitOutputBytes, input = "" }: GitOptions,
-    config: Config,
+    config: Hardening.Config,
   ): Effect.fn.Return<void, GitError> {
     const millis = Math.max(1, Math.min(allowed, (yield* Deadline) - (yield* Clock.currentTimeMillis)))
-    const env = environmentFor(cwd, config)
+    // `git commit -a` stages into a temporary index, which it names to its hooks. That holds for this checkout alone.
+    const env = Hardening.environmentFor(settings.env, config, isTypedIn(cwd))
     const job = { program: "git", args: ["--no-pager", ...args], cwd, env, input, onOutput, millis, bytes }
     const ending = yield* Log.timed(`git ${args[0]}`)(runner(job))
     if (ending._tag !== "Exited" || ending.code !== 0)
@@ -175,7 +99,7 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     cwd: string,
     args: ReadonlyArray<string>,
     options: GitOptions,
-    config: Config,
+    config: Hardening.Config,
   ): Effect.Effect<string, GitError> =>
     Effect.suspend(() => {
       const chunks: Array<Buffer> = []
@@ -189,18 +113,21 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
    * sandbox, in repositories that the user has merely cloned, and an agent can write a repository's configuration.
    * So filters stay on only for a command that a person typed, in the checkout where they typed it.
    */
-  const configFor = Effect.fnUntraced(function* (cwd: string, options: GitOptions): Effect.fn.Return<Config, GitError> {
-    const mayFilter = settings.runsFilters && Key.isWithin(cwd, settings.cwd)
-    if (!options.untrusted && (!options.readsFiles || mayFilter)) return ALWAYS
-    const names = Porcelain.fields(yield* collect(cwd, ["config", "--list", "--name-only", "-z"], options, ALWAYS))
-    const filters = names.filter((name) => /^filter\..*\.(clean|smudge|process|required)$/s.test(name))
-    return [...ALWAYS, ...(options.untrusted ? FOR_UNTRUSTED : []), ...filters.map((name) => [name, ""] as const)]
+  const configFor = Effect.fnUntraced(function* (
+    cwd: string,
+    options: GitOptions,
+  ): Effect.fn.Return<Hardening.Config, GitError> {
+    if (!options.untrusted && (!options.readsFiles || isTypedIn(cwd))) return Hardening.ALWAYS
+    const names = Porcelain.fields(
+      yield* collect(cwd, ["config", "--list", "--name-only", "-z"], options, Hardening.ALWAYS),
+    )
+    return Hardening.withoutFilters(names, options.untrusted ?? false)
   })
 
   return Git.of({
     run: (cwd, args, options = {}) =>
       Effect.flatMap(configFor(cwd, options), (config) => collect(cwd, args, options, config)),
-    stream: (cwd, args, onChunk, options = {}) => launch(cwd, args, onChunk, options, ALWAYS),
+    stream: (cwd, args, onChunk, options = {}) => launch(cwd, args, onChunk, options, Hardening.ALWAYS),
   })
 })
 

@@ -1,5 +1,4 @@
 /** Read-only questions about a checkout's refs and the commits that they reach. */
-
 import * as Effect from "effect/Effect"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
@@ -66,7 +65,7 @@ export const reflogsOf = (checkout: string, names: ReadonlyArray<string>): Answe
         git.run(checkout, [...Reflog.LISTING, "--ignore-missing", "--stdin", "--"], { input: `${names.join("\n")}\n` }),
       ).pipe(Effect.map(Reflog.parse))
 
-/** The commits that a merge, rebase or cherry-pick is in the middle of applying. With reftable these are not files. */
+/** The commits that a merge, rebase or cherry-pick is applying. Git is asked, since with reftable they are in no file. */
 export const beingApplied = (checkout: string): Answer<string> =>
   Git.use((git) =>
     git.run(checkout, ["cat-file", "--batch-check=%(objectname)"], {
@@ -104,3 +103,11 @@ export const patches = (
     ),
   )
 }
+
+/** Undefined if the two commits share no history. */
+export const mergeBase = (
+  checkout: string,
+  one: string,
+  other: string,
+): Effect.Effect<string | undefined, GitError, Git> =>
+  Git.use((git) => orNo(git.run(checkout, ["merge-base", one, other]))).pipe(Effect.map((output) => output?.trim()))

@@ -1,4 +1,4 @@
-/** Reads the keys of git's config that steer the hook, all in one run of git. */
+/** Reads the keys of git's config that steer wjson. */
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Setting from "../../domain/look/Setting.ts"
@@ -17,7 +17,7 @@ export interface OwnConfig {
 const TRUE = /^(true|yes|on|-?0*[1-9]\d*)$/i
 const FALSE = /^(false|no|off|0)$/i
 
-/** Outside a repository, `folder` gives the user's global config. */
+/** Reads the keys that the hook needs, in one run of git. Outside a repository, it reads the user's global config. */
 export const read = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<OwnConfig, GitError, Git> {
   const git = yield* Git
   const listing = yield* orNo(
@@ -35,3 +35,7 @@ export const read = Effect.fnUntraced(function* (folder: string): Effect.fn.Retu
     hidesUntracked: FALSE.test(values.get("status.showuntrackedfiles") ?? ""),
   }
 })
+
+/** Reads one key. Undefined if it is not set. */
+export const value = (folder: string, key: string): Effect.Effect<string | undefined, GitError, Git> =>
+  Git.use((git) => orNo(git.run(folder, ["config", "--get", key]))).pipe(Effect.map((output) => output?.trim()))

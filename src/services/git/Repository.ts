@@ -64,8 +64,8 @@ const make = Effect.gen(function* () {
     return Porcelain.blobChanges(yield* git.run(checkout, [...sides, "--raw", "--no-renames", "-z", "--"]))
   })
 
-  /** Which of these working files hold the given content, as git would store them. */
-  const holding = Effect.fnUntraced(function* (checkout: string, blobs: ReadonlyMap<string, string>) {
+  /** Picks the working files that git would store as the given blob. */
+  const equalToBlobs = Effect.fnUntraced(function* (checkout: string, blobs: ReadonlyMap<string, string>) {
     const names = yield* Effect.filter(blobs.keys(), (name) =>
       Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) => entry?.kind === "file" && !/^"|[\r\n]/.test(name)),
     )
@@ -115,7 +115,7 @@ const make = Effect.gen(function* () {
       else files.set(name, FileStatus.fromExistence(before !== undefined, isPresent))
       if (before !== undefined && (changedTwice || committed.has(name))) perhapsRestored.set(name, before)
     }
-    for (const name of yield* holding(checkout, perhapsRestored)) files.delete(name)
+    for (const name of yield* equalToBlobs(checkout, perhapsRestored)) files.delete(name)
     return { files, ignored: new Set(ignored) }
   })
 
@@ -136,7 +136,7 @@ const make = Effect.gen(function* () {
       },
     )
 
-  const merelyTouched: Repository["Service"]["merelyTouched"] = Effect.fnUntraced(function* (checkout, names) {
+  const probablyUnchanged: Repository["Service"]["probablyUnchanged"] = Effect.fnUntraced(function* (checkout, names) {
     const filtered = names.length === 0 ? new Set<string>() : yield* withAttribute(checkout, names, ["filter"])
     if (filtered.size === 0) return []
     const listing = yield* git.run(checkout, ["ls-files", "-z", "--debug", ...pathspecs([...filtered])])
@@ -149,7 +149,7 @@ const make = Effect.gen(function* () {
   })
 
   return Repository.of({
-    merelyTouched,
+    probablyUnchanged,
     indexFile: (checkout) => line(checkout, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
     status: (checkout, only, millis) =>
       statusWith(checkout, ["--untracked-files=all", "--ignored=matching", ...pathspecs(only)], millis),
@@ -200,7 +200,7 @@ const make = Effect.gen(function* () {
 export class Repository extends Context.Service<
   Repository,
   {
-    /** `only` is a hint: the answer may cover more. */
+    /** Lists the changed, untracked and ignored files. `only` is a hint: the answer may cover more. */
     readonly status: (
       checkout: string,
       only?: ReadonlyArray<string>,
@@ -237,16 +237,16 @@ export class Repository extends Context.Service<
       checkout: string,
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitError>
-    /** The files that git rewrites on their way into a commit, beyond their line endings. */
+    /** Picks the files that git converts on their way into a commit, in more than their line endings. */
     readonly convertedAmong: (
       checkout: string,
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlySet<string>, GitError>
     /**
-     * Of these files that git calls edited, those that it may call so only because their filter is off. They have been
-     * written to, but have the size that the index remembers.
+     * Picks, from files that git calls modified, those that probably did not change. We switch off filters such as
+     * Git LFS, so git calls their files modified after any write, although the size still matches the index.
      */
-    readonly merelyTouched: (
+    readonly probablyUnchanged: (
       checkout: string,
       names: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitError>

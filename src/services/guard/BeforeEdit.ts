@@ -1,5 +1,4 @@
 /** Before an edit: denies it, or says what the model has not heard yet. */
-
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
@@ -10,7 +9,9 @@ import * as Reply from "../../domain/hook/Reply.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Finding, Lead } from "../../domain/verdict/Verdict.ts"
 import { pathsOf } from "../change/Change.ts"
-import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import type { Topic } from "../conversation/Memory.ts"
+import type { Turn } from "../conversation/Turn.ts"
 import * as Turns from "../conversation/Turns.ts"
 import { Deadline } from "../git/Git.ts"
 import { Cautions } from "../history/Cautions.ts"
@@ -18,11 +19,11 @@ import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { placesOf } from "../workspace/Rulebook.ts"
 import * as Viewpoint from "../workspace/Viewpoint.ts"
-import { BASELINE_FAILURES, watchNewCheckouts } from "./BeginTurn.ts"
 import * as HandEdits from "./HandEdits.ts"
+import * as Journaling from "./Journaling.ts"
 import * as JudgeEdit from "./JudgeEdit.ts"
-import * as Record from "./Record.ts"
 import { maySpeak, silence } from "./Silence.ts"
+import { BASELINE_FAILURES, watchNewCheckouts } from "./Watching.ts"
 
 const MOST_ARTIFACT_NOTES = 3
 const MOST_HAND_EDIT_NOTES = 3
@@ -30,7 +31,7 @@ const MOST_CAUTIONS = 5
 const BASELINES_WITHIN_MILLIS = 3_000
 const DEFERRED = "advice kept for after the edit"
 
-/** The strong leads whose file the conversation has not written to. That needs no look at git. */
+/** Keeps the strong leads whose file the conversation has not written to. It goes by the file's time, to spare git. */
 const worthTelling = (
   leads: ReadonlyArray<Lead>,
   turn: Turn | undefined,
@@ -46,7 +47,7 @@ const worthTelling = (
     ),
   )
 
-/** That history calls a file fragile is no reason to speak: only an edit to the lines that its repairs touched is. */
+/** False for a file that only history calls fragile. That draws a caution instead, if the edit meets lines that were fixed. */
 const isWorthSaying = ({ action, gaps, fragility, rules, key }: Finding): boolean =>
   action !== "none" &&
   (gaps.length > 0 || fragility?.origin !== "mined" || rules.workspace.recorded.fragility(key) !== undefined)
@@ -89,12 +90,15 @@ const replyTo = Effect.fnUntraced(function* (
   const briefing = Briefing.beforeEdit({ findings, leads, notes }, event.tool, view, yield* conversation.model.hasHeard)
   if (briefing.text === "") return yield* silence("the model has heard all of it")
   yield* conversation.model.hears(briefing.advice)
-  yield* Record.told(briefing)
+  yield* Journaling.told(briefing)
   return {
     _tag: isDenied ? "Deny" : "Advice",
     text: briefing.text,
   } satisfies Reply.Reply
 })
+
+const tryToNote = (topic: Topic, values: ReadonlyArray<string>): Effect.Effect<void> =>
+  Effect.catchTag(topic.add(values), "DiskError", Log.noting("a note", undefined))
 
 export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
   const conversation = yield* Conversation
@@ -105,7 +109,8 @@ export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
   const verdict = yield* JudgeEdit.judge(event, turn, watches)
   const reply: Reply.Reply = yield* replyTo(event, verdict, turn)
 
-  // This comes after the decision, and cannot use up its time. It follows a deny too, since the shell may come next.
+  // The edit may reach a checkout that has no baseline yet. That is taken after the decision, so that it cannot delay
+  // one, and after a deny too, since the agent may make the same edit with the shell.
   const places = yield* placesOf(pathsOf(verdict.change))
   yield* watchNewCheckouts(places.values(), turn, watches).pipe(
     Effect.provideService(Deadline, began + BASELINES_WITHIN_MILLIS),
@@ -114,25 +119,18 @@ export const beforeEdit = Effect.fnUntraced(function* (event: BeforeEdit) {
   )
   if (reply._tag === "Deny") return reply
 
-  const note = (topic: string, values: ReadonlyArray<string>): Effect.Effect<void> =>
-    conversation
-      .note(
-        topic,
-        values.map((value) => encodeURIComponent(Buffer.from(value).toString())),
-      )
-      .pipe(Effect.catchTag("DiskError", Log.noting("a note", undefined)))
-  if (event.landsLater) yield* note(JudgeEdit.letThroughIn(turn), pathsOf(verdict.change))
+  if (event.landsLater) yield* tryToNote(yield* JudgeEdit.letThroughIn(turn), pathsOf(verdict.change))
   if (!event.defersAdvice || reply._tag !== "Advice") return reply
-  yield* note(DEFERRED, [reply.text])
+  yield* tryToNote(conversation.topic(DEFERRED), [reply.text])
   return yield* silence("the advice is kept for after the edit")
 })
 
-/** Gives the advice that was kept since the last time. An empty note marks what has been given. */
+/** Gives the advice that was kept back, on a host that drops whatever is said before an edit. */
 export const afterEdit = Effect.gen(function* () {
   const conversation = yield* Conversation
-  const kept = yield* conversation.notes(DEFERRED)
-  const due = kept.slice(kept.lastIndexOf("") + 1)
+  const deferred = conversation.topic(DEFERRED)
+  const due = yield* deferred.values
   if (due.length === 0 || !(yield* conversation.isOursToAnswer)) return yield* silence("no advice was kept")
-  yield* conversation.note(DEFERRED, [""])
-  return { _tag: "Advice", text: due.map(decodeURIComponent).join("\n") } satisfies Reply.Reply
+  yield* deferred.clear
+  return { _tag: "Advice", text: due.join("\n") } satisfies Reply.Reply
 })

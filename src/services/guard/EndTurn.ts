@@ -9,20 +9,24 @@ import * as Text from "../../domain/Text.ts"
 import type { Unchecked } from "../../domain/verdict/Verdict.ts"
 import { Assessor } from "../assess/Assessor.ts"
 import * as Pinning from "../change/Pinning.ts"
-import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
-import type { TurnChange } from "../conversation/Turn.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import type { Topic } from "../conversation/Memory.ts"
+import type { Turn } from "../conversation/Turn.ts"
+import type { TurnChange } from "../conversation/TurnChange.ts"
 import * as Turns from "../conversation/Turns.ts"
+import type { Watch } from "../conversation/Watch.ts"
+import * as Watches from "../conversation/Watches.ts"
 import * as SecondLook from "../look/SecondLook.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 import * as Viewpoint from "../workspace/Viewpoint.ts"
-import { watchNewCheckouts } from "./BeginTurn.ts"
-import * as Record from "./Record.ts"
+import * as Journaling from "./Journaling.ts"
 import { silence } from "./Silence.ts"
+import { watchNewCheckouts } from "./Watching.ts"
 
 const MOST_WEAKENED_ARTIFACTS = 3
 
-/** What the model should hear before the turn ends. The briefing's text is empty if there is nothing. */
+/** Works out what the model should hear before the turn ends. The briefing's text is empty if there is nothing. */
 const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
   const assessor = yield* Assessor
   const { model, sender, sessionFolder } = yield* Conversation
@@ -31,7 +35,7 @@ const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
     sessionFolder,
     pinned,
   )(Effect.all({ verdict: assessor.assess(change), tally: SecondLook.tally(turn, change) }))
-  const findings = yield* Record.withoutOftenLeft(verdict.findings)
+  const findings = yield* Journaling.withoutOftenLeft(verdict.findings)
   const view = yield* Viewpoint.from(sessionFolder)
   const notes = changes
     .filter(({ weakened }) => weakened.length > 0)
@@ -43,7 +47,7 @@ const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
   return { briefing, tally, unreviewed, unchecked: verdict.unchecked }
 })
 
-/** The sentences for the user about what could not be checked. Each is said once in a conversation. */
+/** Returns sentences for the user about what could not be checked. Each is said once in a conversation. */
 const unheardLosses = Effect.fnUntraced(function* (unchecked: ReadonlyArray<Unchecked>) {
   const { user } = yield* Conversation
   const hasHeard = yield* user.hasHeard
@@ -57,6 +61,73 @@ const withoutBaseline = ({ checkout }: Watch): Unchecked => ({
   atWorst: "deny",
 })
 
+type Review = Effect.Success<ReturnType<typeof review>>
+
+/** Holds a value once this turn has been continued. The host's own flag will not do, since other hooks set it too. */
+const continuationsOf = (turn: Turn): Effect.Effect<Topic, never, Conversation> =>
+  Conversation.useSync(({ topic, sender }) => topic(`continued ${turn.key} ${sender.agent ?? ""}`))
+
+const foldersOf = ({ checkouts }: Watches.TurnWork): ReadonlyArray<string> =>
+  checkouts.map(({ watch }) => watch.checkout)
+
+/** Sends the agent back to work, and records what it is told. `losses` are sentences for the user. */
+const continueTurn = Effect.fnUntraced(function* (
+  turn: Turn,
+  work: Watches.TurnWork,
+  { briefing, unreviewed }: Review,
+  losses: ReadonlyArray<string>,
+) {
+  const conversation = yield* Conversation
+  yield* (yield* continuationsOf(turn)).add(["once"])
+  yield* conversation.model.hears(briefing.advice)
+  yield* Journaling.told(briefing)
+  if (unreviewed) yield* SecondLook.begin(turn, work.change, foldersOf(work))
+  if (!conversation.sender.agent) yield* conversation.saveTurn({ ...turn, stage: "running" })
+  const notice = [...losses, ...(unreviewed ? [LookRequest.notice(unreviewed)] : [])].join(" ") || undefined
+  return { _tag: "Continue", text: briefing.text, notice } satisfies Reply.Reply
+})
+
+/** Records that the turn is over, and what came of the advice in it. */
+const closeTurn = Effect.fnUntraced(function* (
+  turn: Turn,
+  work: Watches.TurnWork,
+  tally: SecondLook.Tally | undefined,
+) {
+  const conversation = yield* Conversation
+  yield* conversation.saveTurn({ ...turn, stage: "ended" })
+  // The agent may go on with no new prompt, towards a goal or in a subagent. That work is compared with this moment.
+  for (const { watch, now } of work.checkouts) yield* Watches.renewBaseline(watch, now)
+  yield* Journaling.settle(turn, foldersOf(work), work.change)
+  yield* SecondLook.settle(turn, work.change, tally)
+})
+
+const judgeTurn = Effect.fnUntraced(function* (turn: Turn) {
+  const conversation = yield* Conversation
+  const { start } = yield* Rulebook
+  // The session may have moved into a worktree, and worked there with the shell alone.
+  yield* watchNewCheckouts([start], turn, yield* conversation.watches)
+  const watches = (yield* conversation.watches).filter((watch) => watch.turn === turn.key)
+  const work = yield* Log.timed("finding the agent's work")(Watches.workSince(turn, watches))
+  const { files } = work.change
+
+  // A turn is continued at most once, or some hosts would loop for ever.
+  const hasContinued = (yield* (yield* continuationsOf(turn)).values).length > 0
+  const reviewed = hasContinued || files.length === 0 ? undefined : yield* review(turn, work.change)
+  const continues = reviewed !== undefined && reviewed.briefing.text !== ""
+  if (!hasContinued && (turn.stage !== "ended" || continues)) yield* Journaling.judged(foldersOf(work), continues)
+
+  // If the session's own checkout has no baseline, the user was told so at the prompt.
+  const unreported = work.withoutBaseline.filter(({ checkout }) => checkout !== start.checkout).map(withoutBaseline)
+  const losses = yield* unheardLosses([...unreported, ...(reviewed?.unchecked ?? [])])
+  if (continues) return yield* continueTurn(turn, work, reviewed, losses)
+
+  yield* closeTurn(turn, work, reviewed?.tally)
+  if (losses.length > 0) return { _tag: "Notice", text: losses.join(" ") } satisfies Reply.Reply
+  return yield* silence(
+    hasContinued ? "this turn has been continued once" : `nothing new is missing from its ${files.length} files`,
+  )
+})
+
 export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
   const conversation = yield* Conversation
   if (!(yield* conversation.isOursToAnswer)) return Reply.silence
@@ -68,40 +139,5 @@ export const turnEnding = Effect.fnUntraced(function* (event: TurnEnding) {
     yield* conversation.saveTurn({ ...turn, stage: "waiting" })
     return yield* silence("subagents are still at work")
   }
-
-  // The session may have moved into a worktree, and worked there with the shell alone.
-  const { start } = yield* Rulebook
-  yield* watchNewCheckouts([start], turn, yield* conversation.watches)
-  const watches = (yield* conversation.watches).filter((watch) => watch.turn === turn.key)
-  const { checkouts, change, unrecorded } = yield* Log.timed("finding the agent's work")(Turns.changeIn(turn, watches))
-  const folders = checkouts.map(({ watch }) => watch.checkout)
-  // We count our own continuations: a host's flag is also set by other hooks, and some hosts would loop for ever.
-  const topic = `continued ${turn.key} ${event.agent ?? ""}`
-  const hasContinued = (yield* conversation.notes(topic)).length > 0
-  const reviewed = hasContinued || change.files.length === 0 ? undefined : yield* review(turn, change)
-  const continues = reviewed !== undefined && reviewed.briefing.text !== ""
-  if (!hasContinued && (turn.stage !== "ended" || continues)) yield* Record.judged(folders, continues)
-  // A baseline that failed at the prompt has been reported there.
-  const unreported = unrecorded.filter(({ checkout }) => checkout !== start.checkout).map(withoutBaseline)
-  const losses = yield* unheardLosses([...unreported, ...(reviewed?.unchecked ?? [])])
-  if (continues) {
-    const { briefing, unreviewed } = reviewed
-    yield* conversation.note(topic, ["once"])
-    yield* conversation.model.hears(briefing.advice)
-    yield* Record.told(briefing)
-    if (unreviewed) yield* SecondLook.begin(turn, change, folders)
-    if (!event.agent) yield* conversation.saveTurn({ ...turn, stage: "running" })
-    const notice = [...losses, ...(unreviewed ? [LookRequest.notice(unreviewed)] : [])].join(" ") || undefined
-    return { _tag: "Continue", text: briefing.text, notice } satisfies Reply.Reply
-  }
-
-  // Whatever the agent does before the next prompt, in a goal's next turn or in a subagent, is compared with this moment.
-  yield* conversation.saveTurn({ ...turn, stage: "ended" })
-  for (const { watch, now } of checkouts) yield* Turns.rebase(watch, now)
-  yield* Record.settle(turn, folders, change)
-  yield* SecondLook.settle(turn, change, reviewed?.tally)
-  if (losses.length > 0) return { _tag: "Notice", text: losses.join(" ") } satisfies Reply.Reply
-  return yield* silence(
-    hasContinued ? "this turn has been continued once" : `nothing new is missing from its ${change.files.length} files`,
-  )
+  return yield* judgeTurn(turn)
 })

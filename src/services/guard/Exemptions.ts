@@ -7,16 +7,16 @@ import * as Cycles from "../../domain/rules/Cycles.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import { type Finding, missingPartners, type Rules } from "../../domain/verdict/Verdict.ts"
 import { type Change, READ_FAILURES } from "../change/Change.ts"
-import type { Watch } from "../conversation/Conversation.ts"
-import * as Untouched from "../conversation/Untouched.ts"
+import * as CleanFiles from "../conversation/CleanFiles.ts"
+import type { Watch } from "../conversation/Watch.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
-/** Each costs a read or a look at git, so a large patch gets no benefit of the doubt. */
+/** Examining a denied file costs a read or a run of git, so with more denied files than this none is examined. */
 const MOST_EXAMINED = 20
 
-/** Git is asked only about a file that holds conflict markers. A committed file may hold them too. */
+/** Whether the file is in a merge conflict. Markers alone do not prove that, but without them git need not be asked. */
 const resolvesConflict = Effect.fnUntraced(function* (checkout: string, name: string, text: string) {
   const repository = yield* Repository
   if (!/^(<{7}|={7}|>{7})/m.test(text)) return false
@@ -26,8 +26,9 @@ const resolvesConflict = Effect.fnUntraced(function* (checkout: string, name: st
 /** Whether the edit puts a file back as HEAD has it, or as the conversation found it. */
 const restores = Effect.fnUntraced(function* ({ checkout, start }: Watch, name: string, before: string, after: string) {
   const repository = yield* Repository
-  const [was, willBe] = [linesOf(before).join("\n"), linesOf(after).join("\n")]
-  for (const commit of was === willBe ? [] : new Set([start ?? "HEAD", "HEAD"])) {
+  const willBe = linesOf(after).join("\n")
+  if (linesOf(before).join("\n") === willBe) return false
+  for (const commit of new Set([start ?? "HEAD", "HEAD"])) {
     const original = yield* repository.fileAt(checkout, commit, name)
     if (original !== undefined && linesOf(original).join("\n") === willBe) return true
   }
@@ -41,7 +42,7 @@ const isTakeBack = Effect.fnUntraced(
     if (checkout === undefined) return false
     const name = Key.relativeTo(checkout, path)
     const watch = watches.find((each) => each.checkout === checkout)
-    if (watch?.survey && (yield* Untouched.holdsFor(watch.survey, checkout, name))) return false
+    if (yield* CleanFiles.isUntouched(watch?.cleanFiles, checkout, name)) return false
     const before = yield* change.read(path, "before")
     if (before === undefined) return false
     if (yield* resolvesConflict(checkout, name, before)) return true
@@ -51,7 +52,7 @@ const isTakeBack = Effect.fnUntraced(
   Effect.catchTag(READ_FAILURES, Log.noting("whether an edit takes an earlier one back", false)),
 )
 
-/** The denied files whose edit only resolves a conflict or takes an earlier edit back. That needs no partner. */
+/** Picks the denied files whose edit only resolves a conflict or takes an earlier edit back. That needs no partner. */
 export const takeBacks = (change: Change, denied: ReadonlyArray<Finding>, watches: ReadonlyArray<Watch>) =>
   Effect.filter(denied.length > MOST_EXAMINED ? [] : denied, (finding) => isTakeBack(change, finding, watches))
 
@@ -68,7 +69,7 @@ const mayBeGenerated = Effect.fnUntraced(function* ({ root, checkout, workspace 
 })
 
 /**
- * The denied files whose missing partners could never be edited first. A tool that edits one file at a time cannot meet
+ * Picks the denied files whose missing partners could never be edited first. A tool that edits one file at a time cannot meet
  * rules that wait for each other and, outside git, where no earlier edit can be seen, it can meet none.
  */
 export const deadlocked = (denied: ReadonlyArray<Finding>, tool: BeforeEdit["tool"]) => {

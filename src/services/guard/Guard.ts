@@ -1,16 +1,36 @@
 /** What the hook says to each event, on every host. */
+
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import type { EventUnusable, HookEvent } from "../../domain/hook/HookEvent.ts"
 import * as Reply from "../../domain/hook/Reply.ts"
+import type { Assessor, TooManyPaths } from "../assess/Assessor.ts"
+import type { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Conversation } from "../conversation/Conversation.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import type { Repository } from "../git/Repository.ts"
+import type { Cautions } from "../history/Cautions.ts"
 import { Journal } from "../journal/Journal.ts"
+import type { Disk, DiskError } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
+import type { LocalRules } from "../workspace/LocalRules.ts"
+import type { RootLocator } from "../workspace/RootLocator.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
+import type { ArtifactBroken, WorkspaceLoader } from "../workspace/WorkspaceLoader.ts"
 import { afterEdit, beforeEdit } from "./BeforeEdit.ts"
 import { contextReset, turnStarted } from "./BeginTurn.ts"
 import { turnEnding } from "./EndTurn.ts"
 import { silence } from "./Silence.ts"
+
+/** A new kind of failure does not compile until it is listed here, and handled in `programs/hook/FailOpen.ts`. */
+export type GuardError = ArtifactBroken | DiskError | EventUnusable | GitError | TooManyPaths
+
+export interface ReportedFailure {
+  readonly _tag: GuardError["_tag"] | "Defect" | "Timeout"
+  readonly message: string
+}
 
 const WIRING_TEST: Reply.Reply = {
   _tag: "Deny",
@@ -34,7 +54,7 @@ const dispatch = Effect.fnUntraced(function* (event: HookEvent) {
   }
 })
 
-export const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookEvent, EventUnusable>) {
+const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookEvent, EventUnusable>) {
   const { sessionFolder, sender, readFailure } = yield* Conversation
   const journal = yield* Journal
   const { denyAll, isOff } = yield* Settings
@@ -49,10 +69,9 @@ export const respond = Effect.fnUntraced(function* (decoded: Result.Result<HookE
   return reply
 })
 
-/** The notice that something could not be checked. Each cause is told once in a conversation. */
-export const reportFailure = Effect.fnUntraced(function* (
+const reportFailure = Effect.fnUntraced(function* (
   event: HookEvent | undefined,
-  failure: { readonly _tag: string; readonly message: string },
+  failure: ReportedFailure,
 ): Effect.fn.Return<Reply.Reply, never, Conversation | Journal> {
   const conversation = yield* Conversation
   const journal = yield* Journal
@@ -68,3 +87,41 @@ export const reportFailure = Effect.fnUntraced(function* (
   yield* listener.hears([failure.message])
   return reply
 })
+
+type GuardServices =
+  | Assessor
+  | Cautions
+  | Disk
+  | Git
+  | Journal
+  | LocalRules
+  | Repository
+  | RepositoryCache
+  | RootLocator
+  | Settings
+  | WorkspaceLoader
+
+export class Guard extends Context.Service<
+  Guard,
+  {
+    /** Answers an event, or fails with the reason why it could not be judged. */
+    readonly respond: (
+      decoded: Result.Result<HookEvent, EventUnusable>,
+    ) => Effect.Effect<Reply.Reply, GuardError, Conversation>
+    /** Gives the notice that an event could not be judged. Each cause is told once in a conversation. */
+    readonly reportFailure: (
+      event: HookEvent | undefined,
+      failure: ReportedFailure,
+    ) => Effect.Effect<Reply.Reply, never, Conversation>
+  }
+>()("workspacejson-codex/services/Guard") {
+  static readonly layerNoDeps: Layer.Layer<Guard, never, GuardServices> = Layer.effect(
+    Guard,
+    Effect.map(Effect.context<GuardServices>(), (services) =>
+      Guard.of({
+        respond: (decoded) => Effect.provideContext(respond(decoded), services),
+        reportFailure: (event, failure) => Effect.provideContext(reportFailure(event, failure), services),
+      }),
+    ),
+  )
+}

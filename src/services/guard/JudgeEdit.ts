@@ -1,5 +1,4 @@
 /** Judges a proposed edit together with what the conversation has already changed. */
-
 import * as Effect from "effect/Effect"
 import * as Briefing from "../../domain/hook/Briefing.ts"
 import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
@@ -9,8 +8,12 @@ import { Assessor } from "../assess/Assessor.ts"
 import type { Change } from "../change/Change.ts"
 import * as Pinning from "../change/Pinning.ts"
 import * as Proposed from "../change/Proposed.ts"
-import { Conversation, type Turn, type Watch } from "../conversation/Conversation.ts"
-import * as Turns from "../conversation/Turns.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import type { Topic } from "../conversation/Memory.ts"
+import * as Origins from "../conversation/Origins.ts"
+import type { Turn } from "../conversation/Turn.ts"
+import type { Watch } from "../conversation/Watch.ts"
+import * as Watches from "../conversation/Watches.ts"
 import type { GitError } from "../git/Git.ts"
 import { Disk } from "../system/Disk.ts"
 import { type Pinned, Rulebook } from "../workspace/Rulebook.ts"
@@ -27,18 +30,20 @@ export interface EditVerdict {
 const isDenied = ({ action }: Finding): boolean => action === "deny"
 const asAdvice = (finding: Finding): Finding => (isDenied(finding) ? { ...finding, action: "warn" } : finding)
 
-export const letThroughIn = (turn: Turn | undefined): string => `let through ${turn?.key}`
+/** The paths of the edits that this turn has let through, on a host that asks about several before it applies any. */
+export const letThroughIn = (turn: Turn | undefined): Effect.Effect<Topic, never, Conversation> =>
+  Conversation.useSync(({ topic }) => topic(`let through ${turn?.key}`))
 
-/** The edit as a Change. On a host that applies edits later, those that we let through count as made. */
+/** Makes a Change of the edit. On a host that applies edits later, those that we let through count as made. */
 const changeFor = Effect.fnUntraced(function* (
   event: BeforeEdit,
   turn: Turn | undefined,
   watches: ReadonlyArray<Watch>,
 ) {
   const conversation = yield* Conversation
-  const change = yield* Proposed.change(conversation.cwd, event.edits, yield* Turns.originOf(turn, watches))
+  const change = yield* Proposed.change(conversation.cwd, event.edits, yield* Origins.fromWatches(turn, watches))
   if (!event.landsLater) return change
-  const pending = (yield* conversation.notes(letThroughIn(turn))).map(decodeURIComponent)
+  const pending = yield* (yield* letThroughIn(turn)).values
   return {
     ...change,
     covered: (paths, since) =>
@@ -50,21 +55,26 @@ const changeFor = Effect.fnUntraced(function* (
   } satisfies Change
 })
 
-/** The rules that the turn began with, for each artifact that it has weakened. Git is asked only once one is written to. */
-const pinnedRules = Effect.fnUntraced(function* (turn: Turn | undefined, watches: ReadonlyArray<Watch>) {
+/** Whether any artifact of a checkout has been written to since the baseline was taken. */
+const wasArtifactWritten = Effect.fnUntraced(function* ({ checkout, artifacts }: Watch) {
   const disk = yield* Disk
-  const written = yield* Effect.filter(watches, ({ checkout, artifacts, turn: key }) =>
-    Effect.map(
-      Effect.forEach(artifacts, ([name]) => disk.stat(Key.toHost(checkout, name))),
-      (entries) => key === turn?.key && artifacts.some(([, stamp], index) => stamp !== (entries[index]?.stamp ?? "")),
-    ),
+  for (const [name, stamp] of artifacts)
+    if (stamp !== ((yield* disk.stat(Key.toHost(checkout, name)))?.stamp ?? "")) return true
+  return false
+})
+
+/** Returns the rules that the turn began with, for each artifact that it has weakened. Most turns write to none. */
+const pinnedRules = Effect.fnUntraced(function* (turn: Turn | undefined, watches: ReadonlyArray<Watch>) {
+  const written = yield* Effect.filter(
+    watches.filter((watch) => watch.turn === turn?.key),
+    wasArtifactWritten,
   )
   if (turn === undefined || written.length === 0) return undefined
-  const { pinned } = yield* Pinning.review((yield* Turns.changeIn(turn, written)).change)
+  const { pinned } = yield* Pinning.review((yield* Watches.workSince(turn, written)).change)
   return pinned.size === 0 ? undefined : pinned
 })
 
-/** Without git, a partner may well have been changed already, so nothing is denied. */
+/** Judges an edit when git has failed. A partner may well have been changed already, so nothing is denied. */
 const withoutGit = Effect.fnUntraced(function* (change: Change, error: GitError) {
   const assessor = yield* Assessor
   const disk = yield* Disk

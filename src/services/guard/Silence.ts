@@ -1,7 +1,8 @@
-/** Saying nothing, and the setting that asks for it. */
+/** When the hook says nothing: it has nothing to say, it is switched off, or another install answers. */
 import * as Effect from "effect/Effect"
 import * as Reply from "../../domain/hook/Reply.ts"
-import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import type { Turn } from "../conversation/Turn.ts"
 import type { Git } from "../git/Git.ts"
 import * as OwnConfig from "../git/OwnConfig.ts"
 import * as Log from "../system/Log.ts"
@@ -20,7 +21,7 @@ export const sessionConfig: Effect.Effect<OwnConfig.OwnConfig, never, Git | Rule
   return yield* Effect.catchTag(OwnConfig.read(start.checkout), "GitError", Log.noting("git's config", NOTHING_SET))
 })
 
-/** Whether this install should speak now. A turn knows the setting, which spares each edit a look at git. */
+/** Whether this install should speak now. A turn has recorded `wjson.off`, so an edit in one need not ask git. */
 export const maySpeak = Effect.fnUntraced(function* (turn: Turn | undefined) {
   const conversation = yield* Conversation
   // An event outside any conversation comes from a script, whose author asked for the answer.

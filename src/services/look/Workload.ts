@@ -6,7 +6,7 @@ import type { FileWork } from "../../domain/look/Backlog.ts"
 import { lineId } from "../../domain/turn/Attribution.ts"
 import * as GeneratedFiles from "../assess/GeneratedFiles.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
-import type { TurnChange } from "../conversation/Turn.ts"
+import type { TurnChange } from "../conversation/TurnChange.ts"
 
 /** The agent's own lines in each changed file, less white space, moved lines and files that a tool writes. */
 export const measure = Effect.fnUntraced(function* (change: TurnChange) {

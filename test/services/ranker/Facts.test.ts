@@ -33,7 +33,7 @@ const indexAt = async ({ root }, commit) => {
 const stagedDigests = Effect.fnUntraced(function* ({ root }, head) {
   const repository = yield* Repository
   const statuses = Comparison.statusesOf(yield* repository.between(root, head, INDEX))
-  return yield* Reading.digests(root, yield* Comparison.of(root, head, INDEX, statuses), [...statuses.keys()])
+  return yield* Reading.digests(root, yield* Comparison.between(root, head, INDEX, statuses), [...statuses.keys()])
 })
 
 const statementsAbout = (repo, subject, framing) => {

@@ -4,7 +4,7 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import * as Gate from "../../../services/gate/Gate.ts"
+import { Gate, type GateScope } from "../../../services/gate/Gate.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
@@ -16,11 +16,11 @@ import * as TypedPath from "../TypedPath.ts"
 
 const scopeOf = Effect.fnUntraced(function* (isListed: boolean, staged: boolean, ref: string | undefined) {
   if (staged && ref !== undefined) return yield* new Refusal({ message: "Give only one of: --staged, --base." })
-  if (isListed && !staged && ref === undefined) return { _tag: "Paths" } satisfies Gate.Scope
+  if (isListed && !staged && ref === undefined) return { _tag: "Paths" } satisfies GateScope
   const { start } = yield* Rulebook
   const checkout = yield* Checkout.containing(start)
-  if (ref !== undefined) return { _tag: "Branch", checkout, ref } satisfies Gate.Scope
-  return { _tag: staged ? "Staged" : "WorkingTree", checkout } satisfies Gate.Scope
+  if (ref !== undefined) return { _tag: "Branch", checkout, ref } satisfies GateScope
+  return { _tag: staged ? "Staged" : "WorkingTree", checkout } satisfies GateScope
 })
 
 export const check = Command.make(
@@ -46,6 +46,7 @@ export const check = Command.make(
   },
   Effect.fn("check")(function* ({ names, staged, base, format, failOn, verify }) {
     const rulebook = yield* Rulebook
+    const gate = yield* Gate
     const settings = yield* Settings
     const { isPublished, render } = Formats.FORMATS[format]
     const scope = yield* scopeOf(names.length > 0, staged, Option.getOrUndefined(base))
@@ -53,7 +54,7 @@ export const check = Command.make(
     const files = yield* Effect.forEach(names, (name) =>
       scope._tag === "Paths" ? TypedPath.file(name) : rulebook.resolve(Path.resolve(settings.cwd, name)),
     )
-    const judgement = yield* Gate.judge({
+    const judgement = yield* gate.judge({
       scope,
       paths: files.map(({ path }) => path),
       failsAt: failOn,

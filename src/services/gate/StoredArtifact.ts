@@ -10,22 +10,26 @@ import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import * as WorkspaceLoader from "../workspace/WorkspaceLoader.ts"
 
+export interface Flaw {
+  readonly kind: "malformed" | "unreadable"
+  readonly detail: string
+}
+
 /** With neither field, the file is absent or is another tool's. */
-export interface Stored {
+export interface StoredArtifact {
   readonly workspace?: Workspace
-  /** What is wrong with it, as in "is malformed: ...". */
-  readonly flaw?: string
+  readonly flaw?: Flaw
 }
 
 export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken")<{
   readonly name: string
   /** As in "on this branch". */
   readonly where: string
-  readonly flaw: string
+  readonly flaw: Flaw
   readonly remedy: string
 }> {
   override get message(): string {
-    return `${Text.fileName(this.name)} ${this.flaw.replace(":", () => ` ${this.where}:`)}. ${this.remedy}`
+    return `${Text.fileName(this.name)} is ${this.flaw.kind} ${this.where}: ${this.flaw.detail}. ${this.remedy}`
   }
 }
 
@@ -42,13 +46,16 @@ export const bytesAt = (
 export const areSame = (one: Buffer | undefined, other: Buffer | undefined): boolean =>
   one && other ? one.equals(other) : one === other
 
-/** `wasOurs` tells a damaged artifact under a name that other tools use too from a file of theirs. */
-export const decode = (file: string, bytes: Buffer | undefined, wasOurs = false): Stored => {
+/**
+ * Other tools use the name `workspace.json` too, so an unreadable file of that name may be theirs and is passed over.
+ * Pass `wasOurs` if an earlier version of it was an artifact: it then counts as broken.
+ */
+export const decode = (file: string, bytes: Buffer | undefined, wasOurs = false): StoredArtifact => {
   if (bytes === undefined) return {}
   const decoded = WorkspaceLoader.decode(file, bytes)
   if (Result.isSuccess(decoded)) return { workspace: decoded.success }
   const error = decoded.failure
-  if (error._tag === "ArtifactMalformed") return { flaw: `is malformed: ${error.detail}` }
+  if (error._tag === "ArtifactMalformed") return { flaw: { kind: "malformed", detail: error.detail } }
   const mayBeTheirs = Location.isPossibleName(file) && !Location.isStandardName(file) && !wasOurs
-  return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: `is unreadable: ${error.detail}` }
+  return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: { kind: "unreadable", detail: error.detail } }
 }

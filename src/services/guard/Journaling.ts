@@ -1,5 +1,4 @@
-/** What the hook writes into the journal, and the one thing that it reads back. None of it can fail. */
-
+/** Writes what the hook said into the journal, and reads back which findings this user keeps ignoring. Nothing here fails. */
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -12,7 +11,8 @@ import * as Pattern from "../../domain/rules/Pattern.ts"
 import { untouchedFiles } from "../../domain/verdict/Leftover.ts"
 import type { Finding, Gap } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf, READ_FAILURES, type ReadError } from "../change/Change.ts"
-import { Conversation, type Turn } from "../conversation/Conversation.ts"
+import { Conversation } from "../conversation/Conversation.ts"
+import type { Turn } from "../conversation/Turn.ts"
 import { Journal, type Told } from "../journal/Journal.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
@@ -60,18 +60,18 @@ export const judged = (folders: ReadonlyArray<string>, interrupted: boolean): Ef
 /** Drops the mined partners and the leftovers that this user has left several times in a row. Recorded rules stay. */
 export const withoutOftenLeft = Effect.fnUntraced(function* (findings: ReadonlyArray<Finding>) {
   const journal = yield* Journal
-  const tired = yield* journal.oftenLeft(findings.flatMap(pairsIn).filter(({ source }) => source !== "recorded"))
-  if (tired.length === 0) return findings
-  yield* Effect.logDebug(`ignored: ${tired.length} pairs that were often left`)
+  const oftenLeft = yield* journal.oftenLeft(findings.flatMap(pairsIn).filter(({ source }) => source !== "recorded"))
+  if (oftenLeft.length === 0) return findings
+  yield* Effect.logDebug(`ignored: ${oftenLeft.length} pairs that were often left`)
   return findings.map((finding) => {
-    const isTired = (path: string): boolean =>
-      tired.some(({ file, partner }) => file === finding.path && partner === path)
+    const isOftenLeft = (path: string): boolean =>
+      oftenLeft.some(({ file, partner }) => file === finding.path && partner === path)
     const isWanted = ({ origin, partners }: Gap): boolean =>
-      origin === "recorded" || !partners.every((key) => isTired(Key.toHost(finding.rules.root, key)))
+      origin === "recorded" || !partners.every((key) => isOftenLeft(Key.toHost(finding.rules.root, key)))
     return {
       ...finding,
       gaps: finding.gaps.filter(isWanted),
-      leftovers: finding.leftovers.filter(({ path }) => !isTired(path)),
+      leftovers: finding.leftovers.filter(({ path }) => !isOftenLeft(path)),
     }
   })
 })
