@@ -18,9 +18,10 @@ const ANY_FLAW = new RegExp(FLAWS.map(([pattern]) => pattern.source).join("|"), 
 
 export const isKey = (text: string): text is Key => !ANY_FLAW.test(text)
 
+/** Says why the text is not a key, as a phrase such as "is absolute". Returns undefined for a valid key. */
 export const flawOf = (text: string): string | undefined => FLAWS.find(([pattern]) => pattern.test(text))?.[1]
 
-/** The spelling that a person meant by a leading `./` or by backslashes. */
+/** Corrects a hand-typed path: drops a leading `./`, and turns backslashes into slashes. */
 export const asMeant = (typed: string): string =>
   typed.startsWith(".") || typed.includes("\\") ? typed.replaceAll("\\", "/").replace(/^(\.\/)+/, "") : typed
 
@@ -30,24 +31,24 @@ const asPrefix = (folder: string): string => (folder.endsWith(Path.sep) ? folder
 
 export const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(asPrefix(folder))
 
-/** The key of a real, absolute path, unless it lies outside the root or no key can spell it. */
+/** Returns the key for an absolute path with no links in it. Undefined if it is outside `root`, or is no valid key. */
 export const fromHost = (root: string, path: string): Key | undefined => {
   const prefix = asPrefix(root)
   const relative = path.startsWith(prefix) ? withSlashes(path.slice(prefix.length)) : ""
   return isKey(relative) ? relative : undefined
 }
 
-/** The host path of a key, or of a name that git gave relative to its checkout. */
+/** Returns the absolute path for a key, or for a name that git gave relative to its checkout. */
 export const toHost = (root: string, name: string): string =>
   asPrefix(root) + (Path.sep === "/" ? name : name.replaceAll("/", Path.sep))
 
-/** `Path.resolve`, which is slow, only for a path that needs it. */
+/** Does what `Path.resolve` does, but skips that slow call when the path is a plain key. */
 export const resolve = (folder: string, path: string): string =>
   isKey(path) ? toHost(folder, path) : Path.resolve(folder, path)
 
-/** With its closing separator. */
+/** Returns the folder part of a path, with its closing separator. */
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf(Path.sep) + 1)
 
-/** How a person standing in `folder` would name the path. */
+/** Returns the path relative to `folder`, with forward slashes, for showing to a reader. */
 export const relativeTo = (folder: string, path: string): string =>
   fromHost(folder, path) ?? (withSlashes(Path.relative(folder, path)) || ".")

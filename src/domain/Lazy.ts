@@ -1,5 +1,4 @@
-/** The hook pays only for what it looks at, so most of an artifact is decoded on first use. */
-
+/** Computes a value on first use, and keeps it. The hook then spends no time on the parts of an artifact it never reads. */
 export const once = <A>(compute: () => A): (() => A) => {
   let cell: { readonly value: A } | undefined
   return () => {

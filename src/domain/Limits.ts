@@ -1,4 +1,4 @@
-/** Input past one of these is refused. docs/failures.md lists them for users. */
+/** Limits on sizes and times. Input past one is refused. docs/failures.md lists them for users. */
 
 const MIB = 1024 * 1024
 
@@ -16,14 +16,14 @@ export const judgedFileBytes = 64 * MIB
 export const gitOutputBytes = 64 * MIB
 export const gitMillis = 60_000
 
-/** The search for leftovers says what it left out, rather than refusing the change. */
+/** Past these, the search for leftovers goes on and reports what it left out. */
 export const searchedFileBytes = 8 * MIB
 export const searchedTreeBytes = 256 * MIB
 export const searchedChangeBytes = 64 * MIB
 export const searchedChangeFiles = 2_000
 export const searchInHookMillis = 3_000
 
-/** Waiting for the event and then judging it must fit in the 10 seconds that a host allows. */
+/** A host gives the hook 10 seconds. Waiting for the event and then judging it must both fit in that. */
 export const hookGitMillis = 5_000
 export const untrackedSearchMillis = 3_500
 export const hookMillis = 7_000

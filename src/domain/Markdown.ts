@@ -1,10 +1,13 @@
-/** Finds the code fences of a Markdown text. What stands in one is an example, and not part of the prose. */
+/** Finds the code blocks of a Markdown text, so that callers can tell examples from prose. */
 
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+\.)\s+)?(`{3,}|~{3,})(.*)$/
 
 export const isMarkdown = (name: string): boolean => /\.(md|mdx|mdc|markdown|[qr]md)$/i.test(name)
 
-/** For each line, whether it is a fence or stands inside one. Only a bare fence that is as long and alike closes one. */
+/**
+ * Says for each line whether it belongs to a fenced code block. A block is closed only by a fence of the same character
+ * that is at least as long and has nothing after it.
+ */
 export const fencedLines = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
   let opening: string | undefined
   return lines.map((line) => {

@@ -1,13 +1,13 @@
 /** Finds the file that a mistyped or misremembered path most likely means. */
 import { diffChars } from "diff"
 
-const MOST_SLIPS = 4
+const MOST_TYPOS = 4
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1)
 const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, "")
-const folded = (path: string): string => path.normalize().toLowerCase()
+const normalized = (path: string): string => path.normalize().toLowerCase()
 
-/** The characters to add and remove to make one text into the other, or Infinity if that is more than `most`. */
+/** Counts the characters to add and remove to turn one text into the other. Returns Infinity past `most`. */
 const distance = (left: string, right: string, most: number): number =>
   Math.abs(left.length - right.length) > most
     ? Number.POSITIVE_INFINITY
@@ -16,26 +16,29 @@ const distance = (left: string, right: string, most: number): number =>
         0,
       ) ?? Number.POSITIVE_INFINITY)
 
-/** How far apart two file names are. Another extension counts as one slip, and a short name allows few. */
-const slips = (wanted: string, name: string): number => {
+/** Measures how far apart two file names are. Another extension counts as one typo, and a short name allows fewer. */
+const typosBetween = (wanted: string, name: string): number => {
   if (wanted === name) return 0
   const stem = stemOf(wanted)
-  return stem === stemOf(name) ? 1 : distance(wanted, name, Math.min(MOST_SLIPS, Math.floor(stem.length / 2)))
+  return stem === stemOf(name) ? 1 : distance(wanted, name, Math.min(MOST_TYPOS, Math.floor(stem.length / 2)))
 }
 
 const MOST_COMPARED = 200
 
-/** Of the paths whose last name is close to the wanted one's, the closest as a whole. Case and accents' form are free. */
+/**
+ * Returns the path most like `wanted`, or undefined if no file name is close. File names select the candidates, and
+ * whole paths rank them. Letter case and Unicode normal form are ignored.
+ */
 export const among = (paths: ReadonlyArray<string>, wanted: string): string | undefined => {
-  const target = folded(wanted).slice(-300)
+  const target = normalized(wanted).slice(-300)
   const folder = target.slice(0, target.lastIndexOf("/") + 1)
   const known = new Map<string, number>()
   const close = paths.flatMap((path) => {
-    const whole = folded(path)
+    const whole = normalized(path)
     const name = nameOf(whole)
-    const apart = known.get(name) ?? slips(nameOf(target), name)
+    const apart = known.get(name) ?? typosBetween(nameOf(target), name)
     known.set(name, apart)
-    return apart > MOST_SLIPS || path === wanted ? [] : { path, whole, apart, isBeside: whole === folder + name }
+    return apart > MOST_TYPOS || path === wanted ? [] : { path, whole, apart, isBeside: whole === folder + name }
   })
   return close
     .sort((left, right) => Number(right.isBeside) - Number(left.isBeside) || left.apart - right.apart)

@@ -2,14 +2,18 @@
 import * as Path from "node:path"
 import * as Text from "./Text.ts"
 
-/** PowerShell reads curly quotes as straight ones. Bash reads a backslash before another, or before the closing quote. */
+/**
+ * Matches what a shell would change inside double quotes. PowerShell reads curly quotes as straight ones, and Bash
+ * treats a backslash as an escape before another backslash or the closing quote.
+ */
 const SPECIAL_IN_DOUBLE_QUOTES = /[$`"\u201c-\u201e]|\\(\\|$)/
 
 const powerShellEscape = (unit: string): string => `$([char]0x${unit.charCodeAt(0).toString(16)})`
 
 /**
- * On Windows the reader may have PowerShell, cmd or Git Bash, and nothing says which. All three read double quotes
- * alike. A word that is special there is quoted for PowerShell, the default of Windows Terminal and of most agents.
+ * Quotes a word for Windows, where the reader may have PowerShell, cmd or Git Bash. All three read double quotes alike.
+ * A word that double quotes would not protect is quoted for PowerShell, the default of Windows Terminal and most
+ * agents.
  */
 export const windowsWord = (text: string): string => {
   if (/^[\w+=:./-]+$/.test(text)) return text

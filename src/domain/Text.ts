@@ -1,4 +1,7 @@
-/** Repository text is data: these functions keep it from reading as our own words or driving a terminal. */
+/**
+ * Formats text and numbers for messages. Text from a repository is escaped or quoted here, so that it can neither pass
+ * for our own words nor control a terminal.
+ */
 import { once } from "./Lazy.ts"
 
 /** Built on first use, since its Unicode classes would slow every start of the hook. */
@@ -38,8 +41,8 @@ const unicodeEscape = (character: string): string =>
 export const isBlank = (text: string): boolean => text.trim() === ""
 
 /**
- * One line, with every character that could hide or reorder text written as an escape. Unicode property classes are
- * slow to compile, so plain ASCII skips them.
+ * Returns the text on one line, with an escape for each character that could hide or reorder text. Plain ASCII is
+ * returned at once, since Unicode property classes are slow to compile.
  */
 export const visible = (text: string): string =>
   /^[ -~]*$/.test(text)
@@ -49,25 +52,31 @@ export const visible = (text: string): string =>
         (found, at: number) => SHORT_ESCAPES[found] ?? (isSpelling(text, at) ? found : unicodeEscape(found)),
       )
 
-/** Like `visible`, but it keeps line breaks and tabs. Only for a page, where the text has a box of its own. */
+/**
+ * Like `visible`, but keeps line breaks and tabs. Use it only on a web page, where the text has an element of its own.
+ */
 export const visibleLines = (text: string): string =>
   text.replace(/\r\n?/g, "\n").replace(/[^\n\t]+/g, (run) => visible(run))
 
+/** Trims the text, and reduces each run of white space to one space. */
 export const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ")
 
+/** Cuts the text to `limit` characters with an ellipsis, never in the middle of a surrogate pair. */
 export const cap = (text: string, limit: number): string =>
   text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`
 
+/** Makes repository text printable, and cuts it to `limit` characters. */
 export const excerpt = (text: string, limit = 240): string => cap(visible(text.slice(0, limit + 1)), limit)
 
+/** Like `excerpt`, in double quotes. */
 export const quote = (text: string, limit = 240): string =>
   `"${excerpt(text.slice(0, limit + 1).replace(/["\\]/g, "\\$&"), limit)}"`
 
-/** A path, bare when it cannot be mistaken for anything else. */
+/** Makes a path printable. It is quoted if it is very long, or has a space or another unusual character. */
 export const fileName = (path: string): string =>
   path.length <= 300 && /^[\w@+=./[\]()$\u00c0-\u024f-]+$/.test(path) ? path : quote(path, 300)
 
-/** One word of a POSIX shell command, as evidence stores it. A command that is shown to a reader uses `Shell.word`. */
+/** Quotes one word for a POSIX shell, as stored evidence needs. For a command shown to a reader, use `Shell.word`. */
 export const shellWord = (word: string): string => {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word
   if (visible(word) === word) return `'${word.replaceAll("'", "'\\''")}'`
@@ -75,16 +84,19 @@ export const shellWord = (word: string): string => {
   return `$'${bytes.map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`
 }
 
-/** JSON that is lossless and still harmless to print. */
+/**
+ * Returns indented JSON with invisible characters escaped, so that it parses to the same value and is harmless to
+ * print.
+ */
 export const printableJson = (value: unknown): string =>
   JSON.stringify(value, null, 2).replace(invisible(), (found) => (found === "\n" ? found : unicodeEscape(found)))
 
-/** A whole number, with its thousands set apart. */
+/** Formats a whole number with thousands separators. */
 export const number = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",")
 
 export const count = (amount: number, noun: string): string => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`
 
-/** To the minute, and the same in every time zone. */
+/** Formats a time to the minute, in UTC. */
 export const moment = (millis: number): string => `${new Date(millis).toISOString().slice(0, 16).replace("T", " ")} UTC`
 
 export const ago = (millis: number, now: number): string => {
@@ -98,8 +110,9 @@ export const ago = (millis: number, now: number): string => {
 export const percent = (part: number, whole: number): string =>
   whole === 0 ? "n/a" : `${((100 * part) / whole).toFixed(1)}%`
 
+/** Joins the first `limit` items, and ends with "and 3 more" if there are others. */
 export const listSome = <A>(items: ReadonlyArray<A>, limit: number, show: (item: A) => string, glue = ", "): string =>
   items.slice(0, limit).map(show).join(glue) + (items.length > limit ? ` and ${items.length - limit} more` : "")
 
-/** By UTF-16 code unit, so that the order is the same in every locale. */
+/** Compares by UTF-16 code unit, so that the order is the same in every locale. */
 export const byCodeUnit = (left: string, right: string): number => (left < right ? -1 : left > right ? 1 : 0)

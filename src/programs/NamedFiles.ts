@@ -1,11 +1,14 @@
-/** Files as a model or a script names them, with no current folder that everyone agrees on. */
+/** Resolves a file name from a model or a script, which may be relative to any of several folders. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../domain/Key.ts"
 import { Disk } from "../services/system/Disk.ts"
 import type { Place } from "../services/workspace/RootLocator.ts"
 
-/** From the artifact's root, unless the file exists only from the current folder or from the top of the checkout. */
+/**
+ * Tries the name against the artifact's root, the current folder and the top of the checkout, and returns the first
+ * that exists. If none does, it is relative to the root.
+ */
 export const locate = Effect.fnUntraced(function* (
   root: string,
   { folder, checkout = root }: Place,

@@ -79,7 +79,7 @@ describe("the journal", () => {
 
   it("keeps its folder's name from one version to the next", () => {
     const disk = memoryDisk({})
-    expect(Effect.runSync(Owner.of(disk, `${ROOT}/src`))).toEqual({ checkout: ROOT, journal: "repo.00lqsgmog7" })
+    expect(Effect.runSync(Owner.find(disk, `${ROOT}/src`))).toEqual({ checkout: ROOT, journal: "repo.00lqsgmog7" })
   })
 
   it("loses only the damaged line", () => {

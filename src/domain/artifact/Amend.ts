@@ -1,4 +1,4 @@
-/** The changes that commands make to an artifact's text. Each takes the layout to use where the text shows none. */
+/** The edits that commands make to an artifact's text. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Members } from "../json/Fields.ts"
@@ -9,7 +9,7 @@ import type { Style } from "../json/Layout.ts"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
 import type { Grounds } from "../rules/Evidence.ts"
-import { type Kind, membersOf } from "../rules/Kind.ts"
+import { membersOf, type RuleKind } from "../rules/Kind.ts"
 import * as Dismissal from "../rules/kinds/Dismissal.ts"
 import * as Fragile from "../rules/kinds/Fragile.ts"
 import * as Generated from "../rules/kinds/Generated.ts"
@@ -19,6 +19,7 @@ import * as Waiver from "../rules/kinds/Waiver.ts"
 import * as Pattern from "../rules/Pattern.ts"
 import * as Recorded from "../rules/Recorded.ts"
 
+/** An edit to an artifact. `usual` is the formatter's style, used where the existing text shows none to copy. */
 export type Amendment = (usual: Style) => JsonEdit.TextEdit
 
 export const BLANK = '{\n  "manual": {}\n}\n'
@@ -47,6 +48,7 @@ export const complete =
     ])
   }
 
+/** Makes an amendment that first reads the artifact's `manual`, and then applies the amendments that `plan` returns. */
 const fromManual =
   (plan: (manual: Members) => ReadonlyArray<Amendment>): Amendment =>
   (usual) =>
@@ -75,9 +77,12 @@ interface Existing<R> {
   readonly at: JsonEdit.JsonPath
 }
 
-/** Adds an entry, or updates the one that is about the same thing. A shorthand entry is replaced. */
+/**
+ * Adds the entry `fresh`, unless `isSame` accepts an existing one, which is then updated. An existing entry in a short
+ * form, such as a bare string, is replaced.
+ */
 const upsert = <R>(
-  kind: Kind<R>,
+  kind: RuleKind<R>,
   fresh: object,
   isSame: (known: R) => boolean,
   update: (existing: Existing<R>) => ReadonlyArray<Amendment>,
@@ -86,19 +91,20 @@ const upsert = <R>(
     const listed = manual[kind.section]
     const raws: ReadonlyArray<unknown> = Array.isArray(listed) ? listed : []
     for (const [index, raw] of raws.entries()) {
-      const [known, at] = [kind.read(raw, [], []), ["manual", kind.section, index]]
+      const known = kind.read(raw, [], [])
+      const at = ["manual", kind.section, index]
       if (known !== undefined && isSame(known))
         return Predicate.isObject(raw) ? update({ known, raw, at }) : [set(at, fresh)]
     }
     return [append(["manual", kind.section], fresh)]
   })
 
-const written = ({ reason, evidence }: Grounds): object => ({
+const groundsToStore = ({ reason, evidence }: Grounds): object => ({
   reason,
   evidence: evidence.length > 0 ? evidence : undefined,
 })
 
-/** Adds a reason and evidence to those that an entry has, and loses none. */
+/** Adds a reason and evidence to an existing entry, and keeps those that it has. */
 const addGrounds = ({ reason, evidence }: Grounds, { known, raw, at }: Existing<Grounds>): ReadonlyArray<Amendment> => {
   const added = evidence.filter(
     (record) => !known.evidence.some(({ claim, output }) => claim === record.claim && output === record.output),
@@ -115,12 +121,12 @@ const addGrounds = ({ reason, evidence }: Grounds, { known, raw, at }: Existing<
 export const fragile = (key: Key, grounds: Grounds): Amendment =>
   upsert(
     Fragile.kind,
-    { path: key, ...written(grounds) },
+    { path: key, ...groundsToStore(grounds) },
     (known) => known.key === key,
     (old) => addGrounds(grounds, old),
   )
 
-/** Each partner gets a pair of its own: the partners need the file, not each other. */
+/** Pairs the file with each partner that no group joins it to yet. One group would also tie the partners together. */
 export const pairs = (key: Key, partners: ReadonlyArray<Key>): Amendment =>
   fromManual((manual) => {
     const groups = Recorded.read(manual).groups(key)
@@ -134,10 +140,10 @@ export const pairs = (key: Key, partners: ReadonlyArray<Key>): Amendment =>
       )
   })
 
-/** Other partners make another rule, so that no partner is denied on evidence that was given for another. */
+/** Adds a one-way rule. A rule with other partners stays separate, so evidence for one partner cannot deny another. */
 export const needs = (rule: Needs.Needs): Amendment => {
   const { path, partners, ifNew, ifAdded } = rule
-  const fresh = { path, partners, ifNew: ifNew || undefined, ifAdded, ...written(rule) }
+  const fresh = { path, partners, ifNew: ifNew || undefined, ifAdded, ...groundsToStore(rule) }
   return upsert(
     Needs.kind,
     fresh,
@@ -149,7 +155,7 @@ export const needs = (rule: Needs.Needs): Amendment => {
 export const generated = (rule: Generated.Generated): Amendment =>
   upsert(
     Generated.kind,
-    { path: rule.path, command: rule.command, ...written(rule) },
+    { path: rule.path, command: rule.command, ...groundsToStore(rule) },
     (known) => Pattern.isSame(known.path, rule.path),
     (old) => [
       ...(old.known.command === rule.command ? [] : [set([...old.at, "command"], rule.command)]),
@@ -157,7 +163,10 @@ export const generated = (rule: Generated.Generated): Amendment =>
     ],
   )
 
-/** Waiving the same partner again renews the waiver in place. A folder is stored as a glob, which the first release accepts. */
+/**
+ * Adds a waiver, or renews the one for the same partner. A folder is stored as a glob, since the first release reads
+ * only that.
+ */
 export const waiver = ({ path, partner, reason, expires }: Waiver.Waiver): Amendment =>
   upsert(
     Waiver.kind,
@@ -170,6 +179,6 @@ export const dismissal = (fresh: Dismissal.Dismissal): Amendment =>
   upsert(
     Dismissal.kind,
     fresh,
-    (known) => Dismissal.isOf(known, fresh.path, fresh.partner),
+    (known) => Dismissal.separates(known, fresh.path, fresh.partner),
     ({ known, at }) => (known.reason === fresh.reason ? [] : [set([...at, "reason"], fresh.reason)]),
   )

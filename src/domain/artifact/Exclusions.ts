@@ -3,13 +3,16 @@ import ignore from "ignore"
 import { once } from "../Lazy.ts"
 import * as Location from "./Location.ts"
 
-/** The agents' config and our runtime. Like the artifact, they change with whatever commit happens to refresh them. */
+/**
+ * The agents' config files and our runtime. Like the artifact, they land in unrelated commits, so their history says
+ * nothing.
+ */
 const AGENT_CONFIG =
   /(^|\/)(\.(codex|claude|gemini|copilot|cursor)\/|\.github\/(hooks\/|copilot\/|wjson\/|mcp\.json$)|\.mcp\.json$)/
 
 const MOST_ALTERNATIVES = 1_000
 
-/** Spells out `*.{md,txt}`, which .gitignore lacks and our patterns allow. */
+/** Expands `*.{md,txt}` into one pattern for each choice, since the .gitignore matcher does not read braces. */
 const withoutBraces = (pattern: string): ReadonlyArray<string> => {
   const [group, choices = ""] = /\{([^{},]*,[^{}]*)\}/.exec(pattern) ?? []
   const alternatives = pattern.split("{").reduce((product, part) => product * part.split(",").length, 1)
@@ -17,10 +20,13 @@ const withoutBraces = (pattern: string): ReadonlyArray<string> => {
   return choices.split(",").flatMap((choice) => withoutBraces(pattern.replace(group, () => choice)))
 }
 
-/** A name such as app/[id]/page.ts, read as a pattern, would not match itself. */
+/** Escapes brackets and a leading #, so that a name such as app/[id]/page.ts matches itself. */
 const literally = (pattern: string): string => pattern.replace(/^#|[[\]]/g, "\\$&")
 
-/** Reads the patterns as the lines of a .gitignore: the last that matches decides, and `!` takes a path back in. */
+/**
+ * Returns a test for excluded paths. The patterns are read as in a .gitignore: the last match decides, and `!` includes
+ * a path again. Agent config and artifacts are always excluded.
+ */
 export const matcher = (patterns: ReadonlyArray<string>): ((path: string) => boolean) => {
   const listed = once(() =>
     ignore({ ignorecase: false, allowRelativePaths: true }).add(

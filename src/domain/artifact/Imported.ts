@@ -1,4 +1,4 @@
-/** The standard's `coChange` and `fragility`, as another producer wrote them. They advise and never deny. */
+/** Reads the standard's `coChange` and `fragility` when another tool wrote them. Such rules advise and never deny. */
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Fields from "../json/Fields.ts"
@@ -10,7 +10,7 @@ import type { Fragility } from "../rules/kinds/Fragile.ts"
 import * as Text from "../Text.ts"
 import type { MinedPair, MinedRules } from "./Workspace.ts"
 
-/** The counts have no direction, so a pair must nearly always move together before either side warns. */
+/** The counts do not say which file needs the other, so a pair warns only if it nearly always changes together. */
 const STRONG_SHARE = 0.7
 const STRONG_COMMITS = 5
 const FRAGILE_SCORE = 0.5
@@ -51,11 +51,14 @@ const readers = once(() => {
   }
 })
 
-type Pair = MinedPair & { readonly isStrong: boolean }
+type ImportedPair = MinedPair & { readonly isStrong: boolean }
 
-const readPairs = (generated: Fields.Members, problems: Array<Problem>): ReadonlyMap<Key, ReadonlyArray<Pair>> => {
+const readPairs = (
+  generated: Fields.Members,
+  problems: Array<Problem>,
+): ReadonlyMap<Key, ReadonlyArray<ImportedPair>> => {
   const section = ["generated", "coChange"]
-  const pairs = new Map<string, Pair>()
+  const pairs = new Map<string, ImportedPair>()
   const forms = new Set<"counts" | "rate">()
   Fields.list(generated.coChange, section, problems)?.forEach((raw, index) => {
     const at = [...section, index]

@@ -1,4 +1,4 @@
-/** The warnings that only `validate` gives, and the line on which each problem stands. */
+/** Finds the warnings that only `validate` gives, and the line of each problem in the artifact's text. */
 import * as Result from "effect/Result"
 import type { Node } from "jsonc-parser"
 import * as EvidenceCommand from "../evidence/EvidenceCommand.ts"
@@ -54,7 +54,10 @@ const unverifiableEvidence = ({ sections }: Recorded): ReadonlyArray<Problem> =>
 const pointerTo = (at: Problem["at"]): string =>
   at.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("") || "/"
 
-/** The given problems of an artifact that parses, with these warnings added, in the order of the file. */
+/**
+ * Adds this file's warnings to `problems`, gives each its line and column, and sorts them by position. `text` must
+ * parse.
+ */
 export const lint = (
   text: string,
   recorded: Recorded,

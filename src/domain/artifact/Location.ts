@@ -4,7 +4,7 @@ import * as Path from "node:path"
 export const FOLDER = ".agents"
 export const CANONICAL = `${FOLDER}/workspace.json`
 export const STANDARD_NAMES: ReadonlyArray<string> = [CANONICAL, `${FOLDER}/agents.workspace.json`]
-/** Matches them at any depth, for git. */
+/** Git pathspecs for the standard names, at any depth. */
 export const PATHSPECS: ReadonlyArray<string> = STANDARD_NAMES.map((name) => `:(glob)**/${name}`)
 
 /** Nx, Angular and Obsidian use these names too, so they count only when the content has our shape. */
@@ -12,7 +12,7 @@ export const SHARED_NAMES: ReadonlyArray<string> = [".workspace.json", "workspac
 
 export const isStandardName = (path: string): boolean => /(^|[\\/])\.agents[\\/](agents\.)?workspace\.json$/.test(path)
 
-/** The folder that an artifact describes. */
+/** Returns the folder that an artifact file describes, which its paths are relative to. */
 export const rootOf = (file: string): string => Path.dirname(isStandardName(file) ? Path.dirname(file) : file)
 
 export const isPossibleName = (path: string): boolean =>

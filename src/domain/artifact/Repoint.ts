@@ -10,19 +10,21 @@ import type { Amendment } from "./Amend.ts"
 /** The members of an entry, of any kind, that hold paths. */
 const PATH_MEMBERS = ["path", "file", "files", "partner", "partners"]
 
-interface Spot {
+/** A path that is written in the artifact, and where it is. */
+interface StoredPath {
   readonly at: JsonEdit.JsonPath
   readonly typed: string
-  /** It is the name of the member at `at`, as in the map form of groups. */
+  /** The path is the name of the member at `at`, and not its value. That happens in the map form of groups. */
   readonly isName: boolean
 }
 
-const spotsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<Spot> => {
+const pathsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<StoredPath> => {
   if (node.type === "string") return [{ at, typed: String(node.value), isName: false }]
-  if (node.type === "array") return (node.children ?? []).flatMap((item, index) => spotsIn(item, [...at, index]))
+  if (node.type === "array") return (node.children ?? []).flatMap((item, index) => pathsIn(item, [...at, index]))
+  // A section, at ["manual", name], is an object only in the map form of groups.
   const isMap = at.length === 2
   return [...new Map(JsonTree.membersOf(node))].flatMap(([name, value]) => [
-    ...(isMap || PATH_MEMBERS.includes(name) ? spotsIn(value, [...at, name]) : []),
+    ...(isMap || PATH_MEMBERS.includes(name) ? pathsIn(value, [...at, name]) : []),
     ...(isMap ? [{ at: [...at, name], typed: name, isName: true }] : []),
   ])
 }
@@ -36,13 +38,14 @@ const rename =
     )
   }
 
+/** Replaces each stored path that is a key of `newNames` with its new name. */
 export const to =
   (newNames: ReadonlyMap<string, string>): Amendment =>
   (usual) =>
   (text) => {
     const manual = JsonTree.find(text, ["manual"])
     const edits = [...new Map(JsonTree.membersOf(manual))]
-      .flatMap(([name, section]) => (SECTION_NAMES.includes(name) ? spotsIn(section, ["manual", name]) : []))
+      .flatMap(([name, section]) => (SECTION_NAMES.includes(name) ? pathsIn(section, ["manual", name]) : []))
       .flatMap(({ at, typed, isName }) => {
         const name = newNames.get(Key.asMeant(typed))
         if (name === undefined) return []

@@ -1,4 +1,4 @@
-/** What a change to an artifact takes away from its rules. */
+/** Finds the rules that a change to an artifact removes or weakens. */
 
 import * as Key from "../Key.ts"
 import type { NameNow } from "../rules/Kind.ts"
@@ -9,7 +9,9 @@ import type { Workspace } from "./Workspace.ts"
 
 const hasMinedRules = ({ mined }: Workspace): boolean => mined.fragile().size > 0 || mined.pairedFiles().length > 0
 
-/** Whether the change takes a file away, or a whole folder, which is asked for as `db/**`. */
+/**
+ * Says whether the change removes a file. Asked about `db/**`, it says whether the change removes that whole folder.
+ */
 type IsRemoved = (key: Key.Key) => boolean
 
 const namedIn = ({ recorded }: Workspace): ReadonlySet<Pattern.Pattern> =>
@@ -18,16 +20,20 @@ const namedIn = ({ recorded }: Workspace): ReadonlySet<Pattern.Pattern> =>
 const isGone = (pattern: Pattern.Pattern, isRemoved: IsRemoved): boolean =>
   [pattern, Pattern.canonical(Pattern.baseOf(pattern))].filter(Key.isKey).some(isRemoved)
 
-/** A rule that follows its files to a new name loses nothing. Names edited in place keep their order. */
+/**
+ * Guesses the new name of each path whose file the change removed, so that a rule which follows a rename does not count
+ * as lost. The paths that disappear from the rules are paired, in order, with those that appear.
+ */
 const renaming = (earlier: Workspace, later: Workspace, isRemoved: IsRemoved): NameNow => {
-  const [before, after] = [namedIn(earlier), namedIn(later)]
+  const before = namedIn(earlier)
+  const after = namedIn(later)
   const from = [...before].filter((pattern) => !after.has(pattern) && isGone(pattern, isRemoved))
   const to = [...after].filter((pattern) => !before.has(pattern))
   const renamed = new Map(from.map((pattern, index) => [pattern, to[index]]))
   return (pattern) => renamed.get(pattern) ?? pattern
 }
 
-/** Rules left naming a file or a folder that the change removes. */
+/** Returns a sentence for each file or folder that the change removes and that a rule still names. */
 export const stranded = (later: Workspace, isRemoved: IsRemoved): ReadonlyArray<string> =>
   [...namedIn(later)]
     .filter((pattern) => isGone(pattern, isRemoved))
@@ -36,14 +42,18 @@ export const stranded = (later: Workspace, isRemoved: IsRemoved): ReadonlyArray<
         `${Text.fileName(pattern)} is gone, so its rules no longer fire; run wjson validate --fix if it was renamed, or remove it`,
     )
 
-/** One sentence for each loss. A later artifact that is gone or unusable has lost everything. */
+/**
+ * Returns a sentence for each thing that `later` no longer asks for. It is undefined if the artifact is gone or
+ * unusable.
+ */
 export const between = (
   earlier: Workspace,
   later: Workspace | undefined,
   isRemoved: IsRemoved,
 ): ReadonlyArray<string> => {
   if (later === undefined) return ["the artifact was removed or made unusable, which drops every rule"]
-  const [before, after] = [earlier.recorded, later.recorded]
+  const before = earlier.recorded
+  const after = later.recorded
   const nameNow = renaming(earlier, later, isRemoved)
   const losses = everyKind((name) =>
     before.sections[name].kind.weakened(before.sections[name], after.sections[name], nameNow),

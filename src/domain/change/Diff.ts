@@ -1,14 +1,19 @@
-/** The hunks between two texts, laid out as git lays them out, for a change that git cannot see yet. */
+/** Compares two texts into hunks as git would, for a change that git cannot see yet. */
 import { diffArrays } from "diff"
 import { CONTEXT_LINES, type Hunk } from "./Hunk.ts"
 
-/** A diff costs time in proportion to its length. Past this, the whole differing stretch counts as rewritten. */
+/**
+ * The time for a diff grows with the number of edited lines. Past this many, the whole differing part counts as
+ * rewritten.
+ */
 const MOST_EDITED_LINES = 1_000
 
 export const linesOf = (text: string): ReadonlyArray<string> =>
   text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/)
 
-/** A file's bytes with Unix line endings, one character for each byte, to compare or to hash. */
+/**
+ * Decodes bytes as one character each and turns CRLF into LF, so that files in any encoding can be compared or hashed.
+ */
 export const withUnixEndings = (bytes: Uint8Array): string =>
   Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n")
 
@@ -16,16 +21,18 @@ const isHeading = (line: string): boolean => /^[A-Za-z_$]/.test(line)
 
 const mark = (sign: string, lines: ReadonlyArray<string>): ReadonlyArray<string> => lines.map((line) => sign + line)
 
-/** Every line of both sides, marked as kept, removed or added. */
+/** Returns every line of both sides, marked as kept, removed or added. */
 const align = (before: ReadonlyArray<string>, after: ReadonlyArray<string>): ReadonlyArray<string> =>
   diffArrays([...before], [...after], { maxEditLength: MOST_EDITED_LINES })?.flatMap(({ added, removed, value }) =>
     mark(added ? "+" : removed ? "-" : " ", value),
   ) ?? [...mark("-", before), ...mark("+", after)]
 
 export const between = (beforeText: string, afterText: string): ReadonlyArray<Hunk> => {
-  const [before, after] = [linesOf(beforeText), linesOf(afterText)]
+  const before = linesOf(beforeText)
+  const after = linesOf(afterText)
   const shortest = Math.min(before.length, after.length)
-  let [sameAtStart, sameAtEnd] = [0, 0]
+  let sameAtStart = 0
+  let sameAtEnd = 0
   while (sameAtStart < shortest && before[sameAtStart] === after[sameAtStart]) sameAtStart++
   while (sameAtStart + sameAtEnd < shortest && before.at(-1 - sameAtEnd) === after.at(-1 - sameAtEnd)) sameAtEnd++
   const skipped = Math.max(0, sameAtStart - CONTEXT_LINES)

@@ -1,9 +1,12 @@
-/** A list of paths as git prints it or a person saves it. */
+/** Parses a list of paths as git prints it or a person saves it. */
 import { unquote } from "../git/Quoting.ts"
 
 const STATUS = /^([ADMTUXB]|[RCM]\d{1,3})$/
 
-/** The fields of `--name-status` entries without their status letters. A copy leaves its source as it was. */
+/**
+ * Returns the paths in the fields of `--name-status` output, or undefined if the fields are not of that form. The
+ * source of a copy is left out, since it did not change.
+ */
 const withoutStatuses = (fields: ReadonlyArray<string>): ReadonlyArray<string> | undefined => {
   const names: Array<string> = []
   for (let at = 0; at < fields.length; ) {

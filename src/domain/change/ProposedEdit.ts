@@ -8,7 +8,7 @@ export type ProposedEdit =
   /** Creates the file, or replaces all of it. */
   | { readonly _tag: "Write"; readonly path: string; readonly content: string }
   | { readonly _tag: "Delete"; readonly path: string }
-  /** Replaces text, at its first place or at all of them. */
+  /** Replaces the first occurrence of some text, or every occurrence. */
   | {
       readonly _tag: "Replace"
       readonly path: string
@@ -26,24 +26,28 @@ export type ProposedEdit =
   /** Changes the file in a way that the event does not spell out, such as one cell of a notebook. */
   | { readonly _tag: "Unspecified"; readonly path: string }
 
-const sideOf = (lines: ReadonlyArray<string>, leftOut: "+" | "-"): ReadonlyArray<string> =>
+const linesWithout = (leftOut: "+" | "-", lines: ReadonlyArray<string>): ReadonlyArray<string> =>
   lines.flatMap((line) => (line[0] === leftOut ? [] : [line.slice(1)]))
 
-/** False for an edit that spells out the same text on both sides, white space aside. */
+/** Returns false if the edit's old and new text differ only in white space. */
 export const mayChangeAnything = (edit: ProposedEdit): boolean => {
   if (edit._tag === "Replace") return !Substance.differOnlyInWhiteSpace(edit.before, edit.after)
   return edit._tag !== "Patch" || edit.movesTo !== undefined || !Substance.changeOnlyWhiteSpace(edit.hunks)
 }
 
-/** Where these lines first stand at or after `from`, white space at their ends aside, or -1. */
+/**
+ * Returns the first index at or after `from` where `wanted` occurs, or -1. White space at the ends of lines is ignored.
+ */
 const find = (lines: ReadonlyArray<string>, wanted: ReadonlyArray<string>, from: number): number =>
   lines.findIndex((_, at) => at >= from && wanted.every((line, index) => lines[at + index]?.trim() === line.trim()))
 
-/** A hunk that only adds, or whose place cannot be found, goes at the end. */
+/** Applies hunks in order. One that only adds lines, or whose place cannot be found, is added at the end. */
 const patched = (text: string, hunks: Extract<ProposedEdit, { _tag: "Patch" }>["hunks"]): string => {
-  let [lines, from] = [linesOf(text), 0]
+  let lines = linesOf(text)
+  let from = 0
   for (const hunk of hunks) {
-    const [before, after] = [sideOf(hunk.lines, "+"), sideOf(hunk.lines, "-")]
+    const before = linesWithout("+", hunk.lines)
+    const after = linesWithout("-", hunk.lines)
     if (hunk.heading !== "") from = Math.max(from, find(lines, [hunk.heading], from))
     const found = before.length === 0 ? -1 : find(lines, before, from)
     lines =
@@ -57,7 +61,7 @@ const patched = (text: string, hunks: Extract<ProposedEdit, { _tag: "Patch" }>["
 
 const unixText = (text: string): string => text.replaceAll("\r\n", "\n")
 
-/** The file's text once the edit has landed. Undefined if it is deleted, or if the edit does not say. */
+/** Returns the file's text after the edit. Undefined if the edit deletes the file, or does not give its new text. */
 export const applyTo = (text: string | undefined, edit: ProposedEdit): string | undefined => {
   switch (edit._tag) {
     case "Write":
@@ -65,7 +69,8 @@ export const applyTo = (text: string | undefined, edit: ProposedEdit): string | 
     case "Patch":
       return patched(text ?? "", edit.hunks)
     case "Replace": {
-      const [whole, before] = [unixText(text ?? ""), unixText(edit.before)]
+      const whole = unixText(text ?? "")
+      const before = unixText(edit.before)
       return edit.everywhere ? whole.replaceAll(before, () => edit.after) : whole.replace(before, () => edit.after)
     }
     case "Delete":

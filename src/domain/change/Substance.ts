@@ -1,4 +1,4 @@
-/** What a diff really changes, once white space and lines that only moved are set aside. */
+/** Finds what a diff really changes, ignoring white space and lines that only moved. */
 import type { Hunk } from "./Hunk.ts"
 
 export interface Edit {
@@ -13,7 +13,7 @@ export const withoutWhiteSpace = (text: string): string =>
 export const differOnlyInWhiteSpace = (one: string, other: string): boolean =>
   one === other || withoutWhiteSpace(one) === withoutWhiteSpace(other)
 
-/** The same for the bytes of two files, in any encoding. In a binary file every byte counts. */
+/** Like `differOnlyInWhiteSpace`, for two files in any encoding. Binary files must be equal byte for byte. */
 export const bytesDifferOnlyInWhiteSpace = (one: Buffer, other: Buffer): boolean =>
   one.equals(other) || (!one.includes(0) && differOnlyInWhiteSpace(one.toString("latin1"), other.toString("latin1")))
 
@@ -27,8 +27,8 @@ export const changeOnlyWhiteSpace = (hunks: ReadonlyArray<Pick<Hunk, "lines">>):
     return differOnlyInWhiteSpace(textWithout("+"), textWithout("-"))
   })
 
-/** Each run of changed lines, between two unchanged ones. */
-export const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit> =>
+/** Splits hunks into runs of consecutive changed lines. */
+const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit> =>
   hunks.flatMap(({ lines }) => {
     const edits: Array<{ added: Array<string>; removed: Array<string> }> = []
     lines.forEach((line, index) => {
@@ -39,10 +39,12 @@ export const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArra
     return edits
   })
 
-/** Whether an edit only indents its lines anew, or breaks them in other places. */
+/** Whether an edit changes only indentation or line breaks. */
 const isLayout = ({ added, removed }: Edit): boolean => differOnlyInWhiteSpace(added.join("\n"), removed.join("\n"))
 
-/** The lines that a file's hunks add and remove, less blank ones and edits of layout. They come without white space. */
+/**
+ * Returns the lines that hunks add and remove, without their white space. Blank lines and edits of layout are left out.
+ */
 export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit => {
   const edits = editsIn(hunks).filter((edit) => !isLayout(edit))
   const linesOn = (side: keyof Edit): ReadonlyArray<string> =>
@@ -50,7 +52,10 @@ export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit 
   return { added: linesOn("added"), removed: linesOn("removed") }
 }
 
-/** Gives a filter that drops a line as many times as it stands in `lines`. */
+/**
+ * Returns a filter that drops the given lines, each at most as many times as it occurs in `lines`. The filter keeps
+ * count.
+ */
 export const cancelling = (lines: ReadonlyArray<string>): ((line: string) => boolean) => {
   const counts = new Map<string, number>()
   for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1)

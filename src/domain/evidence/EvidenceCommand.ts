@@ -17,9 +17,9 @@ interface Grammar {
   readonly flags: ReadonlyArray<string>
   /** Written `--name=value`, or followed by the value. */
   readonly valued: ReadonlyArray<string>
-  /** Forms that carry their value in the same word. */
+  /** Matches the options whose value is part of the same word, such as `-U3`. */
   readonly attached?: RegExp
-  /** Switches off whatever the repository's configuration could start. */
+  /** Options that are always added, to switch off any program that the repository's configuration could start. */
   readonly forced: ReadonlyArray<string>
 }
 
@@ -65,7 +65,10 @@ const GRAMMARS: ReadonlyMap<string, Grammar> = new Map([
 ])
 
 const NAMED_FORMAT = /^(oneline|short|medium|full|fuller|reference|raw)$/
-/** Placeholders and punctuation only: any letter or digit of its own would let a format write its own proof. */
+/**
+ * Allows only placeholders and punctuation. With letters or digits of its own, a format could print any recorded
+ * output.
+ */
 const PLACEHOLDER_FORMAT = /^(t?format:)?(%([HhTtPpsbBn]|[ac][neadtiIs])|[ :|,;()[\]<>-])*$/
 const SHELL_SYNTAX = /^([|;&]|\d?[<>])|;$/
 const LEAVES_THE_CHECKOUT = /^([\\/]|[A-Za-z]:[\\/])|(^|[\\/:])\.\.([\\/]|$)/
@@ -102,7 +105,7 @@ const parseArguments = (
       options.push(word)
     }
   }
-  // A pattern may look like anything, so it is kept apart from revisions and paths.
+  // grep's pattern may look like a path or like shell syntax, so it is moved to `-e` before the operands are checked.
   const lacksPattern = subcommand === "grep" && !options.some((option) => option.startsWith("-e"))
   if (lacksPattern) {
     const pattern = operands.shift()
@@ -115,7 +118,7 @@ const parseArguments = (
   return Result.succeed({ subcommand, options, operands, paths: rest })
 }
 
-/** The command, or the reason why it is refused. */
+/** Parses a recorded command. Fails with the reason if it may not run, or if `output` could prove nothing. */
 export const parse = (text: string, output: string): Result.Result<EvidenceCommand, string> => {
   if (text.length > 4_000 || text.includes("\0")) return Result.fail("it is too long, or holds a NUL character")
   const argv = Result.try({ try: () => split(text), catch: () => "it has an unclosed quote" })
@@ -144,3 +147,6 @@ export const toArguments = ({ subcommand, options, operands, paths }: EvidenceCo
   ...operands,
   ...(paths.length > 0 ? ["--", ...paths] : []),
 ]
+
+export const isSame = (one: EvidenceCommand, other: EvidenceCommand): boolean =>
+  toArguments(one).join("\0") === toArguments(other).join("\0")

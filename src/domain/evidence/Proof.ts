@@ -1,11 +1,12 @@
-/** What a command's output proves about a file, and how to cite a commit so that it does. */
+/** Checks that a command's output is about a given file, and builds evidence that passes that check. */
 import type { Evidence } from "../rules/Evidence.ts"
 import * as Text from "../Text.ts"
 import type { EvidenceCommand } from "./EvidenceCommand.ts"
 
+/** Escapes a file name that git would otherwise read as a glob or as pathspec magic. */
 export const literalPath = (name: string): string => (/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)
 
-/** The same question asked about one file alone: output that survives this is tied to the file. */
+/** Restricts a command to one file. If it still prints the recorded output, that output is about this file. */
 export const narrowTo = (command: EvidenceCommand, name: string): EvidenceCommand => {
   const { subcommand, operands } = command
   const namesItsBlob = (operand: string): boolean => operand.replace(/^[^:]+:(\.\/)?/, "\0") === `\0${name}`
@@ -24,9 +25,13 @@ export const narrowTo = (command: EvidenceCommand, name: string): EvidenceComman
   return { ...command, operands: revisions, paths }
 }
 
-/** Whole words only, so that a stray letter proves nothing. An abbreviated commit id may stand for the full one. */
+/**
+ * Whether `stdout` contains `output` as whole words, so that a part of a word proves nothing. An abbreviated commit id
+ * also matches the start of a full one.
+ */
 export const shows = (stdout: string, output: string): boolean => {
-  const [actual, expected] = [Text.squeeze(stdout), Text.squeeze(output)]
+  const actual = Text.squeeze(stdout)
+  const expected = Text.squeeze(output)
   const isInsideWord = (at: number): boolean => /^\w\w$/.test(actual.slice(Math.max(0, at - 1), at + 1))
   const isCommitId = /^[0-9a-f]{7,}$/.test(expected)
   for (let at = actual.indexOf(expected); at >= 0; at = actual.indexOf(expected, at + 1)) {
@@ -35,7 +40,7 @@ export const shows = (stdout: string, output: string): boolean => {
   return false
 }
 
-/** A triple that cites one commit. Leave the name out if the file has been renamed since. */
+/** Builds evidence that a commit changed the file `name`. Leave the name out if the file has been renamed since. */
 export const citeCommit = (claim: string, commit: string, name: string | undefined, isMerge = false): Evidence => ({
   claim,
   command: `git log -1 ${isMerge ? "--first-parent " : ""}--format=%H ${commit.slice(0, 12)}${name === undefined ? "" : ` -- ${Text.shellWord(literalPath(name))}`}`,

@@ -1,4 +1,6 @@
-/** Fits findings into one message for the model, worst first. */
+/**
+ * Builds the hook's one message to the model: worst findings first, within a size limit, and without repeating advice.
+ */
 
 import * as Key from "../Key.ts"
 import type { FileWork } from "../look/Backlog.ts"
@@ -22,29 +24,34 @@ export interface Briefing {
   /** The findings and leads that the text holds. */
   readonly findings: ReadonlyArray<Finding>
   readonly leads: ReadonlyArray<Lead>
-  /** Names each piece of advice in it, so that it is said only once. */
+  /** An id for each piece of advice in the text. The caller stores them, so that no advice is given twice. */
   readonly advice: ReadonlyArray<string>
 }
 
-/** Advice is the same piece while it is about the same file, partners and waivers and, if it names one, the same fact. */
-const adviceId = (moment: string, finding: Finding): string =>
+/** When a message is sent: before an edit, at the end of a turn, or for a plain list of paths. */
+type Occasion = "edit" | "stop" | "paths"
+
+/** Identifies advice by its file, action, partners and waivers, and by its reason if it asks for a fresh edit. */
+const adviceId = (occasion: Occasion, finding: Finding): string =>
   [
-    moment,
-    moment === "edit" ? Folding.topicOf(finding) : finding.path,
+    occasion,
+    occasion === "edit" ? Folding.topicOf(finding) : finding.path,
     finding.action,
     finding.waivers.length,
     ...finding.gaps.map(({ partners, since, why }) => `${partners.length}:${partners.slice(0, 20)}:${since && why}`),
   ].join("\0")
 
-/** A deny is repeated every time, and so is a rule whose condition this turn has met anew. */
-const isAlwaysSaid = (moment: string, { action, gaps }: Finding): boolean =>
-  action === "deny" || (moment === "stop" && gaps.some(({ origin, since }) => origin === "recorded" && since))
+/**
+ * Whether to say it even if the model has heard it: a deny, or a recorded rule whose condition this turn has met again.
+ */
+const isAlwaysSaid = (occasion: Occasion, { action, gaps }: Finding): boolean =>
+  action === "deny" || (occasion === "stop" && gaps.some(({ origin, since }) => origin === "recorded" && since))
 
 type HasHeard = (advice: string) => boolean
 
-/** Advice is looked up only until the message is full, since a patch may be huge. */
+/** Picks the findings that are new and fit. It stops once the message is full, since a patch may have thousands. */
 const select = (
-  moment: string,
+  occasion: Occasion,
   findings: ReadonlyArray<Finding>,
   view: Wording.Viewpoint,
   hasHeard: HasHeard,
@@ -53,7 +60,7 @@ const select = (
   const messages: Array<string> = []
   let room = MOST_BYTES
   for (const [index, finding] of worstFirst(findings).entries()) {
-    if (!isAlwaysSaid(moment, finding) && hasHeard(adviceId(moment, finding))) continue
+    if (!isAlwaysSaid(occasion, finding) && hasHeard(adviceId(occasion, finding))) continue
     const message = Text.cap(Wording.message(finding, view.base), MOST_BYTES / 3)
     room -= Buffer.byteLength(message)
     if (room < 0 && shown.length > 0) {
@@ -69,13 +76,13 @@ const select = (
 }
 
 const compose = (
-  moment: string,
+  occasion: Occasion,
   findings: ReadonlyArray<Finding>,
   view: Wording.Viewpoint,
   hasHeard: HasHeard,
   request: string,
 ): Briefing => {
-  const { shown, text } = select(moment, Folding.fold(findings), view, hasHeard)
+  const { shown, text } = select(occasion, Folding.fold(findings), view, hasHeard)
   const offers = shown
     .filter(({ action }) => action === "deny")
     .slice(0, MOST_WAIVER_OFFERS)
@@ -85,7 +92,7 @@ const compose = (
     text: text === "" ? "" : [text, closing, ...offers].filter(Boolean).join("\n"),
     findings: shown,
     leads: [],
-    advice: shown.filter(({ action }) => action !== "deny").map((finding) => adviceId(moment, finding)),
+    advice: shown.filter(({ action }) => action !== "deny").map((finding) => adviceId(occasion, finding)),
   }
 }
 
@@ -99,7 +106,9 @@ const AFTER_A_HAND_EDIT = "Nothing was applied. Make any other edits again witho
 
 const leadId = ({ rules, partner }: Lead): string => `lead\0${rules.root}\0${partner}`
 
-/** As many new leads as fit in one short note. Each is whole: half a fact cannot be checked. */
+/**
+ * Lists as many leads as fit in one short note. A lead is dropped rather than cut, since half a fact cannot be checked.
+ */
 const leadNote = (leads: ReadonlyArray<Lead>, base: string): Pick<Briefing, "text" | "leads"> => {
   const text = ["LEAD: this edit may also affect:", ...leads.map((lead) => `- ${Wording.lead(lead, base)}`)].join("\n")
   if (leads.length === 0) return { text: "", leads }
@@ -125,7 +134,7 @@ export const beforeEdit = (
   const lacksPartners = findings.some(({ action, gaps }) => action === "deny" && gaps.length > 0)
   const request = lacksPartners ? AFTER_A_DENY[tool] : isDenied ? AFTER_A_HAND_EDIT : ""
   const main = compose("edit", findings, view, hasHeard, request)
-  // A deny is about one thing. The leads come when the edit is made again.
+  // Leads would distract from a deny. They come when the edit is made again.
   const lead = leadNote(isDenied ? [] : leads.filter((each) => !hasHeard(leadId(each))), view.base)
   const newNotes = notes.filter((note) => !hasHeard(note))
   const parts = [main.text, ...newNotes, lead.text].filter(Boolean)
@@ -157,7 +166,7 @@ export interface AboutATurn {
   readonly unreviewed: ReadonlyArray<FileWork> | undefined
 }
 
-/** One message for all that continues a turn, since a turn is continued only once. */
+/** Builds one message with the missing partners, leftovers and second look, since a turn is continued only once. */
 export const endOfTurn = (
   { findings, notes, unreviewed }: AboutATurn,
   view: Wording.Viewpoint,
@@ -187,9 +196,9 @@ export const endOfTurn = (
   }
 }
 
-/** For a caller that only lists paths. */
+/** Builds the message for the hook script's `--paths` modes, which have no conversation to remember advice in. */
 export const plain = (findings: ReadonlyArray<Finding>, view: Wording.Viewpoint): string =>
-  compose("", findings, view, () => false, "").text
+  compose("paths", findings, view, () => false, "").text
 
 export const uncheckedPart = ({ message }: Unchecked): string =>
   `Workspace intelligence unavailable in part: ${message}`

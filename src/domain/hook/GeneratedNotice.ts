@@ -1,4 +1,4 @@
-/** What a generated file's header says of where it comes from, and the advice that quotes it. */
+/** Reads the "generated, do not edit" notice in a file's header, and words the advice that quotes it. */
 import * as Key from "../Key.ts"
 import * as Generated from "../ranker/Generated.ts"
 import * as Text from "../Text.ts"
@@ -11,7 +11,7 @@ export interface GeneratedNotice {
   readonly quotes: ReadonlyArray<string>
 }
 
-/** How far from the notice a header may name the source. */
+/** How many lines after the notice are searched for the file's source. */
 const LINES_AROUND = 5
 const NAMES_THE_SOURCE =
   /^\s*(?:[/#*;<!-]+\s*)(?=.*(?:\bsources?\W*:|\b(?:re-?generate|run|edit|template|from)\b.*[./`]\w))/i

@@ -6,17 +6,17 @@ import type { ProposedEdit } from "../change/ProposedEdit.ts"
 export interface Sender {
   /** Which host sent the event, for the journal. */
   readonly host?: string
-  /** Names the conversation. A subagent gives its parent's. */
+  /** The conversation's id. A subagent gives its parent's. */
   readonly session?: string | undefined
-  /** When the conversation began, in milliseconds, if its name tells. */
+  /** When the conversation began, in milliseconds, if its id contains a time. */
   readonly began?: number | undefined
-  /** Names the subagent, which has a context of its own and has not heard what its parent was told. */
+  /** The subagent's id. It has a context of its own, and has not heard what its parent was told. */
   readonly agent?: string | undefined
-  /** Names the turn, on a host that does. */
+  /** The turn's id, if the host gives one. */
   readonly turn?: string | undefined
-  /** When that turn began, in milliseconds, if its name tells. */
+  /** When the turn began, in milliseconds, if its id contains a time. */
   readonly turnBegan?: number | undefined
-  /** Names this very event, so that only one of two installs answers it. */
+  /** The event's id. If two installs both receive the event, it lets only one of them answer. */
   readonly id?: string | undefined
   /** What the event's paths are relative to. */
   readonly cwd?: string | undefined
@@ -28,7 +28,10 @@ export interface TurnStarted extends Sender {
   readonly _tag: "TurnStarted"
   /** Some hosts send our own continuation back as a prompt, which must not start a turn. */
   readonly prompt?: string | undefined
-  /** The host raised it by itself, perhaps in mid-turn, so it starts a turn only if none is under way. */
+  /**
+   * The host sent this prompt, and not the user. It may come in mid-turn, so it starts a turn only if none is under
+   * way.
+   */
   readonly isAutomatic?: boolean
   /** The folders of an editor's workspace other than `cwd`. The agent may change files in any of them. */
   readonly otherRoots?: ReadonlyArray<string>
@@ -60,7 +63,7 @@ export interface TurnEnding extends Sender {
 export interface ContextReset extends Sender {
   readonly _tag: "ContextReset"
   readonly cause: "started" | "compacted" | "forked"
-  /** A file of the host's that names the conversation which this one forked from, and how to find the name in it. */
+  /** For a fork: a file of the host's that holds the parent conversation's id, and how to find that id in its text. */
   readonly parent?: { readonly file: string; readonly nameIn: (text: string) => string | undefined } | undefined
 }
 

@@ -7,7 +7,7 @@ import * as Wording from "../verdict/Wording.ts"
 
 const MOST_CHARACTERS_FOR_A_FILE = 900
 
-/** Names a leftover without its line number, which any edit above it would change. */
+/** Identifies a leftover. The line number is left out, since any edit above the line would change it. */
 export const idOf = ({ path, text, why }: Leftover): string => ["left over", path, text, why].join("\0")
 
 export interface LeftoverList {
@@ -16,7 +16,7 @@ export interface LeftoverList {
   readonly shown: ReadonlySet<Leftover>
 }
 
-/** Takes as many files as fit in `room` bytes, and always one. */
+/** Lists as many files as fit in `room` bytes, and at least one. */
 export const fit = (leftovers: ReadonlyArray<Leftover>, room: number, view: Wording.Viewpoint): LeftoverList => {
   const files = [...MultiMap.groupBy(leftovers, ({ path }) => path).values()]
   const lines: Array<string> = []

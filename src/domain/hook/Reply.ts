@@ -1,7 +1,7 @@
 /** What the hook has to say. Each host's protocol gives it the form that the host reads. */
 import type { HookEvent } from "./HookEvent.ts"
 
-/** At the end of a turn: the model gets one more go. */
+/** Stops a turn from ending, and gives the model this text to act on. */
 export interface Continue {
   readonly _tag: "Continue"
   readonly text: string
@@ -20,7 +20,10 @@ export type Reply =
 
 export const silence: Reply = { _tag: "Silence" }
 
-/** The fail-open reply, in the form that the event allows. Input that is no event at all is taken for an edit. */
+/**
+ * The reply when the hook cannot judge: advice for an edit, and otherwise a notice. Unreadable input is treated as an
+ * edit.
+ */
 export const unavailable = (event: HookEvent | undefined, cause: string): Reply =>
   event === undefined || event._tag === "BeforeEdit" || event._tag === "AfterEdit"
     ? { _tag: "Advice", text: `Workspace intelligence unavailable: ${cause} This edit was not checked.` }

@@ -3,17 +3,18 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
 
-/** Quietest first. `warn` is a missing partner that is no deny. */
+/** How strongly a model was told, weakest first. `warn` is a missing partner that did not deny. */
 export const LEVELS = ["lead", "warn", "deny"] as const
 export type Level = (typeof LEVELS)[number]
 
 const SOURCES = ["recorded", "mined", "leftover"] as const
 export type Source = (typeof SOURCES)[number]
 
+/** What had become of a partner when the turn ended. */
 const SETTLED = ["edited", "waived", "left"] as const
 export type Settled = (typeof SETTLED)[number]
 
-/** A function, so that a hook which only writes never pays for building the schema. */
+/** Built on demand, since the hook mostly writes notes and needs no schema for that. */
 const schema = () => {
   const time = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: Date.UTC(9999, 0) }))
   const pair = { file: Schema.String, partner: Schema.String }
@@ -27,7 +28,7 @@ const schema = () => {
       kind: Schema.Literal("told"),
       time,
       session: Schema.String,
-      /** The worktree that the pairs are named from. */
+      /** The worktree that the paths in `pairs` are relative to. */
       checkout: Schema.String,
       pairs: Schema.Array(Schema.Struct({ ...pair, level: Schema.Literals(LEVELS), source: Schema.Literals(SOURCES) })),
     }),
@@ -39,7 +40,7 @@ const schema = () => {
       began: Schema.optional(time),
       pairs: Schema.Array(Schema.Struct({ ...pair, outcome: Schema.Literals(SETTLED) })),
     }),
-    /** Pairs that had stopped interrupting, and whose files one turn then changed together. */
+    /** A turn changed both files of these often-left pairs, so they may interrupt again. */
     Schema.Struct({ kind: Schema.Literal("edited together"), time, pairs: Schema.Array(Schema.Struct(pair)) }),
   ])
 }
@@ -49,7 +50,7 @@ export type Note = ReturnType<typeof schema>["Type"]
 /** The line break comes first, so that a line which a crash cut short cannot swallow the next one. */
 export const encode = (note: Note): string => `\n${JSON.stringify(note)}`
 
-/** Skips a line that is damaged, or of a kind that a later version wrote. */
+/** Decodes a journal's lines. It skips any that is damaged, or of a kind that only a later version knows. */
 export const decodeAll = (lines: ReadonlyArray<string>): ReadonlyArray<Note> => {
   if (lines.length === 0) return []
   const decode = SchemaParser.decodeUnknownResult(Schema.fromJsonString(schema()))

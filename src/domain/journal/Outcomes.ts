@@ -1,25 +1,26 @@
-/** Replays a journal's notes into what a model was told, and what came of each. */
+/** Replays a journal's notes to find which partners a model was told of, and whether it then edited them. */
 import * as MultiMap from "../MultiMap.ts"
 import { LEVELS, type Level, type Note, type Settled, type Source } from "./Note.ts"
 
-/** A mined pair stops interrupting once it has been left this many times in a row. */
-export const LEFT_IN_A_ROW = 3
+/** A mined pair stops interrupting turns once its partner has been left unedited this many times in a row. */
+const LEFT_IN_A_ROW = 3
 
+/** A changed file, and the partner that a model was told to look at. */
 export interface Pair {
   readonly file: string
   readonly partner: string
 }
 
-export type Outcome = Settled | "open"
+export type PairOutcome = Settled | "open"
 
 /** A finding or lead, from when it first reached a model until its turn ended. Paths are relative to `checkout`. */
-export interface Entry extends Pair {
+export interface JournalEntry extends Pair {
   readonly time: number
   readonly session: string
   readonly checkout: string
   readonly level: Level
   readonly source: Source
-  readonly outcome: Outcome
+  readonly outcome: PairOutcome
   /** The turn at whose end it was settled. */
   readonly turn?: { readonly began: number | undefined; readonly ended: number }
 }
@@ -30,9 +31,12 @@ export interface OftenLeft extends Pair {
 
 export const idOf = ({ file, partner }: Pair): string => `${file}\0${partner}`
 
-/** Oldest first. A pair that is told again while it is open stays one entry, at the loudest level that it reached. */
-export const entries = (notes: ReadonlyArray<Note>): ReadonlyArray<Entry> => {
-  const all: Array<Entry> = []
+/**
+ * Returns the entries, oldest first. A pair that is told again before its turn ends stays one entry, at its strongest
+ * level.
+ */
+export const entries = (notes: ReadonlyArray<Note>): ReadonlyArray<JournalEntry> => {
+  const all: Array<JournalEntry> = []
   const openAt = new Map<string, number>()
   for (const note of notes) {
     if (note.kind !== "told" && note.kind !== "settled") continue
@@ -57,10 +61,10 @@ export const entries = (notes: ReadonlyArray<Note>): ReadonlyArray<Entry> => {
 }
 
 /**
- * How many separate times a pair was left. Conversations that run side by side in one checkout are all told of the same
- * edit, though only one of them made it, so a turn counts only if it began after the last one that counted had ended.
+ * Counts the separate times that a pair was left. Parallel conversations in one checkout are all told of the same edit,
+ * so turns that overlap count as one.
  */
-const occasionsIn = (left: ReadonlyArray<Entry>): number => {
+const occasionsIn = (left: ReadonlyArray<JournalEntry>): number => {
   let occasions = 0
   let lastEnd = 0
   for (const { turn } of left) {
@@ -72,8 +76,8 @@ const occasionsIn = (left: ReadonlyArray<Entry>): number => {
 }
 
 /**
- * The pairs, other than recorded ones, that were left several times since their partner was last edited. A lead that is
- * left does not count, since it asked for nothing; one that is followed does end the run.
+ * Returns the mined pairs and leftovers that were left too often since their partner was last edited. Ignoring a lead
+ * does not count, since a lead asks for nothing, but following one does reset the count.
  */
 export const oftenLeft = (notes: ReadonlyArray<Note>): ReadonlyArray<OftenLeft> => {
   const editedTogetherAt = new Map(

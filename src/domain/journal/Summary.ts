@@ -2,21 +2,22 @@
 import type { Note } from "./Note.ts"
 import * as Outcomes from "./Outcomes.ts"
 
+/** One time that a host's hook fired. */
 export interface Run {
   readonly host: string
   readonly time: number
 }
 
-export type Tally = Readonly<Record<Outcomes.Outcome, number>>
+export type OutcomeCounts = Readonly<Record<Outcomes.PairOutcome, number>>
 
-/** Counts alone: it names no file, so it can go on a page that is shared. */
+/** Only counts. It names no file, so the report can show it on a page that is shared. */
 export interface Totals {
   /** The time of the oldest note that is kept. */
   readonly since: number | undefined
   readonly turns: { readonly judged: number; readonly interrupted: number }
   /** Denies and missing partners. */
-  readonly findings: Tally
-  readonly leads: Tally
+  readonly findings: OutcomeCounts
+  readonly leads: OutcomeCounts
   readonly looks: { readonly asked: number; readonly ledToEdit: number }
   readonly failedOpen: number
 }
@@ -30,20 +31,20 @@ export interface LookEdit {
 export interface Summary {
   readonly totals: Totals
   /** Oldest first. */
-  readonly entries: ReadonlyArray<Outcomes.Entry>
+  readonly entries: ReadonlyArray<Outcomes.JournalEntry>
   readonly oftenLeft: ReadonlyArray<Outcomes.OftenLeft>
   /** Oldest first. */
   readonly lookEdits: ReadonlyArray<LookEdit>
   readonly lastFailure: (Run & { readonly cause: string }) | undefined
 }
 
-const tally = (entries: ReadonlyArray<Outcomes.Entry>): Tally => {
+const countOutcomes = (entries: ReadonlyArray<Outcomes.JournalEntry>): OutcomeCounts => {
   const counts = { edited: 0, waived: 0, left: 0, open: 0 }
   for (const { outcome } of entries) counts[outcome]++
   return counts
 }
 
-export const of = (notes: ReadonlyArray<Note>): Summary => {
+export const fromNotes = (notes: ReadonlyArray<Note>): Summary => {
   const entries = Outcomes.entries(notes)
   const turns = notes.filter((note) => note.kind === "judged")
   const failures = notes.filter((note) => note.kind === "failed")
@@ -52,8 +53,8 @@ export const of = (notes: ReadonlyArray<Note>): Summary => {
     totals: {
       since: notes[0]?.time,
       turns: { judged: turns.length, interrupted: turns.filter(({ interrupted }) => interrupted).length },
-      findings: tally(entries.filter(({ level }) => level !== "lead")),
-      leads: tally(entries.filter(({ level }) => level === "lead")),
+      findings: countOutcomes(entries.filter(({ level }) => level !== "lead")),
+      leads: countOutcomes(entries.filter(({ level }) => level === "lead")),
       looks: { asked: notes.filter(({ kind }) => kind === "look asked").length, ledToEdit: lookEdits.length },
       failedOpen: failures.length,
     },

@@ -1,8 +1,8 @@
 /** A journal's totals in words, for `wjson log` and the report alike. */
 import * as Text from "../Text.ts"
-import type { Tally, Totals } from "./Summary.ts"
+import type { OutcomeCounts, Totals } from "./Summary.ts"
 
-const outcomes = ({ edited, waived, left, open }: Tally, noun: string): string => {
+const outcomes = ({ edited, waived, left, open }: OutcomeCounts, noun: string): string => {
   const told = edited + waived + left + open
   if (told === 0) return `No ${noun} reached a model.`
   const parts = Object.entries({ edited, waived, left, "still open": open })

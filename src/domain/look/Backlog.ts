@@ -1,4 +1,7 @@
-/** The agent's own work that has had no second look yet, summed over a conversation's turns. It holds no content. */
+/**
+ * Counts the agent's changed lines that have had no second look yet, over a conversation's turns. It stores no file
+ * content.
+ */
 import * as Schema from "effect/Schema"
 import * as MultiMap from "../MultiMap.ts"
 import { LINES_PER_LOOK, type Mode } from "./Setting.ts"
@@ -6,7 +9,7 @@ import { LINES_PER_LOOK, type Mode } from "./Setting.ts"
 const FileWork = Schema.Struct({
   path: Schema.String,
   status: Schema.Literals(["added", "modified", "deleted", "renamed"]),
-  /** The lines that count towards a look. */
+  /** Only lines that count towards a second look are in these two numbers. */
   added: Schema.Number,
   removed: Schema.Number,
 })
@@ -14,14 +17,17 @@ export type FileWork = typeof FileWork.Type
 
 export const Backlog = Schema.Struct({
   files: Schema.Array(FileWork),
-  /** The look that is under way: its turn, and a digest of each changed file, to tell later which ones it edited. */
+  /**
+   * Set during a second look: its turn, and a hash of each changed file, to tell afterwards which files the agent
+   * edited.
+   */
   look: Schema.optional(Schema.Struct({ turn: Schema.String, digests: Schema.Record(Schema.String, Schema.String) })),
 })
 export type Backlog = typeof Backlog.Type
 
 export const NO_BACKLOG: Backlog = { files: [] }
 
-/** Files with no line that counts could otherwise pile up without end. */
+/** Bounds the backlog. A file with no counted line never makes a look due, so such files could pile up without end. */
 const MOST_FILES = 1_000
 
 const sizeOf = ({ added, removed }: FileWork): number => added + removed
@@ -41,13 +47,13 @@ export const plus = (earlier: ReadonlyArray<FileWork>, turn: ReadonlyArray<FileW
     .sort((left, right) => sizeOf(right) - sizeOf(left))
     .slice(0, MOST_FILES)
 
-/** A turn that adds nothing to the work is never the one to be continued. */
+/** Whether this turn should end with a second look. A turn that changed nothing never does, whatever the backlog. */
 export const isLookDue = (mode: Mode, earlier: ReadonlyArray<FileWork>, turn: ReadonlyArray<FileWork>): boolean =>
   mode === "always"
     ? turn.length > 0
     : mode === "auto" && linesIn(turn) > 0 && linesIn(earlier) + linesIn(turn) >= LINES_PER_LOOK
 
-/** The files whose digest is not the same on both sides, which includes those that only one side has. */
+/** Returns the files whose hash differs between the two sides, or that only one side has. */
 export const editedBetween = (
   before: Readonly<Record<string, string>>,
   after: Readonly<Record<string, string>>,

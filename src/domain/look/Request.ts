@@ -7,7 +7,7 @@ import { CONFIG_KEY } from "./Setting.ts"
 
 interface Search {
   readonly words: string
-  /** Whether this file's edit could have left such a thing behind. */
+  /** Whether the search is worth asking for, given this file's edit. */
   readonly appliesTo: (file: FileWork) => boolean
 }
 
@@ -30,7 +30,7 @@ const SEARCHES: ReadonlyArray<Search> = [
 const MOST_FILES_NAMED = 5
 const MOST_BYTES_OF_NAMES = 200
 
-/** The first few files by name, and the rest by number. */
+/** Lists the first few files by name, and counts the rest. */
 const namesOf = (files: ReadonlyArray<FileWork>, base: string): string => {
   const names = files.map(({ path }) => Text.fileName(Key.relativeTo(base, path)))
   const fits = (count: number): boolean => Buffer.byteLength(names.slice(0, count).join(", ")) <= MOST_BYTES_OF_NAMES
@@ -39,13 +39,13 @@ const namesOf = (files: ReadonlyArray<FileWork>, base: string): string => {
   return Text.listSome(names, count, String)
 }
 
-/** Any file may be the source of a generated one, but only a manifest has a lockfile. */
+/** Words the search for generated files. It mentions lockfiles only if a package manifest changed. */
 const derivedFiles = (files: ReadonlyArray<FileWork>): string =>
   files.some(({ path }) => Role.placeOf(Key.relativeTo(Key.folderOf(path), path)).role === "manifest")
     ? "Generated files and lockfiles that are made from what you changed."
     : "Generated files that are made from what you changed."
 
-/** `known` holds the paragraphs about what wjson has found by itself. */
+/** Returns the request, by paragraph. `known` holds the paragraphs about what wjson has already found. */
 export const paragraphs = (
   files: ReadonlyArray<FileWork>,
   known: ReadonlyArray<string>,
@@ -59,6 +59,6 @@ export const paragraphs = (
   "Fix what the task needs. Tell the user about anything beyond the task, without touching it. Finding nothing is fine.",
 ]
 
-/** For the user, on a host that can show a line beside the continuation. */
+/** The line that tells the user why the turn goes on, for hosts that can show one. */
 export const notice = (files: ReadonlyArray<FileWork>): string =>
   `wjson asked the agent for a second look at ${Text.count(linesIn(files), "changed line")} in ${Text.count(files.length, "file")}. To switch this off: git config --global ${CONFIG_KEY} never`

@@ -1,4 +1,4 @@
-/** Who gets a second look: what the user's git config says, and what applies where it says nothing. */
+/** Decides when to ask for a second look, from the user's git config or else from how wjson was installed. */
 import * as Text from "../Text.ts"
 
 export const CONFIG_KEY = "wjson.secondLook"
@@ -19,7 +19,7 @@ export const problemWith = (value: string | undefined): string | undefined =>
     ? undefined
     : `git config ${CONFIG_KEY} is ${Text.quote(value, 60)}, which is ignored. Set it to auto, always or never.`
 
-export interface Wishes {
+export interface LookPreferences {
   /** The value of the config key, if it is set. */
   readonly configured: string | undefined
   /** The user has run `wjson setup`. */
@@ -28,5 +28,5 @@ export interface Wishes {
   readonly teamWantsIt: boolean
 }
 
-export const modeFor = ({ configured, isSetUp, teamWantsIt }: Wishes): Mode =>
+export const modeFor = ({ configured, isSetUp, teamWantsIt }: LookPreferences): Mode =>
   parse(configured) ?? (isSetUp || teamWantsIt ? "auto" : "never")

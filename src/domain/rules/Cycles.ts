@@ -1,12 +1,15 @@
-/** Finds recorded rules that wait for each other, so that a tool which edits one file at a time could satisfy none. */
+/**
+ * Finds recorded rules that form a cycle, such as a needs b and b needs a. A tool that edits one file at a time would
+ * be denied whichever file it began with.
+ */
 import { isEvidenced } from "./Evidence.ts"
 import * as Pattern from "./Pattern.ts"
 import type { Recorded } from "./Recorded.ts"
 
-/** Past this many patterns the search gives up, and takes the rules to wait for each other. */
+/** Past this many patterns the search gives up, and assumes a cycle. */
 const MOST_VISITED = 500
 
-/** The partners that could be asked for before an edit to some file of this pattern. */
+/** Returns the partners whose absence could deny an edit to a file that matches this pattern. */
 const askedFirst = (recorded: Recorded, pattern: Pattern.Pattern): ReadonlyArray<Pattern.Pattern> => {
   const isMatch = Pattern.matcher(pattern)
   const files = Pattern.isFile(pattern) ? [pattern] : [...recorded.all().fragile.keys()].filter(isMatch)

@@ -1,4 +1,4 @@
-/** What backs a rule. A rule with evidence denies, and one without only warns. */
+/** Reads a rule's reason and evidence. A rule with evidence denies, and one without only warns. */
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../json/Fields.ts"
 import { error, type FieldReader, type Problem } from "../json/Problem.ts"
@@ -16,7 +16,7 @@ export interface Grounds {
   readonly evidence: ReadonlyArray<Evidence>
 }
 
-const record: FieldReader<Evidence> = (raw, at, problems) => {
+const readRecord: FieldReader<Evidence> = (raw, at, problems) => {
   const entry: Fields.Members = Predicate.isObject(raw) ? raw : { claim: raw }
   const claim = entry.claim
   if (!Predicate.isString(claim) || Text.isBlank(claim)) {
@@ -31,8 +31,8 @@ const record: FieldReader<Evidence> = (raw, at, problems) => {
 export const list: FieldReader<ReadonlyArray<Evidence>> = (raw, at, problems) => {
   if (raw === undefined || raw === null) return undefined
   const records = Array.isArray(raw)
-    ? raw.map((each, index) => record(each, [...at, index], problems))
-    : [record(raw, at, problems)]
+    ? raw.map((each, index) => readRecord(each, [...at, index], problems))
+    : [readRecord(raw, at, problems)]
   return records.filter(Predicate.isNotUndefined)
 }
 

@@ -1,6 +1,6 @@
 /**
- * Rules that stand in a file's own comments, between an IfChange and a ThenChange directive. They have no evidence, so
- * they only warn, and they are no part of the artifact, so they have no record in kinds/.
+ * Parses rules that are written in a file's own comments, between an IfChange and a ThenChange directive. They have no
+ * evidence, so they only warn. They are not in the artifact, so they have no record in kinds/.
  */
 
 import * as Path from "node:path"
@@ -10,9 +10,10 @@ import { withoutWhiteSpace } from "../change/Substance.ts"
 import * as Key from "../Key.ts"
 import * as Markdown from "../Markdown.ts"
 
-export interface Target {
+/** A file that must change when a block does. */
+interface BlockTarget {
   readonly key: Key.Key
-  /** Narrows it to the block of that name. */
+  /** If set, the edit must be inside the block with this label. */
   readonly label: string | undefined
 }
 
@@ -21,7 +22,7 @@ export interface Block {
   /** The lines of its two directives, counted from 1. */
   readonly opens: number
   readonly closes: number
-  /** As they were typed. */
+  /** The arguments of ThenChange, as they were typed. */
   readonly targets: ReadonlyArray<string>
   /** The text between its directives, without white space. */
   readonly body: string
@@ -29,13 +30,18 @@ export interface Block {
 
 export const MARK = "LINT.IfChange"
 
-/** Only a comment's opening marks may come first, so that prose or code that mentions a directive is not one. */
+/**
+ * Matches a directive with nothing but comment marks before it, so that prose or code that mentions one does not count.
+ */
 const DIRECTIVE =
   /^\s*(?:[^\w\s`"]{1,5}\s*|"\s+|(?:dnl|rem)\s+){0,3}LINT\.(IfChange|ThenChange)(?=\s*(?:$|[^\w\s`])|\s*\()\s*(\(.*)?/i
 const COMMENT_OPENING = /^\s*(?:\/\/+(?=\s)|#+|--+|;+|%+|\*|<!--)?\s*/
 const MOST_DIRECTIVE_LINES = 100
 
-/** What stands between a directive's brackets, which may go on over several lines of comment. */
+/**
+ * Returns a directive's arguments. `first` starts at the opening bracket, and the list may go on in the `following`
+ * lines.
+ */
 const argumentsFrom = (first: string, following: ReadonlyArray<string>): ReadonlyArray<string> => {
   let text = first.slice(1)
   const isClosed = (): boolean => text.split(")").length > text.split("(").length
@@ -47,7 +53,7 @@ const argumentsFrom = (first: string, following: ReadonlyArray<string>): Readonl
   return inside.split(",").flatMap((typed) => typed.replace(/^[\s"'[]*["']|["'][\s\]\\]*$|\\\s*$/g, "").trim() || [])
 }
 
-/** Blocks may nest. A directive with no counterpart is passed over, and so is an example in a Markdown code fence. */
+/** Returns a file's blocks, which may nest. It skips an unmatched directive, and examples in a Markdown code block. */
 export const blocksIn = (name: string, text: string): ReadonlyArray<Block> => {
   const lines = linesOf(text)
   const fenced = Markdown.isMarkdown(name) ? Markdown.fencedLines(lines) : []
@@ -64,18 +70,21 @@ export const blocksIn = (name: string, text: string): ReadonlyArray<Block> => {
   })
 }
 
-/** Names what a block holds, so that one which was only moved or indented anew is known again. */
+/** Identifies a block by its label and text, so that it is recognised after it has been moved or re-indented. */
 export const contentOf = ({ label = "", body }: Block): string => `${label}\n${body}`
 
 /** A line that a change adds or removes. */
 export interface EditedLine {
   readonly sign: "+" | "-"
   readonly text: string
-  /** Where it stands, or stood, in the file after the change. */
+  /** Its line number after the change. For a removed line, that is where it used to be. */
   readonly line: number
 }
 
-/** The edited lines between a block's directives, blank ones aside. The block is from before the change. */
+/**
+ * Returns the non-blank lines that the hunks add or remove inside a block. The block is from the text before the
+ * change.
+ */
 export const editsIn = ({ opens, closes }: Block, hunks: ReadonlyArray<Hunk>): ReadonlyArray<EditedLine> => {
   const edits: Array<EditedLine> = []
   for (const { beforeStart, afterStart, lines } of hunks) {
@@ -99,10 +108,11 @@ export const editsIn = ({ opens, closes }: Block, hunks: ReadonlyArray<Hunk>): R
 }
 
 /**
- * Where a target may lead, likeliest first: a path that starts with `/` or `//` is from the top of the checkout, and any
- * other from the file's folder. `top` is the way from the artifact's root to that top.
+ * Returns the files that a typed target may mean, likeliest first. A path that starts with `/` or `//` is relative to
+ * the top of the checkout, and any other to the folder of `file`. `top` is the path from the artifact's root to that
+ * top.
  */
-export const readings = (file: Key.Key, typed: string, top: string): ReadonlyArray<Target> => {
+export const readings = (file: Key.Key, typed: string, top: string): ReadonlyArray<BlockTarget> => {
   const [, path = "", label] = /^(.*?)(?:[:#]([\w.-]+))?$/.exec(typed) ?? []
   if (path === "") return [{ key: file, label }]
   const bases = path.startsWith("/") ? [top, "."] : [Path.posix.dirname(file), top]

@@ -1,6 +1,7 @@
 /**
- * What every kind of entry in `manual` says about itself. To add a kind, write one such record in kinds/, and list it in
- * Recorded.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like the rest.
+ * The interface for one kind of entry in `manual`, such as a waiver. To add a kind, write one such record in kinds/,
+ * and list it in Recorded.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like
+ * the rest.
  */
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../json/Fields.ts"
@@ -11,14 +12,14 @@ import * as Pattern from "./Pattern.ts"
 
 /** The entries of one kind in one artifact. */
 export interface Lookup<R> {
-  /** Those that apply to a change of this file. */
+  /** The entries that apply to a change of this file. */
   readonly about: (key: string) => ReadonlyArray<R>
   readonly all: () => ReadonlyArray<R>
 }
 
 /** The parts that every entry has, whatever its kind. */
 export interface Outline {
-  /** The files whose change it is about, as they were typed. */
+  /** The files whose change sets the entry off, as they were typed. */
   readonly subjects: ReadonlyArray<Pattern.Pattern>
   readonly partners: ReadonlyArray<Pattern.Pattern>
   readonly reason: string | undefined
@@ -31,33 +32,37 @@ export type Show = (pattern: Pattern.Pattern) => string
 /** The name that a pattern has after a change. */
 export type NameNow = (pattern: Pattern.Pattern) => Pattern.Pattern
 
-export interface Kind<R> {
-  /** Its list under `manual`. The first release reports as misspelt any other name that starts with fragil, cochange, waive or exclude. */
+export interface RuleKind<R> {
+  /**
+   * The name of its list under `manual`. Do not start a new one with fragil, cochange, waive or exclude: the first
+   * release would report it as a misspelling.
+   */
   readonly section: string
   readonly noun: string
   /** A rule asks for something. An exception excuses a partner, so a dead path in one does no harm. */
   readonly role: "rule" | "exception"
   /** Whether its subjects may be folders and globs. */
   readonly takesPatterns: boolean
-  /** A quick look at the subjects of an entry, for the index. `read` has the last word. */
+  /** Picks the subjects out of an entry without validating it, for the index. `read` may still reject the entry. */
   readonly subjectsIn: (raw: unknown) => ReadonlyArray<unknown>
   readonly read: FieldReader<R>
   readonly outline: (entry: R) => Outline
-  /** Whether it makes sense while this pattern of its own matches no file. */
+  /** Whether the entry is still valid when this pattern of its own matches no file. By default it is not. */
   readonly mayMatchNothing?: (entry: R, pattern: Pattern.Pattern) => boolean
-  /** What it says, as a sentence with no full stop and no reason. */
+  /** Words an entry as a sentence, without its reason or a full stop. */
   readonly describe: (entry: R, show: Show, now: number) => string
-  /** One sentence for each thing that the later entries no longer ask for. */
+  /** Returns a sentence for each thing that the earlier entries ask for and the later ones do not. */
   readonly weakened: (earlier: Lookup<R>, later: Lookup<R>, nameNow: NameNow) => ReadonlyArray<string>
 }
 
+/** A `subjectsIn` for the kinds whose one subject is under `path` or `file`, or is the entry itself. */
 export const ownPath = (raw: unknown): ReadonlyArray<unknown> => [
   Predicate.isObject(raw) ? (raw.path ?? raw.file) : raw,
 ]
 
 export const membersOf = (raw: unknown): Fields.Members => (Predicate.isObject(raw) ? raw : {})
 
-/** A file, a folder or a glob, as a person typed it. */
+/** Reads a hand-typed file, folder or glob, and reports a spelling that is wrong or had to be corrected. */
 export const typedPattern: FieldReader<Pattern.Pattern> = (raw, at, problems) => {
   if (!Predicate.isString(raw)) return Fields.storedKey(raw, at, problems)
   const meant = Pattern.asMeant(raw)

@@ -1,24 +1,21 @@
-/** Lists and words what is recorded, of every kind, for whoever shows it to a reader. */
+/** Describes recorded entries of every kind, for `explain`, `validate` and the tools. */
 import type { Key } from "../Key.ts"
 import * as Text from "../Text.ts"
-import type { Kind, Outline, Show } from "./Kind.ts"
+import type { Outline, RuleKind, Show } from "./Kind.ts"
 import { everyKind, FIRST_SECTIONS, type KindName, type Recorded } from "./Recorded.ts"
 
 export interface Listed extends Outline {
   readonly kind: KindName
-  readonly role: Kind<unknown>["role"]
-  /** What it says, as one printable sentence, without its reason or a full stop. An expired waiver says that it is. */
+  readonly role: RuleKind<unknown>["role"]
+  /** The entry as one printable sentence, without its reason or a full stop. For an expired waiver it says so. */
   readonly text: string
 }
 
 const listed =
-  <R>(name: KindName, kind: Kind<R>, now: number, show: Show) =>
+  <R>(name: KindName, kind: RuleKind<R>, now: number, show: Show) =>
   (entry: R): Listed => ({ ...kind.outline(entry), kind: name, role: kind.role, text: kind.describe(entry, show, now) })
 
-export const all = ({ sections }: Recorded, now: number, show: Show = Text.fileName): ReadonlyArray<Listed> =>
-  everyKind((name) => sections[name].all().map(listed(name, sections[name].kind, now, show)))
-
-/** Everything that names a file, by its path or by a pattern, as a subject or as a partner. */
+/** Returns every entry that names this file, by its path or by a pattern, as a subject or as a partner. */
 export const about = (
   { sections }: Recorded,
   key: Key,

@@ -9,7 +9,9 @@ export type Pattern = Key.Key | Brand.Branded<string, "Pattern">
 /** Brackets alone make no glob, so that `app/[id]/page.tsx` is a file. */
 const WILDCARD = /[*?]|\{[^{}]*,/
 
-/** A glob becomes a regular expression, whose time grows as a power of these. */
+/**
+ * Limits on a glob. It becomes a regular expression, whose matching time grows exponentially with its stars and braces.
+ */
 const MOST_STARS_IN_A_NAME = 3
 const MOST_STARS = 6
 const MOST_ALTERNATIVES = 100
@@ -29,26 +31,30 @@ export const isFile = (pattern: Pattern): pattern is Key.Key => !pattern.endsWit
 /** As in .gitignore, a glob with no slash, except perhaps a closing one, matches in every folder. */
 export const isAtAnyDepth = (pattern: string): boolean => isGlob(pattern) && !/\/./.test(pattern) && pattern !== "**"
 
-/** The pattern that means a path from the root. A glob that would match at any depth gets `./`, which holds it to the top. */
+/** Anchors a path at the root. A glob with no slash would match at any depth, so it gets a leading `./`. */
 export const fromTheTop = (path: string): string => (isAtAnyDepth(path) ? `./${path}` : path)
 
 const withoutAnchor = (pattern: string): string =>
   pattern.startsWith("./") && isAtAnyDepth(pattern.slice(2)) ? pattern.slice(2) : pattern
 
-/** The spelling that a person meant by backslashes, or by a leading `./` that changes nothing. */
+/** Corrects a hand-typed pattern: turns backslashes into slashes, and drops a leading `./` unless it anchors a glob. */
 export const asMeant = (typed: string): string =>
   /^\.[/\\]/.test(typed) ? fromTheTop(Key.asMeant(typed)) : Key.asMeant(typed)
 
-/** The one spelling of a pattern, in which a folder is `db/**`. Waivers store this, since every reader accepts it. */
+/** Writes a folder as a glob, `db/` as `db/**`. Waivers are stored this way, since every release can read it. */
 export const canonical = (pattern: string): string => (pattern.endsWith("/") ? `${pattern}**` : pattern)
 
-/** A glob as a path from the root, in which nothing is implied. */
+/**
+ * Writes a glob as a full path from the root: one that matches at any depth gets a leading double star, and `./` is
+ * dropped.
+ */
 export const spelledOut = (pattern: string): string =>
   isAtAnyDepth(pattern) ? `**/${pattern}` : withoutAnchor(pattern)
 
 export const isSame = (left: string, right: string): boolean =>
   canonical(spelledOut(left)) === canonical(spelledOut(right))
 
+/** Says why the text is not a pattern, as a phrase such as "is absolute". Returns undefined for a valid one. */
 export const flawOf = (text: string): string | undefined => {
   if (!isGlob(text)) return Key.flawOf(canonical(text))
   if (text.startsWith("!")) return "starts with !, and a rule's glob cannot leave files out"
@@ -62,14 +68,18 @@ export const flawOf = (text: string): string | undefined => {
 
 export const isPattern = (text: string): text is Pattern => flawOf(text) === undefined
 
-/** The folder that holds every match, with its closing slash. For a file, it is the file. */
+/**
+ * Returns the deepest folder that holds every match, with its closing slash. For a single file, it returns the file.
+ */
 export const baseOf = (pattern: string): string => {
   const wildcard = pattern.search(WILDCARD)
   const base = wildcard < 0 ? pattern : pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1)
   return base === "./" ? "" : base
 }
 
-/** Some text that every match holds: the plain characters after the first star. It may be empty. */
+/**
+ * Returns text that every match must contain, as a cheap first test: the plain characters after the first star, if any.
+ */
 export const hintOf = (pattern: string): string => /^[^*{[]*\*[*/]*([^*?/{[]*)/.exec(pattern)?.[1] ?? ""
 
 /** Escapes what picomatch would read as more than a glob: groups, and the brackets of a name with no wildcard. */
@@ -79,7 +89,10 @@ const forPicomatch = (glob: string): string =>
     .map((name) => name.replace(isGlob(name) ? /[()|+@"]/g : /[()|+@"[\]]/g, "\\$&"))
     .join("/")
 
-/** A glob is compiled only once a path holds all of its plain parts, so thousands of globs cost little to keep. */
+/**
+ * Returns a test for keys. A glob is compiled only once a key contains all of its plain parts, so thousands cost
+ * little.
+ */
 export const matcher = (pattern: string): ((key: string) => boolean) => {
   if (!isGlob(pattern)) return pattern.endsWith("/") ? (key) => key.startsWith(pattern) : (key) => key === pattern
   const plainParts = withoutAnchor(pattern)
@@ -96,21 +109,23 @@ export const matcher = (pattern: string): ((key: string) => boolean) => {
   return (key) => key === pattern || (plainParts.every((part) => key.includes(part)) && compiled()(key))
 }
 
-/** Whether `wider` plainly names every file that `pattern` does. Two unlike globs are never compared. */
+/** Whether `wider` certainly matches every file that `pattern` does. For two different globs it may wrongly say no. */
 export const covers = (wider: Pattern, pattern: Pattern): boolean => {
   if (isFile(pattern)) return matcher(wider)(pattern)
   const base = baseOf(wider)
   return isSame(wider, pattern) || (canonical(wider) === `${base}**` && baseOf(pattern).startsWith(base))
 }
 
-/** False only if no file could match both. Two unlike globs may overlap if one starts in or above the other's folder. */
+/**
+ * Whether some file could match both. For two globs it compares only their base folders, and so may wrongly say yes.
+ */
 export const mayOverlap = (one: Pattern, other: Pattern): boolean => {
   if (isFile(one)) return matcher(other)(one)
   if (isFile(other)) return matcher(one)(other)
   return baseOf(one).startsWith(baseOf(other)) || baseOf(other).startsWith(baseOf(one))
 }
 
-/** A path such as the pattern matches, for asking git whether it ignores them. */
+/** Makes up a path that the pattern matches, for asking git whether it ignores such files. */
 export const sampleOf = (pattern: Pattern): string =>
   canonical(withoutAnchor(pattern))
     .replace(/\{([^{},]*),[^{}]*\}/g, "$1")

@@ -2,30 +2,33 @@
 import * as MultiMap from "../MultiMap.ts"
 import * as Pattern from "./Pattern.ts"
 
-interface Filed {
+interface Indexed {
   readonly pattern: string
   readonly position: number
   hint?: string
   matches?: (key: string) => boolean
 }
 
-/** `patternsAt` gives the patterns of the entry at each position. The answer lists positions, in order, each once. */
+/**
+ * Indexes a list of `length` entries, where `patternsAt` gives the patterns of each. Returns a function from a key to
+ * the positions of the entries that match it, in order and each once.
+ */
 export const make = (
   length: number,
   patternsAt: (position: number) => ReadonlyArray<string>,
 ): ((key: string) => ReadonlyArray<number>) => {
-  const byBase = new Map<string, Array<Filed>>()
+  const byBase = new Map<string, Array<Indexed>>()
   for (let position = 0; position < length; position++)
     for (const pattern of patternsAt(position)) MultiMap.add(byBase, Pattern.baseOf(pattern), { pattern, position })
 
   return (key) => {
     const found = new Set<number>()
     const tryBase = (base: string): void =>
-      byBase.get(base)?.forEach((filed) => {
-        filed.hint ??= Pattern.hintOf(filed.pattern)
-        if (!key.includes(filed.hint)) return
-        filed.matches ??= Pattern.matcher(filed.pattern)
-        if (filed.matches(key)) found.add(filed.position)
+      byBase.get(base)?.forEach((indexed) => {
+        indexed.hint ??= Pattern.hintOf(indexed.pattern)
+        if (!key.includes(indexed.hint)) return
+        indexed.matches ??= Pattern.matcher(indexed.pattern)
+        if (indexed.matches(key)) found.add(indexed.position)
       })
     tryBase("")
     for (let slash = key.indexOf("/"); slash >= 0; slash = key.indexOf("/", slash + 1)) tryBase(key.slice(0, slash + 1))
@@ -34,7 +37,9 @@ export const make = (
   }
 }
 
-/** Gives those of the patterns that none of some files matches. It keeps what it has compiled from one call to the next. */
+/**
+ * Returns a function that lists the patterns which match none of the given keys. It keeps compiled globs between calls.
+ */
 export const unmatched = (
   patterns: ReadonlyArray<string>,
 ): ((keys: ReadonlyArray<string>) => ReadonlyArray<string>) => {

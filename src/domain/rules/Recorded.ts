@@ -6,7 +6,7 @@ import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
 import * as Text from "../Text.ts"
-import type { Kind } from "./Kind.ts"
+import type { RuleKind } from "./Kind.ts"
 import * as Dismissal from "./kinds/Dismissal.ts"
 import * as Fragile from "./kinds/Fragile.ts"
 import * as Generated from "./kinds/Generated.ts"
@@ -29,7 +29,7 @@ interface EntryOf {
 export type KindName = keyof EntryOf
 export type Sections = { readonly [Name in KindName]: Section.Section<EntryOf[Name]> }
 
-const KINDS: { readonly [Name in KindName]: Kind<EntryOf[Name]> } = {
+const KINDS: { readonly [Name in KindName]: RuleKind<EntryOf[Name]> } = {
   fragile: Fragile.kind,
   group: Group.kind,
   needs: Needs.kind,
@@ -40,17 +40,17 @@ const KINDS: { readonly [Name in KindName]: Kind<EntryOf[Name]> } = {
 
 const KIND_NAMES = Object.keys(KINDS).filter((name): name is KindName => name in KINDS)
 
-/** Does the same with every kind, and joins the results. */
+/** Calls `visit` for each kind, and joins the results. */
 export const everyKind = <A>(visit: <Name extends KindName>(name: Name) => ReadonlyArray<A>): ReadonlyArray<A> =>
   KIND_NAMES.flatMap((name) => visit(name))
 
-/** One place where an entry names some files. */
-export interface Mention {
+/** One file, folder or glob that an entry names, and where in the artifact that entry is. */
+export interface NamedPath {
   readonly pattern: Pattern.Pattern
   readonly at: Problem["at"]
-  readonly role: Kind<unknown>["role"]
+  readonly role: RuleKind<unknown>["role"]
   readonly takesPatterns: boolean
-  /** Where no pattern is taken, even a name with a star in it is one file. */
+  /** In a kind that takes no patterns, even a name with a star in it is one file. */
   readonly isOneFile: boolean
   readonly mayMatchNothing: boolean
 }
@@ -71,7 +71,7 @@ export interface Recorded {
   readonly needs: (key: Key.Key) => ReadonlyArray<Needs.Needs>
   /** The rule that says how all of these files are generated. */
   readonly generated: (files: Pattern.Pattern) => Generated.Generated | undefined
-  /** Those that have expired too. */
+  /** Includes the waivers that have expired. */
   readonly waivers: (key: Key.Key) => ReadonlyArray<Waiver.Waiver>
   readonly isDismissed: (one: Key.Key, other: Pattern.Pattern) => boolean
   /** Globs for the paths that mining leaves out. */
@@ -85,6 +85,7 @@ export interface Recorded {
     readonly all: ReadonlyArray<string>
     readonly unmatchedBy: ReturnType<typeof PatternIndex.unmatched>
   }
+  /** Decodes every entry, which the look-ups above avoid. */
   readonly all: () => RecordedInventory
 }
 
@@ -93,7 +94,10 @@ export const SECTION_NAMES: ReadonlyArray<string> = everyKind((name) => [KINDS[n
 export const SWITCHES: ReadonlyArray<string> = ["minedFindings", "secondLook"]
 export const NAMES_IN_MANUAL: ReadonlyArray<string> = [...SECTION_NAMES, "excludeFromMining", ...SWITCHES]
 
-/** What the first release read. Other tools may use the newer names, at the root, for things of their own. */
+/**
+ * The sections that the first release read. Only these are reported if they stand at the root and not under `manual`,
+ * since another tool may use the newer names there.
+ */
 export const FIRST_SECTIONS: ReadonlyArray<string> = [
   "fragileFiles",
   "coChangePatterns",
@@ -109,20 +113,6 @@ const misspeltSections = (manual: Fields.Members): ReadonlyArray<Problem> =>
     .filter((name) => !NAMES_IN_MANUAL.includes(name) && LOOKS_LIKE_A_SECTION.test(name))
     .map((name) => error(["manual", name], "is not read", `Rename it to one of ${NAMES_IN_MANUAL.join(", ")}.`))
 
-/** `{a: [b, c]}` means a with b and a with c, and says nothing of b with c. */
-const groupsInMap = (map: Fields.Members, problems: Array<Problem>): Section.Section<Group.Group> => {
-  const at = ["manual", Group.kind.section]
-  const remedy = 'Write a list of {"files": ["src/a.ts", "src/b.ts"]}.'
-  problems.push(warning(at, "is read, but the standard's schema allows only a list here", remedy))
-  const pairs = Object.entries(map).flatMap(([file, partners]) =>
-    (Fields.list(partners, [...at, file], problems) ?? []).map((partner, index) => ({
-      files: [file, partner],
-      at: [...at, file, index],
-    })),
-  )
-  return Section.make(Group.kind, pairs, (index) => pairs[index]?.at ?? at)
-}
-
 const fragileByFile = ({ inventory }: Sections["fragile"], problems: Array<Problem>): RecordedInventory["fragile"] => {
   const fragile = new Map<Key.Key, Fragile.Fragility>()
   for (const [key, same] of MultiMap.groupBy(inventory().entries, ({ entry }) => entry.key)) {
@@ -134,7 +124,7 @@ const fragileByFile = ({ inventory }: Sections["fragile"], problems: Array<Probl
   return fragile
 }
 
-export const mentionsIn = (sections: Sections): ReadonlyArray<Mention> =>
+export const mentionsIn = (sections: Sections): ReadonlyArray<NamedPath> =>
   everyKind((name) => {
     const { kind, inventory } = sections[name]
     return inventory().entries.flatMap(({ entry, at }) => {
@@ -154,12 +144,12 @@ export const read = (raw: unknown): Recorded => {
   const structural: Array<Problem> = []
   const manual = Fields.object(raw, ["manual"], structural) ?? {}
   const listAt = (name: string): ReadonlyArray<unknown> => Fields.list(manual[name], ["manual", name], structural) ?? []
-  const sectionOf = <R>(kind: Kind<R>): Section.Section<R> =>
+  const sectionOf = <R>(kind: RuleKind<R>): Section.Section<R> =>
     Section.make(kind, listAt(kind.section), (index) => ["manual", kind.section, index])
   const groups = manual[Group.kind.section]
   const sections: Sections = {
     fragile: sectionOf(KINDS.fragile),
-    group: Predicate.isObject(groups) ? groupsInMap(groups, structural) : sectionOf(KINDS.group),
+    group: Predicate.isObject(groups) ? Group.sectionFromMap(groups, structural) : sectionOf(KINDS.group),
     needs: sectionOf(KINDS.needs),
     generated: sectionOf(KINDS.generated),
     waiver: sectionOf(KINDS.waiver),
@@ -176,7 +166,7 @@ export const read = (raw: unknown): Recorded => {
     needs: sections.needs.about,
     generated: (files) => sections.generated.about(files).find(({ path }) => Pattern.covers(path, files)),
     waivers: sections.waiver.about,
-    isDismissed: (one, other) => sections.dismissal.about(one).some((each) => Dismissal.isOf(each, one, other)),
+    isDismissed: (one, other) => sections.dismissal.about(one).some((each) => Dismissal.separates(each, one, other)),
     exclude: () => exclude,
     wantsMined: Fields.flag(manual.minedFindings, ["manual", "minedFindings"], structural) === true,
     wantsSecondLook: Fields.flag(manual.secondLook, ["manual", "secondLook"], structural) === true,

@@ -5,7 +5,7 @@ import type { Problem } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
-import type { Kind, Lookup } from "./Kind.ts"
+import type { Lookup, RuleKind } from "./Kind.ts"
 import * as Pattern from "./Pattern.ts"
 import * as PatternIndex from "./PatternIndex.ts"
 
@@ -15,8 +15,8 @@ export interface Located<R> {
 }
 
 export interface Section<R> extends Lookup<R> {
-  readonly kind: Kind<R>
-  /** Those that name this file as a partner. */
+  readonly kind: RuleKind<R>
+  /** The entries that name this file as a partner. */
   readonly wanting: (key: string) => ReadonlyArray<R>
   /** Decodes every entry, and says what is wrong with any. */
   readonly inventory: () => { readonly entries: ReadonlyArray<Located<R>>; readonly problems: ReadonlyArray<Problem> }
@@ -28,8 +28,11 @@ const NONE: ReadonlyArray<never> = []
 
 type Finder = (key: string) => ReadonlyArray<number>
 
-/** Most edits touch a file or two, and picking those out is cheaper than indexing every entry. */
-const fileFinder = (raws: ReadonlyArray<unknown>, subjectsIn: Kind<unknown>["subjectsIn"]): Finder => {
+/**
+ * Finds entries whose subjects are single files. The first look-ups scan for the file's name, and later ones build a
+ * full index. Most edits touch a file or two, and scanning is cheaper for those.
+ */
+const fileFinder = (raws: ReadonlyArray<unknown>, subjectsIn: RuleKind<unknown>["subjectsIn"]): Finder => {
   const byPathsEndingIn = (ending: string): ReadonlyMap<string, ReadonlyArray<number>> => {
     const positions = new Map<string, Array<number>>()
     raws.forEach((raw, position) => {
@@ -49,11 +52,15 @@ const fileFinder = (raws: ReadonlyArray<unknown>, subjectsIn: Kind<unknown>["sub
   }
 }
 
+/**
+ * Makes a section from its undecoded entries. `locate` gives an entry's place in the artifact, for reporting problems.
+ */
 export const make = <R>(
-  kind: Kind<R>,
+  kind: RuleKind<R>,
   raws: ReadonlyArray<unknown>,
   locate: (position: number) => Problem["at"],
 ): Section<R> => {
+  // Undefined until an entry is decoded, and null if it is invalid.
   const decoded = new Array<R | null | undefined>(raws.length)
   const decode = (position: number): R | null => {
     if (decoded[position] === undefined) decoded[position] = kind.read(raws[position], [], []) ?? null

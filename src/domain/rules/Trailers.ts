@@ -1,30 +1,39 @@
-/** A line of a commit message that excuses a partner for that change alone: `Wjson-Waive: <partner>: <reason>`. */
+/**
+ * Reads `Wjson-Waive: <partner>: <reason>` from commit messages. Such a trailer excuses a partner for one branch alone.
+ */
 import * as Text from "../Text.ts"
 import type { Waiver } from "./kinds/Waiver.ts"
 import * as Pattern from "./Pattern.ts"
 
 export const FORM = "Wjson-Waive: <partner>: <reason>"
 
-/** The value may go on over indented lines, as git folds a trailer. It counts in any paragraph, since squashes move it. */
+/**
+ * Matches a trailer and its indented continuation lines, in any paragraph: a squash moves trailers away from the last
+ * one.
+ */
 const TRAILER = /^Wjson-Waive[ \t]*:(.*(?:\r?\n[ \t]+\S.*)*)/gim
 const QUOTED_PARTNER = /^(["'`])(.+?)\1\s*:?(.*)$/
 const EVERY_FILE = "**"
 const NEVER = "9999-12-31"
 
 export interface Trailers {
-  /** Their partners are patterns from the top of the checkout. */
+  /** Their partners are relative to the top of the checkout. */
   readonly waivers: ReadonlyArray<Waiver>
   /** A sentence for each trailer that excuses nothing. */
   readonly problems: ReadonlyArray<string>
 }
 
-/** A name may hold a colon, so the one that a space follows ends it. */
+/**
+ * Splits a trailer's value into partner and reason. A name may contain a colon, so a colon with a space after it is
+ * preferred.
+ */
 const partsOf = (value: string): { readonly typed: string; readonly reason: string } => {
   const [, typed = value, reason = ""] =
     QUOTED_PARTNER.exec(value)?.slice(1) ?? /^(.*?):(?: (.*))?$/.exec(value) ?? /^(.*?):(.*)$/.exec(value) ?? []
   return { typed: typed.trim(), reason: reason.trim() }
 }
 
+/** Returns the trailer's waiver, or a sentence that says why it is invalid. */
 const read = (commit: string, value: string): Waiver | string => {
   const { typed, reason } = partsOf(value)
   const partner = Pattern.asMeant(typed)
@@ -45,7 +54,9 @@ export const inMessages = (commits: ReadonlyArray<{ readonly commit: string; rea
   }
 }
 
-/** The waivers as the artifact in this folder of the checkout would name their partners. The top is ".". */
+/**
+ * Makes the partners relative to an artifact in `folder`, and drops those outside it. The top of the checkout is ".".
+ */
 export const under = (folder: string, waivers: ReadonlyArray<Waiver>): ReadonlyArray<Waiver> =>
   waivers.flatMap((waiver) => {
     if (folder === "." || Pattern.isAtAnyDepth(waiver.partner)) return waiver

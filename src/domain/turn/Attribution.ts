@@ -11,22 +11,28 @@ import { once } from "../Lazy.ts"
 
 /** One edit to one file. */
 export interface Patch {
-  /** The ids of its content before and after, where git has given them. */
+  /** The blob ids of the file before and after, if git has given them. */
   readonly before?: string | undefined
   readonly after?: string | undefined
   /** The `lineId` of each line that it adds or removes. Undefined for a binary or huge file. */
   readonly lines?: ReadonlyArray<number> | undefined
 }
 
+/** An edit that the user, or anyone else but the agent, made. */
 export interface ForeignPatch extends Patch {
-  /** The turn merged or replayed its commit, so the turn may have had to resolve a conflict with it. */
+  /**
+   * The turn merged, rebased or cherry-picked this edit's commit, and so may have had to resolve a conflict with it.
+   */
   readonly wasTakenIn?: boolean
 }
 
-/** Names one added or removed line. White space is left out, so a line keeps its author when it is indented anew. */
+/** Hashes an added or removed line. White space is ignored, so that re-indenting a line does not change its author. */
 export const lineId = (sign: "+" | "-", text: string): number => Hash.toNumber(sign + withoutWhiteSpace(text))
 
-/** The lines that the hunks add or remove on balance, which is the same however a diff happens to align them. */
+/**
+ * Returns the ids of the lines that the hunks add or remove. A line that is both added and removed cancels out, so the
+ * result does not depend on how the diff was aligned.
+ */
 export const changedLines = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<number> => {
   const balance = new Map<string, number>()
   for (const line of hunks.flatMap(({ lines }) => lines)) {
@@ -36,7 +42,10 @@ export const changedLines = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Readonl
   return [...balance].flatMap(([text, count]) => (count === 0 ? [] : lineId(count > 0 ? "+" : "-", text)))
 }
 
-/** Both sides changed the file, and a line from the incoming side did not come through: that was a conflict. */
+/**
+ * Whether the turn resolved a conflict here: both sides changed the file, and an incoming line is missing from the
+ * result.
+ */
 const resolvesConflict = (difference: Patch, foreign: ReadonlyArray<ForeignPatch>): boolean => {
   const incoming = foreign.filter(({ wasTakenIn }) => wasTakenIn)
   if (incoming.some(({ before }) => before === difference.before)) return false
@@ -44,7 +53,10 @@ const resolvesConflict = (difference: Patch, foreign: ReadonlyArray<ForeignPatch
   return incoming.some(({ lines = [] }) => lines.some((line) => !cameThrough.has(line)))
 }
 
-/** `foreign` holds the edits to this file that the user or anyone else made, and that its base commit lacks. */
+/**
+ * Whether the agent made any of `difference`. `foreign` holds other people's edits to the file that its base commit
+ * lacks.
+ */
 export const isAgents = (difference: Patch, foreign: ReadonlyArray<ForeignPatch>): boolean => {
   if (foreign.length === 0) return true
   const { after, lines } = difference
@@ -57,7 +69,10 @@ export const isAgents = (difference: Patch, foreign: ReadonlyArray<ForeignPatch>
 /** Tells, by its id, whether a changed line of one file was made before this turn or by someone else. */
 export type EarlierLines = (id: number) => boolean
 
-/** The same hunks as if the earlier lines had been committed. Line numbers after the change stay as they are. */
+/**
+ * Rewrites hunks as if the earlier lines had been committed: added ones become context, and removed ones disappear.
+ * Line numbers in the changed file stay valid.
+ */
 export const withoutEarlierLines = (hunks: ReadonlyArray<Hunk>, isEarlier: EarlierLines): ReadonlyArray<Hunk> =>
   hunks.flatMap((hunk) => {
     const lines = hunk.lines.flatMap((line) => {
@@ -67,7 +82,10 @@ export const withoutEarlierLines = (hunks: ReadonlyArray<Hunk>, isEarlier: Earli
     return lines.some((line) => line[0] !== " ") ? { ...hunk, lines } : []
   })
 
-/** If the lines of an earlier edit are not on record, any line may be one of them. */
+/**
+ * Builds the test from a file's earlier edits and the lines moved into it. If an edit's lines are unknown, as for a
+ * huge file, every line counts as earlier.
+ */
 export const earlierLines = (edits: ReadonlyArray<Patch>, movedHere: ReadonlySet<number>): EarlierLines => {
   if (edits.some(({ lines }) => lines === undefined)) return () => true
   const ids = once(() => new Set(edits.flatMap(({ lines = [] }) => lines)))

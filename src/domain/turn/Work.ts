@@ -1,4 +1,6 @@
-/** Finds the lines of work in a turn: each a run of commits that the turn made, on top of one that it did not. */
+/**
+ * Groups a turn's commits into lines of work. A line of work is a run of the turn's commits on top of an older commit.
+ */
 
 export interface NewCommit {
   readonly id: string
@@ -6,15 +8,15 @@ export interface NewCommit {
 }
 
 export interface LineOfWork {
-  /** The newest commit under it that the turn did not make. Undefined before the first commit. */
+  /** The newest ancestor that the turn did not make. Undefined if there is none, as in a new repository. */
   readonly base: string | undefined
   /** Its newest commit, or undefined for the line that ends in the working tree. */
   readonly tip: string | undefined
 }
 
 /**
- * `own` holds the commits that the turn made and that HEAD or a branch still reaches, so undone work is not among them.
- * The working tree's line comes first. Any other was left on a branch, or has other people's commits on top of it.
+ * Returns the line that ends in the working tree, and then any that the turn left on a branch or under other people's
+ * commits. `own` holds the turn's commits that HEAD or a branch still reaches, so undone work is not judged.
  */
 export const linesOf = (head: string | undefined, own: ReadonlyArray<NewCommit>): ReadonlyArray<LineOfWork> => {
   const byId = new Map(own.map((commit) => [commit.id, commit]))

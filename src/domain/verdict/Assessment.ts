@@ -47,9 +47,8 @@ export const Assessment = Schema.Struct({
 export type Assessment = typeof Assessment.Type
 
 export const Lead = Schema.Struct({ path: Schema.String, why: Schema.String })
-export type Lead = typeof Lead.Type
 
-export const leads = (verdict: Verdict, base: string): ReadonlyArray<Lead> =>
+export const leads = (verdict: Verdict, base: string): ReadonlyArray<typeof Lead.Type> =>
   verdict.leads.map((lead) => ({ path: Wording.pathOf(base, lead.rules, lead.partner), why: Wording.whyLead(lead) }))
 
 export const Leftover = Schema.Struct({
@@ -58,14 +57,13 @@ export const Leftover = Schema.Struct({
   text: Schema.String,
   why: Schema.String,
 })
-export type Leftover = typeof Leftover.Type
 
-export const leftovers = (verdict: Verdict, base: string): ReadonlyArray<Leftover> =>
+export const leftovers = (verdict: Verdict, base: string): ReadonlyArray<typeof Leftover.Type> =>
   leftoversOf(verdict).map(({ path, line, text, why }) => ({ path: Key.relativeTo(base, path), line, text, why }))
 
 export const sourceOf = (origin: Origin): typeof Source.Type => (origin === "recorded" ? "recorded" : "mined")
 
-const ofFinding = (finding: Finding, base: string): Assessment => {
+const fromFinding = (finding: Finding, base: string): Assessment => {
   const { fragility, rules, key } = finding
   const shown = (partner: string): string => Wording.pathOf(base, rules, partner)
   const [rule] = rulesBehind(finding)
@@ -89,7 +87,7 @@ const ofFinding = (finding: Finding, base: string): Assessment => {
   }
 }
 
-const ofUncovered = (path: string, base: string): Assessment => ({
+const fromUncoveredPath = (path: string, base: string): Assessment => ({
   path: Key.relativeTo(base, path),
   fragile: false,
   tier: null,
@@ -102,6 +100,6 @@ const ofUncovered = (path: string, base: string): Assessment => ({
 })
 
 export const all = ({ findings, uncovered }: Verdict, base: string): ReadonlyArray<Assessment> => [
-  ...findings.map((finding) => ofFinding(finding, base)),
-  ...uncovered.map((path) => ofUncovered(path, base)),
+  ...findings.map((finding) => fromFinding(finding, base)),
+  ...uncovered.map((path) => fromUncoveredPath(path, base)),
 ]

@@ -1,4 +1,7 @@
-/** The decision table. It runs for every file of a change, so it spells objects out: spreading them is slow. */
+/**
+ * The decision table: turns what is known about a touched file into an action. It runs for every file of a change, so
+ * objects are written out in full, which is faster than spreading them.
+ */
 import { fragilityOf } from "../artifact/Workspace.ts"
 import { isEvidenced } from "../rules/Evidence.ts"
 import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
@@ -36,7 +39,7 @@ export const withTier = ({ origin, reason, score, evidence }: Fragility): Tiered
   tier: tierOf(evidence),
 })
 
-/** A file whose white space alone has changed. No rule is set off by that. */
+/** The case for a file in which only white space changed. That sets off no rule. */
 export const cosmeticCase = ({ path, key, rules }: Touched, moment: Moment): Case => ({
   path,
   key,
@@ -47,6 +50,7 @@ export const cosmeticCase = ({ path, key, rules }: Touched, moment: Moment): Cas
   waivers: [],
 })
 
+/** Gathers a file's fragility and its generated-file rule, and takes waived partners out of its `open` gaps. */
 export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>, moment: Moment, now: number): Case => {
   const { recorded } = rules.workspace
   const stated = fragilityOf(rules.workspace, key)
@@ -67,8 +71,9 @@ export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>,
 }
 
 /**
- * The gaps that deny. A one-way rule goes by its own evidence, and a group or a mined pair by the file's. Before an edit,
- * a partner that may have to be generated from that very edit cannot be asked for first, so it waits for the whole change.
+ * Returns the gaps that deny. A one-way rule denies if it has evidence. A group or a mined pair denies if the touched
+ * file is fragile with evidence. Before an edit, a partner that may be built from that very edit cannot be edited
+ * first, so `ifNew` rules and generated partners deny only once the change is whole.
  */
 const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: boolean): ReadonlyArray<Gap> => {
   const binds = ({ origin }: { readonly origin: Origin }): boolean =>
@@ -87,8 +92,8 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
 const NO_LEFTOVERS: Finding["leftovers"] = []
 
 /**
- * A deny keeps only the gaps that it is about. Our own mined rules bind only when `minedRulesBind`: the change is
- * whole and the evidence is fresh.
+ * Decides the action for one file. A denied finding lists only the gaps that deny. Pass `minedRulesBind` if our own
+ * mined rules may deny, which is when the change is whole and their evidence is fresh.
  */
 export const decide = (each: Case, minedRulesBind: boolean): Finding => {
   const { path, key, rules, fragility, gaps, waivers, handEdit } = each

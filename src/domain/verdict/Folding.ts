@@ -1,9 +1,15 @@
-/** A rule about a folder may be broken by hundreds of files at once. A reader should hear of it once. */
+/**
+ * Merges the findings of files that break one rule in the same way. A rule about a folder may be broken by hundreds at
+ * once.
+ */
 import * as MultiMap from "../MultiMap.ts"
 import * as Pattern from "../rules/Pattern.ts"
 import { type Finding, missingPartners, rulesBehind } from "./Verdict.ts"
 
-/** What a finding is about: its file or, if all that it says comes from one rule about many files, that rule. */
+/**
+ * Returns the key that findings are merged by. It is the file's path, unless the finding comes only from one rule about
+ * a folder or glob: then it identifies that rule.
+ */
 export const topicOf = (finding: Finding): string => {
   const { path, action, fragility, gaps, leftovers, waivers, rules } = finding
   const [rule, another] = rulesBehind(finding)

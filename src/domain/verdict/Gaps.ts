@@ -9,13 +9,16 @@ import type { Gap, Suggestion } from "./Verdict.ts"
 
 export type GapsByFile = ReadonlyMap<Key, ReadonlyArray<Gap>>
 
-/** The ranker asks for a new file by naming its folder. A rule that asks for a file or a glob in that folder says as much. */
+/**
+ * Whether a recorded partner makes a mined one redundant. A mined folder means "a new file here", which any path in it
+ * covers.
+ */
 const asksTheSame = (stated: Pattern.Pattern, mined: Pattern.Pattern): boolean =>
   stated === mined || (Pattern.isFolder(mined) && Pattern.covers(mined, stated))
 
 /**
- * For each touched file: its groups, what its one-way rules and comments ask for, and then the mined partners that none
- * of those names already.
+ * Returns the partners expected of each touched file: its groups, then `stated` (from one-way rules and IfChange
+ * comments), then the mined partners that are neither named by those nor dismissed.
  */
 export const expected = (
   { recorded, mined }: Workspace,
@@ -49,7 +52,7 @@ export const expected = (
   return gaps
 }
 
-/** The same gap with only some of its partners. It is itself if it loses none. */
+/** Keeps only some of a gap's partners. Returns the same object if none is dropped. */
 export const narrow = (gap: Gap, isKept: (partner: Pattern.Pattern) => boolean): Gap => {
   const partners = gap.partners.filter(isKept)
   return partners.length === gap.partners.length ? gap : { ...gap, partners }
@@ -57,7 +60,7 @@ export const narrow = (gap: Gap, isKept: (partner: Pattern.Pattern) => boolean):
 
 export const isOpen = ({ partners }: Gap): boolean => partners.length > 0
 
-/** Files in one group share its gap, so this is far shorter than all their lists together. */
+/** Returns each gap once. The files of a group share one gap, so this is far shorter than all their lists together. */
 export const distinct = (gaps: GapsByFile): ReadonlySet<Gap> => {
   const found = new Set<Gap>()
   for (const own of gaps.values()) own.forEach(found.add, found)
@@ -74,6 +77,7 @@ export const partnersIn = (
   return [...partners]
 }
 
+/** Keeps only the partners that are missing, and drops gaps with none left. A gap that files share stays shared. */
 export const keep = (gaps: GapsByFile, isMissing: (partner: Pattern.Pattern, gap: Gap) => boolean): GapsByFile => {
   const narrowed = new Map<Gap, Gap>()
   const narrowOnce = (gap: Gap): Gap => {

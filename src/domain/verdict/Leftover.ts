@@ -1,4 +1,4 @@
-/** How a line that a change left behind enters a verdict, and how it reads. */
+/** Adds leftovers to a finding, unless they are excused, and words them. */
 import * as Exclusions from "../artifact/Exclusions.ts"
 import * as Key from "../Key.ts"
 import * as MultiMap from "../MultiMap.ts"
@@ -7,7 +7,9 @@ import * as Pattern from "../rules/Pattern.ts"
 import * as Text from "../Text.ts"
 import type { Finding, Leftover, Touched } from "./Verdict.ts"
 
-/** What excuses the leftovers of a touched file in another file, if anything does. */
+/**
+ * Returns what excuses the leftovers that a touched file caused in the file at `path`, or undefined if nothing does.
+ */
 export const excuseFor = (
   { rules, key }: Pick<Touched, "rules" | "key">,
   path: string,
@@ -47,13 +49,13 @@ const LINES_QUOTED = 3
 const LINE_NUMBERS_SHOWN = 12
 const FACTS_SHOWN = 3
 
-/** A long line is cut around the old text, so that the reader sees it. */
+/** Quotes a leftover's line. A long line is cut so that its stale text stays visible. */
 const quoted = ({ text, stale = "" }: Leftover): string => {
   const start = Math.max(0, text.indexOf(stale) - 60)
   return Text.quote(start > 0 ? `…${text.slice(start)}` : text, 160)
 }
 
-/** One file's leftovers in one sentence that names the file once: each fact, with the lines that it is about. */
+/** Words one file's leftovers as one sentence, which names the file once and groups the lines by their cause. */
 export const inOneFile = (leftovers: ReadonlyArray<Leftover>, base: string): string => {
   const facts = [...MultiMap.groupBy(leftovers, ({ why }) => why)].map(([why, lines], factIndex) => {
     const places = lines.slice(0, LINES_QUOTED).map((each, index) => {

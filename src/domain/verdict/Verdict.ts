@@ -39,18 +39,20 @@ export interface TieredFragility extends Fragility {
 }
 
 /**
- * How far back an edit to a partner may lie and still count. It matters only in a conversation, whose earlier turns may
- * have done the same piece of work, or another one.
+ * How far back an edit to a partner may lie and still count. It matters only in a conversation, where an earlier turn's
+ * edit may belong to the same task or to another.
  */
 export type Since = "conversation" | "last commit" | "this change"
 
-/** Partners that one rule expects. The members of a group share one Gap, which keeps a large group linear. */
+/**
+ * Partners that one rule expects. The members of a group share one Gap, so a large group does not take quadratic time.
+ */
 export interface Gap {
   readonly origin: Origin
   /** A one-way rule may name a folder or a glob, and the ranker a folder. */
   readonly partners: ReadonlyArray<Pattern>
   readonly strength?: number | undefined
-  /** For a mined partner, the fact behind it. It is printable. */
+  /** For a mined partner, the fact behind it, ready to print. */
   readonly why?: string | undefined
   /** The ranker takes the partner for a generated file. */
   readonly isGenerated?: boolean | undefined
@@ -58,7 +60,10 @@ export interface Gap {
   readonly onlyWarns?: boolean | undefined
   /** The one-way rule that asks for them. */
   readonly rule?: Needs | undefined
-  /** The IfChange comment that asks for it. `isMissed`: the partner was edited, but not in the block with that label. */
+  /**
+   * The IfChange comment that asks for the partner. `isMissed` means that the partner was edited, but not in the
+   * labelled block.
+   */
   readonly inComment?: { readonly opens: number; readonly label: string | undefined; readonly isMissed: boolean }
   /** The line of the touched file, after the change, that set the rule off. */
   readonly line?: number | undefined
@@ -66,6 +71,7 @@ export interface Gap {
   readonly since?: Since | undefined
 }
 
+/** A file of the change: its absolute path, its key, and the artifact that covers it. */
 export interface Touched {
   readonly path: string
   readonly key: Key
@@ -78,7 +84,7 @@ export interface Leftover {
   /** Counted from 1. */
   readonly line: number
   readonly text: string
-  /** The fact that proves it. It is printable. */
+  /** The fact that proves it, ready to print. */
   readonly why: string
   /** The old text on the line, if it has any. */
   readonly stale?: string | undefined
@@ -89,7 +95,7 @@ export interface Leftover {
 
 /** Something that could not be checked. */
 export interface Unchecked {
-  /** A whole sentence, with the cause. It is printable. */
+  /** A whole sentence with the cause, ready to print. */
   readonly message: string
   /** The worst action that checking it could have led to. */
   readonly atWorst: Action
@@ -101,9 +107,9 @@ export interface Finding extends Touched {
   readonly gaps: ReadonlyArray<Gap>
   /** The lines that this file's edit left behind, in any file. */
   readonly leftovers: ReadonlyArray<Leftover>
-  /** Those that excused something. All are in force. */
+  /** The waivers that excused something here. All are in force. */
   readonly waivers: ReadonlyArray<Waiver>
-  /** The rule that this file is generated, where an edit tool is about to change it. */
+  /** Set if an edit tool is about to change a generated file: the rule that says it is generated. */
   readonly handEdit?: Generated | undefined
   /** How many other files break the same rule in the same way, where findings have been folded. */
   readonly alike?: number
@@ -141,7 +147,7 @@ export interface Verdict {
   readonly uncovered: ReadonlyArray<string>
   /** Recorded partners that were skipped because no such file exists. */
   readonly deadPartners: ReadonlyArray<string>
-  /** Holds only the artifacts whose age was looked up. */
+  /** The age of each artifact's mined data. It is looked up only where it could matter, so some are absent. */
   readonly freshness: ReadonlyMap<Rules, Freshness>
 }
 

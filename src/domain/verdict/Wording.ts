@@ -22,7 +22,7 @@ import {
   type TieredFragility,
 } from "./Verdict.ts"
 
-/** Where the reader stands. */
+/** What a message needs to know about its reader, to name paths and commands that work for them. */
 export interface Viewpoint {
   /** Paths in messages are relative to this folder. */
   readonly base: string
@@ -49,7 +49,7 @@ const ORIGINS: Readonly<Record<Origin, string>> = {
   imported: "mined by another tool",
 }
 
-/** A pattern as someone in the folder `from` would type it. A folder keeps its closing slash. */
+/** Returns a pattern under `root` as it would be typed in the folder `from`. A folder keeps its closing slash. */
 const relative = (from: string, root: string, pattern: string): string => {
   if (from === root && Pattern.isGlob(pattern)) return pattern
   return Key.relativeTo(from, Key.toHost(root, Pattern.spelledOut(pattern))) + (pattern.endsWith("/") ? "/" : "")
@@ -60,6 +60,7 @@ export const pathOf = (base: string, { root }: Pick<Rules, "root">, pattern: str
 
 const because = (reason: string | undefined): string => (reason === undefined ? "" : `: ${Text.quote(reason)}`)
 
+/** Words where a partner comes from, such as "recorded: strength 0.9". */
 export const basisOf = ({ origin, strength, counts }: Omit<Partner, "key">): string => {
   const detail = counts ?? (strength === undefined ? undefined : `strength ${strength}`)
   return detail === undefined ? ORIGINS[origin] : `${ORIGINS[origin]}: ${detail}`
@@ -78,7 +79,7 @@ export const claim = ({ claim, verification }: CheckedEvidence): string => {
 export const evidence = (record: CheckedEvidence): string =>
   record.command === undefined ? claim(record) : `${claim(record)}, from ${Text.quote(record.command)}`
 
-/** Without `now`, the waiver is taken to be in force, as those of a finding are. */
+/** Words a waiver and its reason. Without `now` it is taken to be in force, as a finding's waivers always are. */
 export const waiver = (partner: string, given: Waiver.Waiver, now = 0): string =>
   `${Waiver.standing(given, Text.fileName(partner), now)}${because(given.reason)}`
 
@@ -90,7 +91,7 @@ export const label = (finding: Finding): string => {
   return `${action === "warn" ? "CAUTION" : "NOTE"} ${tier}`
 }
 
-/** What to do about a file that is generated, by a rule or by the ranker's reading. Empty for any other. */
+/** Words how to update a file that a rule or the ranker calls generated. Returns "" for any other file. */
 export const regenerate = ({ workspace }: Rules, files: Pattern.Pattern, seemsGenerated = false): string => {
   const rule = workspace.recorded.generated(files)
   if (rule !== undefined) return `it is generated, so do not edit it: run ${Generated.commandOf(rule)}`
@@ -99,6 +100,7 @@ export const regenerate = ({ workspace }: Rules, files: Pattern.Pattern, seemsGe
 
 const isFromGroup = ({ origin, rule, inComment }: Gap): boolean => origin === "recorded" && !rule && !inComment
 
+/** Words the part of a headline that follows the file's name. */
 const predicate = ({ fragility, handEdit, gaps, leftovers }: Finding): string => {
   if (handEdit !== undefined) {
     const remedy = `Do not edit it by hand: change its source, and run ${Generated.commandOf(handEdit)} in the shell`
@@ -125,7 +127,9 @@ const basisOfGap = (
   return `line ${line} is inside a LINT.IfChange block that names ${part}`
 }
 
-/** Each missing partner with the rule behind it, as many as fit in `room` characters. A one-way rule is worded once. */
+/**
+ * Words each missing partner with its rule, as many as fit in `room` characters. A one-way rule is worded only once.
+ */
 export const missing = (finding: Finding, base: string, room = Number.POSITIVE_INFINITY): ReadonlyArray<string> => {
   const all = missingPartners(finding)
   const show = (pattern: Pattern.Pattern): string => Text.fileName(pathOf(base, finding.rules, pattern))
@@ -134,7 +138,7 @@ export const missing = (finding: Finding, base: string, room = Number.POSITIVE_I
   for (const partner of all.slice(0, PARTNERS_SHOWN)) {
     const gap = finding.gaps.find(({ partners }) => partners.includes(partner))
     if (gap === undefined) continue
-    // A fact that opens with the partner's name stands in place of the name.
+    // If the fact starts with the partner's name, the name is not repeated before it.
     const fact = gap.why?.startsWith(show(partner)) ? gap.why : undefined
     const basis = fact ? ORIGINS[gap.origin] : gap === previous && gap.rule ? "by the same rule" : basisOfGap(gap, show)
     const line = `${fact ?? show(partner)} (${[basis, regenerate(finding.rules, partner, gap.isGenerated)].filter(Boolean).join("; ")})`
@@ -151,9 +155,10 @@ export const waived = ({ waivers, rules }: Finding, base: string): ReadonlyArray
 export const whyLead = ({ rules, partner, why, isGenerated }: Lead): string =>
   [why, regenerate(rules, partner, isGenerated)].filter(Boolean).join("; ")
 
-/** A lead's file and its fact. The name is left out where the fact opens with it. */
+/** Words a lead as "file: fact", or as the fact alone if that starts with the file's name. */
 export const lead = (given: Lead, base: string): string => {
-  const [name, why] = [Text.fileName(pathOf(base, given.rules, given.partner)), whyLead(given)]
+  const name = Text.fileName(pathOf(base, given.rules, given.partner))
+  const why = whyLead(given)
   return why.startsWith(name) ? why : `${name}: ${why}`
 }
 
@@ -164,7 +169,7 @@ export const lead = (given: Lead, base: string): string => {
 const evidenceToShow = (finding: Finding): ReadonlyArray<CheckedEvidence> =>
   evidenceOf(finding.fragility?.origin === "mined" ? { ...finding, fragility: undefined } : finding)
 
-/** One line that stands alone. */
+/** Words a whole finding on one line: its label, headline, missing partners, leftovers, waivers and evidence. */
 export const message = (finding: Finding, base: string): string => {
   const waivers = waived(finding, base).map((line) => `Partner ${line}.`)
   const rule = finding.handEdit ? undefined : finding.rules.workspace.recorded.generated(finding.key)
@@ -185,19 +190,20 @@ export const message = (finding: Finding, base: string): string => {
   ].join(" ")
 }
 
-/** `./` keeps a name from reading as a flag. */
-const argument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
+/** Quotes a path for a suggested command. One that starts with a dash gets `./`, so that it is not read as a flag. */
+export const pathArgument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
 
+/** Writes a wjson command so that this reader can run it. `rest` is what follows the program's name. */
 export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
   if (cli === undefined) return `wjson ${rest}`
   const near = Key.relativeTo(cwd, cli)
-  return `node ${argument(near.length < cli.length ? near : cli)} ${rest}`
+  return `node ${pathArgument(near.length < cli.length ? near : cli)} ${rest}`
 }
 
 export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
   const typed = (pattern: Pattern.Pattern): string => {
     const path = relative(view.cwd, finding.rules.root, pattern)
-    return argument(Pattern.isAtAnyDepth(pattern) ? path : Pattern.fromTheTop(path))
+    return pathArgument(Pattern.isAtAnyDepth(pattern) ? path : Pattern.fromTheTop(path))
   }
   const partners = missingPartners(finding)
     .slice(0, PARTNERS_SHOWN)

@@ -35,7 +35,7 @@ const page = ({ description, usage, args = [], flags, globalFlags = [], subcomma
   ),
 ]
 
-/** Every flag of ours has this shape, so a word that starts with a dash and lacks it can only be a value. */
+/** Matches the shape of all our flags. Any other word that starts with a dash can only be a value. */
 const FLAG = /^(--[a-z][a-z-]*(=|$)|--$|-[hv]$)/
 
 /** Joins a flag to a value that starts with a dash, as in `--reason "-1 regress"`, which the parser would split up. */
@@ -46,7 +46,10 @@ export const withDashedValuesJoined = (args: ReadonlyArray<string>): ReadonlyArr
   return args.flatMap((arg, at) => (isDashedValue(at) ? [] : isDashedValue(at + 1) ? `${arg}=${args[at + 1]}` : arg))
 }
 
-/** One mistake often sets off several errors: a flag with no value makes its value an unknown flag, or a few. */
+/**
+ * Words the causes of a usage error. The parser often reports one mistake several times, as when it reads a flag's
+ * value as more flags, so only the first of those is kept.
+ */
 const causesOf = (errors: ReadonlyArray<CliError.CliError>): ReadonlyArray<string> => {
   const bare = errors.find((error) => error._tag === "InvalidValue" && error.kind === "flag" && error.value === "")
   if (bare?._tag === "InvalidValue")

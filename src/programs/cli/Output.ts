@@ -8,7 +8,7 @@ export type Tone = "bad" | "caution" | "good" | "quiet" | "strong"
 
 export interface Line {
   readonly text: string
-  /** Stands before the text, and takes the tone in its place. */
+  /** Printed before the text. If there is a label, the tone colours it and not the text. */
   readonly label?: string
   readonly tone?: Tone
   readonly indent?: number
@@ -24,6 +24,7 @@ const WIDEST = 110
 const wrap = (text: string, room: number): ReadonlyArray<string> =>
   text.match(new RegExp(`\\S.{0,${Math.max(room, 20) - 1}}(?=\\s|$)|\\S+`, "g")) ?? [""]
 
+/** Wraps text whose first line has a different width from the others. */
 const wrapHanging = (text: string, firstRoom: number, room: number): ReadonlyArray<string> => {
   const [first = ""] = wrap(text, firstRoom)
   const rest = text.trimStart().slice(first.length).trim()
@@ -57,7 +58,10 @@ export class Output extends Context.Service<
   {
     readonly result: (lines: Lines) => Effect.Effect<void>
     readonly aside: (lines: Lines) => Effect.Effect<void>
-    /** One line that the next output replaces. Only a terminal shows it. Plain, since streams call it. */
+    /**
+     * Shows a line that the next output replaces, only on a terminal. It is not an Effect, since stream callbacks call
+     * it.
+     */
     readonly progress: (text: string) => void
   }
 >()("workspacejson-codex/programs/Output") {
@@ -80,6 +84,11 @@ export class Output extends Context.Service<
 
 export const print = (lines: Lines): Effect.Effect<void, never, Output> => Output.use(({ result }) => result(lines))
 export const printAside = (lines: Lines): Effect.Effect<void, never, Output> => Output.use(({ aside }) => aside(lines))
+
+/** Prints each sentence on standard error, after "Note:". */
+export const printNotes = (notes: ReadonlyArray<string>): Effect.Effect<void, never, Output> =>
+  printAside(notes.map((text) => ({ label: "Note:", tone: "caution", text })))
+
 export const data = (text: string): Line => ({ text, verbatim: true })
 
 /** A blank line, a heading and its lines; nothing if there are no lines. */

@@ -14,7 +14,7 @@ import * as DeadPaths from "../../services/workspace/DeadPaths.ts"
 import { WorkspaceLoader } from "../../services/workspace/WorkspaceLoader.ts"
 import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
 import { Refusal } from "./Failure.ts"
-import { print, printAside } from "./Output.ts"
+import { print, printNotes } from "./Output.ts"
 import * as TypedPath from "./TypedPath.ts"
 import * as Writing from "./Writing.ts"
 
@@ -26,19 +26,15 @@ interface TypedGrounds {
 
 const ADD_EVIDENCE = "To deny it, add evidence with --commit or --note."
 
-const groundsFrom = Effect.fnUntraced(function* (
-  root: string,
-  about: Parameters<typeof Citation.of>[1],
-  typed: TypedGrounds,
-) {
-  const cited = yield* Effect.forEach(new Set(typed.commits), (revision) => Citation.of(root, about, revision))
+const groundsFrom = Effect.fnUntraced(function* (root: string, about: Citation.RuleFiles, typed: TypedGrounds) {
+  const cited = yield* Effect.forEach(new Set(typed.commits), (revision) => Citation.cite(root, about, revision))
   return {
     reason: typed.reason,
     evidence: [...cited, ...[...new Set(typed.notes)].map((claim) => ({ claim }))],
   } satisfies Grounds
 })
 
-/** Gives what the artifact records afterwards, and its name for the reader. */
+/** Writes the amendments. Returns what the artifact then records, and its printable name. */
 const save = Effect.fnUntraced(function* (target: WriteTarget.WriteTarget, amendments: ReadonlyArray<Amend.Amendment>) {
   const loader = yield* WorkspaceLoader
   const { cwd } = yield* Settings
@@ -49,18 +45,18 @@ const save = Effect.fnUntraced(function* (target: WriteTarget.WriteTarget, amend
 
 const tier = (hasEvidence: boolean): string => `[tier ${hasEvidence ? "OBSERVED" : "ASSERTED"}]`
 
-const noteUnmatched = (root: string, recorded: Recorded, patterns: ReadonlyArray<string>) =>
-  Effect.flatMap(DeadPaths.matchingNothing(root, recorded), (unmatched) =>
-    printAside(
-      unmatched
-        .filter((pattern) => patterns.includes(pattern))
-        .map((pattern) => ({
-          label: "Note:",
-          tone: "caution",
-          text: `${Text.fileName(pattern)} matches no file yet. Check its spelling; paths are relative to the current folder.`,
-        })),
-    ),
+/** Points out each of these folders and globs that matches no file, since it may be mistyped. */
+const noteUnmatched = Effect.fnUntraced(function* (root: string, recorded: Recorded, patterns: ReadonlyArray<string>) {
+  const unmatched = yield* DeadPaths.matchingNothing(root, recorded)
+  yield* printNotes(
+    unmatched
+      .filter((pattern) => patterns.includes(pattern))
+      .map(
+        (pattern) =>
+          `${Text.fileName(pattern)} matches no file yet. Check its spelling; paths are relative to the current folder.`,
+      ),
   )
+})
 
 export const fragile = Effect.fn("Recording.fragile")(function* (
   file: string,
@@ -84,17 +80,17 @@ export const fragile = Effect.fn("Recording.fragile")(function* (
 
   const all = [...new Set(recorded.groups(key).flatMap(({ files }) => files))].filter((partner) => partner !== key)
   const hasEvidence = (file: Key.Key): boolean => (recorded.fragility(file)?.evidence.length ?? 0) > 0
-  const bound = partners.filter(hasEvidence)
+  const fragilePartners = partners.filter(hasEvidence)
   const outcome = hasEvidence(key) ? "is denied." : `draws a warning. ${ADD_EVIDENCE}`
   yield* print([
     `Recorded ${Text.fileName(key)} as fragile ${tier(hasEvidence(key))} in ${artifact}.`,
     all.length === 0
       ? "It has no recorded partner, so a change to it draws only a notice. Add one with --partner."
       : `A change to it without ${Text.listSome(all, 5, Text.fileName)} ${outcome}`,
-    ...(bound.length === 0
+    ...(fragilePartners.length === 0
       ? []
       : [
-          `Partners go both ways, so a change to ${Text.listSome(bound, 5, Text.fileName)} without ${Text.fileName(key)} is denied.`,
+          `Partners go both ways, so a change to ${Text.listSome(fragilePartners, 5, Text.fileName)} without ${Text.fileName(key)} is denied.`,
         ]),
   ])
 })

@@ -5,8 +5,6 @@ import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
-import { Repository } from "../../services/git/Repository.ts"
-import * as Log from "../../services/system/Log.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Authoring from "../../services/workspace/Authoring.ts"
 import type { WriteTarget } from "../../services/workspace/WriteTarget.ts"
@@ -23,23 +21,15 @@ export const requireReason = (reason: string, what: string): Effect.Effect<void,
     ? Effect.fail(new Refusal({ message: `Replace ${reason} with the reason ${what}: reviewers will read it.` }))
     : Effect.void
 
-/** Writes the entries, and warns if git ignores the artifact: `git add -A` would skip it, and CI would find no rules. */
+/** Writes the entries, and warns if git ignores the artifact. */
 export const write = Effect.fn("Writing.write")(function* (
   target: WriteTarget,
   amendments: ReadonlyArray<Amend.Amendment>,
 ) {
-  const repository = yield* Repository
   const { cwd } = yield* Settings
-  const { checkout, file } = target
   yield* Authoring.write(target, amendments)
-  if (checkout === undefined || !Key.isWithin(checkout, file)) return
-  const ignored = yield* Effect.catchTag(
-    repository.ignoredAmong(checkout, [Key.relativeTo(checkout, file)]),
-    "GitError",
-    Log.noting("whether git ignores the artifact", []),
-  )
-  if (ignored.length === 0) return
-  const name = Key.relativeTo(cwd, file)
+  if (!(yield* Authoring.isIgnored(target))) return
+  const name = Key.relativeTo(cwd, target.file)
   const text = `git ignores ${Text.fileName(name)}, so it will not be committed, and your team and CI will not see it. To share it, run: git add --force ${Shell.word(name)}`
   yield* printAside([{ label: "Warning:", tone: "caution", text }])
 })

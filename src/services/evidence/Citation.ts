@@ -5,44 +5,51 @@ import { citeCommit } from "../../domain/evidence/Proof.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as Text from "../../domain/Text.ts"
-import { Git } from "../git/Git.ts"
+import * as CommitFacts from "../git/CommitFacts.ts"
 import { Repository } from "../git/Repository.ts"
 import { EvidenceVerifier } from "./EvidenceVerifier.ts"
 
-export class Uncitable extends Data.TaggedError("Uncitable")<{ readonly message: string }> {}
+/** The files that a rule names: its subject, and then any partners. */
+export type RuleFiles = readonly [subject: Pattern.Pattern, ...partners: ReadonlyArray<Pattern.Pattern>]
+
+export class CommitUnknown extends Data.TaggedError("CommitUnknown")<{ readonly revision: string }> {
+  override get message(): string {
+    return `--commit ${Text.quote(this.revision)} names no commit here.`
+  }
+}
+
+export class CommitUnrelated extends Data.TaggedError("CommitUnrelated")<{
+  readonly commit: string
+  readonly files: RuleFiles
+}> {
+  readonly remedy: string = "Pick one from git log --follow for that file, or use --note."
+
+  override get message(): string {
+    return `Commit ${this.commit.slice(0, 7)} does not change ${this.files.map(Text.fileName).join(" or ")}. ${this.remedy}`
+  }
+}
 
 /**
- * The commit must change a file that one of the patterns matches, or the first of them under a former name. Only a
- * record that the verifier reproduces now is worth storing.
+ * Returns evidence that cites a commit, once the verifier has reproduced it. The commit must change one of the rule's
+ * files, or its subject under a former name.
  */
-export const of = Effect.fn("Citation.of")(function* (
-  root: string,
-  about: readonly [Pattern.Pattern, ...ReadonlyArray<Pattern.Pattern>],
-  revision: string,
-) {
-  const git = yield* Git
+export const cite = Effect.fn("Citation.cite")(function* (root: string, files: RuleFiles, revision: string) {
   const repository = yield* Repository
   const verifier = yield* EvidenceVerifier
   const commit = yield* repository.resolve(root, revision)
-  if (commit === undefined)
-    return yield* new Uncitable({ message: `--commit ${Text.quote(revision)} names no commit here.` })
+  if (commit === undefined) return yield* new CommitUnknown({ revision })
 
-  const claim = (yield* git.run(root, ["log", "-1", "--abbrev=7", "--format=%h (%cs): %s", commit, "--"])).trim()
-  const isMerge = (yield* repository.resolve(root, `${commit}^2`)) !== undefined
-  const sides = isMerge ? [`${commit}^`, commit] : ["--root", "--no-commit-id", commit]
-  const changed = yield* repository.names(root, ["diff-tree", "-r", "--name-only", "--relative", ...sides, "--"])
-  const [subject] = about
+  const { title, isMerge, changed } = yield* CommitFacts.read(root, commit)
+  const [subject] = files
+  const matching = files.flatMap((pattern) => changed.find(Pattern.matcher(pattern)) ?? [])
   const attempts = [
-    ...about.flatMap((pattern) => changed.find(Pattern.matcher(pattern)) ?? []).map((name) => [name, name] as const),
-    [subject, undefined] as const,
+    ...matching.map((file) => ({ file, record: citeCommit(title, commit, file, isMerge) })),
+    { file: subject, record: citeCommit(title, commit, undefined, isMerge) },
   ]
   const verify = yield* verifier.begin
-  for (const [key, name] of attempts) {
-    const record = citeCommit(claim, commit, name, isMerge)
-    const [checked] = Key.isKey(key) ? yield* verify(root, key, [record]) : []
+  for (const { file, record } of attempts) {
+    const [checked] = Key.isKey(file) ? yield* verify(root, file, [record]) : []
     if (checked?.verification?.status === "reproduced") return record
   }
-  return yield* new Uncitable({
-    message: `Commit ${commit.slice(0, 7)} does not change ${about.map(Text.fileName).join(" or ")}. Pick one from git log --follow for that file, or use --note.`,
-  })
+  return yield* new CommitUnrelated({ commit, files })
 })

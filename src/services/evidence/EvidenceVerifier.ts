@@ -7,7 +7,7 @@ import type { Evidence } from "../../domain/rules/Evidence.ts"
 import type { Pattern } from "../../domain/rules/Pattern.ts"
 import type { CheckedEvidence } from "../../domain/verdict/Verdict.ts"
 
-/** Checks one file's evidence. Every use of one Verify draws on the same allowance of commands and time. */
+/** Checks one file's evidence. All calls of one Verify share one limit on commands and time. */
 export type Verify = (
   root: string,
   key: Key,

@@ -1,4 +1,6 @@
-/** The EvidenceVerifier that re-runs recorded git commands. It stands apart so that the hook does not even load it. */
+/**
+ * The EvidenceVerifier that re-runs recorded git commands. It has a file of its own so that the hook does not load it.
+ */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -6,63 +8,47 @@ import * as Result from "effect/Result"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as EvidenceCommand from "../../domain/evidence/EvidenceCommand.ts"
 import * as Proof from "../../domain/evidence/Proof.ts"
-import * as Porcelain from "../../domain/git/Porcelain.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import type { Evidence } from "../../domain/rules/Evidence.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Verification } from "../../domain/verdict/Verdict.ts"
-import { Git, type GitError, orNo } from "../git/Git.ts"
+import * as EvidenceRuns from "../git/EvidenceRuns.ts"
+import { Git, type GitError } from "../git/Git.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
 
 const refused = (reason: string): Verification => ({ status: "refused", reason })
 const notReproduced = (reason: string): Verification => ({ status: "not reproduced", reason })
 
+const REPRODUCED: Verification = { status: "reproduced", reason: "git printed the recorded output for this file" }
+
+/** Runs a recorded command, and checks that it still prints `output` and that the output is about the file `key`. */
+const rerun = Effect.fnUntraced(
+  function* (
+    root: string,
+    key: string,
+    command: EvidenceCommand.EvidenceCommand,
+    output: string,
+  ): Effect.fn.Return<Verification, GitError, Git> {
+    // Outside a repository, git diff would compare any two files.
+    if (command.subcommand === "diff") yield* EvidenceRuns.requireRepository(root)
+    if (!Proof.shows(yield* EvidenceRuns.outputOf(root, command), output)) {
+      return notReproduced("the command no longer prints the recorded output")
+    }
+    const isAbout = Effect.fnUntraced(function* (name: string) {
+      const narrowed = Proof.narrowTo(command, name)
+      if (EvidenceCommand.isSame(narrowed, command)) return true
+      return Proof.shows(yield* EvidenceRuns.outputIfAny(root, narrowed), output)
+    })
+    if (yield* isAbout(key)) return REPRODUCED
+    for (const name of yield* EvidenceRuns.formerNames(root, key)) if (yield* isAbout(name)) return REPRODUCED
+    return notReproduced("the output does not come from this file or its history")
+  },
+  Effect.catchTag("GitError", ({ message }) => Effect.succeed(notReproduced(message.replace(/\.$/, "")))),
+)
+
 const make = Effect.gen(function* () {
   const git = yield* Git
-
-  const run = (root: string, args: ReadonlyArray<string>): Effect.Effect<string, GitError> =>
-    git.run(root, args, { untrusted: true, millis: Limits.evidenceCommandMillis, bytes: Limits.evidenceOutputBytes })
-
-  const rerun = Effect.fnUntraced(
-    function* (
-      root: string,
-      key: string,
-      command: EvidenceCommand.EvidenceCommand,
-      output: string,
-    ): Effect.fn.Return<Verification, GitError> {
-      // Outside a repository, git diff would compare any two files.
-      if (command.subcommand === "diff") yield* run(root, ["rev-parse", "--git-dir"])
-      const asWritten = EvidenceCommand.toArguments(command)
-      if (!Proof.shows(yield* run(root, asWritten), output)) {
-        return notReproduced("the command no longer prints the recorded output")
-      }
-      const isTiedTo = Effect.fnUntraced(function* (name: string) {
-        const narrowed = EvidenceCommand.toArguments(Proof.narrowTo(command, name))
-        if (narrowed.join("\0") === asWritten.join("\0")) return true
-        return Proof.shows((yield* orNo(run(root, narrowed))) ?? "", output)
-      })
-      const reproduced: Verification = { status: "reproduced", reason: "git printed the recorded output for this file" }
-      if (yield* isTiedTo(key)) return reproduced
-      const renames = [
-        "log",
-        "--follow",
-        "--diff-filter=R",
-        "--name-status",
-        "--relative",
-        "--format=",
-        "-z",
-        "--",
-        Proof.literalPath(key),
-      ]
-      const formerNames = Porcelain.fields((yield* orNo(run(root, renames))) ?? "").filter(
-        (_, index) => index % 3 === 1,
-      )
-      for (const name of formerNames) if (yield* isTiedTo(name)) return reproduced
-      return notReproduced("the output does not come from this file or its history")
-    },
-    Effect.catchTag("GitError", (error) => Effect.succeed(notReproduced(error.message.replace(/\.$/, "")))),
-  )
 
   const begin = Effect.map(Clock.currentTimeMillis, (started): Verify => {
     let commandsLeft = Limits.evidenceCommandsPerCall
@@ -85,10 +71,10 @@ const make = Effect.gen(function* () {
       const cited = parsed.success.paths
         .map((path) => path.replace(/^:\(literal\)/, ""))
         .find((path) => alsoAbout.some((pattern) => Pattern.matcher(pattern)(path)))
-      return yield* Effect.timeoutOrElse(rerun(root, cited ?? key, parsed.success, output), {
-        duration: millisLeft,
-        orElse: () => Effect.succeed(outOfTime),
-      })
+      return yield* rerun(root, cited ?? key, parsed.success, output).pipe(
+        Effect.provideService(Git, git),
+        Effect.timeoutOrElse({ duration: millisLeft, orElse: () => Effect.succeed(outOfTime) }),
+      )
     })
 
     return (root, key, evidence, alsoAbout = []) =>

@@ -21,7 +21,7 @@ import type { Settings } from "../system/Settings.ts"
 import * as Owner from "./Owner.ts"
 import * as Store from "./Store.ts"
 
-/** More than any message names. */
+/** Bounds the size of one note. No message names this many pairs. */
 const MOST_PAIRS_TOLD = 100
 
 export interface Told extends Outcomes.Pair {
@@ -29,8 +29,8 @@ export interface Told extends Outcomes.Pair {
   readonly source: Source
 }
 
-export interface Reading extends Summary.Summary {
-  /** The folder that the paths are named from. */
+export interface JournalContents extends Summary.Summary {
+  /** The folder that its paths are relative to. */
   readonly checkout: string
   /** Where the journal's files are. */
   readonly keptIn: string
@@ -43,7 +43,7 @@ const orSkip = <R>(write: Effect.Effect<void, DiskError, R>): Effect.Effect<void
 const orNone = <A>(read: Effect.Effect<ReadonlyArray<A>, DiskError>): Effect.Effect<ReadonlyArray<A>> =>
   Effect.catchTag(read, "DiskError", Log.noting("a journal that cannot be read", []))
 
-/** A folder keeps its closing slash, both ways. */
+/** Converting a folder between a path and a name must keep its closing slash, which marks it as a folder. */
 const slashOf = (path: string): string => (/[\\/]$/.test(path) ? "/" : "")
 const nameFrom = (checkout: string, path: string): string => Key.relativeTo(checkout, path) + slashOf(path)
 const pathFrom = (checkout: string, name: string): string => Key.resolve(checkout, name) + slashOf(name)
@@ -52,17 +52,17 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const store = yield* Store.make
 
-  /** One for each repository. */
+  /** Returns the journals that these folders belong to, each once. */
   const journalsOf = Effect.fnUntraced(function* (folders: ReadonlyArray<string>) {
-    const owners = yield* Effect.forEach(folders, (folder) => Owner.of(disk, folder))
+    const owners = yield* Effect.forEach(folders, (folder) => Owner.find(disk, folder))
     return new Set(owners.flatMap((owner) => owner?.journal ?? []))
   })
 
-  /** Groups pairs by the checkout of their file, and names them from its top. */
+  /** Groups pairs by the checkout of their file, and makes their paths relative to it. `given` is the original pair. */
   const byCheckout = Effect.fnUntraced(function* <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) {
-    const owned = new Map<string, Owner.Owner & { pairs: Array<Outcomes.Pair & { given: A }> }>()
+    const owned = new Map<string, Owner.JournalOwner & { pairs: Array<Outcomes.Pair & { given: A }> }>()
     for (const [folder, group] of MultiMap.groupBy(pairs, ({ file }) => Path.dirname(file))) {
-      const owner = yield* Owner.of(disk, folder)
+      const owner = yield* Owner.find(disk, folder)
       if (owner === undefined) continue
       const named = (path: string): string => nameFrom(owner.checkout, path)
       const found = owned.get(owner.checkout) ?? { ...owner, pairs: [] }
@@ -109,7 +109,7 @@ const make = Effect.gen(function* () {
       const time = yield* Clock.currentTimeMillis
       const byJournal = new Map<string, Array<string>>()
       for (const path of paths.slice(0, MOST_PAIRS_TOLD)) {
-        const owner = yield* Owner.of(disk, Path.dirname(path))
+        const owner = yield* Owner.find(disk, Path.dirname(path))
         if (owner !== undefined) MultiMap.add(byJournal, owner.journal, Key.relativeTo(owner.checkout, path))
       }
       for (const [journal, files] of byJournal) yield* store.append(journal, { kind: "look edited", time, files })
@@ -153,15 +153,15 @@ const make = Effect.gen(function* () {
     }, orNone),
 
     lastRuns: Effect.fnUntraced(function* (folder) {
-      const owner = yield* Owner.of(disk, folder)
+      const owner = yield* Owner.find(disk, folder)
       return owner === undefined ? [] : yield* store.lastRuns(owner.journal)
     }, orNone),
 
     read: Effect.fn("Journal.read")(function* (folder) {
-      const owner = yield* Owner.of(disk, folder)
+      const owner = yield* Owner.find(disk, folder)
       if (owner === undefined) return undefined
       const { checkout, journal } = owner
-      const summary = Summary.of(yield* store.notes(journal))
+      const summary = Summary.fromNotes(yield* store.notes(journal))
       return { ...summary, checkout, keptIn: store.pathOf(journal), lastRuns: yield* store.lastRuns(journal) }
     }),
   })
@@ -188,14 +188,14 @@ export class Journal extends Context.Service<
       folders: ReadonlyArray<string>,
       outcomeOf: (pair: Outcomes.Pair) => Effect.Effect<Settled | undefined, never, R>,
     ) => Effect.Effect<void, never, R>
-    /** Lets each pair that was often left interrupt again, if both of its files are among those that a turn changed. */
+    /** Takes the files that a turn changed. An often-left pair with both files among them may interrupt turns again. */
     readonly editedTogether: (paths: ReadonlyArray<string>) => Effect.Effect<void>
-    /** Those of these mined pairs that were left so many times in a row that they should stop interrupting. */
+    /** Returns those of these mined pairs that were left so many times in a row that they should stop interrupting. */
     readonly oftenLeft: <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) => Effect.Effect<ReadonlyArray<A>>
     /** When each host's hook last fired in this repository, newest first. */
     readonly lastRuns: (folder: string) => Effect.Effect<ReadonlyArray<Summary.Run>>
     /** Everything that is kept. Undefined outside a repository. */
-    readonly read: (folder: string) => Effect.Effect<Reading | undefined, DiskError>
+    readonly read: (folder: string) => Effect.Effect<JournalContents | undefined, DiskError>
   }
 >()("workspacejson-codex/services/Journal") {
   static readonly layerNoDeps: Layer.Layer<Journal, never, Disk | Settings> = Layer.effect(Journal, make)

@@ -6,10 +6,10 @@ import * as Hash from "../../domain/Hash.ts"
 import * as CommonFolder from "../git/CommonFolder.ts"
 import { type Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 
-export interface Owner {
+export interface JournalOwner {
   /** The top of the worktree; outside git, the folder that holds `.agents`. */
   readonly checkout: string
-  /** A folder name, the same for all worktrees of one repository. */
+  /** The name of the journal's folder, which is the same for all worktrees of one repository. */
   readonly journal: string
 }
 
@@ -20,11 +20,11 @@ const nearestWith = Effect.fnUntraced(function* (disk: Disk["Service"], name: st
   }
 })
 
-/** Undefined for a folder that neither git nor an artifact covers. */
-export const of = Effect.fnUntraced(function* (
+/** Returns undefined for a folder that is neither in a git checkout nor under an `.agents` folder. */
+export const find = Effect.fnUntraced(function* (
   disk: Disk["Service"],
   folder: string,
-): Effect.fn.Return<Owner | undefined, DiskError> {
+): Effect.fn.Return<JournalOwner | undefined, DiskError> {
   const real = (yield* orAbsent(disk.realPath(folder))) ?? folder
   const inGit = yield* nearestWith(disk, ".git", real)
   const checkout = inGit ?? (yield* nearestWith(disk, Location.FOLDER, real))

@@ -1,4 +1,4 @@
-/** Changes an artifact under a lock, all or nothing, and only if it is ours and still reads afterwards. */
+/** Edits an artifact under a lock, all or nothing. It refuses a file that is malformed or belongs to another tool. */
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -18,8 +18,10 @@ export class ArtifactUneditable extends Data.TaggedError("ArtifactUneditable")<{
   readonly file: string
   readonly detail: string
 }> {
+  readonly remedy: string = "wjson validate lists what to fix."
+
   override get message(): string {
-    return `${Text.fileName(this.file)} was left as it is: ${this.detail}. wjson validate lists what to fix.`
+    return `${Text.fileName(this.file)} was left as it is: ${this.detail}. ${this.remedy}`
   }
 }
 
@@ -59,7 +61,10 @@ const make = Effect.gen(function* () {
 export class ArtifactWriter extends Context.Service<
   ArtifactWriter,
   {
-    /** Creates the artifact if there is none. True if anything changed. `repair` runs before the text must parse. */
+    /**
+     * Applies the edits, and creates the artifact if there is none. Returns true if the file changed. `repair` runs
+     * first, on text that need not parse, as when it has merge conflicts.
+     */
     readonly amend: (
       file: string,
       edits: ReadonlyArray<JsonEdit.TextEdit>,

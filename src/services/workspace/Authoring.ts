@@ -1,7 +1,6 @@
 /** Writes people's entries into an artifact, in the layout of the repository's formatter. */
 import * as Effect from "effect/Effect"
 import * as Amend from "../../domain/artifact/Amend.ts"
-import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
@@ -9,7 +8,7 @@ import * as Log from "../system/Log.ts"
 import { ArtifactWriter } from "./ArtifactWriter.ts"
 import { formatterStyle } from "./FormatterStyle.ts"
 
-/** Creates the artifact if there is none. */
+/** Applies the amendments, and creates the artifact if there is none. */
 export const write = Effect.fn("Authoring.write")(function* (
   { file, root, checkout }: Pick<Rules, "file" | "root" | "checkout">,
   amendments: ReadonlyArray<Amend.Amendment>,
@@ -22,13 +21,17 @@ export const write = Effect.fn("Authoring.write")(function* (
   )
 })
 
-/** Every artifact of a checkout, whether git tracks it yet or not. */
-export const artifactsIn = Effect.fn("Authoring.artifactsIn")(function* (checkout: string) {
+/** Whether git ignores the artifact. `git add -A` would then skip it, and CI would find no rules. */
+export const isIgnored = Effect.fn("Authoring.isIgnored")(function* ({
+  file,
+  checkout,
+}: Pick<Rules, "file" | "checkout">) {
+  if (checkout === undefined || !Key.isWithin(checkout, file)) return false
   const repository = yield* Repository
-  const names = yield* Effect.catchTag(
-    repository.files(checkout, ...Location.PATHSPECS),
+  const ignored = yield* Effect.catchTag(
+    repository.ignoredAmong(checkout, [Key.relativeTo(checkout, file)]),
     "GitError",
-    Log.noting("the other artifacts", []),
+    Log.noting("whether git ignores the artifact", []),
   )
-  return [...new Set(names)].map((name) => Key.toHost(checkout, name))
+  return ignored.length > 0
 })

@@ -1,12 +1,15 @@
-/** Entries that name no file, and so never apply. */
+/**
+ * Finds dead paths: the files, folders and globs in an artifact that match nothing, so that their entries never apply.
+ */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import { error, type Problem, warning } from "../../domain/json/Problem.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import { type Mention, mentionsIn, type Recorded } from "../../domain/rules/Recorded.ts"
+import { mentionsIn, type NamedPath, type Recorded } from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Moves from "../git/Moves.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -30,7 +33,7 @@ const deadFiles = Effect.fnUntraced(function* (root: string, names: ReadonlyArra
 
 const listFiles = Effect.fnUntraced(function* (root: string) {
   const repository = yield* Repository
-  const deleted = new Set(yield* repository.names(root, ["ls-files", "--deleted"]))
+  const deleted = new Set(yield* Moves.deletedFiles(root))
   const files = yield* repository.files(root)
   return files.filter((name) => !deleted.has(name))
 })
@@ -51,14 +54,15 @@ export const matchingNothing = Effect.fnUntraced(
   Effect.catchTag("GitError", Log.noting("which patterns match nothing", [])),
 )
 
-/** The part of a mention that a rename can change: the file, the folder, or the folder in which a glob starts. */
-export const movablePart = (mention: Mention): string =>
-  mention.isOneFile ? mention.pattern : Pattern.baseOf(mention.pattern)
+/** Returns the part of a path that a rename can change: the file, the folder, or the folder in which a glob starts. */
+export const movablePart = (named: NamedPath): string =>
+  named.isOneFile ? named.pattern : Pattern.baseOf(named.pattern)
 
+/** Returns the dead paths in recorded entries. */
 export const recorded = Effect.fnUntraced(function* (
   root: string,
   workspace: Workspace,
-): Effect.fn.Return<ReadonlyArray<Mention>, never, Services> {
+): Effect.fn.Return<ReadonlyArray<NamedPath>, never, Services> {
   const mentions = mentionsIn(workspace.recorded.sections)
   const files = new Set(
     yield* deadFiles(
@@ -71,16 +75,16 @@ export const recorded = Effect.fnUntraced(function* (
 })
 
 /** Whether a dead path leaves a rule with no effect. */
-export const isError = ({ role, mayMatchNothing }: Mention): boolean => role === "rule" && !mayMatchNothing
+export const isError = ({ role, mayMatchNothing }: NamedPath): boolean => role === "rule" && !mayMatchNothing
 
-/** A name that looks right on the screen needs its difference pointed out. */
-const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
-  if (!mention.isOneFile) return "it matches no file"
+/** Words why a path is dead. A name may look right and differ only in case or spacing, so that is pointed out. */
+const whyDead = Effect.fnUntraced(function* (root: string, named: NamedPath) {
+  if (!named.isOneFile) return "it matches no file"
   const disk = yield* Disk
-  const path = Key.toHost(root, mention.pattern)
+  const path = Key.toHost(root, named.pattern)
   if (yield* disk.lstat(path))
-    return mention.takesPatterns ? "it is a folder, which needs a closing slash" : "it is a folder"
-  if (/[*?]/.test(mention.pattern)) return "patterns are not supported here, only by wjson record --needs"
+    return named.takesPatterns ? "it is a folder, which needs a closing slash" : "it is a folder"
+  if (/[*?]/.test(named.pattern)) return "patterns are not supported here, only by wjson record --needs"
   const loosely = (name: string): string => name.normalize().toLowerCase().trim()
   const neighbours = yield* Effect.catchTag(
     disk.list(Path.dirname(path)),
@@ -93,19 +97,23 @@ const whyDead = Effect.fnUntraced(function* (root: string, mention: Mention) {
     : `it differs from ${Text.quote(alike)} in case, spacing or how an accent is encoded`
 })
 
-/** A waiver or a dismissal of a file that is gone does no harm, so it is a problem only if the file was renamed. */
-export const explain = Effect.fnUntraced(function* (root: string, mention: Mention, newName: string | undefined) {
-  const report = isError(mention) ? error : warning
-  const dead = `${Text.quote(mention.pattern)} is a dead path`
+/**
+ * Reports a dead path. In a waiver or a dismissal it does no harm, so there it is reported only if the file was
+ * renamed.
+ */
+export const explain = Effect.fnUntraced(function* (root: string, named: NamedPath, newName: string | undefined) {
+  const report = isError(named) ? error : warning
+  const dead = `${Text.quote(named.pattern)} is a dead path`
   if (newName !== undefined)
-    return [report(mention.at, `${dead}: it was renamed to ${Text.quote(newName)}`, "Run wjson validate --fix.")]
-  if (mention.role === "exception") return []
-  const remedy = isError(mention)
-    ? `${mention.isOneFile ? "Name one existing file, spelt exactly" : "Correct it"}, or remove it.`
+    return [report(named.at, `${dead}: it was renamed to ${Text.quote(newName)}`, "Run wjson validate --fix.")]
+  if (named.role === "exception") return []
+  const remedy = isError(named)
+    ? `${named.isOneFile ? "Name one existing file, spelt exactly" : "Correct it"}, or remove it.`
     : "Check its spelling, unless such a file is yet to be made."
-  return [report(mention.at, `${dead}: ${yield* whyDead(root, mention)}`, remedy)]
+  return [report(named.at, `${dead}: ${yield* whyDead(root, named)}`, remedy)]
 })
 
+/** Returns one warning if any mined rule names a dead path. */
 export const mined = Effect.fnUntraced(function* (
   root: string,
   { mined }: Workspace,

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import { countErrors, type Problem } from "../../domain/json/Problem.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Mention } from "../../domain/rules/Recorded.ts"
+import type { NamedPath } from "../../domain/rules/Recorded.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
@@ -12,11 +12,11 @@ import * as Renames from "./Renames.ts"
 type Artifact = Pick<Rules, "root" | "workspace">
 export type Services = Disk | Repository
 
-/** `dead` holds the places that name no file. `errors` is how many parts of the artifact have no effect. */
+/** Returns the dead paths, and the number of errors: parts of the artifact that have no effect. It words nothing. */
 export const survey = ({
   root,
   workspace,
-}: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<Mention>; readonly errors: number }, never, Services> =>
+}: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<NamedPath>; readonly errors: number }, never, Services> =>
   Effect.map(DeadPaths.recorded(root, workspace), (dead) => ({
     dead,
     errors: countErrors(workspace.problems()) + dead.filter(DeadPaths.isError).length,
@@ -25,32 +25,30 @@ export const survey = ({
 export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Services> =>
   Effect.map(survey(artifact), ({ errors }) => errors)
 
-/** What each of these dead paths should be now, where it was renamed. */
-export const newNames = Effect.fnUntraced(function* (root: string, dead: ReadonlyArray<Mention>) {
+/** Maps each dead path whose file or folder was renamed to what it should be now. */
+export const newNames = Effect.fnUntraced(function* (root: string, dead: ReadonlyArray<NamedPath>) {
   const disk = yield* Disk
-  // Each costs a search of the history. A glob whose folder is still there has not lost it to a rename.
+  // Each name costs a search of the history, so skip a glob whose folder still exists: that was not renamed.
   const isGone = (part: string): Effect.Effect<boolean> =>
     Effect.map(disk.lstat(Key.toHost(root, part)), (entry) => !part.endsWith("/") || entry === undefined)
   const parts = yield* Effect.filter(new Set(dead.map(DeadPaths.movablePart).filter(Boolean)), isGone)
   const moved = yield* Renames.currentNames(root, parts)
   return new Map<string, string>(
-    dead.flatMap((mention) => {
-      const part = DeadPaths.movablePart(mention)
+    dead.flatMap((named) => {
+      const part = DeadPaths.movablePart(named)
       const now = moved.get(part)
-      return now === undefined ? [] : [[mention.pattern, now + mention.pattern.slice(part.length)] as const]
+      return now === undefined ? [] : [[named.pattern, now + named.pattern.slice(part.length)] as const]
     }),
   )
 })
 
-/** The same errors that `survey` counts, and the warnings, each in words. */
-export const of = Effect.fnUntraced(function* ({
+/** Words the errors that `survey` counts, and the warnings. */
+export const list = Effect.fnUntraced(function* ({
   root,
   workspace,
 }: Artifact): Effect.fn.Return<ReadonlyArray<Problem>, never, Services> {
   const dead = yield* DeadPaths.recorded(root, workspace)
   const names = yield* newNames(root, dead)
-  const explained = yield* Effect.forEach(dead, (mention) =>
-    DeadPaths.explain(root, mention, names.get(mention.pattern)),
-  )
+  const explained = yield* Effect.forEach(dead, (named) => DeadPaths.explain(root, named, names.get(named.pattern)))
   return [...workspace.problems(), ...explained.flat(), ...(yield* DeadPaths.mined(root, workspace))]
 })

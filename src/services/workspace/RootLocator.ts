@@ -8,6 +8,7 @@ import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 
+/** A file that may be an artifact, and the folder that it would describe. */
 export interface Candidate {
   readonly file: string
   readonly root: string
@@ -15,18 +16,19 @@ export interface Candidate {
   readonly isExplicit?: boolean
 }
 
+/** A folder, with the checkout that it is in and the artifacts that could cover it. */
 export interface Place {
   /** With links resolved, as far as the folder exists. */
   readonly folder: string
   /** The nearest folder with a `.git` file or folder: a repository, a linked worktree or a submodule. */
   readonly checkout: string | undefined
-  /** Best first. */
+  /** In order of precedence: standard names before shared ones, and nearer before farther. */
   readonly candidates: ReadonlyArray<Candidate>
 }
 
-/** Remembers what it has seen, so make one for each request. */
+/** Finds the Place of any folder. It caches what it sees, so make a new one for each request. */
 export interface Walker {
-  /** Where the search begins when no path is in question. */
+  /** The place of the current folder, or of WORKSPACE_JSON_ROOT if that is set. */
   readonly start: Place
   readonly place: (folder: string) => Effect.Effect<Place>
 }
@@ -56,7 +58,10 @@ const make = Effect.gen(function* () {
       return found
     })
 
-    /** The place of a folder whose path holds no link. The walk ends at a checkout, so nothing above one is looked at. */
+    /**
+     * Finds the place of a folder whose path has no links. It stops at the top of a checkout, and looks at nothing
+     * above.
+     */
     const climb = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<Place> {
       const known = places.get(folder)
       if (known !== undefined) return known

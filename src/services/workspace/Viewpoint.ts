@@ -1,4 +1,4 @@
-/** Where the reader of a message stands, and how they can start wjson from there. */
+/** Works out which folder a message's paths are relative to, and how its reader can run wjson. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Runtime from "../../domain/install/Runtime.ts"
@@ -11,8 +11,10 @@ import { Rulebook } from "./Rulebook.ts"
 
 type Services = Disk | Rulebook | Settings
 
-/** What npx, npm scripts and hook managers put on PATH for one run. The reader's own shell will not have it. */
-const LENT_FOLDER = /[\\/](node_modules[\\/]\.bin|node_env-[^\\/]+[\\/](bin|Scripts))[\\/]?$/
+/**
+ * Matches the folders that npx, npm scripts and hook managers put on PATH for one run. The reader's shell lacks them.
+ */
+const TEMPORARY_PATH_ENTRY = /[\\/](node_modules[\\/]\.bin|node_env-[^\\/]+[\\/](bin|Scripts))[\\/]?$/
 
 /** Whether the reader's own shell has `wjson` on its PATH. */
 export const isOnPath: Effect.Effect<boolean, never, Disk | Settings> = Effect.gen(function* () {
@@ -20,15 +22,15 @@ export const isOnPath: Effect.Effect<boolean, never, Disk | Settings> = Effect.g
   const { env } = yield* Settings
   const folders = (env.PATH ?? "")
     .split(Path.delimiter)
-    .filter((each) => Path.isAbsolute(each) && !LENT_FOLDER.test(each))
+    .filter((each) => Path.isAbsolute(each) && !TEMPORARY_PATH_ENTRY.test(each))
   return (yield* disk.areFiles(folders.map((folder) => Key.toHost(folder, "wjson")))).includes(true)
 })
 
 const baseOf = ({ start }: Rulebook["Service"]): string => start.checkout ?? start.candidates[0]?.root ?? start.folder
 
 /**
- * For a reader on this machine. Messages name files from the top of the checkout, as git does, and suggest commands
- * that run from `cwd`: through `wjson` if that is on PATH, and otherwise through the runtime that is speaking.
+ * The viewpoint of a reader on this machine. Files are named from the top of the checkout, as git names them. Commands
+ * run from `cwd`: as `wjson` if that is on PATH, and otherwise through the copy of wjson that is running now.
  */
 export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Viewpoint, never, Services> {
   const { runtimeFolder } = yield* Settings
@@ -37,8 +39,8 @@ export const from = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<
 })
 
 /**
- * For a reader on another machine, such as the author of a pull request. All that they share with this one is the
- * checkout, so commands run from its top, through the runtime that it carries or depends on, or else through `wjson`.
+ * The viewpoint of a reader on another machine, such as the author of a pull request. They share only the checkout, so
+ * commands run from its top: through a copy of wjson in the repository or its node_modules, or else as `wjson`.
  */
 export const remote: Effect.Effect<Viewpoint, never, Services> = Effect.gen(function* () {
   const disk = yield* Disk

@@ -18,11 +18,14 @@ export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   /** Other folders of the checkout that have one. */
   readonly elsewhere?: ReadonlyArray<string>
 }> {
-  override get message(): string {
-    const remedy = this.elsewhere?.length
+  get remedy(): string {
+    return this.elsewhere?.length
       ? `These folders have their own, so ask about a file in one or give it as cwd: ${Text.listSome(this.elsewhere, 10, Text.fileName)}.`
       : "Create one with wjson init or wjson record."
-    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there. ${remedy}`
+  }
+
+  override get message(): string {
+    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there. ${this.remedy}`
   }
 }
 
@@ -37,11 +40,11 @@ export class ArtifactUnreadable extends Data.TaggedError("ArtifactUnreadable")<{
 
 /** The artifact exists and is ours, or was asked for by name, but cannot be used. */
 export type ArtifactBroken = ArtifactUnreadable | Normalize.ArtifactMalformed
-/** Its tags, for a recovery to name. */
+/** The tags of ArtifactBroken, for `Effect.catchTag`. */
 export const BROKEN = ["ArtifactMalformed", "ArtifactUnreadable"] as const
 export type LoadError = ArtifactAbsent | Normalize.ArtifactForeign | ArtifactBroken
 
-/** The one way from an artifact's bytes to its rules, whether they come from the disk or from git. */
+/** Decodes an artifact's bytes. Those from the disk and those from git both pass here, and so meet the same limits. */
 export const decode = (
   file: string,
   bytes: Uint8Array,
@@ -56,7 +59,7 @@ export const decode = (
 const whyUnread = ({ path, code, detail }: DiskError): ArtifactAbsent | ArtifactUnreadable =>
   code === "ENOENT" ? new ArtifactAbsent({ path }) : new ArtifactUnreadable({ file: path, detail })
 
-/** A server may see many worktrees come and go. */
+/** Bounds the cache, since a long-running server may see many worktrees come and go. */
 const MOST_CACHED = 16
 
 const make = Effect.gen(function* () {
@@ -64,7 +67,7 @@ const make = Effect.gen(function* () {
   const cache = new Map<string, { readonly stamp: string; readonly parsed: Result.Result<Workspace, LoadError> }>()
 
   const load = Effect.fnUntraced(function* (file: string): Effect.fn.Return<Workspace, LoadError> {
-    // Stamped before reading: a file replaced in between is then read again next time, never served stale.
+    // The stamp is taken before the read. If the file is replaced in between, the next load reads it again.
     const stamp = (yield* disk.stat(file))?.stamp ?? ""
     const cached = cache.get(file)
     if (cached?.stamp === stamp) return yield* Effect.fromResult(cached.parsed)

@@ -1,11 +1,11 @@
 /**
- * Says for good that two files, or a file and a folder, do not belong together. It silences mined findings, leftovers
- * and leads, in both directions.
+ * A dismissal says permanently that two files, or a file and a folder, do not belong together. It silences mined
+ * findings, leftovers and leads, in both directions.
  */
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
-import { type Kind, membersOf, typedPattern } from "../Kind.ts"
+import { membersOf, type RuleKind, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 
 export interface Dismissal {
@@ -14,10 +14,11 @@ export interface Dismissal {
   readonly reason: string
 }
 
-export const isOf = ({ path, partner }: Dismissal, one: Pattern.Pattern, other: Pattern.Pattern): boolean =>
+/** Whether the dismissal is about these two, in either order. */
+export const separates = ({ path, partner }: Dismissal, one: Pattern.Pattern, other: Pattern.Pattern): boolean =>
   (path === one && Pattern.covers(partner, other)) || (path === other && Pattern.covers(partner, one))
 
-export const kind: Kind<Dismissal> = {
+export const kind: RuleKind<Dismissal> = {
   section: "dismissals",
   noun: "dismissal",
   role: "exception",

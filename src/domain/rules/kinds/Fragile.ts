@@ -1,4 +1,6 @@
-/** A fragile file: every change to it draws a notice, and with evidence, a change without its groups is denied. */
+/**
+ * A fragile file: every change to it draws a notice. If it has evidence, a change that leaves out a partner is denied.
+ */
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../../json/Fields.ts"
 import { warning } from "../../json/Problem.ts"
@@ -6,9 +8,9 @@ import type { Key } from "../../Key.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { type Kind, ownPath } from "../Kind.ts"
+import { ownPath, type RuleKind } from "../Kind.ts"
 
-/** `recorded` is a person's word, `mined` our own statistics, `imported` another producer's. */
+/** Where a rule comes from: a person `recorded` it, wjson `mined` it, or it was `imported` from another tool's data. */
 export type Origin = "recorded" | "mined" | "imported"
 
 export interface Fragility extends Evidence.Grounds {
@@ -22,7 +24,7 @@ export interface Fragile extends Fragility {
 
 export const SHORTHAND = "is read, but the standard's schema allows only an object here"
 
-/** Several entries for one file, read as one, with nothing of any lost. */
+/** Merges several entries for one file: all their reasons, all their evidence, and the highest score. */
 export const merge = (entries: ReadonlyArray<Fragility>): Fragility | undefined => {
   if (entries.length < 2) return entries[0]
   const scores = entries.map(({ score }) => score).filter(Predicate.isNotUndefined)
@@ -36,7 +38,7 @@ export const merge = (entries: ReadonlyArray<Fragility>): Fragility | undefined 
   }
 }
 
-export const kind: Kind<Fragile> = {
+export const kind: RuleKind<Fragile> = {
   section: "fragileFiles",
   noun: "fragile file",
   role: "rule",

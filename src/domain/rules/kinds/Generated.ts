@@ -3,7 +3,7 @@ import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { type Kind, membersOf, ownPath, typedPattern } from "../Kind.ts"
+import { membersOf, ownPath, type RuleKind, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 
 export interface Generated extends Evidence.Grounds {
@@ -13,9 +13,10 @@ export interface Generated extends Evidence.Grounds {
 
 const MOST_COMMAND_CHARACTERS = 500
 
+/** The rule's command, quoted for a message. */
 export const commandOf = ({ command }: Generated): string => Text.quote(command, MOST_COMMAND_CHARACTERS)
 
-export const kind: Kind<Generated> = {
+export const kind: RuleKind<Generated> = {
   section: "generatedFiles",
   noun: "generated file",
   role: "rule",

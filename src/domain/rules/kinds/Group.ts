@@ -1,11 +1,12 @@
 /** Files that always change together: every member is a partner of every other. */
 import * as Predicate from "effect/Predicate"
 import * as Fields from "../../json/Fields.ts"
-import { error, warning } from "../../json/Problem.ts"
+import { error, type Problem, warning } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
 import * as Limits from "../../Limits.ts"
 import * as Text from "../../Text.ts"
-import type { Kind } from "../Kind.ts"
+import type { RuleKind } from "../Kind.ts"
+import * as Section from "../Section.ts"
 import { SHORTHAND } from "./Fragile.ts"
 
 export interface Group {
@@ -16,7 +17,10 @@ export interface Group {
 const NONE: ReadonlyArray<never> = []
 const MEMBERS_SHOWN = 12
 
-/** Says which partners the first member to lose any has lost. `groupsOf` gives a file's groups after the change. */
+/**
+ * Finds the first member of an earlier group that has lost a partner, and says so in a sentence. `groupsOf` gives a
+ * file's groups after the change.
+ */
 const lostLink = (
   files: ReadonlyArray<string>,
   groupsOf: (file: string) => ReadonlyArray<ReadonlySet<string>>,
@@ -30,7 +34,7 @@ const lostLink = (
   return undefined
 }
 
-export const kind: Kind<Group> = {
+export const kind: RuleKind<Group> = {
   section: "coChangePatterns",
   noun: "group",
   role: "rule",
@@ -76,4 +80,18 @@ export const kind: Kind<Group> = {
       .all()
       .flatMap(({ files }) => lostLink(files.map(nameNow), (file) => later.about(file).map(membersOf)) ?? [])
   },
+}
+
+/** Reads the map form of the section. `{a: [b, c]}` pairs a with b and a with c, but not b with c. */
+export const sectionFromMap = (map: Fields.Members, problems: Array<Problem>): Section.Section<Group> => {
+  const at = ["manual", kind.section]
+  const remedy = 'Write a list of {"files": ["src/a.ts", "src/b.ts"]}.'
+  problems.push(warning(at, "is read, but the standard's schema allows only a list here", remedy))
+  const pairs = Object.entries(map).flatMap(([file, partners]) =>
+    (Fields.list(partners, [...at, file], problems) ?? []).map((partner, index) => ({
+      files: [file, partner],
+      at: [...at, file, index],
+    })),
+  )
+  return Section.make(kind, pairs, (index) => pairs[index]?.at ?? at)
 }

@@ -6,7 +6,7 @@ import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { type Kind, membersOf, ownPath, type Show, typedPattern } from "../Kind.ts"
+import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 
 export interface Condition {
@@ -23,7 +23,10 @@ export interface Needs extends Condition, Evidence.Grounds {
 
 const PARTNERS_SHOWN = 12
 
-/** Whether a line holds the text. Each part between the stars is looked for once, so the time is linear. */
+/**
+ * Returns a test for lines that contain the text, in which `*` stands for anything. It takes linear time, unlike a
+ * regex.
+ */
 const holds = (text: string): ((line: string) => boolean) => {
   const parts = text.split("*")
   return (line) => {
@@ -43,8 +46,8 @@ export interface AddedLine {
 }
 
 /**
- * The added lines that hold the text. A line that the change also removes, from this file or from one that it deletes,
- * was only moved or indented anew.
+ * Returns the added lines that contain the text. A line does not count if the change also removes it, from this file or
+ * from a deleted one: it was only moved or re-indented.
  */
 export const addedLinesWith = (
   text: string,
@@ -64,7 +67,7 @@ export const addedLinesWith = (
   return added.filter((each) => isNew(withoutWhiteSpace(each.text)))
 }
 
-/** The kind of change that sets the rule off, such as "a new file in db/". */
+/** Words the kind of change that sets the rule off, such as "a new file in db/". */
 export const trigger = ({ path, ifNew, ifAdded }: Needs, show: Show = Text.fileName): string => {
   const place = `${Pattern.isFolder(path) ? "in" : "matching"} ${show(path)}`
   const file = Pattern.isFile(path) ? `${ifNew ? "a new " : ""}${show(path)}` : `a ${ifNew ? "new " : ""}file ${place}`
@@ -80,10 +83,11 @@ export const isSame = (left: Needs, right: Needs): boolean =>
   left.partners.length === right.partners.length &&
   left.partners.every((partner) => right.partners.some((each) => Pattern.isSame(each, partner)))
 
+/** Whether every change that meets the `earlier` condition also meets the `later` one. */
 const firesWhenever = (later: Condition, earlier: Condition): boolean =>
   (earlier.ifNew || !later.ifNew) && (later.ifAdded === undefined || holds(later.ifAdded)(earlier.ifAdded ?? ""))
 
-export const kind: Kind<Needs> = {
+export const kind: RuleKind<Needs> = {
   section: "needs",
   noun: "one-way rule",
   role: "rule",

@@ -3,7 +3,7 @@
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
-import { type Kind, membersOf, ownPath, type Show, typedPattern } from "../Kind.ts"
+import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
 
 export interface Waiver {
@@ -16,16 +16,28 @@ export interface Waiver {
   readonly commit?: string
 }
 
+const DAY_MILLIS = 24 * 60 * 60 * 1000
+
+/** Returns the value of `expires` for a waiver that starts now, to the second. */
+export const expiryAfter = (days: number, now: number): string =>
+  new Date(now + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
+
 export const isInForce = (waiver: Waiver, now: number): boolean => Date.parse(waiver.expires) > now
 
 export const isForHandEdits = ({ path, partner, commit }: Waiver): boolean =>
   commit === undefined && Pattern.isSame(path, partner)
 
-/** Opens a sentence about it. Empty for a hand edit, whose partner is the file itself, and for a trailer, which has none. */
+/**
+ * Returns the opening of a sentence about a waiver, such as "For src/a.ts, ". It is empty for a waiver of hand edits,
+ * whose partner is the file itself, and for a trailer, which applies to every file.
+ */
 export const subjectOf = (waiver: Waiver, show: Show = Text.fileName, opening = "For"): string =>
   isForHandEdits(waiver) || waiver.commit !== undefined ? "" : `${opening} ${show(waiver.path)}, `
 
-/** How it stands now, as a clause. `partner` is printable. One that has expired must not read as a permission. */
+/**
+ * Words whether a waiver is in force, so that an expired one cannot read as a permission. `partner` is already
+ * printable.
+ */
 export const standing = (waiver: Waiver, partner: string, now: number): string => {
   if (waiver.commit !== undefined) return `${partner} is waived by a trailer of commit ${waiver.commit}`
   const date = waiver.expires.slice(0, 10)
@@ -38,7 +50,7 @@ export const standing = (waiver: Waiver, partner: string, now: number): string =
     : `${partner} is required again, since its waiver expired on ${date}`
 }
 
-export const kind: Kind<Waiver> = {
+export const kind: RuleKind<Waiver> = {
   section: "waivers",
   noun: "waiver",
   role: "exception",

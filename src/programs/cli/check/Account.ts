@@ -1,10 +1,10 @@
-/** The parts of a judgement that every format of `check` tells. */
+/** The wording that all output formats of `check` share. */
 
 import * as Key from "../../../domain/Key.ts"
 import * as Waiver from "../../../domain/rules/kinds/Waiver.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Leftover from "../../../domain/verdict/Leftover.ts"
-import { evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
+import { type Action, evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import type { Judgement } from "../../../services/gate/Gate.ts"
 
@@ -15,7 +15,7 @@ export const WAY_OUT = "Change the missing partners too. If one truly needs no e
 export const noteworthy = ({ verdict }: Judgement): ReadonlyArray<Finding> =>
   worstFirst(verdict.findings.filter(({ action }) => action !== "none"))
 
-/** The lists under a finding's headline, each with its name. */
+/** Returns the lists that go under a finding's headline, each with its heading. */
 export const detailsOf = (finding: Finding, base: string): ReadonlyArray<readonly [string, ReadonlyArray<string>]> => {
   const evidence = evidenceOf(finding)
   const more = evidence.length - MOST_EVIDENCE
@@ -36,7 +36,7 @@ export interface ReviewNote {
   readonly kind: "weakened-rule" | "added-waiver" | "added-dismissal"
   readonly artifact: string
   readonly text: string
-  /** Text on the line of the artifact that the note is about. */
+  /** Some text on the artifact's line that the note is about, by which an annotation finds that line. */
   readonly clue?: string
 }
 
@@ -72,10 +72,15 @@ export const ruleChangesAsData = ({ ruleChanges, view }: Judgement): ReadonlyArr
 export const summary = ({ verdict: { findings, uncovered, unchecked }, isUndecided }: Judgement): string => {
   const files = findings.length + uncovered.length
   if (files === 0) return "Nothing has changed, so there is nothing to judge."
-  const tally = (["deny", "warn", "annotate"] as const).flatMap((action, index) => {
+  const counted = (action: Action, word: (amount: number) => string): ReadonlyArray<string> => {
     const amount = findings.filter((finding) => finding.action === action).length
-    return amount === 0 ? [] : [index === 0 ? `${amount} denied` : Text.count(amount, index === 1 ? "warning" : "note")]
-  })
+    return amount === 0 ? [] : [word(amount)]
+  }
+  const tally = [
+    ...counted("deny", (amount) => `${amount} denied`),
+    ...counted("warn", (amount) => Text.count(amount, "warning")),
+    ...counted("annotate", (amount) => Text.count(amount, "note")),
+  ]
   if (isUndecided) return `${Text.count(files, "file")} could not be judged, since a part of the check failed.`
   const extent = unchecked.length > 0 ? "checked in part" : "checked"
   return `${Text.count(files, "file")} ${extent}: ${tally.join(", ") || "no rule objects. That is not an approval"}.`

@@ -5,7 +5,6 @@ import type { Hunk } from "../../../domain/change/Hunk.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Product from "../../../domain/Product.ts"
 import * as Text from "../../../domain/Text.ts"
-import * as Runnable from "../../../domain/verdict/Runnable.ts"
 import { type Finding, leftoversOf } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { READ_FAILURES } from "../../../services/change/Change.ts"
@@ -13,52 +12,16 @@ import type { Judgement } from "../../../services/gate/Gate.ts"
 import * as Log from "../../../services/system/Log.ts"
 import { data, type Line, type Lines } from "../Output.ts"
 import * as Account from "./Account.ts"
-
-const RULES = {
-  "missing-partner": {
-    short: "A file changed without a file that changes with it.",
-    full: "A rule in .agents/workspace.json, or the repository's history, says that another file changes along with this one, and the change leaves that file out.",
-    help: "Update the partner if the change affects it. If it truly needs no edit, record why with wjson waive, and commit the waiver on this branch.",
-  },
-  leftover: {
-    short: "A line was left behind.",
-    full: "The line still has a name, a path or a value that the change removed, moved or replaced, or the file lacks what the change added to its twin.",
-    help: "Update the line. If it should stay as it is, record why with wjson waive or wjson dismiss.",
-  },
-  "fragile-file": {
-    short: "A fragile file changed.",
-    full: "This file is recorded as fragile, or its history has many fixes and reverts.",
-    help: "Read the evidence in the message, and check that the change does not repeat what went wrong before.",
-  },
-  lead: {
-    short: "Another file may be affected.",
-    full: "The diff and the history suggest a further file. A lead is a guess, and never fails a change.",
-    help: "Check the fact in the message, and update that file only if the change affects it.",
-  },
-  "weakened-rule": {
-    short: "The branch weakens a rule.",
-    full: "The branch removes or weakens a rule, or leaves one naming a file that is gone. The branch itself is still judged by the rules of its base.",
-    help: "Check that the team means to lose this rule. If a file was renamed, wjson validate --fix follows it.",
-  },
-  "added-waiver": {
-    short: "The branch adds a waiver.",
-    full: "The branch excuses a partner from changing with a file, until the waiver expires.",
-    help: "Check that the reason holds, and that the partner truly needs no edit.",
-  },
-  "added-dismissal": {
-    short: "The branch dismisses a mined pair.",
-    full: "The branch says for good that two files do not belong together, which silences mined findings and leads between them.",
-    help: "Check that the reason holds. Unlike a waiver, a dismissal never expires.",
-  },
-} as const
+import { REMARK_KINDS } from "./RemarkKinds.ts"
 
 interface Remark {
-  readonly rule: keyof typeof RULES
+  readonly rule: keyof typeof REMARK_KINDS
   readonly level: "error" | "warning" | "note"
   readonly file: string
   readonly text: string
-  /** The line that set a rule off, or else some text on the line in question. */
+  /** The line to pin it to, if that is known. */
   readonly line?: number | undefined
+  /** Otherwise, some text by which to find that line among those that the change added. */
   readonly clue?: string | undefined
 }
 
@@ -68,8 +31,8 @@ const ruleOf = ({ gaps, leftovers }: Finding): Remark["rule"] => {
 }
 
 /**
- * GitHub shows a pull request only the annotations on its diff. So this is the first added line, preferably one that
- * holds the clue, or else the line that stands where the first removed one stood.
+ * Picks the line for an annotation: the first added line with the clue, or else the first added line, or else the line
+ * where the first removed one was. GitHub shows a pull request's annotations only on lines of its diff.
  */
 export const editedLine = (hunks: ReadonlyArray<Hunk>, clue = ""): number | undefined => {
   const added: Array<{ readonly at: number; readonly text: string }> = []
@@ -153,11 +116,11 @@ export const github = Effect.fnUntraced(function* (judgement: Judgement): Effect
 })
 
 export const sarif = Effect.fnUntraced(function* (judgement: Judgement): Effect.fn.Return<Lines> {
-  const rules = Object.entries(RULES).map(([id, { short, full, help }]) => ({
+  const rules = Object.entries(REMARK_KINDS).map(([id, { short, full, help }]) => ({
     id,
     shortDescription: { text: short },
     fullDescription: { text: full },
-    help: { text: Runnable.sentence(judgement.view, help) },
+    help: { text: help(judgement.view) },
   }))
   // SARIF reads [text](target) as a link and {0} as a placeholder.
   const message = (text: string): object => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") })

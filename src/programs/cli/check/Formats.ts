@@ -65,15 +65,17 @@ const json = (judgement: Judgement): Lines => {
   return [data(Text.printableJson(result))]
 }
 
-export interface Format {
-  /** It goes on a page that others read, such as a pull request. */
+interface OutputFormat {
+  /**
+   * The output goes on a page that others read, such as a pull request, so its commands must work on their machines.
+   */
   readonly isPublished: boolean
   readonly render: (judgement: Judgement) => Effect.Effect<Lines>
 }
 
 export const NAMES = ["text", "json", "github", "sarif", "markdown"] as const
 
-export const FORMATS: Readonly<Record<(typeof NAMES)[number], Format>> = {
+export const FORMATS: Readonly<Record<(typeof NAMES)[number], OutputFormat>> = {
   text: { isPublished: false, render: (judgement) => Effect.succeed(text(judgement)) },
   json: { isPublished: false, render: (judgement) => Effect.succeed(json(judgement)) },
   github: { isPublished: true, render: Annotations.github },

@@ -7,7 +7,7 @@ import type { Judgement } from "../../../services/gate/Gate.ts"
 import { data, type Lines } from "../Output.ts"
 import * as Account from "./Account.ts"
 
-/** For each list. GitHub refuses a comment of more than 65,536 characters. */
+/** The limit for each list. GitHub refuses a comment of more than 65,536 characters. */
 const MOST_CHARACTERS = 20_000
 
 const codeSpan = (text: string): string => {
@@ -20,8 +20,8 @@ const PARTS = /^(\(?)(.*?)([.,:;)]*)$/
 const PLAIN = /^(\p{L}[\p{L}\p{N}'-]*|[\d,.%-]*\w*)$/u
 
 /**
- * Puts every quotation, and every word that is more than letters or a number, in a code span. Backslashes would not do:
- * a forge turns @names, #numbers and addresses into links after it has read the Markdown.
+ * Puts every quotation, and every word that is more than letters or a number, in a code span. Escaping with backslashes
+ * is not enough: GitHub and GitLab link @names, #numbers and addresses after they have parsed the Markdown.
  */
 export const inline = (sentence: string): string =>
   sentence.replace(WORD, (word) => {

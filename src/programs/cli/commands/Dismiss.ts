@@ -3,14 +3,14 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Amend from "../../../domain/artifact/Amend.ts"
+import { doubtsAboutDismissal } from "../../../domain/artifact/Exceptions.ts"
 import * as Key from "../../../domain/Key.ts"
-import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Past from "../../../services/git/Past.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
-import { print, printAside } from "../Output.ts"
+import { print, printNotes } from "../Output.ts"
 import * as TypedPath from "../TypedPath.ts"
 import * as Writing from "../Writing.ts"
 
@@ -25,7 +25,7 @@ export const dismiss = Command.make(
     const { cwd } = yield* Settings
     yield* Writing.requireReason(reason, "why the files do not belong together")
     const target = yield* WriteTarget.forException(yield* TypedPath.placeOf(file))
-    // A leftover may follow from a file that the change has deleted.
+    // The file need not exist if it once did, since deleting a file can cause leftovers too.
     const key = yield* TypedPath.keyIn(target.root, file)
     const path = (yield* Past.hasHad(target.root, key)) ? key : yield* TypedPath.existingKeyIn(target.root, file)
     const partners = yield* TypedPath.existingPatternsIn(target.root, typed.partners)
@@ -35,27 +35,15 @@ export const dismiss = Command.make(
       partners.map((partner) => Amend.dismissal({ path, partner, reason })),
     )
 
-    const recorded = target.rules?.workspace.recorded
-    const asked = [
-      ...(recorded?.groups(path).flatMap(({ files }) => files) ?? []),
-      ...(recorded?.needs(path).flatMap((rule) => rule.partners) ?? []),
-    ]
-    yield* printAside(
-      partners
-        .filter((partner) => asked.some((pattern) => Pattern.covers(pattern, partner)))
-        .map((partner) => ({
-          label: "Note:",
-          tone: "caution",
-          text: `a recorded rule also asks for ${Text.fileName(partner)}, and still applies. Waive it, or edit the artifact.`,
-        })),
-    )
+    const workspace = target.rules?.workspace
+    yield* printNotes(workspace ? doubtsAboutDismissal(workspace, path, partners) : [])
     const artifact = Text.fileName(Key.relativeTo(cwd, target.file))
     yield* print([
       ...partners.map(
         (partner) =>
           `Dismissed the mined pair of ${Text.fileName(path)} and ${Text.fileName(partner)}, in both directions: ${Text.quote(reason)}.`,
       ),
-      `${recorded ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`}, so that it holds for everyone.`,
+      `${workspace ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`}, so that it holds for everyone.`,
     ])
   }),
 ).pipe(Command.withDescription("Say for good that a mined pair is wrong"))

@@ -2,15 +2,14 @@ import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Level } from "../../../domain/journal/Note.ts"
-import type { Entry, OftenLeft, Outcome } from "../../../domain/journal/Outcomes.ts"
+import type { JournalEntry, OftenLeft, PairOutcome } from "../../../domain/journal/Outcomes.ts"
 import type { LookEdit } from "../../../domain/journal/Summary.ts"
 import * as Words from "../../../domain/journal/Words.ts"
 import * as Key from "../../../domain/Key.ts"
-import * as Shell from "../../../domain/Shell.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import * as Dismissals from "../../../services/journal/Dismissals.ts"
-import { Journal, type Reading } from "../../../services/journal/Journal.ts"
+import { Journal, type JournalContents } from "../../../services/journal/Journal.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Viewpoint from "../../../services/workspace/Viewpoint.ts"
 import * as Arguments from "../Arguments.ts"
@@ -21,7 +20,7 @@ const ENTRIES_SHOWN = 10
 const OFFERS_SHOWN = 10
 const FILES_SHOWN = 8
 
-const TONES: Readonly<Record<Outcome, Tone>> = { edited: "good", waived: "quiet", left: "caution", open: "quiet" }
+const TONES: Readonly<Record<PairOutcome, Tone>> = { edited: "good", waived: "quiet", left: "caution", open: "quiet" }
 const LEVELS: Readonly<Record<Level, string>> = { deny: "deny", warn: "missing partner", lead: "lead" }
 
 interface Offer extends OftenLeft {
@@ -29,15 +28,13 @@ interface Offer extends OftenLeft {
 }
 
 const offerFor = (pair: OftenLeft, checkout: string, view: Wording.Viewpoint): Offer => {
-  const [file, partner] = [pair.file, pair.partner].map((name) =>
-    Shell.word(Key.relativeTo(view.cwd, Key.resolve(checkout, name)).replace(/^-/, "./-")),
-  )
-  const rest = `dismiss ${file} --partner ${partner} --reason "${Wording.REASON_BLANK}"`
+  const typed = (name: string): string => Wording.pathArgument(Key.relativeTo(view.cwd, Key.resolve(checkout, name)))
+  const rest = `dismiss ${typed(pair.file)} --partner ${typed(pair.partner)} --reason "${Wording.REASON_BLANK}"`
   return { ...pair, dismiss: Wording.command(view, rest) }
 }
 
-const toJson = (reading: Reading, offers: ReadonlyArray<Offer>): object => {
-  const { totals, entries, lookEdits, lastRuns, lastFailure, keptIn } = reading
+const toJson = (contents: JournalContents, offers: ReadonlyArray<Offer>): object => {
+  const { totals, entries, lookEdits, lastRuns, lastFailure, keptIn } = contents
   const iso = (time: number): string => new Date(time).toISOString()
   return {
     findings: entries.map(({ time, file, partner, level, source, outcome }) => ({
@@ -62,7 +59,7 @@ const toJson = (reading: Reading, offers: ReadonlyArray<Offer>): object => {
   }
 }
 
-const healthLines = ({ lastRuns, lastFailure, totals }: Reading, now: number): Lines => {
+const healthLines = ({ lastRuns, lastFailure, totals }: JournalContents, now: number): Lines => {
   const when = (time: number): string => `${Text.ago(time, now)} (${Text.moment(time)})`
   return [
     ...lastRuns.map(({ host, time }) => `The ${Text.excerpt(host)} hook last ran here ${when(time)}.`),
@@ -75,7 +72,7 @@ const healthLines = ({ lastRuns, lastFailure, totals }: Reading, now: number): L
   ]
 }
 
-const entryLine = ({ time, file, partner, level, source, outcome }: Entry): Line => ({
+const entryLine = ({ time, file, partner, level, source, outcome }: JournalEntry): Line => ({
   indent: 2,
   label: `${Text.moment(time).slice(0, 10)} ${outcome.padEnd(6)}`,
   tone: TONES[outcome],
@@ -94,8 +91,8 @@ const offerLines = ({ file, partner, times, dismiss }: Offer): Lines => [
   { indent: 4, ...data(dismiss) },
 ]
 
-const toLines = (reading: Reading, offers: ReadonlyArray<Offer>, now: number): Lines => {
-  const { entries, lookEdits, totals, lastRuns } = reading
+const toLines = (contents: JournalContents, offers: ReadonlyArray<Offer>, now: number): Lines => {
+  const { entries, lookEdits, totals, lastRuns } = contents
   if (totals.since === undefined && lastRuns.length === 0) {
     return ["The journal is empty: no hook has run in this repository for you. wjson doctor checks the wiring."]
   }
@@ -103,7 +100,7 @@ const toLines = (reading: Reading, offers: ReadonlyArray<Offer>, now: number): L
     all > shown ? ` (${shown} of ${Text.number(all)}; --json has all)` : ""
   return [
     ...Words.totals(totals),
-    ...healthLines(reading, now),
+    ...healthLines(contents, now),
     ...section(
       `Edited after a second look${some(ENTRIES_SHOWN, lookEdits.length)}`,
       lookEdits.slice(-ENTRIES_SHOWN).reverse().map(lookLine),
@@ -123,14 +120,14 @@ export const log = Command.make(
   Effect.fn("log")(function* ({ json }) {
     const journal = yield* Journal
     const { cwd } = yield* Settings
-    const reading = yield* journal.read(cwd)
-    if (reading === undefined) {
+    const contents = yield* journal.read(cwd)
+    if (contents === undefined) {
       return yield* new Refusal({ message: "This folder is not in a repository, and each repository has its own log." })
     }
     const view = yield* Viewpoint.from(cwd)
-    const offers = (yield* Dismissals.toOffer(reading)).map((pair) => offerFor(pair, reading.checkout, view))
+    const offers = (yield* Dismissals.toOffer(contents)).map((pair) => offerFor(pair, contents.checkout, view))
     const now = yield* Clock.currentTimeMillis
-    yield* print(json ? [data(Text.printableJson(toJson(reading, offers)))] : toLines(reading, offers, now))
+    yield* print(json ? [data(Text.printableJson(toJson(contents, offers)))] : toLines(contents, offers, now))
   }),
 ).pipe(
   Command.withDescription("Show what the hook said in this repository, and what came of it"),

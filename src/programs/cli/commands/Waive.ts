@@ -4,41 +4,20 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Amend from "../../../domain/artifact/Amend.ts"
-import type { Workspace } from "../../../domain/artifact/Workspace.ts"
+import { doubtsAboutWaiver } from "../../../domain/artifact/Exceptions.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Waiver from "../../../domain/rules/kinds/Waiver.ts"
-import * as Pattern from "../../../domain/rules/Pattern.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
-import { print, printAside } from "../Output.ts"
+import { print, printNotes } from "../Output.ts"
 import * as TypedPath from "../TypedPath.ts"
 import * as Writing from "../Writing.ts"
 
-const DAY_MILLIS = 24 * 60 * 60 * 1000
 const MOST_DAYS = 365
-
-/** Why a waiver may have no effect. Mined findings and comments may name any file, so only recorded rules are sure. */
-const doubtsAbout = (
-  { recorded, mined }: Workspace,
-  path: Pattern.Pattern,
-  partners: ReadonlyArray<Pattern.Pattern>,
-): ReadonlyArray<string> => {
-  if (partners.length === 0 || !Pattern.isFile(path)) return []
-  const asked = recorded.needs(path).flatMap((rule) => rule.partners)
-  const mayBeMined = mined.origin === "mined" || recorded.wantsMined || mined.pairedFiles().includes(path)
-  if (asked.length + recorded.groups(path).length === 0 && !mayBeMined)
-    return [`no rule here gives ${Text.fileName(path)} a partner. Is that the right file?`]
-  return partners.flatMap((partner) => {
-    const wider = asked.find((each) => Pattern.covers(each, partner))
-    return wider === undefined || asked.some((each) => Pattern.isSame(each, partner))
-      ? []
-      : `the rule asks for ${Text.fileName(wider)} as a whole, so waive that to excuse it.`
-  })
-}
 
 export const waive = Command.make(
   "waive",
@@ -71,18 +50,12 @@ export const waive = Command.make(
     if (partners.includes(path)) return yield* Writing.refuseOwnPartner
     if (partners.length === 0 && workspace?.recorded.generated(path) === undefined)
       return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
-    const expires = new Date((yield* Clock.currentTimeMillis) + days * DAY_MILLIS).toISOString().replace(/\.\d+Z$/, "Z")
+    const expires = Waiver.expiryAfter(days, yield* Clock.currentTimeMillis)
     const waivers = (partners.length > 0 ? partners : [path]).map((partner) => ({ path, partner, reason, expires }))
     yield* Writing.write(target, waivers.map(Amend.waiver))
 
     const artifact = Text.fileName(Key.relativeTo(cwd, target.file))
-    yield* printAside(
-      (workspace ? doubtsAbout(workspace, path, partners) : []).map((text) => ({
-        label: "Note:",
-        tone: "caution",
-        text,
-      })),
-    )
+    yield* printNotes(workspace ? doubtsAboutWaiver(workspace, path, partners) : [])
     yield* print([
       ...waivers.map((waiver) => `${Waiver.subjectOf(waiver)}${Wording.waiver(waiver.partner, waiver)}.`),
       `${workspace ? `Commit ${artifact}` : `Created ${artifact} to hold it. Commit that`} with the change, so that reviewers see the waiver.`,
