@@ -23,7 +23,8 @@ it("the command reference has every command and flag", () => {
       .wjson([command, "--help"])
       .stdout.match(/(?<=^ {2})--[a-z-]+/gm)
       .filter((flag) => !["--help", "--version"].includes(flag))
-    expect([command, row !== undefined, flags.filter((flag) => !row?.includes(flag))]).toEqual([command, true, []])
+    expect(row, `the row for ${command}`).toBeDefined()
+    for (const flag of flags) expect(row).toContain(flag)
   }
 })
 

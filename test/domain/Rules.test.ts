@@ -59,7 +59,8 @@ it.each([
 
 it("ignores a rule whose condition cannot be read, which would otherwise fire on everything", () => {
   const { recorded, problems } = read({ needs: [{ path: "a", partners: "b", ifNew: "yes" }] })
-  expect([recorded.needs("a"), problems().length]).toEqual([[], 2])
+  expect(recorded.needs("a")).toEqual([])
+  expect(problems()).toHaveLength(2)
 })
 
 describe("weakening", () => {
@@ -115,7 +116,8 @@ it("lists everything that names a file, and an expired waiver as no permission",
 })
 
 describe("IfChange comments", () => {
-  const [OPEN, CLOSE] = ["LINT.IfChange", "LINT.ThenChange"]
+  const OPEN = "LINT.IfChange"
+  const CLOSE = "LINT.ThenChange"
   const targets = (text) => IfChange.blocksIn("a.md", text).map(({ label, targets }) => [label, ...targets])
 
   it.each([
@@ -184,7 +186,9 @@ describe("values as people type them", () => {
 
   it("a number or a flag may be in quotes", () => {
     const { recorded, problems } = read({ fragileFiles: [{ path: "a", score: " 0.9" }], minedFindings: "true" })
-    expect([recorded.fragility("a").score, recorded.wantsMined, problems()]).toEqual([0.9, true, []])
+    expect(recorded.fragility("a").score).toBe(0.9)
+    expect(recorded.wantsMined).toBe(true)
+    expect(problems()).toEqual([])
   })
 })
 

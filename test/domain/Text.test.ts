@@ -16,7 +16,9 @@ describe("visible", () => {
     ["an emoji with a presentation selector", "🏳️\u200d🌈"],
     ["a flag made of tags", SCOTLAND],
   ])("keeps the joiners of %s", (_, text) => {
-    expect([Text.visible(text), Text.fileName(text), Text.shellWord(text)]).toEqual([text, `"${text}"`, `'${text}'`])
+    expect(Text.visible(text)).toBe(text)
+    expect(Text.fileName(text)).toBe(`"${text}"`)
+    expect(Text.shellWord(text)).toBe(`'${text}'`)
   })
 
   it.each([

@@ -27,7 +27,8 @@ describe("record", () => {
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-ff", "--no-edit", "fix")
     const citing = (file) => repo.wjson(["record", file, "--reason", "broke", "--commit", "HEAD"]).code
-    expect([citing(A), citing(B)]).toEqual([0, 1])
+    expect(citing(A)).toBe(0)
+    expect(citing(B)).toBe(1)
     expect(repo.wjson(["check", A, "--verify"]).stdout).toContain("tier VERIFIED")
   })
 
@@ -100,7 +101,8 @@ describe("waive", () => {
     })
     expect(daysLeft(repo)).toEqual([7])
     waive(repo, "--days", "30")
-    expect([daysLeft(repo), waive(repo, "--days", "0").code]).toEqual([[30], 1])
+    expect(daysLeft(repo)).toEqual([30])
+    expect(waive(repo, "--days", "0").code).toBe(1)
   })
 
   it("keeps every other byte, the mode and a link", () => {

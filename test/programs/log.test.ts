@@ -55,7 +55,8 @@ it("follows a real conversation from each finding to its outcome, and keeps no c
       outcome,
     })),
   )
-  expect([interrupted, log.turns]).toEqual([[true, true, true], { judged: 3, interrupted: 3 }])
+  expect(interrupted).toEqual([true, true, true])
+  expect(log.turns).toEqual({ judged: 3, interrupted: 3 })
   expect(repo.run("grep", ["-rc", "private", log.keptIn]).code).toBe(1)
 
   repo.write({ [ARTIFACT]: "{ private" })

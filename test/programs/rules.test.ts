@@ -15,7 +15,8 @@ describe("a one-way rule", () => {
     const repo = repoWith({ needs: [{ path: "src/*.ts", partners: ["docs/"], evidence }] })
     const talk = conversation(repo)
     talk.prompt()
-    expect([talk.edit(A).kind, talk.edit("docs/errors.md").kind]).toEqual(["deny", "silent"])
+    expect(talk.edit(A).kind).toBe("deny")
+    expect(talk.edit("docs/errors.md").kind).toBe("silent")
     repo.write({ "docs/new/page.md": "x" })
     expect(talk.edit(A).kind).toBe("silent")
   })
@@ -56,7 +57,8 @@ describe("a one-way rule", () => {
   it("with --if-added denies only the edit that adds the text", () => {
     const repo = repoWith({ needs: [{ path: A, partners: ["docs/"], ifAdded: "ERR_", evidence }] })
     const adding = (line) => patch(repo, `*** Update File: ${A}`, "@@", " a", `+${line}`).kind
-    expect([adding("ERR_A"), adding("// a comment")]).toEqual(["deny", "silent"])
+    expect(adding("ERR_A")).toBe("deny")
+    expect(adding("// a comment")).toBe("silent")
   })
 
   it("with --if-added takes no line of a moved file for an added one", () => {
@@ -95,7 +97,8 @@ describe("a one-way rule", () => {
   it("is recorded and waived from a subfolder, and cites a commit in a form that verifies", () => {
     const repo = repoWith({})
     const record = () => repo.wjson(["record", "*.ts", "--needs", "../docs", "--commit", "HEAD"], { cwd: "src" })
-    expect([record().code, record().code]).toEqual([0, 0])
+    expect(record().code).toBe(0)
+    expect(record().code, "the second time").toBe(0)
     expect(manualOf(repo).needs).toMatchObject([{ path: "src/**/*.ts", partners: ["docs/"], evidence: [{}] }])
     expect(checked(repo, B, "--verify").assessments).toMatchObject([{ action: "deny", tier: "VERIFIED" }])
     repo.wjson(["waive", "b.ts", "--partner", "../docs/", "--reason", "private"], { cwd: "src" })
@@ -127,7 +130,9 @@ describe("a generated file", () => {
     expect(talk.edit("gen/api.ts")).toMatchObject({ kind: "deny", text: expect.stringContaining('run "touch ran"') })
     expect(patch(repo, "*** Delete File: gen/api.ts").kind).toBe("silent")
     repo.write({ "gen/api.ts": "regenerated" })
-    expect([talk.stop().kind, checked(repo).action, repo.has("ran")]).toEqual(["silent", "none", false])
+    expect(talk.stop().kind).toBe("silent")
+    expect(checked(repo).action).toBe("none")
+    expect(repo.has("ran"), "the generator was run").toBe(false)
     repo.wjson(["waive", "gen/api.ts", "--reason", "the generator is broken"])
     expect(talk.edit("gen/api.ts").kind).toBe("silent")
   })
@@ -164,7 +169,8 @@ it("IfChange comments warn wherever mined findings are on, down to the labelled 
   const repo = repoWith({ fragileFiles: [{ path: A, evidence }] }, files).write({ [A]: files[A].replace("1", "2") })
   expect(missing(repo)).toEqual([])
   repo.write({ [ARTIFACT]: { manual: { ...manualOf(repo), minedFindings: true } } })
-  expect([checked(repo).action, missing(repo)]).toEqual(["warn", [B, "schema.sql"]])
+  expect(checked(repo).action).toBe("warn")
+  expect(missing(repo)).toEqual([B, "schema.sql"])
   expect(missing(repo.write({ [B]: files[B].replace("top", "new"), "schema.sql": "x" }))).toEqual([B])
   expect(missing(repo.write({ [B]: files[B].replace("1", "2") }))).toEqual([])
 })
@@ -204,5 +210,6 @@ it("takes a listed file that was deleted for no new one", () => {
   const repo = guardedRepo({}, { "db/old.sql": "", "schema.sql": "" })
   repo.wjson(["record", "db/", "--needs", "schema.sql", "--if-new", "--note", "broke once"])
   repo.commit("drop", { "db/old.sql": null })
-  expect(["db/old.sql", "db/planned.sql"].map((name) => repo.wjson(["check", name]).code)).toEqual([0, 2])
+  expect(repo.wjson(["check", "db/old.sql"]).code).toBe(0)
+  expect(repo.wjson(["check", "db/planned.sql"]).code).toBe(2)
 })

@@ -31,7 +31,8 @@ it("loses no write that goes through a link to the file", async () => {
   const link = Path.join(scratch(), "link")
   Fs.symlinkSync(file, link)
   await countThrough([file, link, file, link])
-  expect([Fs.readFileSync(file, "utf8"), Fs.readdirSync(Path.dirname(file))]).toEqual(["4", ["counter"]])
+  expect(Fs.readFileSync(file, "utf8")).toBe("4")
+  expect(Fs.readdirSync(Path.dirname(file))).toEqual(["counter"])
 })
 
 it.each([1, -1])("loses no write when the clock is %d day from the file system's", async (days) => {

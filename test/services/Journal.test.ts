@@ -63,7 +63,8 @@ describe("the journal", () => {
     const repo = guardedRepo()
     repo.git("worktree", "add", "--quiet", "../tree")
     Fs.symlinkSync(repo.root, repo.path("../link"))
-    const [tree, other] = [repo.at("../tree"), repo.at("../other/repo")]
+    const tree = repo.at("../tree")
+    const other = repo.at("../other/repo")
     other.git("init", "--quiet")
     const journal = journalOf(repo)
     journal.told("s", [journal.pair(B, "warn", "mined", tree)])

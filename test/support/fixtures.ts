@@ -16,7 +16,9 @@ import {
 export { CLI, editEvent, HOOK_SCRIPT, HOST_NODE, PROJECT, patchOf } from "../../scripts/support/Scratch.ts"
 
 export const ARTIFACT = ".agents/workspace.json"
-export const [A, B, C] = ["src/a.ts", "src/b.ts", "src/c.ts"]
+export const A = "src/a.ts"
+export const B = "src/b.ts"
+export const C = "src/c.ts"
 
 export const artifact = (manual = {}, generated = {}) => ({
   manual,
@@ -51,7 +53,10 @@ export const guardedRepo = (manual = RULES, files = {}, name = "repo") => {
   return repo
 }
 
-/** What a hook's output amounts to for Codex. */
+/**
+ * Reads a hook's output as Codex does. `kind` is "deny", "advice", "block" (the turn is continued), "notice" or
+ * "silent".
+ */
 export const outcome = (ran) => {
   const json = ran.stdout === "" ? {} : JSON.parse(ran.stdout)
   const { permissionDecision, permissionDecisionReason, additionalContext } = json.hookSpecificOutput ?? {}
@@ -77,7 +82,8 @@ export const edit = (repo, ...names) => hook(repo, editEvent(repo.root, patchOf(
 
 /** Drives the hook through the events of one conversation. */
 export const conversation = (repo, session = "session-1", options = {}) => {
-  let [turn, call] = [0, 0]
+  let turn = 0
+  let call = 0
   const base = () => ({ session_id: session, turn_id: `turn-${turn}`, cwd: repo.root })
   return {
     prompt: () => {
