@@ -37,6 +37,24 @@ it("every link between pages leads somewhere", () => {
   }
 })
 
+it("every link to a section names one of its page's headings", () => {
+  const anchorsIn = (name) =>
+    page(name)
+      .match(/(?<=^#+ ).*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      )
+  for (const name of Fs.globSync(["*.md", "docs/*.md"], { cwd: PROJECT })) {
+    for (const [link, file, anchor] of page(name).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)\)/g)) {
+      const target = file === "" ? name : Path.join(Path.dirname(name), file)
+      expect(anchorsIn(target), `${link} in ${name}`).toContain(anchor)
+    }
+  }
+})
+
 it("the README's finding is what the demo prints", () => {
   const anyCommit = (text) =>
     text
