@@ -43,7 +43,7 @@ export const stranded = (later: Workspace, isRemoved: IsRemoved): ReadonlyArray<
     )
 
 /**
- * Returns a sentence for each thing that `later` no longer asks for. It is undefined if the artifact is gone or
+ * Returns a sentence for each thing that the rules no longer ask for. `later` is undefined if the artifact is gone or
  * unusable.
  */
 export const between = (

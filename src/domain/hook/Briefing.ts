@@ -1,99 +1,21 @@
-/**
- * Builds the hook's one message to the model: worst findings first, within a size limit, and without repeating advice.
- */
+/** Builds the hook's one message to the model, for an edit or for the end of a turn. */
 
 import * as Key from "../Key.ts"
 import type { FileWork } from "../look/Backlog.ts"
 import * as LookRequest from "../look/Request.ts"
 import * as Text from "../Text.ts"
-import * as Folding from "../verdict/Folding.ts"
-import { type Finding, type Lead, leftoversOf, type Unchecked, worstFirst } from "../verdict/Verdict.ts"
+import { type Finding, type Lead, leftoversOf, type Unchecked } from "../verdict/Verdict.ts"
 import * as Wording from "../verdict/Wording.ts"
+import { compose, type FindingList, type HasHeard, MOST_BYTES } from "./FindingList.ts"
 import type { BeforeEdit } from "./HookEvent.ts"
 import * as LeftoverList from "./LeftoverList.ts"
 
-/** Hosts shorten context past about 10,000 bytes. */
-const MOST_BYTES = 7_000
 const MOST_LEFTOVER_BYTES = 3_500
 const MOST_LEAD_BYTES = 600
-const MOST_WAIVER_OFFERS = 3
 
-export interface Briefing {
-  /** Empty if there is nothing new to say. */
-  readonly text: string
-  /** The findings and leads that the text holds. */
-  readonly findings: ReadonlyArray<Finding>
+export interface Briefing extends FindingList {
+  /** The leads that the text holds. */
   readonly leads: ReadonlyArray<Lead>
-  /** An id for each piece of advice in the text. The caller stores them, so that no advice is given twice. */
-  readonly advice: ReadonlyArray<string>
-}
-
-/** When a message is sent: before an edit, at the end of a turn, or for a plain list of paths. */
-type Occasion = "edit" | "stop" | "paths"
-
-/** Identifies advice by its file, action, partners and waivers, and by its reason if it asks for a fresh edit. */
-const adviceId = (occasion: Occasion, finding: Finding): string =>
-  [
-    occasion,
-    occasion === "edit" ? Folding.topicOf(finding) : finding.path,
-    finding.action,
-    finding.waivers.length,
-    ...finding.gaps.map(({ partners, since, why }) => `${partners.length}:${partners.slice(0, 20)}:${since && why}`),
-  ].join("\0")
-
-/**
- * Whether to say it even if the model has heard it: a deny, or a recorded rule whose condition this turn has met again.
- */
-const isAlwaysSaid = (occasion: Occasion, { action, gaps }: Finding): boolean =>
-  action === "deny" || (occasion === "stop" && gaps.some(({ origin, since }) => origin === "recorded" && since))
-
-type HasHeard = (advice: string) => boolean
-
-/** Picks the findings that are new and fit. It stops once the message is full, since a patch may have thousands. */
-const select = (
-  occasion: Occasion,
-  findings: ReadonlyArray<Finding>,
-  view: Wording.Viewpoint,
-  hasHeard: HasHeard,
-): { readonly shown: ReadonlyArray<Finding>; readonly text: string } => {
-  const shown: Array<Finding> = []
-  const messages: Array<string> = []
-  let room = MOST_BYTES
-  for (const [index, finding] of worstFirst(findings).entries()) {
-    if (!isAlwaysSaid(occasion, finding) && hasHeard(adviceId(occasion, finding))) continue
-    const message = Text.cap(Wording.message(finding, view.base), MOST_BYTES / 3)
-    room -= Buffer.byteLength(message)
-    if (room < 0 && shown.length > 0) {
-      messages.push(
-        `Findings on ${Text.count(findings.length - index, "more file")} are left out; ${Wording.command(view, "check")} lists them all.`,
-      )
-      break
-    }
-    shown.push(finding)
-    messages.push(message)
-  }
-  return { shown, text: messages.join(" | ") }
-}
-
-const compose = (
-  occasion: Occasion,
-  findings: ReadonlyArray<Finding>,
-  view: Wording.Viewpoint,
-  hasHeard: HasHeard,
-  request: string,
-): Briefing => {
-  const { shown, text } = select(occasion, Folding.fold(findings), view, hasHeard)
-  const offers = shown
-    .filter(({ action }) => action === "deny")
-    .slice(0, MOST_WAIVER_OFFERS)
-    .map((finding) => Wording.waiverOffer(finding, view))
-  const closing = [request, ...(text.includes('"') ? [Wording.QUOTES_ARE_DATA] : [])].join(" ").trim()
-  return {
-    text: text === "" ? "" : [text, closing, ...offers].filter(Boolean).join("\n"),
-    findings: shown,
-    leads: [],
-    advice: shown.filter(({ action }) => action !== "deny").map((finding) => adviceId(occasion, finding)),
-  }
 }
 
 const AFTER_A_DENY: Readonly<Record<BeforeEdit["tool"], string>> = {

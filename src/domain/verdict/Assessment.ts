@@ -4,6 +4,7 @@ import { partnersOf } from "../artifact/Workspace.ts"
 import * as Key from "../Key.ts"
 import type { Origin } from "../rules/kinds/Fragile.ts"
 import { tierOf } from "./Decision.ts"
+import * as FindingText from "./FindingText.ts"
 import { untouchedFiles } from "./Leftover.ts"
 import {
   ACTIONS,
@@ -83,7 +84,7 @@ const fromFinding = (finding: Finding, base: string): Assessment => {
     missingPartners: missing,
     waivedPartners: finding.waivers.map(({ partner }) => shown(partner)),
     action: finding.action,
-    message: Wording.message(finding, base),
+    message: FindingText.message(finding, base),
   }
 }
 

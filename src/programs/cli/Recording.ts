@@ -69,7 +69,8 @@ export const fragile = Effect.fn("Recording.fragile")(function* (
     return Pattern.isFile(pattern) || (yield* TypedPath.isFile(name))
       ? yield* TypedPath.keyIn(target.root, name)
       : yield* new Refusal({
-          message: `${Text.fileName(name)} is a folder or a glob. Name one file, or make a one-way rule with --needs.`,
+          message: `${Text.fileName(name)} is a folder or a glob.`,
+          remedy: "Name one file, or make a one-way rule with --needs.",
         })
   })
   const key = yield* keyOf(file)

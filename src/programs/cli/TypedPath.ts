@@ -29,7 +29,7 @@ export const file = Effect.fn("TypedPath.file")(function* (
   const rulebook = yield* Rulebook
   const { path, kind } = yield* resolve(typed)
   if (kind !== "folder") return yield* rulebook.resolve(path)
-  return yield* new Refusal({ message: `${Text.fileName(typed)} is a folder. Name the files in it.` })
+  return yield* new Refusal({ message: `${Text.fileName(typed)} is a folder.`, remedy: "Name the files in it." })
 })
 
 export const keyIn = Effect.fn("TypedPath.keyIn")(function* (root: string, typed: string) {
@@ -42,7 +42,8 @@ export const existingKeyIn = Effect.fn("TypedPath.existingKeyIn")(function* (roo
   const key = yield* keyIn(root, typed)
   if ((yield* isFile(typed)) || (yield* Sparse.leftOut(root)).has(key)) return key
   return yield* new Refusal({
-    message: `${Text.fileName(typed)} does not exist. Paths are relative to the current folder.`,
+    message: `${Text.fileName(typed)} does not exist.`,
+    remedy: "Paths are relative to the current folder.",
   })
 })
 

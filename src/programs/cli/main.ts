@@ -65,6 +65,7 @@ export const main = (args: ReadonlyArray<string>): void =>
     Effect.catch((error) => {
       if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
       if (CliError.isCliError(error) && error._tag === "ShowHelp") return exitWith(error.errors.length > 0 ? 1 : 0)
+      if (error._tag === "Refusal" && error.remedy !== undefined) return failWith(`${error.message} ${error.remedy}`)
       return failWith(error.message)
     }),
     Effect.catchDefect((defect) =>

@@ -3,6 +3,7 @@
 import * as Key from "../../../domain/Key.ts"
 import * as Waiver from "../../../domain/rules/kinds/Waiver.ts"
 import * as Text from "../../../domain/Text.ts"
+import * as FindingText from "../../../domain/verdict/FindingText.ts"
 import * as Leftover from "../../../domain/verdict/Leftover.ts"
 import { type Action, evidenceOf, type Finding, worstFirst } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
@@ -25,9 +26,9 @@ export const detailsOf = (finding: Finding, base: string): ReadonlyArray<readonl
       base,
     )
   return [
-    ["missing", [...Wording.missing(finding, base), ...staleIn(false)]],
+    ["missing", [...FindingText.missing(finding, base), ...staleIn(false)]],
     ["left over", staleIn(true)],
-    ["waived", Wording.waived(finding, base)],
+    ["waived", FindingText.waived(finding, base)],
     ["evidence", [...evidence.slice(0, MOST_EVIDENCE).map(Wording.claim), ...(more > 0 ? [`and ${more} more`] : [])]],
   ]
 }

@@ -5,6 +5,7 @@ import type { Hunk } from "../../../domain/change/Hunk.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Product from "../../../domain/Product.ts"
 import * as Text from "../../../domain/Text.ts"
+import * as FindingText from "../../../domain/verdict/FindingText.ts"
 import { type Finding, leftoversOf } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { READ_FAILURES } from "../../../services/change/Change.ts"
@@ -64,7 +65,7 @@ const remarksOn = (judgement: Judgement): ReadonlyArray<Remark> => {
         level: isDenied ? "error" : finding.action === "warn" ? "warning" : "note",
         file: movedTo.get(finding.path) ?? finding.path,
         line: finding.gaps.find(({ line }) => line !== undefined)?.line,
-        text: Wording.message(finding, view.base) + (isDenied ? ` ${Wording.waiverOffer(finding, view)}` : ""),
+        text: FindingText.message(finding, view.base) + (isDenied ? ` ${Wording.waiverOffer(finding, view)}` : ""),
       }
     }),
     ...leftoversOf(verdict).map(

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
+import * as FindingText from "../../../domain/verdict/FindingText.ts"
 import * as Folding from "../../../domain/verdict/Folding.ts"
 import type { Finding } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
@@ -13,9 +14,9 @@ import { markdown } from "./Markdown.ts"
 
 const findingLines = (finding: Finding, view: Wording.Viewpoint): Lines => [
   {
-    label: `${Wording.label(finding)}:`,
+    label: `${FindingText.label(finding)}:`,
     tone: finding.action === "deny" ? "bad" : "caution",
-    text: Wording.headline(finding, view.base),
+    text: FindingText.headline(finding, view.base),
   },
   ...Account.detailsOf(finding, view.base).flatMap(([name, texts]) =>
     texts.map((text, index): Line => ({ label: (index === 0 ? name : "").padEnd(9), text, tone: "quiet", indent: 2 })),

@@ -1,5 +1,6 @@
 /** A judgement as Markdown, for a job summary or a comment on a pull request. */
 import * as Text from "../../../domain/Text.ts"
+import * as FindingText from "../../../domain/verdict/FindingText.ts"
 import * as Folding from "../../../domain/verdict/Folding.ts"
 import type { Finding } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
@@ -31,7 +32,7 @@ export const inline = (sentence: string): string =>
 
 const item = (finding: Finding, view: Wording.Viewpoint): string =>
   [
-    `- **${Wording.label(finding)}:** ${inline(Wording.headline(finding, view.base))}`,
+    `- **${FindingText.label(finding)}:** ${inline(FindingText.headline(finding, view.base))}`,
     ...Account.detailsOf(finding, view.base).flatMap(([name, texts]) =>
       texts.map((text) => `  - ${name}: ${inline(text)}`),
     ),

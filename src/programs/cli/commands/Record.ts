@@ -41,9 +41,11 @@ export const record = Command.make(
     const refuse = (message: string) => new Refusal({ message })
     const [file = ""] = files
     if (files.length > 1)
-      return yield* refuse(
-        `record takes one file, folder or glob, and got ${files.length}. Put a glob in quotes, so that the shell leaves it alone, and repeat --needs or --partner for each partner.`,
-      )
+      return yield* new Refusal({
+        message: `record takes one file, folder or glob, and got ${files.length}.`,
+        remedy:
+          "Put a glob in quotes, so that the shell leaves it alone, and repeat --needs or --partner for each partner.",
+      })
     if ([partners.length > 0, needs.length > 0, command !== undefined].filter(Boolean).length > 1)
       return yield* refuse("Give only one of --partner, --needs and --generated-by. Each makes a rule of its own.")
     if (needs.length === 0 && (ifNew || ifAdded !== undefined))
