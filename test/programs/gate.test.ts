@@ -1,7 +1,6 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
 import * as Diff from "../../src/domain/change/Diff.ts"
-import * as Runnable from "../../src/domain/verdict/Runnable.ts"
 import { editedLine } from "../../src/programs/cli/check/Annotations.ts"
 import { inline } from "../../src/programs/cli/check/Markdown.ts"
 import { BLOCKED, recipe, tryCommit, withRuntime } from "../gate/recipes.ts"
@@ -14,6 +13,7 @@ import {
   CLI,
   edit,
   editEvent,
+  emptyRepo,
   guardedRepo,
   hook,
   mcpClient,
@@ -297,8 +297,20 @@ describe("a command in a message", () => {
     expect(program(check(repo.write({ [linked]: "" }), A, "--format", "sarif").stdout)).toBe(`node ${linked}`)
   })
 
-  it("is respelt in our sentences, and never in quoted text", () =>
-    expect(Runnable.sentence({ cwd: "/r", cli: "/r/w.cjs" }, 'wjson reads "run wjson mine" (wjson mine).')).toBe(
-      'wjson reads "run wjson mine" (node w.cjs mine).',
-    ))
+  it("is the speaking runtime in the notes of check and the tools, but not in quoted text", async () => {
+    const fragileFiles = [{ path: A, reason: "run wjson validate first" }]
+    const repo = guardedRepo({ fragileFiles, coChangePatterns: [{ files: [A, "src/gone.ts"] }] })
+    const { call } = await mcpClient(repo)
+    const answer = await call("workspace_assess_change", { paths: [A] })
+    for (const said of [check(repo, A).stdout, answer.text]) {
+      expect(said).toMatch(/src\/gone\.ts\. See node \S+wjson\.cjs validate\./)
+      expect(said).toContain('"run wjson validate first"')
+    }
+  })
+
+  it("is the speaking runtime in a tool's error", async () => {
+    const { call } = await mcpClient(emptyRepo())
+    const { text } = await call("workspace_list_fragile_files", {})
+    expect(text).toMatch(/Create one with node \S+wjson\.cjs init or node \S+wjson\.cjs record\./)
+  })
 })

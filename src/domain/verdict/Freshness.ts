@@ -1,5 +1,6 @@
 /** How far mined evidence lags behind the checkout. */
 import * as Text from "../Text.ts"
+import * as Wording from "./Wording.ts"
 
 /** The backtest retrains this often, so its figures hold up to this age. */
 export const REFRESH_AFTER_COMMITS = 100
@@ -14,13 +15,15 @@ export const mayDeny = (freshness: Freshness): boolean =>
 export const isRefreshDue = (freshness: Freshness): boolean =>
   freshness._tag !== "Behind" || freshness.commits > REFRESH_AFTER_COMMITS
 
-export const describe = (freshness: Freshness): string => {
-  const remedy = "so mined rules only advise. Refresh them with wjson mine."
+/** Words the age, and says how to refresh the evidence if that is due. */
+export const describe = (freshness: Freshness, reader: Wording.Invocation = Wording.ON_PATH): string => {
+  const mine = Wording.command(reader, "mine")
+  const remedy = `so mined rules only advise. Refresh them with ${mine}.`
   if (freshness._tag === "Unknown")
     return "Git could not tell the age of the mined evidence, so mined rules only advise."
   if (freshness._tag === "Unrelated")
     return `The mined evidence is stale: its basis is not an ancestor of HEAD, ${remedy}`
   const age = `The mined evidence is ${Text.count(freshness.commits, "commit")} behind HEAD`
   if (!mayDeny(freshness)) return `${age}: stale, ${remedy}`
-  return isRefreshDue(freshness) ? `${age}; a refresh is due (wjson mine).` : `${age}.`
+  return isRefreshDue(freshness) ? `${age}; a refresh is due (${mine}).` : `${age}.`
 }

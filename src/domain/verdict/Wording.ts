@@ -17,14 +17,21 @@ import {
   type TieredFragility,
 } from "./Verdict.ts"
 
-/** What a message needs to know about its reader, to name paths and commands that work for them. */
-export interface Viewpoint {
-  /** Paths in messages are relative to this folder. */
-  readonly base: string
+/** How the reader of a message runs wjson. */
+export interface Invocation {
   /** Suggested commands run from this folder. */
   readonly cwd: string
   /** The file that runs wjson's commands for this reader. Undefined where `wjson` is on their PATH. */
   readonly cli: string | undefined
+}
+
+/** For a message whose reader is not known. It writes each command as `wjson ...`. */
+export const ON_PATH: Invocation = { cwd: "", cli: undefined }
+
+/** What a message needs to know about its reader, to name paths and commands that work for them. */
+export interface Viewpoint extends Invocation {
+  /** Paths in messages are relative to this folder. */
+  readonly base: string
 }
 
 export const PARTNERS_SHOWN = 12
@@ -96,7 +103,7 @@ export const lead = (given: Lead, base: string): string => {
 export const pathArgument = (path: string): string => Shell.word(path.replace(/^-/, "./-"))
 
 /** Writes a wjson command so that this reader can run it. `rest` is what follows the program's name. */
-export const command = ({ cwd, cli }: Viewpoint, rest: string): string => {
+export const command = ({ cwd, cli }: Invocation, rest: string): string => {
   if (cli === undefined) return `wjson ${rest}`
   const near = Key.relativeTo(cwd, cli)
   return `node ${pathArgument(near.length < cli.length ? near : cli)} ${rest}`
@@ -120,5 +127,5 @@ export const waiveCommand = (finding: Finding, view: Viewpoint): string => {
 export const waiverOffer = (finding: Finding, view: Viewpoint): string =>
   `If ${finding.gaps.length > 0 ? "a partner truly needs no edit" : "it truly must be edited by hand"}, a person can approve a waiver: ${waiveCommand(finding, view)}`
 
-export const unusableEntries = (errors: number, validate: string): string =>
-  `The artifact has ${Text.count(errors, "unusable part")}; the rest still applies. See: ${validate}`
+export const unusableEntries = (errors: number, reader: Invocation): string =>
+  `The artifact has ${Text.count(errors, "unusable part")}; the rest still applies. See: ${command(reader, "validate")}`

@@ -10,7 +10,6 @@ import * as Key from "../../domain/Key.ts"
 import * as Listing from "../../domain/rules/Listing.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Assessment from "../../domain/verdict/Assessment.ts"
-import * as Runnable from "../../domain/verdict/Runnable.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Assessor } from "../../services/assess/Assessor.ts"
@@ -86,9 +85,8 @@ export const open = Effect.fnUntraced(function* (sessionFolder: string, given: s
     base,
     view,
     locate: (name: string): Effect.Effect<string, never, Disk> => NamedFiles.locate(base, place, name),
-    /** An answer's notes: any doubt about `cwd`, then these, with their commands as this reader can run them. */
-    notesWith: (...own: ReadonlyArray<string>): ReadonlyArray<string> =>
-      [...notes, ...own].map((note) => Runnable.sentence(view, note)),
+    /** An answer's notes: any doubt about `cwd`, then these. */
+    notesWith: (...own: ReadonlyArray<string>): ReadonlyArray<string> => [...notes, ...own],
   }
 })
 
@@ -115,8 +113,11 @@ export const requireRules = (
     }),
   )
 
-export const notesOn = (rules: Rules): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Services> =>
-  Assessor.use((assessor) => Effect.flatMap(assessor.freshnessOf(rules), (age) => Notes.onRules(rules, age)))
+export const notesOn = (
+  rules: Rules,
+  reader: Wording.Invocation,
+): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Services> =>
+  Assessor.use((assessor) => Effect.flatMap(assessor.freshnessOf(rules), (age) => Notes.onRules(rules, age, reader)))
 
 export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
@@ -124,7 +125,7 @@ export const versionOf = (rules: Rules | undefined): string | null =>
 export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
   const assessor = yield* Assessor
   const rulebook = yield* Rulebook
-  const { base, locate, notesWith } = yield* open(sessionFolder, input.cwd)
+  const { base, view, locate, notesWith } = yield* open(sessionFolder, input.cwd)
   const { path, place } = yield* rulebook.resolve(yield* locate(input.path))
   const rules = yield* requireRules(place)
   const key = Key.fromHost(rules.root, path)
@@ -153,5 +154,5 @@ export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type
     }
   }
   const name = Text.fileName(sent)
-  return { rules, key, name, partners, recorded, shorten, notes: notesWith(...notes, ...(yield* notesOn(rules))) }
+  return { rules, key, name, partners, recorded, shorten, notes: notesWith(...notes, ...(yield* notesOn(rules, view))) }
 })

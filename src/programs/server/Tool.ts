@@ -3,7 +3,6 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../domain/Text.ts"
-import * as Runnable from "../../domain/verdict/Runnable.ts"
 import type { AssessError } from "../../services/assess/Assessor.ts"
 import type { ArtifactHidden } from "../../services/gate/Hidden.ts"
 import type { Judging } from "../../services/Judging.ts"
@@ -25,6 +24,12 @@ type AnswerError = LoadError | AssessError | ArtifactHidden
 
 /** Why a tool has no answer, with any command in it as this reader can run it. */
 export class Unanswered extends Data.TaggedError("Unanswered")<{ readonly message: string }> {}
+
+const unanswered = Effect.fnUntraced(function* (error: AnswerError, sessionFolder: string) {
+  if (error._tag !== "ArtifactAbsent") return yield* new Unanswered({ message: error.message })
+  const reader = yield* Viewpoint.from(sessionFolder)
+  return yield* new Unanswered({ message: `${error.problem} ${error.remedyFor(reader)}` })
+})
 
 export type ToolError = BadToolInput | Unanswered
 export type ToolServices = LocalRules | Judging | Disk | Settings
@@ -58,11 +63,7 @@ export const define = <Input, Output extends object>(tool: {
       Effect.mapError(({ message }) => new BadToolInput({ detail: message.replace(/\s*\n\s*/g, " ") })),
       Effect.flatMap((decoded) =>
         tool.answer(decoded, sessionFolder).pipe(
-          Effect.catch(({ message }) =>
-            Effect.flatMap(Viewpoint.from(sessionFolder), (view) =>
-              Effect.fail(new Unanswered({ message: Runnable.sentence(view, message) })),
-            ),
-          ),
+          Effect.catch((error) => unanswered(error, sessionFolder)),
           Rulebook.from(sessionFolder),
         ),
       ),

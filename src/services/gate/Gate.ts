@@ -5,7 +5,6 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
-import * as Runnable from "../../domain/verdict/Runnable.ts"
 import { type Action, severity, type Unchecked, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type * as Wording from "../../domain/verdict/Wording.ts"
 import type { AssessError } from "../assess/Assessor.ts"
@@ -118,8 +117,8 @@ const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change
     ...sentenceNaming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
     ...sentenceNaming("Not judged, since no artifact covers them", uncovered, view.base),
     ...(rules && findings.length === 0
-      ? yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))
-      : yield* Notes.onVerdict(verdict, view.base)),
+      ? yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules), view)
+      : yield* Notes.onVerdict(verdict, view)),
   ]
   return {
     change,
@@ -131,7 +130,7 @@ const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change
     ruleChanges: (review?.changes ?? []).filter(
       ({ weakened, waivers, dismissals }) => weakened.length + waivers.length + dismissals.length > 0,
     ),
-    notes: notes.map((note) => Runnable.sentence(view, note)),
+    notes,
     movedTo: request.isPublished ? yield* newPaths(view.base, change, verdict) : new Map(),
   } satisfies Judgement
 })

@@ -24,7 +24,7 @@ const unusableRules = Effect.gen(function* () {
   const errors = yield* Problems.errorsIn(rules)
   yield* user.hears([version])
   if (errors === 0) return undefined
-  return Wording.unusableEntries(errors, Wording.command(yield* Viewpoint.from(sessionFolder), "validate"))
+  return Wording.unusableEntries(errors, yield* Viewpoint.from(sessionFolder))
 })
 
 /** Says each problem once in a conversation. `known` holds those that the caller has found already. */

@@ -18,6 +18,7 @@ const MOST_RENAMES_SOUGHT = 5
 export const onRules = Effect.fnUntraced(function* (
   rules: Rules,
   age: Freshness.Freshness | undefined,
+  reader: Wording.Invocation = Wording.ON_PATH,
 ): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
   const loader = yield* WorkspaceLoader
   const workspace = yield* Effect.catchTag(
@@ -31,26 +32,27 @@ export const onRules = Effect.fnUntraced(function* (
     dead.filter(({ role }) => role === "rule").slice(0, MOST_RENAMES_SOUGHT),
   )
   const moves = Array.from(renamed, ([from, to]) => `${Text.fileName(from)} is now ${Text.fileName(to)}`)
+  const fix = Wording.command(reader, "validate --fix")
   return [
-    ...(rules.workspace.mined.localNotes ?? (age === undefined ? [] : [Freshness.describe(age)])),
+    ...(rules.workspace.mined.localNotes ?? (age === undefined ? [] : [Freshness.describe(age, reader)])),
     ...(moves.length === 0
       ? []
-      : [`Rules name files that were renamed, and so do not fire: ${moves.join(", ")}. Run wjson validate --fix.`]),
-    ...(errors === 0 ? [] : [Wording.unusableEntries(errors, "wjson validate")]),
+      : [`Rules name files that were renamed, and so do not fire: ${moves.join(", ")}. Run ${fix}.`]),
+    ...(errors === 0 ? [] : [Wording.unusableEntries(errors, reader)]),
   ]
 })
 
 export const onVerdict = Effect.fnUntraced(function* (
   { findings, freshness, deadPartners }: Verdict,
-  base: string,
+  view: Wording.Viewpoint,
 ): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
-  const names = Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(base, path)))
+  const names = Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(view.base, path)))
   const artifacts = new Set(findings.map(({ rules }) => rules))
-  const notes = yield* Effect.forEach(artifacts, (rules) => onRules(rules, freshness.get(rules)))
+  const notes = yield* Effect.forEach(artifacts, (rules) => onRules(rules, freshness.get(rules), view))
   return [
     ...(deadPartners.length === 0
       ? []
-      : [`Recorded partners that do not exist were skipped: ${names}. See wjson validate.`]),
+      : [`Recorded partners that do not exist were skipped: ${names}. See ${Wording.command(view, "validate")}.`]),
     ...new Set(notes.flat()),
   ]
 })

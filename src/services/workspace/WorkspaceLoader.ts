@@ -10,6 +10,7 @@ import * as Normalize from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Wording from "../../domain/verdict/Wording.ts"
 import { Disk, type DiskError, NOT_UTF8 } from "../system/Disk.ts"
 
 export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
@@ -18,14 +19,18 @@ export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   /** Other folders of the checkout that have one. */
   readonly elsewhere?: ReadonlyArray<string>
 }> {
-  get remedy(): string {
+  get problem(): string {
+    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there.`
+  }
+
+  remedyFor(reader: Wording.Invocation): string {
     return this.elsewhere?.length
       ? `These folders have their own, so ask about a file in one or give it as cwd: ${Text.listSome(this.elsewhere, 10, Text.fileName)}.`
-      : "Create one with wjson init or wjson record."
+      : `Create one with ${Wording.command(reader, "init")} or ${Wording.command(reader, "record")}.`
   }
 
   override get message(): string {
-    return `No .agents/workspace.json was found for ${Text.fileName(this.path)}, so nothing is recorded there. ${this.remedy}`
+    return `${this.problem} ${this.remedyFor(Wording.ON_PATH)}`
   }
 }
 

@@ -93,7 +93,7 @@ export const assessChange: Tool.Tool = Tool.define({
       ...(verdict.leads.length > 0 ? [USING_LEADS] : []),
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
       ...(yield* Doubts.about(change, verdict, base)),
-      ...(yield* Notes.onVerdict(verdict, base)).slice(0, 6),
+      ...(yield* Notes.onVerdict(verdict, { ...view, base })).slice(0, 6),
     )
     const unchecked = verdict.unchecked.map(({ message }) => message)
     const inOrder = Assessment.all(verdict, base)

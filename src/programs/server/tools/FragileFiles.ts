@@ -44,11 +44,11 @@ export const fragileFiles: Tool.Tool = Tool.define({
     ...Query.commonFields,
   }),
   answer: Effect.fnUntraced(function* (input, sessionFolder) {
-    const { place, notesWith } = yield* Query.open(sessionFolder, input.cwd)
+    const { place, view, notesWith } = yield* Query.open(sessionFolder, input.cwd)
     const rules = yield* Query.requireRules(place)
     const all = Workspace.fragileFiles(rules.workspace)
     const asked = all.slice(0, input.limit ?? DEFAULT_LIMIT)
-    const notes = notesWith(...(yield* Query.notesOn(rules)))
+    const notes = notesWith(...(yield* Query.notesOn(rules, view)))
     const write = (cut: Scissors) => {
       const shown = cut.list(asked, cut.entries)
       const frameworks = cut
