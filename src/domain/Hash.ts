@@ -9,11 +9,11 @@ const mix = (text: string, seed: number, multiplier: number): number => {
   return state >>> 0
 }
 
-/** A whole number of 48 bits. */
+/** Returns the digest as a whole number of 48 bits. */
 export const toNumber = (text: string): number =>
   mix(text, 0x811c9dc5, 0x9e3779b1) * 2 ** 16 + (mix(text, 0x1b873593, 0x85ebca6b) >>> 16)
 
-/** The same as ten letters and digits, fit for a file name. */
+/** Returns the digest as ten letters and digits, fit for a file name. */
 export const toName = (text: string): string => toNumber(text).toString(36).padStart(10, "0")
 
 /**

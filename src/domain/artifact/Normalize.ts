@@ -1,4 +1,4 @@
-/** The one way from an artifact's text to a Workspace. */
+/** Parses an artifact's text into a Workspace. Every reader of an artifact goes through it. */
 import * as Data from "effect/Data"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
@@ -34,6 +34,7 @@ export const KNOWN_VERSIONS: ReadonlyArray<string> = ["0.3", "0.4"]
 const GENERATED_MARKS = ["specVersion", "fileIndex", "frameworkManifest", "coChange", "fragility"]
 const RULE_SECTIONS = ["fragileFiles", "coChangePatterns"]
 
+/** Tells an artifact from another tool's workspace.json. */
 const hasOurShape = (root: Fields.Members): boolean => {
   const { manual, generated } = root
   return (
@@ -46,12 +47,13 @@ const hasOurShape = (root: Fields.Members): boolean => {
 const asVersion = (raw: unknown): string | undefined =>
   Predicate.isString(raw) || Predicate.isNumber(raw) ? String(raw) : undefined
 
-const versionFlaw = (version: string | undefined, mirror: string | undefined): string | undefined => {
+/** Says what is wrong with the artifact's version, if anything. The root's `version` must repeat `specVersion`. */
+const versionFlaw = (version: string | undefined, rootVersion: string | undefined): string | undefined => {
   if (version === undefined) return undefined
   if (!KNOWN_VERSIONS.includes(version)) return `version ${Text.quote(version, 20)} is unknown`
-  return mirror === undefined || mirror === version
+  return rootVersion === undefined || rootVersion === version
     ? undefined
-    : `specVersion ${version} contradicts the root's version ${Text.quote(mirror, 20)}`
+    : `specVersion ${version} contradicts the root's version ${Text.quote(rootVersion, 20)}`
 }
 
 const normalize = (root: Fields.Members, text: string): Workspace => {
@@ -81,6 +83,7 @@ const normalize = (root: Fields.Members, text: string): Workspace => {
     index,
     frameworks: () => Descriptive.readFrameworks(generated.frameworkManifest),
     problems: once(() => {
+      // Reading the index is what fills `indexProblems`.
       index()
       return [
         ...problems,

@@ -29,13 +29,13 @@ const repeatsUnder = (node: Node, at: Problem["at"]): ReadonlyArray<Problem> => 
   })
 }
 
-/** Looks through all of `manual`, but only at the top of the other sections: programs write those, and they can be huge. */
+/** Reports repeated keys anywhere in `manual`, but only at the top of the other sections, which can be huge. */
 export const problemsIn = (text: string): ReadonlyArray<Problem> =>
   repeatsUnder(JsonTree.parseSection(text, "manual"), [])
 
 const SECTION_NAME = new RegExp(String.raw`"(?:manual|${NAMES_IN_MANUAL.join("|")})"(?=\s*:)`, "g")
 
-/** `manual` with the lists of every repeated section joined, so that no rule is lost. `parsed` is JSON's own reading. */
+/** Returns `manual` with the lists of each repeated section joined, so that no rule is lost. `parsed` is `manual` as parsed. */
 export const wholeManual = (text: string, parsed: unknown): unknown => {
   const names = text.match(SECTION_NAME) ?? []
   if (new Set(names).size === names.length || !Predicate.isObject(parsed)) return parsed

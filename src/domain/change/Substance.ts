@@ -1,7 +1,7 @@
 /** Finds what a diff really changes, ignoring white space and lines that only moved. */
 import type { Hunk } from "./Hunk.ts"
 
-export interface Edit {
+export interface ChangedLines {
   readonly added: ReadonlyArray<string>
   readonly removed: ReadonlyArray<string>
 }
@@ -28,7 +28,7 @@ export const changeOnlyWhiteSpace = (hunks: ReadonlyArray<Pick<Hunk, "lines">>):
   })
 
 /** Splits hunks into runs of consecutive changed lines. */
-const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit> =>
+const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<ChangedLines> =>
   hunks.flatMap(({ lines }) => {
     const edits: Array<{ added: Array<string>; removed: Array<string> }> = []
     lines.forEach((line, index) => {
@@ -40,14 +40,15 @@ const editsIn = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<Edit>
   })
 
 /** Whether an edit changes only indentation or line breaks. */
-const isLayout = ({ added, removed }: Edit): boolean => differOnlyInWhiteSpace(added.join("\n"), removed.join("\n"))
+const isLayout = ({ added, removed }: ChangedLines): boolean =>
+  differOnlyInWhiteSpace(added.join("\n"), removed.join("\n"))
 
 /**
  * Returns the lines that hunks add and remove, without their white space. Blank lines and edits of layout are left out.
  */
-export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): Edit => {
+export const linesChangedBy = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ChangedLines => {
   const edits = editsIn(hunks).filter((edit) => !isLayout(edit))
-  const linesOn = (side: keyof Edit): ReadonlyArray<string> =>
+  const linesOn = (side: keyof ChangedLines): ReadonlyArray<string> =>
     edits.flatMap((edit) => edit[side].map(withoutWhiteSpace)).filter((line) => line !== "")
   return { added: linesOn("added"), removed: linesOn("removed") }
 }
@@ -67,7 +68,7 @@ export const cancelling = (lines: ReadonlyArray<string>): ((line: string) => boo
 }
 
 /** Drops each line that is removed in one place and added in another, whether in one file or across two. */
-export const withoutMoves = <File extends Edit>(files: ReadonlyArray<File>): ReadonlyArray<File> => {
+export const withoutMoves = <File extends ChangedLines>(files: ReadonlyArray<File>): ReadonlyArray<File> => {
   const isNew = cancelling(files.flatMap(({ removed }) => removed))
   const isGone = cancelling(files.flatMap(({ added }) => added))
   return files.map((file) => ({ ...file, added: file.added.filter(isNew), removed: file.removed.filter(isGone) }))

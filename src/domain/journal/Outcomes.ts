@@ -6,7 +6,7 @@ import { LEVELS, type Level, type Note, type Settled, type Source } from "./Note
 const LEFT_IN_A_ROW = 3
 
 /** A changed file, and the partner that a model was told to look at. */
-export interface Pair {
+export interface FileAndPartner {
   readonly file: string
   readonly partner: string
 }
@@ -14,7 +14,7 @@ export interface Pair {
 export type PairOutcome = Settled | "open"
 
 /** A finding or lead, from when it first reached a model until its turn ended. Paths are relative to `checkout`. */
-export interface JournalEntry extends Pair {
+export interface JournalEntry extends FileAndPartner {
   readonly time: number
   readonly session: string
   readonly checkout: string
@@ -25,11 +25,11 @@ export interface JournalEntry extends Pair {
   readonly turn?: { readonly began: number | undefined; readonly ended: number }
 }
 
-export interface OftenLeft extends Pair {
+export interface OftenLeft extends FileAndPartner {
   readonly times: number
 }
 
-export const idOf = ({ file, partner }: Pair): string => `${file}\0${partner}`
+export const idOf = ({ file, partner }: FileAndPartner): string => `${file}\0${partner}`
 
 /**
  * Returns the entries, oldest first. A pair that is told again before its turn ends stays one entry, at its strongest

@@ -3,7 +3,7 @@ import type { Note } from "./Note.ts"
 import * as Outcomes from "./Outcomes.ts"
 
 /** One time that a host's hook fired. */
-export interface Run {
+export interface HookRun {
   readonly host: string
   readonly time: number
 }
@@ -35,7 +35,7 @@ export interface Summary {
   readonly oftenLeft: ReadonlyArray<Outcomes.OftenLeft>
   /** Oldest first. */
   readonly lookEdits: ReadonlyArray<LookEdit>
-  readonly lastFailure: (Run & { readonly cause: string }) | undefined
+  readonly lastFailure: (HookRun & { readonly cause: string }) | undefined
 }
 
 const countOutcomes = (entries: ReadonlyArray<Outcomes.JournalEntry>): OutcomeCounts => {

@@ -4,7 +4,7 @@ import * as Text from "../Text.ts"
 import type { Outline, RuleKind, Show } from "./Kind.ts"
 import { everyKind, FIRST_SECTIONS, type KindName, type Recorded } from "./Recorded.ts"
 
-export interface Listed extends Outline {
+export interface ListedRule extends Outline {
   readonly kind: KindName
   readonly role: RuleKind<unknown>["role"]
   /** The entry as one printable sentence, without its reason or a full stop. For an expired waiver it says so. */
@@ -13,7 +13,12 @@ export interface Listed extends Outline {
 
 const listed =
   <R>(name: KindName, kind: RuleKind<R>, now: number, show: Show) =>
-  (entry: R): Listed => ({ ...kind.outline(entry), kind: name, role: kind.role, text: kind.describe(entry, show, now) })
+  (entry: R): ListedRule => ({
+    ...kind.outline(entry),
+    kind: name,
+    role: kind.role,
+    text: kind.describe(entry, show, now),
+  })
 
 /** Returns every entry that names this file, by its path or by a pattern, as a subject or as a partner. */
 export const about = (
@@ -21,14 +26,14 @@ export const about = (
   key: Key,
   now: number,
   show: Show = Text.fileName,
-): ReadonlyArray<Listed> =>
+): ReadonlyArray<ListedRule> =>
   everyKind((name) => {
     const { kind, about, wanting } = sections[name]
     return [...new Set([...about(key), ...wanting(key)])].map(listed(name, kind, now, show))
   })
 
 /** The whole sentence, with the reason. */
-export const sentence = ({ text, reason }: Listed): string =>
+export const sentence = ({ text, reason }: ListedRule): string =>
   reason === undefined ? `${text}.` : `${text}: ${Text.quote(reason)}.`
 
 /** How many entries there are of each kind. The three kinds of the first release are named even if there are none. */

@@ -13,8 +13,8 @@ import * as Assessment from "../../domain/verdict/Assessment.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Assessor } from "../../services/assess/Assessor.ts"
-import * as Doubts from "../../services/gate/Doubts.ts"
-import * as Hidden from "../../services/gate/Hidden.ts"
+import * as HiddenArtifact from "../../services/gate/HiddenArtifact.ts"
+import * as MistypedPaths from "../../services/gate/MistypedPaths.ts"
 import type { GitError } from "../../services/git/Git.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { Disk } from "../../services/system/Disk.ts"
@@ -65,7 +65,7 @@ export const fileFields = {
 const absence = Effect.fnUntraced(function* (path: string, kind: "file" | "folder", base: string, upshot: string) {
   const disk = yield* Disk
   if (yield* disk.lstat(path)) return { exists: true, notes: [] }
-  const found = yield* Doubts.nearest(path, kind)
+  const found = yield* MistypedPaths.nearest(path, kind)
   const nearest = found && Key.relativeTo(base, found)
   const offer = nearest ? ` The nearest name is ${Text.fileName(nearest)}.` : ""
   const note = `No such ${kind}: ${Text.fileName(Key.relativeTo(base, path))} does not exist, ${upshot}.${offer}`
@@ -93,7 +93,7 @@ export const open = Effect.fnUntraced(function* (sessionFolder: string, given: s
 /** Says where the rules are, if a sparse checkout hides them or they all belong to a monorepo's packages. */
 export const requireRules = (
   place: Place,
-): Effect.Effect<Rules, GitError | LoadError | Hidden.ArtifactHidden, Disk | Repository | Rulebook> =>
+): Effect.Effect<Rules, GitError | LoadError | HiddenArtifact.ArtifactHidden, Disk | Repository | Rulebook> =>
   Effect.catchTag(
     Rulebook.use((rulebook) => rulebook.requireRules(place)),
     "ArtifactAbsent",
@@ -108,7 +108,7 @@ export const requireRules = (
       ))
         .map((name) => Location.rootOf(Key.toHost(checkout, name)))
         .filter((root) => !Key.isWithin(root, folder))
-      const hidden = yield* Hidden.over(checkout, [folder])
+      const hidden = yield* HiddenArtifact.find(checkout, [folder])
       return yield* hidden ?? new ArtifactAbsent({ path: absent.path, elsewhere })
     }),
   )

@@ -1,4 +1,4 @@
-/** The one judge, for the hook, the MCP tools and the command line. */
+/** Judges a change. The hook, the MCP tools and the command line all use it, and so reach the same verdict. */
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -27,9 +27,9 @@ import * as Log from "../system/Log.ts"
 import { placesOf, Rulebook } from "../workspace/Rulebook.ts"
 import type { ArtifactBroken } from "../workspace/WorkspaceLoader.ts"
 import * as Expectations from "./Expectations.ts"
-import * as Losses from "./Losses.ts"
+import * as LeftoverCheck from "./LeftoverCheck.ts"
 import * as Partners from "./Partners.ts"
-import * as TextProof from "./TextProof.ts"
+import * as UncheckedParts from "./UncheckedParts.ts"
 
 export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly paths: number }> {
   override get message(): string {
@@ -46,14 +46,14 @@ const HISTORY_NOT_READY: Unchecked = {
   atWorst: "warn",
 }
 
-/** The same rules, also honouring the waivers in the change's commit messages. */
+/** Adds the waivers in the change's commit messages to the artifact's own. */
 const withTrailers = (rules: Rules, { trailers }: Change): Rules => {
   if (trailers === undefined) return rules
   const waivers = Trailers.under(Key.relativeTo(trailers.checkout, rules.root), trailers.waivers)
   return { ...rules, workspace: withMoreWaivers(rules.workspace, () => waivers) }
 }
 
-/** Sorts the touched paths by the artifact that owns each. */
+/** Groups the touched paths by the artifact that covers each. `uncovered` holds those that have none. */
 const byOwner = Effect.fnUntraced(function* (change: Change, paths: ReadonlySet<string>) {
   const rulebook = yield* Rulebook
   const owners = new Map<string, Rules | undefined>()
@@ -100,7 +100,7 @@ const make = Effect.gen(function* () {
     rules: Rules,
     files: ReadonlyArray<Touched>,
     change: Change,
-    losses: Losses.Losses,
+    unchecked: UncheckedParts.UncheckedParts,
   ): Effect.fn.Return<Suggestions> {
     const { mined } = rules.workspace
     const keys = files.map(({ key }) => key)
@@ -111,13 +111,13 @@ const make = Effect.gen(function* () {
       return { missing, leads: [] }
     }
     // Local mining is what says which files are fragile, so without it any file might have been denied.
-    if (mined.failure !== undefined) losses.add({ message: mined.failure, atWorst: "deny" })
+    if (mined.failure !== undefined) unchecked.add({ message: mined.failure, atWorst: "deny" })
     const suggestions: Suggestions = yield* Effect.catchTag(
       Log.timed("ranking")(ranker.rank(rules, withOwnHunks(change), keys)),
       READ_FAILURES,
-      losses.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
+      unchecked.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
     )
-    if (suggestions.lacksHistory) losses.add(HISTORY_NOT_READY)
+    if (suggestions.lacksHistory) unchecked.add(HISTORY_NOT_READY)
     return suggestions
   })
 
@@ -132,13 +132,13 @@ const make = Effect.gen(function* () {
       )
       const momentFor = ({ path }: Touched): Decision.Moment =>
         isWhole(change) ? "whole change" : removed.has(path) ? "removal" : "edit"
-      const losses = Losses.make()
+      const unchecked = UncheckedParts.make()
       const freshness = new Map<Rules, Freshness.Freshness>()
       const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
-      const proof = yield* TextProof.about(leftovers, change, touched, losses)
-      const expectationsOf = yield* Expectations.finder(change, losses)
+      const leftoverCheck = yield* LeftoverCheck.run(leftovers, change, touched, unchecked)
+      const expectationsOf = yield* Expectations.finder(change, unchecked)
       for (const [rules, files] of touched) {
-        const { missing, leads } = proof.refine(rules, yield* suggestionsFor(rules, files, change, losses))
+        const { missing, leads } = leftoverCheck.refine(rules, yield* suggestionsFor(rules, files, change, unchecked))
         const { expected, cosmetic } = yield* expectationsOf(rules, files, missing)
         const { gaps, dead } = yield* Partners.openGaps(rules, expected, change, paths)
         const cases = files.map((file) =>
@@ -149,10 +149,10 @@ const make = Effect.gen(function* () {
         const age = yield* ageFor(rules, change, cases)
         if (age !== undefined) freshness.set(rules, age)
         if (age?._tag === "Unknown" && cases.some(Decision.dependsOnMinedRules))
-          losses.add({ message: Freshness.describe(age), atWorst: "deny" })
+          unchecked.add({ message: Freshness.describe(age), atWorst: "deny" })
         const minedRulesBind = age !== undefined && Freshness.mayDeny(age)
         const findings = cases.map((each) =>
-          Leftover.addedTo(Decision.decide(each, minedRulesBind), proof.leftoversOf(each.path), now),
+          Leftover.addedTo(Decision.decide(each, minedRulesBind), leftoverCheck.leftoversOf(each.path), now),
         )
         parts.push({ findings, leads: yield* Partners.openLeads(rules, leads, findings, change), deadPartners: dead })
       }
@@ -161,7 +161,7 @@ const make = Effect.gen(function* () {
         action: Decision.worst(findings),
         findings,
         leads: parts.flatMap((part) => part.leads).slice(0, MOST_LEADS),
-        unchecked: losses.all(),
+        unchecked: unchecked.all(),
         uncovered,
         deadPartners: parts.flatMap((part) => part.deadPartners),
         freshness,
@@ -213,14 +213,15 @@ const make = Effect.gen(function* () {
 export class Assessor extends Context.Service<
   Assessor,
   {
-    /** One finding for each distinct path that an artifact covers: by artifact, then in the order given. */
+    /** Gives one finding for each distinct path that an artifact covers, ordered by artifact and then as given. */
     readonly assess: (change: Change) => Effect.Effect<Verdict, AssessError, Rulebook>
     /** Re-runs the evidence of each fragile file and each broken rule. That can raise a tier, and never changes an action. */
     readonly verified: (verdict: Verdict) => Effect.Effect<Verdict>
+    /** Says why a file is fragile, or returns undefined if it is not. With `verify`, it re-runs the evidence. */
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>
-    /** A file's partners, less those that no longer exist. */
+    /** Returns a file's partners, without those that no longer exist. */
     readonly livePartners: (rules: Rules, key: Key.Key) => Effect.Effect<ReadonlyArray<Partner>>
-    /** Undefined where nothing was mined. */
+    /** Returns how far the mined data lags behind HEAD, or undefined if nothing was mined. */
     readonly freshnessOf: (rules: Rules) => Effect.Effect<Freshness.Freshness | undefined>
   }
 >()("workspacejson-codex/services/Assessor") {

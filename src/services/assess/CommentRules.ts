@@ -1,4 +1,4 @@
-/** Which blocks between IfChange and ThenChange comments a change edits, and the targets that those name. */
+/** Finds the blocks between IfChange and ThenChange comments that a change edits, and the partners that they name. */
 import * as Effect from "effect/Effect"
 import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
@@ -11,13 +11,13 @@ import * as Trees from "../git/Trees.ts"
 
 interface EditedBlock {
   readonly block: IfChange.Block
-  /** Empty if the block holds what it held, though it may have been moved or indented anew. */
+  /** Empty if the block's content is unchanged, even if it was moved or indented differently. */
   readonly edits: ReadonlyArray<IfChange.EditedLine>
 }
 
 const MARKS = [Buffer.from(IfChange.MARK), Buffer.from(IfChange.MARK, "utf16le")]
 
-/** The changed files that had a directive before the change. Git reads them all in one run. */
+/** Returns the changed files that had an IfChange comment before the change. Git reads them all in one run. */
 const markedFiles = Effect.fnUntraced(function* ({ spans }: Change) {
   const marked = new Set<string>()
   for (const { checkout, before, statuses } of spans) {
@@ -36,7 +36,7 @@ const markedFiles = Effect.fnUntraced(function* ({ spans }: Change) {
 const contentsIn = (path: string, text: string | undefined): ReadonlyArray<string> =>
   text?.includes(IfChange.MARK) ? IfChange.blocksIn(path, text).map(IfChange.contentOf) : []
 
-/** What the blocks in the change's new files hold. A block of a file that was moved is among them. */
+/** Returns the content of each block in the added files. A deleted file's block that is among them was only moved. */
 const contentsOfNewFiles = Effect.fnUntraced(function* (change: Change) {
   const contents: Array<string> = []
   for (const { path } of change.files.filter(({ status }) => status === "added")) {
@@ -46,12 +46,12 @@ const contentsOfNewFiles = Effect.fnUntraced(function* (change: Change) {
   return contents
 })
 
-/** Gives a function from a touched file to the gaps that its comments open. */
+/** Returns a function that takes a touched file, and gives the partners that its edited blocks ask for. */
 export const finder = Effect.fnUntraced(function* (change: Change) {
   const marked = yield* Effect.cached(markedFiles(change))
   const inNewFiles = yield* Effect.cached(contentsOfNewFiles(change))
 
-  /** A block that the change itself brings asks for nothing yet, so blocks are read from the file as it was. */
+  /** Reads a file's blocks as they were before the change, since a block that the change adds asks for nothing yet. */
   const readBlocks = Effect.fnUntraced(function* (path: string) {
     if (isWhole(change) && !(yield* marked).has(path)) return []
     const before = yield* change.read(path, "before")
@@ -84,10 +84,10 @@ export const finder = Effect.fnUntraced(function* (change: Change) {
   return Effect.fnUntraced(function* ({ path, key, rules }: Touched) {
     const gaps: Array<Gap> = []
     for (const { block, edits } of yield* blocksOf(path)) {
-      const own = edits.find(({ sign, text }) => !change.earlierWork?.linesIn(path)(lineId(sign, text)))
-      const line = (own ?? edits[0])?.line
+      const ownEdit = edits.find(({ sign, text }) => !change.earlierWork?.linesIn(path)(lineId(sign, text)))
+      const line = (ownEdit ?? edits[0])?.line
       // As with a one-way rule's condition, each new edit of a block needs an edit of its target.
-      const since = own && (change.earlierWork?.paths.has(path) ? "this change" : "last commit")
+      const since = ownEdit && (change.earlierWork?.paths.has(path) ? "this change" : "last commit")
       for (const typed of line === undefined ? [] : block.targets) {
         const readings = IfChange.readings(key, typed, Key.relativeTo(rules.root, rules.checkout ?? rules.root))
         const exist = yield* change.exist(readings.map((target) => Key.toHost(rules.root, target.key)))

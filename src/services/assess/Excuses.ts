@@ -7,7 +7,10 @@ import * as Leftover from "../../domain/verdict/Leftover.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
-/** For sightings that belong to no verdict. They need no artifact, so one that cannot be read excuses nothing. */
+/**
+ * Drops the sightings that an artifact excuses. This is for `audit`, which has no verdict and works without an artifact.
+ * So an artifact that cannot be read is no failure here: it just excuses nothing.
+ */
 export const unexcused = Effect.fnUntraced(function* <A extends Sighting>(
   checkout: string,
   sightings: ReadonlyArray<A>,

@@ -1,4 +1,4 @@
-/** Gathers the partners that rules, comments and history expect of each touched file, before any is looked for. */
+/** Gathers the partners that rules, comments and history expect of each touched file. Partners.ts says which are missing. */
 import * as Effect from "effect/Effect"
 import { fragilityOf, hasFindingsOn } from "../../domain/artifact/Workspace.ts"
 import type { Key } from "../../domain/Key.ts"
@@ -7,23 +7,26 @@ import * as Gaps from "../../domain/verdict/Gaps.ts"
 import type { Gap, Rules, Suggestion, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, READ_FAILURES } from "../change/Change.ts"
 import * as CommentRules from "./CommentRules.ts"
-import type { Losses } from "./Losses.ts"
 import * as OneWayRules from "./OneWayRules.ts"
+import type { UncheckedParts } from "./UncheckedParts.ts"
 
-/** Gives a function from one artifact's touched files to their expectations. What it cannot read goes into `losses`. */
-export const finder = Effect.fnUntraced(function* (change: Change, losses: Losses) {
+/**
+ * Returns a function that takes one artifact's touched files, and gives the partners expected of each. Whatever it
+ * cannot read is added to `unchecked`.
+ */
+export const finder = Effect.fnUntraced(function* (change: Change, unchecked: UncheckedParts) {
   const oneWayGapsOf = yield* OneWayRules.finder(change)
   const commentGapsOf = yield* CommentRules.finder(change)
 
-  /** What one-way rules ask for and, wherever findings are on, what comments do. */
+  /** Returns the partners that one-way rules ask for and, if findings are on, those that IfChange comments ask for. */
   const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, files: ReadonlyArray<Touched>) {
     const stated = new Map<Key, ReadonlyArray<Gap>>()
     const readsComments = hasFindingsOn(workspace)
     for (const file of files) {
       const hasRules = workspace.recorded.needs(file.key).length > 0
       if (!hasRules && !readsComments) continue
-      const withoutRules = losses.noting("A one-way rule", () => Decision.ceilingFor([file]), [])
-      const withoutComments = losses.noting("LINT.IfChange blocks", () => "warn", [])
+      const withoutRules = unchecked.noting("A one-way rule", () => Decision.ceilingFor([file]), [])
+      const withoutComments = unchecked.noting("LINT.IfChange blocks", () => "warn", [])
       stated.set(file.key, [
         ...(hasRules ? yield* Effect.catchTag(oneWayGapsOf(file), READ_FAILURES, withoutRules) : []),
         ...(readsComments ? yield* Effect.catchTag(commentGapsOf(file), READ_FAILURES, withoutComments) : []),
@@ -40,18 +43,18 @@ export const finder = Effect.fnUntraced(function* (change: Change, losses: Losse
     const { workspace } = rules
     const keys = files.map(({ key }) => key)
     const expected = new Map(Gaps.expected(workspace, keys, yield* statedGaps(rules, files), suggested))
-    const isRuled = ({ key }: Touched): boolean => expected.has(key) || fragilityOf(workspace, key) !== undefined
+    const hasRule = ({ key }: Touched): boolean => expected.has(key) || fragilityOf(workspace, key) !== undefined
     const { diffFailure } = change
     const mayNeedDiff = (file: Touched): boolean =>
       expected.has(file.key) || workspace.recorded.needs(file.key).length > 0
     if (diffFailure !== undefined && (hasFindingsOn(workspace) || files.some(mayNeedDiff)))
-      yield* losses.noting("The diff of the listed files", () => Decision.ceilingFor(files), undefined)(diffFailure)
+      yield* unchecked.noting("The diff of the listed files", () => Decision.ceilingFor(files), undefined)(diffFailure)
 
-    /** The files that some rule is about, but whose white space alone has changed. */
+    // An edit of white space alone sets off no rule. A change with no spans has no diff by which to tell.
     const cosmetic = new Set<Touched>()
-    for (const file of change.spans.length === 0 ? [] : files.filter(isRuled)) {
-      // Taking such an edit for a real one can only add findings.
-      const asReal = losses.noting("Whether an edit changes only white space", () => "none", false)
+    for (const file of change.spans.length === 0 ? [] : files.filter(hasRule)) {
+      // If the diff cannot be read, the edit counts as a real one, which can only add findings.
+      const asReal = unchecked.noting("Whether an edit changes only white space", () => "none", false)
       if (!(yield* Effect.catchTag(change.isCosmetic(file.path), READ_FAILURES, asReal))) continue
       cosmetic.add(file)
       expected.delete(file.key)

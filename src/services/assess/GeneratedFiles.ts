@@ -7,14 +7,14 @@ import * as Reading from "../history/Reading.ts"
 import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
-/** A deleted file's text is in its diff, which spares a run of git. A binary or a large file is not read. */
+/** Returns a changed file's text, or undefined if it is binary or large. A deleted file's text is taken from its diff. */
 const textOf = Effect.fnUntraced(function* (change: Change, { path, status }: ChangedFile) {
   const hunks = yield* change.hunks(path)
   if (hunks === undefined) return undefined
   return status === "deleted" ? hunks.flatMap(Hunk.removed).join("\n") : yield* change.read(path, "after")
 })
 
-/** By a recorded rule, by `linguist-generated`, by the file's header, or because it is a lockfile. */
+/** A file is generated if a recorded rule, `linguist-generated` or its own header says so, or if it is a lockfile. */
 export const isGenerated = Effect.fnUntraced(function* (change: Change, file: ChangedFile) {
   const rulebook = yield* Rulebook
   const { place } = yield* rulebook.resolve(file.path)

@@ -1,4 +1,4 @@
-/** Which one-way rules a change sets off. */
+/** Finds the one-way rules that a change sets off. */
 import * as Effect from "effect/Effect"
 import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
@@ -9,7 +9,7 @@ import type { Gap, Since, Touched } from "../../domain/verdict/Verdict.ts"
 import type { Change, ReadError } from "../change/Change.ts"
 import { hunksOfAnyFile } from "../change/Comparison.ts"
 
-/** Git gives a move as a deleted file and an added one, in which every line would count as added. */
+/** Returns the lines of all deleted files. Git reports a move as a deletion and an addition, and moved lines are not new. */
 const linesOfDeleted = (change: Change): Effect.Effect<ReadonlyArray<string>, ReadError> =>
   Effect.forEach(
     change.files.filter(({ status }) => status === "deleted"),
@@ -17,16 +17,17 @@ const linesOfDeleted = (change: Change): Effect.Effect<ReadonlyArray<string>, Re
   ).pipe(Effect.map((all) => all.flat().flatMap(Hunk.removed)))
 
 /**
- * A rule with a condition needs its own partner edit each time that it is set off anew. An uncommitted edit from before
- * the turn still counts if the rule's own files had none: then the partner was simply written first.
+ * Says how recent a partner's edit must be for a rule with a condition. Such a rule needs a new edit each time that it
+ * is set off. An uncommitted edit from before this turn counts only if that earlier work touched none of the files that
+ * the rule watches: then the partner was simply written first.
  */
 const sinceFor = ({ earlierWork }: Change, root: string, rule: Needs.Needs): Since => {
   const isSubject = Pattern.matcher(rule.path)
-  const wasUsed = [...(earlierWork?.paths ?? [])].some((path) => isSubject(Key.fromHost(root, path) ?? ""))
-  return wasUsed ? "this change" : "last commit"
+  const wasTouchedEarlier = [...(earlierWork?.paths ?? [])].some((path) => isSubject(Key.fromHost(root, path) ?? ""))
+  return wasTouchedEarlier ? "this change" : "last commit"
 }
 
-/** Gives a function from a touched file to the gaps that its rules open. */
+/** Returns a function that takes a touched file, and gives the partners that its one-way rules ask for. */
 export const finder = Effect.fnUntraced(function* (change: Change) {
   // The new end of a move is a new file, as it is in git's account of the same change.
   const added = new Set(
@@ -37,8 +38,8 @@ export const finder = Effect.fnUntraced(function* (change: Change) {
   const gapFor = Effect.fnUntraced(function* ({ path, rules }: Touched, rule: Needs.Needs) {
     const gap: Gap = { origin: "recorded", partners: rule.partners, rule }
     if (rule.ifAdded === undefined) {
-      const isAnew = rule.ifNew && !change.earlierWork?.paths.has(path)
-      return isAnew ? { ...gap, since: sinceFor(change, rules.root, rule) } : gap
+      const isAddedNow = rule.ifNew && !change.earlierWork?.paths.has(path)
+      return isAddedNow ? { ...gap, since: sinceFor(change, rules.root, rule) } : gap
     }
     const hunks = yield* hunksOfAnyFile(change, path)
     const lines = Needs.addedLinesWith(rule.ifAdded, hunks, added.has(path) ? yield* deletedLines : [])

@@ -1,4 +1,4 @@
-/** Which of the expected partners a change still lacks. */
+/** Finds which of the expected partners a change still lacks. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
@@ -17,17 +17,21 @@ import {
 import type { Change, ReadError } from "../change/Change.ts"
 import * as PatternPartners from "./PatternPartners.ts"
 
-type Sort = "file" | "pattern" | "new file"
+/** What would satisfy a partner: an edit of that file, an edit of any file that it matches, or a file added to it. */
+type PartnerKind = "file" | "pattern" | "new file"
 
-/** Only a one-way rule takes patterns, and the ranker names a folder for a new file. Any other name is a file, star or not. */
-const sortOf = (partner: Pattern.Pattern, { rule, origin }: Gap): Sort => {
+/**
+ * Only a one-way rule may name a pattern, and the ranker names a folder where it expects a new file. Any other partner
+ * is a file, even if its name has a star.
+ */
+const kindOf = (partner: Pattern.Pattern, { rule, origin }: Gap): PartnerKind => {
   if (origin === "mined" && Pattern.isFolder(partner)) return "new file"
   return rule === undefined || Pattern.isFile(partner) ? "file" : "pattern"
 }
 
 const sinceOf = (gap: Gap): Since => gap.since ?? "conversation"
 
-/** Sorts some files into those that still need an edit and those that do not exist. The rest need none. */
+/** Returns which of these partner files still need an edit, and which do not exist. The rest need no edit. */
 const examineFiles = Effect.fnUntraced(function* (
   root: string,
   keys: ReadonlyArray<Pattern.Pattern>,
@@ -37,8 +41,10 @@ const examineFiles = Effect.fnUntraced(function* (
 ) {
   const toPath = (key: string): string => Key.toHost(root, key)
   const unedited = keys.filter((key) => !touched.has(toPath(key)))
-  // A change with no spans has no diff, and so no edit of white space alone. A large patch is spared the questions.
-  for (const key of change.spans.length === 0 ? [] : keys) if (yield* change.isCosmetic(toPath(key))) unedited.push(key)
+  // An edit of white space alone does not count. A change with no spans has no diff by which to tell.
+  if (change.spans.length > 0) {
+    for (const key of keys) if (yield* change.isCosmetic(toPath(key))) unedited.push(key)
+  }
   const exist = yield* change.exist(unedited.map(toPath))
   const alive = unedited.filter((_, index) => exist[index])
   const covered = alive.length === 0 ? new Set() : yield* change.covered(alive.map(toPath), since)
@@ -55,11 +61,11 @@ export const openGaps = Effect.fnUntraced(function* (
   change: Change,
   touched: ReadonlySet<string>,
 ) {
-  const missing = new Map<Since, Readonly<Record<Sort, ReadonlySet<Pattern.Pattern>>>>()
+  const missing = new Map<Since, Readonly<Record<PartnerKind, ReadonlySet<Pattern.Pattern>>>>()
   const gone = new Set<Pattern.Pattern>()
   for (const since of new Set(Array.from(Gaps.distinct(expected), sinceOf))) {
-    const partners = (sort: Sort): ReadonlyArray<Pattern.Pattern> =>
-      Gaps.partnersIn(expected, (partner, gap) => sinceOf(gap) === since && sortOf(partner, gap) === sort)
+    const partners = (kind: PartnerKind): ReadonlyArray<Pattern.Pattern> =>
+      Gaps.partnersIn(expected, (partner, gap) => sinceOf(gap) === since && kindOf(partner, gap) === kind)
     const files = yield* examineFiles(rules.root, partners("file"), change, touched, since)
     for (const key of files.gone) gone.add(key)
     missing.set(since, {
@@ -69,15 +75,15 @@ export const openGaps = Effect.fnUntraced(function* (
     })
   }
   const isMissing = (partner: Pattern.Pattern, gap: Gap): boolean =>
-    gap.inComment?.isMissed === true || missing.get(sinceOf(gap))?.[sortOf(partner, gap)].has(partner) === true
+    gap.inComment?.isMissed === true || missing.get(sinceOf(gap))?.[kindOf(partner, gap)].has(partner) === true
   const dead =
     gone.size === 0 ? [] : Gaps.partnersIn(expected, (key, gap) => gap.origin === "recorded" && gone.has(key))
   return { gaps: Gaps.keep(expected, isMissing), dead: dead.map((key) => Key.toHost(rules.root, key)) }
 })
 
 /**
- * The suggestions that name an existing file, or a folder that lacks its new one, and that are not waived, dismissed or
- * called missing already.
+ * Turns suggestions into leads. A lead names a file that exists, or a folder that still lacks its new file, and is not
+ * waived, dismissed or already called missing.
  */
 export const openLeads = Effect.fnUntraced(function* (
   rules: Rules,

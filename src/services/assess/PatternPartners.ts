@@ -1,4 +1,4 @@
-/** Which of the folders and globs that are asked for a change has left alone. */
+/** For partners that are folders or globs: finds those in which a change has changed no file. */
 
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
@@ -12,7 +12,7 @@ import { Rulebook } from "../workspace/Rulebook.ts"
 
 type Patterns = ReadonlyArray<Pattern.Pattern>
 
-/** The patterns that none of these changed files matches. An edit of white space alone does not count. */
+/** Returns the patterns that none of these changed files matches. An edit of white space alone does not count. */
 const unmetAmong = (root: string, patterns: Patterns, paths: ReadonlyArray<string>, change: Change) => {
   const keys = paths.flatMap((path) => Key.fromHost(root, path) ?? [])
   const isUnmet = Effect.fnUntraced(function* (pattern: Pattern.Pattern) {
@@ -31,7 +31,7 @@ const unmetAmong = (root: string, patterns: Patterns, paths: ReadonlyArray<strin
 const basesOf = (root: string, patterns: Patterns): ReadonlyArray<string> =>
   patterns.map((pattern) => Path.resolve(root, Pattern.baseOf(pattern)))
 
-/** The uncommitted files of the submodules that some patterns lie in. The checkout around a submodule shows none of them. */
+/** Returns the uncommitted files of each submodule that a pattern lies in. The outer checkout's status lists none of them. */
 const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules, patterns: Patterns) {
   const rulebook = yield* Rulebook
   const repository = yield* Repository
@@ -45,7 +45,7 @@ const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules,
   return paths
 })
 
-/** If git cannot say, none counts as ignored, which only makes more partners missing. */
+/** Returns the sample path of each pattern that git ignores. If git fails it returns none, so more partners are missing. */
 const ignoredAmong = (
   { root, checkout }: Rules,
   patterns: Patterns,
@@ -56,7 +56,7 @@ const ignoredAmong = (
         Effect.catchTag("GitError", Log.noting("which patterns git ignores", [])),
       )
 
-/** The folders and globs in which neither the change nor the work before it has changed any file. */
+/** Returns the folders and globs in which neither the change nor the work before it has changed any file. */
 export const unmet = Effect.fnUntraced(function* (
   rules: Rules,
   patterns: Patterns,
@@ -82,8 +82,8 @@ export const unmet = Effect.fnUntraced(function* (
 })
 
 /**
- * Those of these folders in which the work before this change has changed no file. The ranker has seen that the change
- * itself adds none, and its edits of old files there do not count.
+ * Takes folders in which the ranker expects a new file, and returns those in which no earlier work changed a file. The
+ * change's own files are ignored: the ranker has already seen that it adds none there, and an edit is not a new file.
  */
 export const lackingNewFiles = Effect.fnUntraced(function* (
   { root }: Rules,

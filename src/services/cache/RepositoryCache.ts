@@ -1,6 +1,6 @@
 /**
- * What is worked out from a repository and kept in the user's cache folder, shared between its worktrees. It starts no
- * git and never fails: an entry that is damaged or cannot be reached is absent, and is built again.
+ * Keeps data that was computed from a repository in the user's cache folder, shared between its worktrees. It starts no
+ * git and never fails: an entry that is damaged or cannot be reached counts as absent, and the caller builds it again.
  */
 import * as Path from "node:path"
 import * as Context from "effect/Context"
@@ -18,10 +18,10 @@ import * as CacheLimits from "./CacheLimits.ts"
 const MOST_ENTRY_BYTES = 512 * 1024 * 1024
 const CHECKSUM_BYTES = 4
 
-/** Counts the length in, since the checksum of no bytes is zero, which is also what a crash leaves in a file. */
+/** A CRC seeded with the length. The plain CRC of no bytes is zero, so a file that a crash left as zeros would pass. */
 const checksumOf = (bytes: Uint8Array): number => process.getBuiltinModule("node:zlib").crc32(bytes, bytes.length + 1)
 
-/** The bytes before the checksum, if it is right. They start at a multiple of 4, so that they can be viewed as words. */
+/** Returns the payload if its checksum is right. It is aligned to 4 bytes, so that callers can view it as 32-bit numbers. */
 const verified = (stored: Uint8Array): Buffer | undefined => {
   const { buffer, byteOffset, length } = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored)
   if (length < CHECKSUM_BYTES) return undefined
@@ -80,11 +80,11 @@ export class RepositoryCache extends Context.Service<
   {
     /** Undefined if the entry is absent or damaged. Reading it counts as a use. */
     readonly read: (checkout: string, kind: string, id: string) => Effect.Effect<Buffer | undefined>
-    /** Reads parts of an entry, unchecked. Its four-byte checksum follows the payload. */
+    /** Opens an entry to read parts of it. The checksum, which is its last four bytes, is not checked. */
     readonly open: (checkout: string, kind: string, id: string) => Effect.Effect<ReadAt | undefined, never, Scope.Scope>
-    /** All or nothing, and false if the cache cannot be written. Prunes the cache. */
+    /** Writes an entry atomically, then prunes the cache. Returns false if the cache cannot be written. */
     readonly write: (checkout: string, kind: string, id: string, bytes: Uint8Array) => Effect.Effect<boolean>
-    /** The most recently used first. */
+    /** Returns the ids of the entries of one kind, the most recently used first. */
     readonly ids: (checkout: string, kind: string) => Effect.Effect<ReadonlyArray<string>>
     /** Where an entry is kept, whether or not it exists. */
     readonly fileFor: (checkout: string, kind: string, id: string) => Effect.Effect<string>

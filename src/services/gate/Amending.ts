@@ -1,4 +1,4 @@
-/** An amend or a fixup is folded into an earlier commit, so the partners in that commit are not missing. */
+/** Finds the commit that an amend or a fixup will be folded into. A partner that it changes is not missing. */
 import * as Clock from "effect/Clock"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -8,11 +8,14 @@ import { Repository } from "../git/Repository.ts"
 import * as Unmerged from "../git/Unmerged.ts"
 import { Settings } from "../system/Settings.ts"
 
-/** Names the commit that is being amended. It is a git setting and not a variable, since `git -c` is typed the same way in every shell. */
+/**
+ * Names the commit that is being amended. It is a git setting and not an environment variable, since `git -c` is typed
+ * the same way in every shell.
+ */
 const SETTING = "wjson.amends"
 
 /** A new commit that a script makes straight after HEAD can share its date, so a date this young proves nothing. */
-const YOUNGEST_TELLING_SECONDS = 5
+const LEAST_AGE_SECONDS = 5
 
 const MOST_PARTNERS_SOUGHT = 20
 
@@ -30,11 +33,11 @@ const isAmendingHead = Effect.fnUntraced(function* (checkout: string) {
   const { env } = yield* Settings
   const seconds = /^@(\d+) /.exec(env.GIT_AUTHOR_DATE ?? "")?.[1]
   if (seconds === undefined || env.GIT_COMMITTER_DATE !== undefined) return false
-  if ((yield* Clock.currentTimeMillis) / 1000 - Number(seconds) < YOUNGEST_TELLING_SECONDS) return false
+  if ((yield* Clock.currentTimeMillis) / 1000 - Number(seconds) < LEAST_AGE_SECONDS) return false
   return (yield* Unmerged.headAuthoredAt(checkout)) === Number(seconds)
 })
 
-/** The files of the commit that the staged change will be folded into, where that is known. */
+/** Returns the files of the commit that the staged change will be folded into, or none if no such commit is known. */
 export const amendedFiles = Effect.fn("Amending.amendedFiles")(function* (checkout: string) {
   const repository = yield* Repository
   const stated = yield* OwnConfig.value(checkout, SETTING)

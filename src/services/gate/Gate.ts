@@ -25,12 +25,13 @@ import { Rulebook } from "../workspace/Rulebook.ts"
 import * as Viewpoint from "../workspace/Viewpoint.ts"
 import type { LoadError, WorkspaceLoader } from "../workspace/WorkspaceLoader.ts"
 import type { AmendedUnknown } from "./Amending.ts"
-import * as BranchSubject from "./BranchSubject.ts"
-import * as Hidden from "./Hidden.ts"
-import * as ListedSubject from "./ListedSubject.ts"
-import * as StagedSubject from "./StagedSubject.ts"
+import * as BranchSubmission from "./BranchSubmission.ts"
+import * as HiddenArtifact from "./HiddenArtifact.ts"
+import * as ListedSubmission from "./ListedSubmission.ts"
+import { deletedPaths, sentenceNaming } from "./PathNotes.ts"
+import * as StagedSubmission from "./StagedSubmission.ts"
 import type { StoredArtifactBroken } from "./StoredArtifact.ts"
-import { deletedPaths, noRemarks, type Subject, sentenceNaming } from "./Subject.ts"
+import { noNotes, type Submission } from "./Submission.ts"
 
 export type GateScope =
   | { readonly _tag: "Paths" }
@@ -39,10 +40,11 @@ export type GateScope =
 
 export interface GateRequest {
   readonly scope: GateScope
-  /** Absolute. Hook managers append names to any command, so these never narrow the index or a branch. */
+  /** Absolute paths. They never narrow the index or a branch, since hook managers append names to any command. */
   readonly paths: ReadonlyArray<string>
   /** The mildest action that fails the change. */
   readonly failsAt: Action
+  /** Whether to re-run the git commands in the evidence. */
   readonly verifies: boolean
   /** The result is for a page that others read, such as a pull request. */
   readonly isPublished: boolean
@@ -63,14 +65,17 @@ export interface Judgement {
   readonly movedTo: ReadonlyMap<string, string>
 }
 
-const subjectOf = Effect.fnUntraced(function* ({ scope, paths }: GateRequest) {
-  if (scope._tag === "Paths") return yield* ListedSubject.fromPaths(paths)
-  if (scope._tag === "Branch") return yield* BranchSubject.against(scope.checkout, scope.ref)
-  if (scope._tag === "Staged") return yield* StagedSubject.inCheckout(scope.checkout)
-  return { change: yield* WorkingTree.change(scope.checkout), remarks: noRemarks }
+const submissionFor = Effect.fnUntraced(function* ({ scope, paths }: GateRequest) {
+  if (scope._tag === "Paths") return yield* ListedSubmission.fromPaths(paths)
+  if (scope._tag === "Branch") return yield* BranchSubmission.against(scope.checkout, scope.ref)
+  if (scope._tag === "Staged") return yield* StagedSubmission.inCheckout(scope.checkout)
+  return { change: yield* WorkingTree.change(scope.checkout), notesOn: noNotes }
 })
 
-/** Fails if there are no rules at all, which must not count as a pass. Rules in a package that was left alone will do. */
+/**
+ * Fails if the repository has no rules at all, since that must not count as a pass. In a monorepo, it is enough that
+ * some package has rules, even one that the change does not touch.
+ */
 const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { uncovered }: Verdict) {
   const rulebook = yield* Rulebook
   const repository = yield* Repository
@@ -83,6 +88,7 @@ const requireSomeRules = Effect.fnUntraced(function* ({ source }: Change, { unco
 /** How many deleted files are looked up as renames. Each costs a search of the history. */
 const MOST_RENAMES_SOUGHT = 10
 
+/** Maps each deleted file that has a finding to the path that it was renamed to, if it was. */
 const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
   const deleted = deletedPaths(change)
   const names = findings
@@ -92,17 +98,18 @@ const newPaths = Effect.fnUntraced(function* (checkout: string, change: Change, 
   return new Map(Array.from(moves, ([from, to]) => [Key.toHost(checkout, from), Key.toHost(checkout, to)]))
 })
 
-const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change, review, remarks }: Subject) {
+const judgeSubmission = Effect.fnUntraced(function* (request: GateRequest, { change, review, notesOn }: Submission) {
   const assessor = yield* Assessor
   const rulebook = yield* Rulebook
   const { cwd, env } = yield* Settings
   const assessed = yield* assessor.assess(change)
-  const { findings, uncovered, ...rest } = request.verifies ? yield* assessor.verified(assessed) : assessed
-  // A branch's rules come from git, where nothing is hidden.
+  const checked = request.verifies ? yield* assessor.verified(assessed) : assessed
   const { checkout, folder } = rulebook.start
-  const hidden = review ? undefined : yield* Hidden.over(checkout, [folder, ...pathsOf(change)])
-  const lost: ReadonlyArray<Unchecked> = hidden ? [{ message: hidden.message, atWorst: "deny" }] : []
-  const verdict: Verdict = { ...rest, findings, uncovered, unchecked: [...lost, ...rest.unchecked] }
+  // A branch's rules are read from git, so a sparse checkout cannot hide them.
+  const hidden = review ? undefined : yield* HiddenArtifact.find(checkout, [folder, ...pathsOf(change)])
+  const hiddenRules: ReadonlyArray<Unchecked> = hidden ? [{ message: hidden.message, atWorst: "deny" }] : []
+  const verdict: Verdict = { ...checked, unchecked: [...hiddenRules, ...checked.unchecked] }
+  const { findings, uncovered } = verdict
   if (findings.length === 0) yield* Effect.mapError(requireSomeRules(change, verdict), (error) => hidden ?? error)
 
   const rules = findings[0]?.rules ?? (yield* rulebook.rulesAt(rulebook.start))
@@ -113,7 +120,7 @@ const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change
   const judged = new Set(pathsOf(change))
   const outside = change.source === "paths" ? [] : request.paths.filter((path) => !judged.has(path))
   const notes = [
-    ...(yield* remarks(verdict, refused, view.base)),
+    ...(yield* notesOn(verdict, refused, view.base)),
     ...sentenceNaming(`Named, but not changed in the ${change.source}, so not counted`, outside, view.base),
     ...sentenceNaming("Not judged, since no artifact covers them", uncovered, view.base),
     ...(rules && findings.length === 0
@@ -137,12 +144,12 @@ const judgeSubject = Effect.fnUntraced(function* (request: GateRequest, { change
 
 const judge = Effect.fn("Gate.judge")(function* (request: GateRequest) {
   const { cwd } = yield* Settings
-  const subject: Subject = yield* subjectOf(request)
-  return yield* Rulebook.from(cwd, subject.review?.pinned)(judgeSubject(request, subject))
+  const submission: Submission = yield* submissionFor(request)
+  return yield* Rulebook.from(cwd, submission.review?.pinned)(judgeSubmission(request, submission))
 })
 
 export type GateError =
-  AmendedUnknown | Hidden.ArtifactHidden | AssessError | BranchUnjudgeable | LoadError | StoredArtifactBroken
+  AmendedUnknown | HiddenArtifact.ArtifactHidden | AssessError | BranchUnjudgeable | LoadError | StoredArtifactBroken
 
 type GateServices =
   LocalRules | Assessor | Disk | Git | Repository | RootLocator | Rulebook | Settings | WorkspaceLoader

@@ -1,4 +1,4 @@
-/** An artifact as a commit or the index holds it, read as the hook would read it once it is checked out. */
+/** Reads an artifact from a commit or the index, as the hook would read it once it is checked out. */
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -10,7 +10,7 @@ import type { GitError } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
 import * as WorkspaceLoader from "../workspace/WorkspaceLoader.ts"
 
-export interface Flaw {
+export interface ArtifactFlaw {
   readonly kind: "malformed" | "unreadable"
   readonly detail: string
 }
@@ -18,14 +18,14 @@ export interface Flaw {
 /** With neither field, the file is absent or is another tool's. */
 export interface StoredArtifact {
   readonly workspace?: Workspace
-  readonly flaw?: Flaw
+  readonly flaw?: ArtifactFlaw
 }
 
 export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken")<{
   readonly name: string
   /** As in "on this branch". */
   readonly where: string
-  readonly flaw: Flaw
+  readonly flaw: ArtifactFlaw
   readonly remedy: string
 }> {
   override get message(): string {
@@ -33,7 +33,7 @@ export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken
   }
 }
 
-/** Follows a link, as reading the checkout would. */
+/** Reads a file from a commit, or returns undefined if it is absent. It follows a link, as reading the checkout would. */
 export const bytesAt = (
   checkout: string,
   commit: string,

@@ -91,7 +91,7 @@ const continueTurn = Effect.fnUntraced(function* (
 const closeTurn = Effect.fnUntraced(function* (
   turn: Turn,
   work: Watches.TurnWork,
-  tally: SecondLook.Tally | undefined,
+  tally: SecondLook.WorkTally | undefined,
 ) {
   const conversation = yield* Conversation
   yield* conversation.saveTurn({ ...turn, stage: "ended" })

@@ -4,7 +4,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Briefing } from "../../domain/hook/Briefing.ts"
 import type { Settled } from "../../domain/journal/Note.ts"
-import type { Pair } from "../../domain/journal/Outcomes.ts"
+import type { FileAndPartner } from "../../domain/journal/Outcomes.ts"
 import * as Key from "../../domain/Key.ts"
 import { isInForce } from "../../domain/rules/kinds/Waiver.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
@@ -89,7 +89,7 @@ const wasEdited = Effect.fnUntraced(function* (change: Change, partner: string) 
   return false
 })
 
-const wasWaived = Effect.fnUntraced(function* ({ file, partner }: Pair) {
+const wasWaived = Effect.fnUntraced(function* ({ file, partner }: FileAndPartner) {
   const rulebook = yield* Rulebook
   const now = yield* Clock.currentTimeMillis
   const rules = yield* rulebook.rulesAt((yield* rulebook.resolve(file)).place)
@@ -105,7 +105,7 @@ export const settle = Effect.fnUntraced(function* (turn: Turn, folders: Readonly
   const { sender } = yield* Conversation
   const journal = yield* Journal
   const outcomeOf = Effect.fnUntraced(
-    function* (pair: Pair): Effect.fn.Return<Settled | undefined, ArtifactBroken | ReadError, Rulebook> {
+    function* (pair: FileAndPartner): Effect.fn.Return<Settled | undefined, ArtifactBroken | ReadError, Rulebook> {
       if (yield* wasEdited(change, pair.partner)) return "edited"
       return (yield* wasWaived(pair)) ? "waived" : "left"
     },

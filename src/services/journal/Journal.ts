@@ -24,7 +24,7 @@ import * as Store from "./Store.ts"
 /** Bounds the size of one note. No message names this many pairs. */
 const MOST_PAIRS_TOLD = 100
 
-export interface Told extends Outcomes.Pair {
+export interface Told extends Outcomes.FileAndPartner {
   readonly level: Level
   readonly source: Source
 }
@@ -34,7 +34,7 @@ export interface JournalContents extends Summary.Summary {
   readonly checkout: string
   /** Where the journal's files are. */
   readonly keptIn: string
-  readonly lastRuns: ReadonlyArray<Summary.Run>
+  readonly lastRuns: ReadonlyArray<Summary.HookRun>
 }
 
 const orSkip = <R>(write: Effect.Effect<void, DiskError, R>): Effect.Effect<void, never, R> =>
@@ -59,8 +59,8 @@ const make = Effect.gen(function* () {
   })
 
   /** Groups pairs by the checkout of their file, and makes their paths relative to it. `given` is the original pair. */
-  const byCheckout = Effect.fnUntraced(function* <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) {
-    const owned = new Map<string, Owner.JournalOwner & { pairs: Array<Outcomes.Pair & { given: A }> }>()
+  const byCheckout = Effect.fnUntraced(function* <A extends Outcomes.FileAndPartner>(pairs: ReadonlyArray<A>) {
+    const owned = new Map<string, Owner.JournalOwner & { pairs: Array<Outcomes.FileAndPartner & { given: A }> }>()
     for (const [folder, group] of MultiMap.groupBy(pairs, ({ file }) => Path.dirname(file))) {
       const owner = yield* Owner.find(disk, folder)
       if (owner === undefined) continue
@@ -118,7 +118,7 @@ const make = Effect.gen(function* () {
     settle: Effect.fnUntraced(function* ({ session, began }, folders, outcomeOf) {
       for (const journal of yield* journalsOf(folders)) {
         const entries = Outcomes.entries(yield* store.notes(journal, [session]))
-        const pairs: Array<Outcomes.Pair & { readonly outcome: Settled }> = []
+        const pairs: Array<Outcomes.FileAndPartner & { readonly outcome: Settled }> = []
         for (const { checkout, file, partner, ...entry } of entries) {
           if (entry.session !== session || entry.outcome !== "open") continue
           const outcome = yield* outcomeOf({ file: pathFrom(checkout, file), partner: pathFrom(checkout, partner) })
@@ -142,7 +142,7 @@ const make = Effect.gen(function* () {
       }
     }, orSkip),
 
-    oftenLeft: Effect.fnUntraced(function* <A extends Outcomes.Pair>(asked: ReadonlyArray<A>) {
+    oftenLeft: Effect.fnUntraced(function* <A extends Outcomes.FileAndPartner>(asked: ReadonlyArray<A>) {
       const found: Array<A> = []
       for (const { journal, pairs } of yield* byCheckout(asked)) {
         const notes = yield* store.notes(journal, [...new Set(pairs.map(({ partner }) => partner))])
@@ -186,14 +186,14 @@ export class Journal extends Context.Service<
     readonly settle: <R>(
       turn: { readonly session: string; readonly began: number | undefined },
       folders: ReadonlyArray<string>,
-      outcomeOf: (pair: Outcomes.Pair) => Effect.Effect<Settled | undefined, never, R>,
+      outcomeOf: (pair: Outcomes.FileAndPartner) => Effect.Effect<Settled | undefined, never, R>,
     ) => Effect.Effect<void, never, R>
     /** Takes the files that a turn changed. An often-left pair with both files among them may interrupt turns again. */
     readonly editedTogether: (paths: ReadonlyArray<string>) => Effect.Effect<void>
     /** Returns those of these mined pairs that were left so many times in a row that they should stop interrupting. */
-    readonly oftenLeft: <A extends Outcomes.Pair>(pairs: ReadonlyArray<A>) => Effect.Effect<ReadonlyArray<A>>
+    readonly oftenLeft: <A extends Outcomes.FileAndPartner>(pairs: ReadonlyArray<A>) => Effect.Effect<ReadonlyArray<A>>
     /** When each host's hook last fired in this repository, newest first. */
-    readonly lastRuns: (folder: string) => Effect.Effect<ReadonlyArray<Summary.Run>>
+    readonly lastRuns: (folder: string) => Effect.Effect<ReadonlyArray<Summary.HookRun>>
     /** Everything that is kept. Undefined outside a repository. */
     readonly read: (folder: string) => Effect.Effect<JournalContents | undefined, DiskError>
   }

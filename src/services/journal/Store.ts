@@ -1,12 +1,12 @@
 /**
- * The journals' files: a folder for each repository, and in it a file for each day. A day's file is only appended to,
+ * Stores the journals: a folder for each repository, and in it a file for each day. A day's file is only appended to,
  * in single writes, and later deleted whole, so concurrent hooks need no lock and lose nothing.
  */
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Note from "../../domain/journal/Note.ts"
-import type { Run } from "../../domain/journal/Summary.ts"
+import type { HookRun } from "../../domain/journal/Summary.ts"
 import { DAY_MILLIS, type RetentionLimits } from "../../domain/Retention.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -47,7 +47,7 @@ export const make = Effect.gen(function* () {
     else yield* Effect.logDebug("The journal is full for today.")
   })
 
-  /** Oldest first. Decodes only the lines that hold one of `mentions`, if it is given, since decoding is the cost. */
+  /** Reads a journal's notes, oldest first. Decoding is slow, so `mentions` limits it to the lines that hold one of them. */
   const notes = Effect.fnUntraced(function* (journal: string, mentions?: ReadonlyArray<string>) {
     const days = (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(NOTES))
     const lines = (yield* Effect.forEach(days, (day) => linesOf(pathOf(journal, day)))).flat()
@@ -56,7 +56,7 @@ export const make = Effect.gen(function* () {
   })
 
   /** Records that a host ran the hook. Only its last run matters, so the file starts over once it is full. */
-  const appendRun = Effect.fnUntraced(function* (journal: string, { host, time }: Run) {
+  const appendRun = Effect.fnUntraced(function* (journal: string, { host, time }: HookRun) {
     const file = pathOf(journal, host + RUNS)
     if ((yield* sizeOf(file)) < MOST_RUN_BYTES) yield* disk.append(file, `\n${time}`)
     else yield* disk.write(file, `\n${time}`, { durable: false })
@@ -64,7 +64,7 @@ export const make = Effect.gen(function* () {
 
   /** The last run of each host, newest first. */
   const lastRuns = Effect.fnUntraced(function* (journal: string) {
-    const runs: Array<Run> = []
+    const runs: Array<HookRun> = []
     for (const name of (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(RUNS))) {
       const last = (yield* linesOf(pathOf(journal, name))).findLast((line) => /^\d{1,14}$/.test(line))
       if (last !== undefined) runs.push({ host: name.slice(0, -RUNS.length), time: Number(last) })

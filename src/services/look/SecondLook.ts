@@ -12,7 +12,7 @@ import { Settings } from "../system/Settings.ts"
 import { placesOf, Rulebook } from "../workspace/Rulebook.ts"
 import * as Workload from "./Workload.ts"
 
-/** In a monorepo, the artifact of any package that the turn changed can ask for the look. */
+/** Returns the second look's mode for this turn. In a monorepo, any package that the turn changed can switch it on. */
 const modeFor = Effect.fnUntraced(function* (turn: Turn, change: Change) {
   const rulebook = yield* Rulebook
   const settings = yield* Settings
@@ -25,13 +25,13 @@ const modeFor = Effect.fnUntraced(function* (turn: Turn, change: Change) {
   })
 })
 
-export interface Tally {
+export interface WorkTally {
   /** This turn's work together with the earlier work that has had no look. */
   readonly unreviewed: ReadonlyArray<Backlog.FileWork>
   readonly isDue: boolean
 }
 
-/** Adds up the work, and records nothing. Undefined if the turn changed nothing, or if no look is wanted. */
+/** Adds up the work without storing anything. Returns undefined if the turn changed nothing, or if looks are off. */
 export const tally = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
   const conversation = yield* Conversation
   if (change.files.length === 0) return undefined
@@ -41,7 +41,7 @@ export const tally = Effect.fnUntraced(function* (turn: Turn, change: TurnChange
   const work = yield* Workload.measure(change)
   const unreviewed = Backlog.plus(earlier, work)
   yield* Effect.logDebug(`${Backlog.linesIn(unreviewed)} changed lines have had no second look`)
-  return { unreviewed, isDue: Backlog.isLookDue(mode, earlier, work) } satisfies Tally
+  return { unreviewed, isDue: Backlog.isLookDue(mode, earlier, work) } satisfies WorkTally
 })
 
 /** Records that a look has been asked for in these checkouts. The count starts again. */
@@ -53,10 +53,10 @@ export const begin = Effect.fnUntraced(function* (turn: Turn, change: Change, ch
 })
 
 /**
- * Closes the account of a turn that is over. If it had a look, the journal gets the files that the look edited, and
- * those edits count for nothing. Otherwise its work is carried over to the next turn.
+ * Updates the count once a turn is over. If the turn had a look, the files edited since go into the journal, and the
+ * count starts again. Otherwise its work is carried over to the next turn. `known` is its tally, if that was taken.
  */
-export const settle = Effect.fnUntraced(function* (turn: Turn, change: TurnChange, known: Tally | undefined) {
+export const settle = Effect.fnUntraced(function* (turn: Turn, change: TurnChange, known: WorkTally | undefined) {
   const conversation = yield* Conversation
   const journal = yield* Journal
   const { look } = yield* conversation.backlog

@@ -8,9 +8,9 @@ import * as GeneratedFiles from "../assess/GeneratedFiles.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
 import type { TurnChange } from "../conversation/TurnChange.ts"
 
-/** The agent's own lines in each changed file, less white space, moved lines and files that a tool writes. */
+/** Counts the lines that the agent changed in each file. White space, moved lines and generated files do not count. */
 export const measure = Effect.fnUntraced(function* (change: TurnChange) {
-  const edits: Array<ChangedFile & Substance.Edit> = []
+  const edits: Array<ChangedFile & Substance.ChangedLines> = []
   for (const file of change.files) {
     const isGenerated = yield* GeneratedFiles.isGenerated(change, file)
     const { added, removed } = Substance.linesChangedBy((isGenerated ? [] : yield* change.hunks(file.path)) ?? [])
@@ -26,7 +26,7 @@ export const measure = Effect.fnUntraced(function* (change: TurnChange) {
   )
 })
 
-/** A digest of each changed file's diff, by path. It stays the same when the agent only commits its work. */
+/** Returns a digest of each changed file's diff, by path. It stays the same when the agent only commits its work. */
 export const digests = Effect.fnUntraced(function* (change: Change) {
   const found: Record<string, string> = {}
   for (const { path, status } of change.files) {

@@ -77,7 +77,7 @@ const entriesAbout = Effect.fn("explain.entriesAbout")(function* (rules: Rules, 
   )
 })
 
-const entryLines = (entry: Listing.Listed): Lines => [
+const entryLines = (entry: Listing.ListedRule): Lines => [
   { indent: 2, text: Listing.sentence(entry) },
   ...evidenceLines(entry.evidence, 4),
 ]

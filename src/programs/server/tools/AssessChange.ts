@@ -7,7 +7,7 @@ import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Assessor } from "../../../services/assess/Assessor.ts"
 import * as Listed from "../../../services/change/Listed.ts"
 import * as WorkingTree from "../../../services/change/WorkingTree.ts"
-import * as Doubts from "../../../services/gate/Doubts.ts"
+import * as MistypedPaths from "../../../services/gate/MistypedPaths.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Notes from "../../../services/workspace/Notes.ts"
 import type { Scissors } from "../Budget.ts"
@@ -92,7 +92,7 @@ export const assessChange: Tool.Tool = Tool.define({
     const notes = notesWith(
       ...(verdict.leads.length > 0 ? [USING_LEADS] : []),
       ...(denied ? [Text.cap(Wording.waiverOffer(denied, view), 1_500)] : []),
-      ...(yield* Doubts.about(change, verdict, base)),
+      ...(yield* MistypedPaths.notesOn(change, verdict, base)),
       ...(yield* Notes.onVerdict(verdict, { ...view, base })).slice(0, 6),
     )
     const unchecked = verdict.unchecked.map(({ message }) => message)

@@ -1,4 +1,4 @@
-/** Names that match no file. A mistyped path has no rules, so it would otherwise pass without a word. */
+/** Points out named paths that match no file. A mistyped path has no rules, so it would otherwise pass without a word. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
@@ -10,19 +10,20 @@ import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
-import { deletedPaths, sentenceNaming } from "./Subject.ts"
+import { deletedPaths, sentenceNaming } from "./PathNotes.ts"
 
 type Services = Disk | Repository | Rulebook
 
 const MOST_SUGGESTIONS = 3
 
+/** Returns every folder above these names. The loop also visits the parents that it adds. */
 const foldersOf = (names: ReadonlyArray<string>): ReadonlyArray<string> => {
   const folders = new Set(names.map(Path.posix.dirname))
   for (const folder of folders) folders.add(Path.posix.dirname(folder))
   return [...folders]
 }
 
-/** The file or folder, in the checkout that a path points into, whose name is nearest to it. */
+/** Returns the file or folder that `path` most likely means, among those of the checkout that it points into. */
 export const nearest = Effect.fnUntraced(function* (
   path: string,
   kind: "file" | "folder" = "file",
@@ -37,8 +38,8 @@ export const nearest = Effect.fnUntraced(function* (
   return name && Key.toHost(checkout, name)
 })
 
-/** Sentences on the listed paths that are folders, or that neither exist nor were deleted. */
-export const about = Effect.fnUntraced(function* (
+/** Returns notes on the listed paths that are folders, or that neither exist nor were deleted. */
+export const notesOn = Effect.fnUntraced(function* (
   change: Change,
   { findings }: Verdict,
   base: string,

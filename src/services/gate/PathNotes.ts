@@ -1,30 +1,13 @@
-/** What the gate is asked to judge: a change, and whatever else its source has to say. */
+/** Picks the paths that a note of the gate should name, and words the note. */
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import { type Finding, missingPartners, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
-import type * as Coverage from "../change/Coverage.ts"
-import type * as Pinning from "../change/Pinning.ts"
-import type { Git, GitError } from "../git/Git.ts"
-import type { Settings } from "../system/Settings.ts"
+import type { GitError } from "../git/Git.ts"
 
-export interface Subject {
-  readonly change: Change
-  /** For a branch: the rules to judge by, and what it did to them. */
-  readonly review?: Pinning.Review
-  /** Sentences that explain a verdict. `refused` holds the findings that fail it. Paths are shown from `base`. */
-  readonly remarks: (
-    verdict: Verdict,
-    refused: ReadonlyArray<Finding>,
-    base: string,
-  ) => Effect.Effect<ReadonlyArray<string>, GitError, Coverage.CoverageServices | Git | Settings>
-}
-
-export const noRemarks: Subject["remarks"] = () => Effect.succeed([])
-
-/** One sentence that ends in a few of these paths, or none if there are no paths. */
+/** Returns the sentence "opening: a, b, c and 2 more.", or no sentence if there are no paths. */
 export const sentenceNaming = (opening: string, paths: ReadonlyArray<string>, base: string): ReadonlyArray<string> =>
   paths.length === 0
     ? []
@@ -33,11 +16,12 @@ export const sentenceNaming = (opening: string, paths: ReadonlyArray<string>, ba
 export const deletedPaths = ({ files }: Change): ReadonlySet<string> =>
   new Set(files.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
 
+/** Returns the absolute paths of the partners that these findings call missing. */
 export const missingPaths = (findings: ReadonlyArray<Finding>): ReadonlySet<string> =>
   new Set(findings.flatMap((finding) => missingPartners(finding).map((key) => Key.toHost(finding.rules.root, key))))
 
 /**
- * A user may have changed files that the subject leaves out, such as unstaged ones. This picks those that would explain
+ * A user may have changed files that are not being judged, such as unstaged ones. This picks those that would explain
  * the verdict: a missing partner, an artifact that may waive one or, if nothing was judged at all, every one of them.
  * `leftOut` is run only in those cases, since it asks git.
  */

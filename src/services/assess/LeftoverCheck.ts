@@ -1,4 +1,4 @@
-/** Brings the search for leftovers into a verdict: what it proves, and what that changes in the ranker's guesses. */
+/** Runs the search for leftovers on a change, and reconciles what it finds with the ranker's suggestions. */
 
 import * as Effect from "effect/Effect"
 import { hasFindingsOn } from "../../domain/artifact/Workspace.ts"
@@ -16,25 +16,26 @@ import * as Reading from "../history/Reading.ts"
 import type { Leftovers } from "../leftovers/Leftovers.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import type { Losses } from "./Losses.ts"
+import type { UncheckedParts } from "./UncheckedParts.ts"
 
-export interface Proof {
-  /** The lines that a touched file's edit left behind. */
+export interface LeftoverCheck {
+  /** Returns the lines that a touched file's edit left behind. */
   readonly leftoversOf: (path: string) => ReadonlyArray<Leftover>
   /**
-   * Drops the guesses that the text has settled: a file with a leftover is named once, by its line, and a lockfile needs
-   * no edit if nothing that it records has changed. Adds a lead for each line that was replaced only in the change.
+   * Drops the suggestions that the search has answered: a file with a leftover is already named by its line, and a
+   * lockfile needs no edit if nothing that it records has changed. Adds a lead for each line that the change replaced
+   * and another file still has.
    */
-  readonly refine: (rules: Rules, guesses: Suggestions) => Suggestions
+  readonly refine: (rules: Rules, suggestions: Suggestions) => Suggestions
 }
 
 /** More would fill any message, and any page of annotations. */
 const MOST_LEFTOVERS = 500
 
-/** Each costs a read, and a message names few more than this. */
+/** How many files with a leftover are read to see whether they are generated. A message seldom names more. */
 const MOST_FILES_EXAMINED = 20
 
-/** What to do about a leftover in a file that a tool writes. Undefined for any other file. */
+/** Says how to regenerate the file, if it is generated. Returns undefined for any other file. */
 const remedyFor = Effect.fnUntraced(
   function* (change: Change, rules: Rules | undefined, path: string) {
     const key = rules && Key.fromHost(rules.root, path)
@@ -45,19 +46,32 @@ const remedyFor = Effect.fnUntraced(
   Effect.catchTag(READ_FAILURES, Log.noting("whether a file is generated", undefined)),
 )
 
-export const about = Effect.fnUntraced(function* (
+/**
+ * Orders the ranker's leads and the search's, and names each partner once. The search's best lead comes second: it is
+ * right less often than the ranker's best, and more often than the ranker's others.
+ */
+const mergeLeads = (
+  ranked: ReadonlyArray<Suggestion>,
+  searched: ReadonlyArray<Suggestion>,
+): ReadonlyArray<Suggestion> => {
+  const all = [...ranked.slice(0, 1), ...searched.slice(0, 1), ...ranked.slice(1), ...searched]
+  return [...MultiMap.groupBy(all, ({ partner }) => partner).values()].flatMap((same) => same.slice(0, 1))
+}
+
+/** Searches each checkout of a change whose artifact has findings on. A search that fails is added to `unchecked`. */
+export const run = Effect.fnUntraced(function* (
   leftovers: Leftovers["Service"],
   change: Change,
   touched: ReadonlyMap<Rules, ReadonlyArray<Touched>>,
-  losses: Losses,
-): Effect.fn.Return<Proof, never, Disk> {
+  unchecked: UncheckedParts,
+): Effect.fn.Return<LeftoverCheck, never, Disk> {
   const searched = change.spans.length === 0 ? [] : [...touched].filter(([{ workspace }]) => hasFindingsOn(workspace))
   const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
   const changed = new Set(causes.size === 0 ? [] : pathsOf(change))
   const byCause = new Map<string, Array<Leftover>>()
   const leads = new Map<Rules, Array<Suggestion>>()
   const remedies = new Map<string, string | undefined>()
-  const settled = new Set<string>()
+  const answered = new Set<string>()
 
   for (const span of change.spans) {
     // Work that a turn has left on another branch is not in the files that the agent now sees.
@@ -70,14 +84,14 @@ export const about = Effect.fnUntraced(function* (
         earlierLinesIn: (name) => change.earlierWork?.linesIn(toPath(name)),
       }),
       ["DiskError", "GitError", "SearchTooLarge"],
-      losses.noting("Leftovers", () => "warn", undefined),
+      unchecked.noting("Leftovers", () => "warn", undefined),
     )
     if (found === undefined) continue
-    for (const path of found.unaffectedLockfiles) settled.add(path)
-    if (found.skipped.length > 0) losses.add({ message: Sweep.skippedFiles(found.skipped), atWorst: "none" })
+    for (const path of found.unaffectedLockfiles) answered.add(path)
+    if (found.skipped.length > 0) unchecked.add({ message: Sweep.skippedFiles(found.skipped), atWorst: "none" })
     const proven = found.sightings.filter(({ isLead }) => !isLead)
     if (proven.length > MOST_LEFTOVERS)
-      losses.add({
+      unchecked.add({
         message: `Only ${MOST_LEFTOVERS} of ${Text.count(proven.length, "leftover")} are listed.`,
         atWorst: "none",
       })
@@ -88,7 +102,7 @@ export const about = Effect.fnUntraced(function* (
         remedies.set(path, yield* remedyFor(change, causes.get(toPath(cause))?.rules, path))
       const remedy = remedies.get(path)
       MultiMap.add(byCause, toPath(cause), { path, line, text, why, stale, isInTouchedFile: changed.has(path), remedy })
-      settled.add(path)
+      answered.add(path)
     }
     for (const { cause, name, line, text, why } of found.sightings.filter(({ isLead }) => isLead)) {
       const file = causes.get(toPath(cause))
@@ -101,18 +115,14 @@ export const about = Effect.fnUntraced(function* (
 
   return {
     leftoversOf: (path) => (causes.has(path) ? byCause.get(path) : undefined) ?? [],
-    refine: (rules, guesses) => {
+    refine: (rules, suggestions) => {
       const isOpen = ({ partner }: Pick<Suggestion, "partner">): boolean =>
-        !settled.has(Key.toHost(rules.root, partner))
-      // The ranker's best guess is right more often than a repeated line, and its others less often.
-      const all = [
-        ...guesses.leads.slice(0, 1),
-        ...(leads.get(rules) ?? []).slice(0, 1),
-        ...guesses.leads.slice(1),
-        ...(leads.get(rules) ?? []),
-      ]
-      const distinct = [...MultiMap.groupBy(all, ({ partner }) => partner).values()].flatMap((same) => same.slice(0, 1))
-      return { ...guesses, missing: guesses.missing.filter(isOpen), leads: distinct.filter(isOpen) }
+        !answered.has(Key.toHost(rules.root, partner))
+      return {
+        ...suggestions,
+        missing: suggestions.missing.filter(isOpen),
+        leads: mergeLeads(suggestions.leads, leads.get(rules) ?? []).filter(isOpen),
+      }
     },
   }
 })

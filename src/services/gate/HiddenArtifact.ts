@@ -1,4 +1,4 @@
-/** Artifacts that the repository has, but a sparse checkout leaves off the disk. Their rules cannot apply. */
+/** Finds an artifact that the repository has, but that a sparse checkout leaves off the disk. Its rules cannot apply. */
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -21,8 +21,8 @@ export class ArtifactHidden extends Data.TaggedError("ArtifactHidden")<{ readonl
   }
 }
 
-/** The first hidden artifact whose folder holds one of these paths. */
-export const over = Effect.fnUntraced(function* (
+/** Returns the first hidden artifact that would cover one of these paths, as an error for the caller to raise or report. */
+export const find = Effect.fnUntraced(function* (
   checkout: string | undefined,
   paths: ReadonlyArray<string>,
 ): Effect.fn.Return<ArtifactHidden | undefined, GitError, Disk | Repository> {
@@ -30,8 +30,8 @@ export const over = Effect.fnUntraced(function* (
   const disk = yield* Disk
   for (const artifact of yield* Sparse.leftOut(checkout, ...Location.PATHSPECS)) {
     const file = Key.toHost(checkout, artifact)
-    const isWanted = paths.some((path) => Key.isWithin(Location.rootOf(file), path))
-    if (isWanted && (yield* disk.lstat(file)) === undefined) return new ArtifactHidden({ artifact })
+    const coversAPath = paths.some((path) => Key.isWithin(Location.rootOf(file), path))
+    if (coversAPath && (yield* disk.lstat(file)) === undefined) return new ArtifactHidden({ artifact })
   }
   return undefined
 })

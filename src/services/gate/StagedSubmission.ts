@@ -1,4 +1,4 @@
-/** The index, judged by the rules in the working tree, so that a waiver counts before it is staged. */
+/** Submits the staged change. It is judged by the rules in the working tree, so a waiver counts before it is staged. */
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import { withUnixEndings } from "../../domain/change/Diff.ts"
@@ -12,9 +12,11 @@ import { INDEX, Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as Amending from "./Amending.ts"
+import { missingPaths, sentenceNaming, worthMentioning } from "./PathNotes.ts"
 import * as StoredArtifact from "./StoredArtifact.ts"
-import { missingPaths, type Subject, sentenceNaming, worthMentioning } from "./Subject.ts"
+import type { Submission } from "./Submission.ts"
 
+/** Fails if the change stages an artifact that the hook could not read. */
 const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, change: Change) {
   for (const file of pathsOf(change).filter(Location.isPossibleName)) {
     const { flaw } = StoredArtifact.decode(file, yield* StoredArtifact.bytesAt(checkout, INDEX, file))
@@ -30,7 +32,7 @@ const requireSoundArtifacts = Effect.fnUntraced(function* (checkout: string, cha
 
 const comparable = (bytes: Uint8Array | undefined): string | undefined => bytes && withUnixEndings(bytes)
 
-/** Finds the artifacts over this change whose working copy differs from the staged one. */
+/** Finds the artifacts that cover this change, and whose working copy differs from the staged one. */
 const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Change, { findings }: Verdict) {
   const disk = yield* Disk
   const repository = yield* Repository
@@ -55,7 +57,7 @@ const unstagedRules = Effect.fnUntraced(function* (checkout: string, change: Cha
   return files.filter((_, index) => comparable(staged[index]) !== comparable(working[index]))
 })
 
-export const inCheckout = Effect.fn("StagedSubject.inCheckout")(function* (checkout: string) {
+export const inCheckout = Effect.fn("StagedSubmission.inCheckout")(function* (checkout: string) {
   const change = yield* Staged.change(checkout, yield* Amending.amendedFiles(checkout))
   yield* requireSoundArtifacts(checkout, change)
   const counted = new Set(yield* change.earlier([checkout], "conversation"))
@@ -64,7 +66,7 @@ export const inCheckout = Effect.fn("StagedSubject.inCheckout")(function* (check
   )
   return {
     change,
-    remarks: Effect.fnUntraced(function* (verdict, refused, base) {
+    notesOn: Effect.fnUntraced(function* (verdict, refused, base) {
       const partners = [...missingPaths(refused)].map((path) => Key.relativeTo(checkout, path))
       const differing = yield* unstagedRules(checkout, change, verdict)
       return [
@@ -77,5 +79,5 @@ export const inCheckout = Effect.fn("StagedSubject.inCheckout")(function* (check
         ),
       ]
     }),
-  } satisfies Subject
+  } satisfies Submission
 })

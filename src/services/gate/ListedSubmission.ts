@@ -1,4 +1,4 @@
-/** Files that a person, a script or a hook manager names. */
+/** Submits the files that a person, a script or a hook manager names. */
 import * as Effect from "effect/Effect"
 import { type Change, pathsOf } from "../change/Change.ts"
 import * as Listed from "../change/Listed.ts"
@@ -7,8 +7,9 @@ import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 import * as Amending from "./Amending.ts"
-import * as Doubts from "./Doubts.ts"
-import { missingPaths, type Subject, sentenceNaming } from "./Subject.ts"
+import * as MistypedPaths from "./MistypedPaths.ts"
+import { missingPaths, sentenceNaming } from "./PathNotes.ts"
+import type { Submission } from "./Submission.ts"
 
 /** Makes the listed files one part of the staged work, so that a partner which is staged counts as changed. */
 const partOf = (staged: Change, listed: Change): Change => ({
@@ -29,7 +30,7 @@ const partOf = (staged: Change, listed: Change): Change => ({
 })
 
 /** Whether some listed file is staged as it stands on disk. If not, the index belongs to some other work. */
-const overlap = (staged: Change, listed: Change): boolean => {
+const overlaps = (staged: Change, listed: Change): boolean => {
   const isDeleted = new Map(staged.files.map(({ path, status }) => [path, status === "deleted"]))
   return listed.files.some(({ path, status }) => status !== "deleted" && isDeleted.get(path) === false)
 }
@@ -38,7 +39,7 @@ const overlap = (staged: Change, listed: Change): boolean => {
  * A hook manager hands over a commit's files in batches, and leaves out deleted ones. So while git is running a commit
  * hook, or pre-commit is running, a partner that is staged is not missing. Elsewhere the list is the whole change.
  */
-export const fromPaths = Effect.fn("ListedSubject.fromPaths")(function* (paths: ReadonlyArray<string>) {
+export const fromPaths = Effect.fn("ListedSubmission.fromPaths")(function* (paths: ReadonlyArray<string>) {
   const { env } = yield* Settings
   const { start } = yield* Rulebook
   const { checkout } = start
@@ -48,22 +49,23 @@ export const fromPaths = Effect.fn("ListedSubject.fromPaths")(function* (paths: 
       ? Effect.undefined
       : Amending.amendedFiles(checkout).pipe(
           Effect.flatMap((amended) => Staged.change(checkout, amended)),
-          Effect.map((change) => (overlap(change, listed) ? change : undefined)),
-          // Without the staged files, more partners are missing and none fewer.
+          Effect.map((change) => (overlaps(change, listed) ? change : undefined)),
+          // Going on without the staged files can only make more partners missing, so it lets nothing through.
           Effect.catchTag(["AmendedUnknown", "GitError"], Log.noting("the staged files", undefined)),
         ),
   )
-  const commit = env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1" ? yield* staged : undefined
+  const isInCommitHook = env.GIT_INDEX_FILE !== undefined || env.PRE_COMMIT === "1"
+  const commit = isInCommitHook ? yield* staged : undefined
   return {
     change: commit ? partOf(commit, listed) : listed,
-    remarks: Effect.fnUntraced(function* (verdict, refused, base) {
+    notesOn: Effect.fnUntraced(function* (verdict, refused, base) {
       const missing = missingPaths(refused)
-      const { files = [] } = (missing.size > 0 ? yield* staged : undefined) ?? {}
-      const unnamed = pathsOf({ files }).filter((path) => missing.has(path))
+      const stagedChange = missing.size > 0 ? yield* staged : undefined
+      const unnamed = stagedChange ? pathsOf(stagedChange).filter((path) => missing.has(path)) : []
       return [
         ...sentenceNaming("Staged but not named, so counted only by check --staged", unnamed, base),
-        ...(yield* Doubts.about(listed, verdict, base)),
+        ...(yield* MistypedPaths.notesOn(listed, verdict, base)),
       ]
     }),
-  } satisfies Subject
+  } satisfies Submission
 })

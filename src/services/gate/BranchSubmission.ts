@@ -1,4 +1,4 @@
-/** A branch, judged by the rules at the tip of its base, so that it cannot switch off its own gate. */
+/** Submits a branch. It is judged by the rules at the tip of its base, so that it cannot switch off its own gate. */
 import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Weakening from "../../domain/artifact/Weakening.ts"
@@ -15,10 +15,11 @@ import * as WorkingTree from "../change/WorkingTree.ts"
 import * as Past from "../git/Past.ts"
 import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
+import { sentenceNaming, worthMentioning } from "./PathNotes.ts"
 import * as StoredArtifact from "./StoredArtifact.ts"
-import { type Subject, sentenceNaming, worthMentioning } from "./Subject.ts"
+import type { Submission } from "./Submission.ts"
 
-/** Every file that could be an artifact on the branch, on its base or on the disk. */
+/** Returns every file that could be an artifact on the branch, on its base or on the disk. */
 const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change }: Branch.Branch) {
   const repository = yield* Repository
   const { start } = yield* Rulebook
@@ -32,10 +33,10 @@ const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change 
 /** Finds which version of an artifact judges the branch, and what the branch did to it. Fails if a merge would break it. */
 const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, change }: Branch.Branch, file: string) {
   const name = Key.relativeTo(checkout, file)
-  const [baseBytes, forkBytes, headBytes] = yield* Effect.forEach([base, fork, head], (commit) =>
-    StoredArtifact.bytesAt(checkout, commit, file),
-  )
-  // The content is compared, since an artifact that is a link is edited under another name.
+  const baseBytes = yield* StoredArtifact.bytesAt(checkout, base, file)
+  const forkBytes = yield* StoredArtifact.bytesAt(checkout, fork, file)
+  const headBytes = yield* StoredArtifact.bytesAt(checkout, head, file)
+  // The list of changed files cannot tell: if the artifact is a link, its edits are listed under the link's target.
   const isEdited = !StoredArtifact.areSame(forkBytes, headBytes)
   const onBase = StoredArtifact.decode(file, baseBytes)
   const atFork = StoredArtifact.areSame(baseBytes, forkBytes) ? onBase : StoredArtifact.decode(file, forkBytes)
@@ -57,18 +58,22 @@ const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, c
   const earlier = atFork.workspace
   const later = atHead.workspace
   const isRepaired = onBase.flaw !== undefined
-  const standing = isRepaired ? (earlier ?? later) : onBase.workspace
+  const judging = isRepaired ? (earlier ?? later) : onBase.workspace
   const isRemoved = yield* Removals.under(Location.rootOf(file), change)
-  const made = Pinning.changesTo(isRemoved, isEdited ? { file, earlier, later } : { file })
+  const changes = Pinning.changesTo(isRemoved, isEdited ? { file, earlier, later } : { file })
   const stranded = later ? Weakening.stranded(later, isRemoved) : []
-  const remark = isRepaired
-    ? `is broken on ${Text.quote(ref)}, so this branch is judged by its own copy. Review the repair.`
-    : isEdited && later && !standing && "is new on this branch, so it counts only where the base has no rules."
+  const isNew = !isRepaired && isEdited && later !== undefined && judging === undefined
+  const shown = Text.fileName(name)
   return {
     file,
-    pinned: Pinning.pin(standing, isEdited ? later : undefined),
-    changes: { ...made, weakened: [...made.weakened, ...stranded] },
-    remarks: remark ? [`${Text.fileName(name)} ${remark}`] : [],
+    pinned: Pinning.pin(judging, isEdited ? later : undefined),
+    changes: { ...changes, weakened: [...changes.weakened, ...stranded] },
+    notes: [
+      ...(isRepaired
+        ? [`${shown} is broken on ${Text.quote(ref)}, so this branch is judged by its own copy. Review the repair.`]
+        : []),
+      ...(isNew ? [`${shown} is new on this branch, so it counts only where the base has no rules.`] : []),
+    ],
   }
 })
 
@@ -85,7 +90,7 @@ const unusedTrailers = (waivers: ReadonlyArray<Waiver>, { findings }: Verdict): 
     )
 }
 
-export const against = Effect.fn("BranchSubject.against")(function* (checkout: string, ref: string) {
+export const against = Effect.fn("BranchSubmission.against")(function* (checkout: string, ref: string) {
   const branch = yield* Branch.against(checkout, ref)
   const reviews = yield* Effect.forEach(yield* artifactsOf(branch), (file) => review(branch, file))
   const { waivers, problems } = Trailers.inMessages(yield* Past.messages(checkout, branch.base, branch.head))
@@ -96,13 +101,13 @@ export const against = Effect.fn("BranchSubject.against")(function* (checkout: s
       pinned: new Map(reviews.map(({ file, pinned }) => [file, pinned])),
       changes: [...reviews.map(({ changes }) => changes), byTrailers],
     },
-    remarks: (verdict, refused, base) =>
+    notesOn: (verdict, refused, base) =>
       Effect.map(worthMentioning(Effect.map(WorkingTree.compare(checkout), pathsOf), verdict), (uncommitted) => [
-        ...reviews.flatMap(({ remarks }) => remarks),
+        ...reviews.flatMap(({ notes }) => notes),
         ...problems,
         ...unusedTrailers(waivers, verdict),
         ...(refused.some(({ gaps, leftovers }) => gaps.length + leftovers.length > 0) ? [TRAILER_OFFER] : []),
         ...sentenceNaming("Not committed, so not counted", uncommitted, base),
       ]),
-  } satisfies Subject
+  } satisfies Submission
 })
