@@ -24,14 +24,25 @@ export const textOf = (text: string, node: Node): string => text.slice(node.offs
 export const replace = (text: string, node: Node, replacement: string): string =>
   text.slice(0, node.offset) + replacement + text.slice(endOf(node))
 
-/** Turns each range into a comment of the same length, if it is long enough to hold one. */
-const commentOut = (text: string, ranges: ReadonlyArray<JsonScan.TextRange>): string => {
-  let result = ""
-  for (const { start, end } of ranges) {
-    const room = end - start - "/**/".length
-    if (room >= 0) result += `${text.slice(result.length, start)}/*${" ".repeat(room)}*/`
+/** Parses the text with these ranges left out. Each node still has its offset and length in the whole text. */
+const parseWithout = (text: string, ranges: ReadonlyArray<JsonScan.TextRange>): Node => {
+  const pieces = ranges.map(({ start }, index) => text.slice(ranges[index - 1]?.end, start))
+  const shortened = pieces.join("") + text.slice(ranges.at(-1)?.end)
+  let passed = 0
+  let leftOut = 0
+  // The walk below asks for offsets in rising order, so each range is counted once.
+  const inWholeText = (offset: number): number => {
+    for (let next = ranges[passed]; next !== undefined && next.start <= offset + leftOut; next = ranges[++passed])
+      leftOut += next.end - next.start
+    return offset + leftOut
   }
-  return result + text.slice(result.length)
+  const relocate = (node: Node, parent: Node | undefined): Node => {
+    const moved = { ...node, parent, offset: inWholeText(node.offset) }
+    moved.children = node.children?.map((child) => relocate(child, moved))
+    moved.length = inWholeText(endOf(node) - 1) + 1 - moved.offset
+    return moved
+  }
+  return relocate(parse(shortened), undefined)
 }
 
 /** The depth of the lists and objects that are members of a section, such as `generated.fileIndex`. */
@@ -44,9 +55,9 @@ const BELOW_SECTIONS = 3
  */
 export const parseSection = (text: string, section: string | number | undefined): Node => {
   const contents = JsonScan.contentsAt(text, BELOW_SECTIONS)
-  const kept = membersOf(parse(commentOut(text, contents))).flatMap(([name, node]) => (name === section ? node : []))
+  const kept = membersOf(parseWithout(text, contents)).flatMap(([name, node]) => (name === section ? node : []))
   const skipped = contents.filter(({ start }) => !kept.some((node) => node.offset < start && start < endOf(node)))
-  return parse(commentOut(text, skipped))
+  return parseWithout(text, skipped)
 }
 
 /** The node at a path below `root`. Of two equal keys the last counts, as it does for every reader of JSON. */
