@@ -1,4 +1,6 @@
 /** Every host that wjson can be wired to. To add one, write its record in a folder of its own and list it here. */
+import * as Layer from "effect/Layer"
+import { HostRegistry } from "../services/install/HostRegistry.ts"
 import { host as claude } from "./claude/Host.ts"
 import { host as codex } from "./codex/Host.ts"
 import { host as copilot } from "./copilot/Host.ts"
@@ -15,3 +17,7 @@ export const HOSTS: Readonly<Record<HostId, Host>> = { codex, claude, gemini, co
 export const DEFAULT: HostId = "codex"
 
 export const ALL: ReadonlyArray<readonly [HostId, Host]> = IDS.map((id) => [id, HOSTS[id]])
+
+export const nameOf = (id: string): string => ALL.find(([known]) => known === id)?.[1].name ?? id
+
+export const layer: Layer.Layer<HostRegistry> = Layer.succeed(HostRegistry, { all: ALL, defaultId: DEFAULT })

@@ -1,7 +1,7 @@
 /** How a host describes its config to the installer, which does the editing, the receipt and the undoing. */
 import type { DataPath, Table } from "../config/Values.ts"
 import type * as Receipt from "./Receipt.ts"
-import type { Site, Wish } from "./Site.ts"
+import type { Wish } from "./Site.ts"
 
 export interface Hook {
   readonly event: string
@@ -63,13 +63,6 @@ export interface OwnFile {
   /** What it does, for the installer's report. */
   readonly about: string
   readonly isWanted: (wish: Wish) => boolean
-}
-
-/** The part of a host that the installer reads. */
-export interface Wirable {
-  /** Every config file that an install at this site may edit. */
-  readonly wiring: (site: Site) => ReadonlyArray<ConfigFile>
-  readonly ownFiles?: (site: Site) => ReadonlyArray<OwnFile>
 }
 
 /** A file that holds just this data, such as a plugin's manifest. */

@@ -1,9 +1,8 @@
-/** The part of a host that `setup` reads, and what is left of a host's config once our plugin is gone. */
+/** How a host describes the plugin that `setup` gives it, and how its config is tidied once that plugin is gone. */
 import * as Result from "effect/Result"
 import * as Editor from "../config/Editor.ts"
 import * as Values from "../config/Values.ts"
-import type { ConfigFile, Wirable } from "./ConfigFile.ts"
-import type { Site } from "./Site.ts"
+import type { ConfigFile } from "./ConfigFile.ts"
 
 /** What the plugin is installed from. A key of a host's config that holds this name is about our plugin. */
 export const MARKETPLACE = "wjson-setup"
@@ -34,14 +33,6 @@ export interface Plugin {
 /** Where every such plugin has its server and its hooks. */
 export const SERVER_FILE = ".mcp.json"
 export const HOOKS_FILE = "hooks/hooks.json"
-
-export interface Settable extends Wirable {
-  /** Its command. `setup` takes the host to be on this machine if that is on PATH, or if `userFolder` exists. */
-  readonly program: string
-  readonly userFolder: (site: Site) => string
-  /** If it has an installation, `setup` prefers that to the user-level `wiring`, which it uses if the program fails. */
-  readonly plugin?: (site: Site, folder: string) => Plugin
-}
 
 /** The text without one setting, and without the table around it if that holds nothing else. */
 export const withoutSetting = (file: string, text: string, path: Values.DataPath): string =>

@@ -5,7 +5,7 @@
 import * as Product from "../Product.ts"
 import * as Pin from "./Pin.ts"
 import * as Runtime from "./Runtime.ts"
-import type { RuntimePlace } from "./Site.ts"
+import type { RuntimeLocation } from "./Site.ts"
 
 export type Program = "hook" | "server"
 
@@ -95,7 +95,7 @@ export const personal = (fromHome: string): Starter => ({
   operand: fromHome,
 })
 
-export const at = (runtime: RuntimePlace): Starter => {
+export const at = (runtime: RuntimeLocation): Starter => {
   switch (runtime._tag) {
     case "Copied":
       return runtime.pins === undefined ? copied : pinned(runtime.pins)

@@ -5,10 +5,10 @@ import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import { type Check, fail, note, ok, unknown } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Text from "../../domain/Text.ts"
+import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
 import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
-import type { Checks, Installed } from "../Host.ts"
-import * as Listing from "../Listing.ts"
+import * as LoadedHooks from "../LoadedHooks.ts"
 import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../Wiring.ts"
 import { hooks } from "./Wiring.ts"
 
@@ -46,7 +46,7 @@ const isOurs = ({ commandText = "" }: Row): boolean =>
   Bootstrap.isIn([commandText]) || commandText.endsWith(`/${Runtime.HOOK_TOOL}`)
 
 const aboutRows = (rows: ReadonlyArray<Row>, remedy: string): Check =>
-  Listing.check({
+  LoadedHooks.check({
     host: "Claude Code",
     expected: hooks("", "process").map(({ event }) => event),
     listed: rows.map(({ event, disabled }) => ({ event, isEnabled: !disabled })),
@@ -85,13 +85,13 @@ const aboutServer = Effect.fn("Claude.aboutServer")(function* ({ cwd, hook }: In
       )
 })
 
-export const ask = (installed: Installed): Checks =>
+export const ask = (installed: Installed): HostChecks =>
   Effect.all([
     ...(installed.hook === undefined ? [] : [aboutHooks(installed)]),
     ...(installed.site.scope === "project" ? [aboutServer(installed)] : []),
-  ]).pipe(Effect.catchTag("ProbeFailed", Listing.unanswered("Claude Code")))
+  ]).pipe(Effect.catchTag("ProbeFailed", LoadedHooks.unanswered("Claude Code")))
 
-export const askAboutPackage = (cwd: string): Checks =>
+export const askAboutPackage = (cwd: string): HostChecks =>
   listHooks(cwd, "user").pipe(
     Effect.map((rows) => rows.filter(({ pluginName }) => pluginName === PACKAGE_PLUGIN)),
     Effect.map((rows) => (rows.length === 0 ? [] : [aboutRows(rows, `Run claude plugin update ${PACKAGE_PLUGIN}.`)])),

@@ -8,15 +8,15 @@ import * as Receipt from "../../domain/install/Receipt.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Entries from "./Entries.ts"
+import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
-import * as Places from "./Places.ts"
 
 export const predecessorIn = (checkout: string): Predecessor => ({
   ownsHandler: ({ command }) => /workspacejson-codex-mcp[\\/].*pre-edit-check/.test(String(command)),
   ownsServer: (server) => Values.listAt(server, ["args"]).join(" ").includes("@workspacejson/codex-mcp"),
   comments: /^[ \t]*# workspacejson-codex-mcp (managed MCP block|PreToolUse hook).*(\r?\n)?/gm,
   runtime: {
-    folder: Path.join(Places.projectFolder(checkout), "workspacejson-codex-mcp"),
+    folder: Path.join(Folders.projectFolder(checkout), "workspacejson-codex-mcp"),
     mark: ".workspacejson-codex-mcp-owned",
   },
 })

@@ -2,7 +2,7 @@
 import * as Path from "node:path"
 import type { DataPath } from "../../domain/config/Values.ts"
 import type { OwnFile } from "../../domain/install/ConfigFile.ts"
-import * as Places from "./Places.ts"
+import * as Folders from "./Folders.ts"
 
 export const ROOTS_PATH: DataPath = ["sandbox_workspace_write", "writable_roots"]
 
@@ -22,7 +22,7 @@ prefix_rule(
 `
 
 export const rulesIn = (checkout: string): OwnFile => ({
-  file: Path.join(Places.projectFolder(checkout), "rules", "wjson-worktrees.rules"),
+  file: Path.join(Folders.projectFolder(checkout), "rules", "wjson-worktrees.rules"),
   mark: MARK,
   text: `${MARK}\n${allow("add", "-A")}${allow("commit", "-m message")}`,
   about: "lets git add and git commit run outside the sandbox, in any directory",

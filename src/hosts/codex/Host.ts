@@ -4,9 +4,9 @@ import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Host } from "../Host.ts"
 import { NESTED_DENIAL } from "../Wiring.ts"
 import * as Entries from "./Entries.ts"
+import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
 import { checkSettings } from "./Pitfalls.ts"
-import * as Places from "./Places.ts"
 import { protocol } from "./Protocol.ts"
 import { ask, askAboutPackage } from "./Trust.ts"
 import { plugin, wiring } from "./Wiring.ts"
@@ -33,8 +33,8 @@ const remainingStep: Host["remainingStep"] = ({ scope, runtime }, hook, changedH
 export const host: Host = {
   name: "Codex",
   program: "codex",
-  userFolder: Places.userFolder,
-  signs: [Places.configIn(Places.FOLDER), Places.hooksIn(Places.FOLDER)],
+  userFolder: Folders.userFolder,
+  signs: [Folders.configIn(Folders.FOLDER), Folders.hooksIn(Folders.FOLDER)],
   protocol,
   wiring,
   ownFiles: ({ scope, root }) => (scope === "project" ? [Grant.rulesIn(root)] : []),
@@ -49,5 +49,5 @@ export const host: Host = {
   ask,
   checkSettings,
   askAboutPackage,
-  worktrees: { guarded: [".git", Places.FOLDER, Location.FOLDER], base: Places.projectFolder },
+  worktrees: { guarded: [".git", Folders.FOLDER, Location.FOLDER], base: Folders.projectFolder },
 }

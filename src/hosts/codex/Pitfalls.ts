@@ -7,26 +7,26 @@ import { type Check, fail, note } from "../../domain/install/Check.ts"
 import type { Site } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
-import * as Survey from "../../services/install/Survey.ts"
+import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
+import * as SiteState from "../../services/install/SiteState.ts"
 import { Disk } from "../../services/system/Disk.ts"
-import type { Checks, Installed } from "../Host.ts"
 import * as Entries from "./Entries.ts"
+import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
-import * as Places from "./Places.ts"
 import * as Project from "./Project.ts"
 
 const worktrees = Effect.fn("Codex.worktrees")(function* (project: Project.Project, { hook }: Installed) {
   const { checkout, main, linked, config, hooksFrom } = project
   const disk = yield* Disk
   const checks: Array<Check> = []
-  const hasHooks = (yield* Project.hooksIn(Places.projectFolder(hooksFrom))).some(({ ours }) => ours.length > 0)
+  const hasHooks = (yield* Project.hooksIn(Folders.projectFolder(hooksFrom))).some(({ ours }) => ours.length > 0)
   if (!hasHooks && hook !== undefined) {
     const detail = `No hook is live yet: Codex takes this worktree's hooks from ${Text.fileName(hooksFrom)}, which has none.`
     const remedy = `Run wjson install --with-hook there${hooksFrom === main ? ", or merge this branch there" : ""}.`
     checks.push(fail("worktree", detail, remedy))
   }
   const unwired = yield* Effect.filter(hasHooks ? linked : [], (path) =>
-    Effect.map(disk.stat(Places.projectFolder(path)), (entry) => entry === undefined),
+    Effect.map(disk.stat(Folders.projectFolder(path)), (entry) => entry === undefined),
   )
   if (unwired.length > 0) {
     const detail = `no hook runs in a session started in ${Text.listSome(unwired, 3, Text.fileName)}, for want of a .codex folder.`
@@ -57,10 +57,10 @@ const permissions = Effect.fn("Codex.permissions")(function* (
   site: Site,
   granted: ReadonlyArray<string>,
 ) {
-  const userLevel = Places.configIn(Places.userFolder(site))
+  const userLevel = Folders.configIn(Folders.userFolder(site))
   const layers = [
-    { file: Places.configIn(Places.FOLDER), table: config },
-    { file: userLevel, table: yield* Survey.readData(userLevel) },
+    { file: Folders.configIn(Folders.FOLDER), table: config },
+    { file: userLevel, table: yield* SiteState.readData(userLevel) },
   ]
   const source = layers.find(({ table }) => "default_permissions" in table)
   if (source === undefined) return []
@@ -83,14 +83,14 @@ const permissions = Effect.fn("Codex.permissions")(function* (
 const grant = Effect.fn("Codex.grant")(function* (project: Project.Project, site: Site) {
   const disk = yield* Disk
   const granted = Values.listAt(project.config, Grant.ROOTS_PATH).map((root) =>
-    Path.resolve(Places.projectFolder(project.main), String(root)),
+    Path.resolve(Folders.projectFolder(project.main), String(root)),
   )
   if (granted.length === 0 || (yield* disk.lstat(Grant.rulesIn(project.checkout).file)) === undefined) return []
   return [...outsideGrant(project, granted), ...(yield* permissions(project, site, granted))]
 })
 
 const splitHooks = Effect.fn("Codex.splitHooks")(function* (site: Site) {
-  const declared = yield* Project.hooksIn(Places.folderAt(site))
+  const declared = yield* Project.hooksIn(Folders.folderAt(site))
   if (!declared.every(({ all }) => all.length > 0) || !declared.some(({ ours }) => ours.length > 0)) return []
   const again = site.scope === "user" ? "wjson setup --remove and wjson setup" : "wjson uninstall and install again"
   const remedy = declared.every(({ all, ours }) => all.length > ours.length)
@@ -101,9 +101,9 @@ const splitHooks = Effect.fn("Codex.splitHooks")(function* (site: Site) {
 
 /** A server of the same name in any config replaces the one that setup made, and gets its resident checks. */
 const replacedServer = Effect.fn("Codex.replacedServer")(function* ({ site, cwd }: Installed) {
-  const files = new Set([Places.userFolder(site), Places.projectFolder(cwd)].map(Places.configIn))
+  const files = new Set([Folders.userFolder(site), Folders.projectFolder(cwd)].map(Folders.configIn))
   const theirs = yield* Effect.filter(files, (file) =>
-    Effect.map(Survey.readData(file), (data) => {
+    Effect.map(SiteState.readData(file), (data) => {
       const server = Values.get(data, Entries.SERVER_PATH)
       return server !== undefined && !Bootstrap.isIn(server)
     }),
@@ -117,7 +117,7 @@ const replacedServer = Effect.fn("Codex.replacedServer")(function* ({ site, cwd 
   )
 })
 
-export const checkSettings = (installed: Installed): Checks =>
+export const checkSettings = (installed: Installed): HostChecks =>
   Effect.gen(function* () {
     const { site } = installed
     if (site.scope === "user") return [...(yield* splitHooks(site)), ...(yield* replacedServer(installed))]

@@ -4,10 +4,10 @@ import * as Effect from "effect/Effect"
 import type * as Values from "../../domain/config/Values.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import * as Worktrees from "../../services/git/Worktrees.ts"
-import * as Survey from "../../services/install/Survey.ts"
+import * as SiteState from "../../services/install/SiteState.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import * as Log from "../../services/system/Log.ts"
-import * as Places from "./Places.ts"
+import * as Folders from "./Folders.ts"
 
 export interface Project extends Worktrees.Worktrees {
   readonly checkout: string
@@ -27,7 +27,7 @@ export const at = Effect.fn("Codex.projectAt")(function* (checkout: string) {
   const [hooksFrom = main] = yield* Effect.filter(bare === undefined ? [] : [bare, Path.dirname(bare)], (folder) =>
     Effect.map(disk.lstat(Path.join(folder, ".git")), (entry) => entry !== undefined),
   )
-  const config = yield* Survey.readData(Places.configIn(Places.projectFolder(checkout)))
+  const config = yield* SiteState.readData(Folders.configIn(Folders.projectFolder(checkout)))
   return { ...worktrees, checkout, config, hooksFrom } satisfies Project
 })
 
@@ -39,6 +39,6 @@ export interface Declared {
 
 /** The hooks in each of a config folder's two files. */
 export const hooksIn = (folder: string): Effect.Effect<ReadonlyArray<Declared>, never, Disk> =>
-  Effect.forEach([Places.configIn(folder), Places.hooksIn(folder)], (file) =>
-    Effect.map(Survey.readData(file), (data) => ({ file, all: Handlers.allIn(data), ours: Handlers.oursIn(data) })),
+  Effect.forEach([Folders.configIn(folder), Folders.hooksIn(folder)], (file) =>
+    Effect.map(SiteState.readData(file), (data) => ({ file, all: Handlers.allIn(data), ours: Handlers.oursIn(data) })),
   )

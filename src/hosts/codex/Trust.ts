@@ -6,13 +6,13 @@ import { type Check, fail, ok, unknown } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
+import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
-import type { Checks, Installed } from "../Host.ts"
 import { optionalText } from "../Wire.ts"
 import { aboutDeclared, aboutPluginHooks, Listed } from "./Approvals.ts"
 import * as Entries from "./Entries.ts"
-import * as Places from "./Places.ts"
+import * as Folders from "./Folders.ts"
 import * as Project from "./Project.ts"
 import { SETUP_PLUGIN } from "./Wiring.ts"
 
@@ -69,7 +69,7 @@ const aboutProject = Effect.fn("Codex.aboutProject")(function* (
     return [fail("trust", "Codex loads none of this project's config: the project is not trusted.", remedy)]
   }
   const { hooksFrom, config } = yield* Project.at(checkout)
-  const hooks = aboutDeclared(yield* Project.hooksIn(Places.projectFolder(hooksFrom)), "project", listed)
+  const hooks = aboutDeclared(yield* Project.hooksIn(Folders.projectFolder(hooksFrom)), "project", listed)
   const switches = aboutSwitches(effective, hooks.length > 0 ? HOOK_SWITCHES : [])
   return [
     ok("trust", "the project is trusted."),
@@ -85,13 +85,13 @@ const aboutUser = Effect.fn("Codex.aboutUser")(function* (
 ) {
   const switches = aboutSwitches(effective, pluginFolder === undefined ? HOOK_SWITCHES : [...HOOK_SWITCHES, "plugins"])
   if (switches.length > 0) return switches
-  if (pluginFolder === undefined) return aboutDeclared(yield* Project.hooksIn(Places.userFolder(site)), "user", listed)
+  if (pluginFolder === undefined) return aboutDeclared(yield* Project.hooksIn(Folders.userFolder(site)), "user", listed)
   const hooks = aboutPluginHooks(listed.filter(({ pluginId }) => pluginId === SETUP_PLUGIN))
   const remedy = "Enable it in Codex, or run wjson setup --remove and wjson setup."
   return hooks.length > 0 ? hooks : [fail("trust", `Codex lists no hook of the plugin ${SETUP_PLUGIN}.`, remedy)]
 })
 
-export const ask = (installed: Installed): Checks =>
+export const ask = (installed: Installed): HostChecks =>
   Effect.gen(function* () {
     const { hooks, errors, effective } = yield* connect(installed.cwd)
     if (errors.length > 0)
@@ -118,7 +118,7 @@ export const ask = (installed: Installed): Checks =>
     ),
   )
 
-export const askAboutPackage = (cwd: string): Checks =>
+export const askAboutPackage = (cwd: string): HostChecks =>
   connect(cwd).pipe(
     Effect.map(({ hooks }) =>
       aboutPluginHooks(

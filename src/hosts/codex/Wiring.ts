@@ -7,13 +7,13 @@ import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Earlier from "./Earlier.ts"
 import * as Entries from "./Entries.ts"
+import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
-import * as Places from "./Places.ts"
 
 type Found = (file: string) => Values.Table
 
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
-  const [config, hooksJson] = [Places.configIn(Places.folderAt(site)), Places.hooksIn(Places.folderAt(site))]
+  const [config, hooksJson] = [Folders.configIn(Folders.folderAt(site)), Folders.hooksIn(Folders.folderAt(site))]
   const earlier =
     site.scope === "project"
       ? { predecessor: Earlier.predecessorIn(site.root), earlierReceipt: Earlier.receiptIn(site.root) }
@@ -66,5 +66,5 @@ export const plugin = (site: Site): Plugin => ({
     ["plugin", "remove", SETUP_PLUGIN],
     ["plugin", "marketplace", "remove", MARKETPLACE],
   ],
-  rewrites: [Places.configIn(Places.userFolder(site))],
+  rewrites: [Folders.configIn(Folders.userFolder(site))],
 })

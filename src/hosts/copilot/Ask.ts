@@ -3,10 +3,10 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Check, fail, ok } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
+import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
 import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
-import type { Checks, Installed } from "../Host.ts"
-import * as Listing from "../Listing.ts"
+import * as LoadedHooks from "../LoadedHooks.ts"
 import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../Wiring.ts"
 import { HOOKS_FILE } from "./Wiring.ts"
 
@@ -46,7 +46,7 @@ const listServers = Effect.fn("Copilot.listServers")(function* (cwd: string) {
 const TRUST = "Start copilot here and trust the folder for future sessions."
 
 const aboutRows = (rows: ReadonlyArray<Row>, ifMissing: string): Check =>
-  Listing.check({
+  LoadedHooks.check({
     host: "Copilot CLI",
     expected: EVENTS,
     listed: rows.map(({ hookType, enabled }) => ({ event: hookType, isEnabled: enabled })),
@@ -75,12 +75,12 @@ const aboutServer = Effect.fn("Copilot.aboutServer")(function* ({ site, cwd }: I
     : ok("trust", "Copilot CLI loads the server.")
 })
 
-export const ask = (installed: Installed): Checks =>
+export const ask = (installed: Installed): HostChecks =>
   Effect.all([...(installed.hook === undefined ? [] : [aboutHooks(installed)]), aboutServer(installed)]).pipe(
-    Effect.catchTag("ProbeFailed", Listing.unanswered("Copilot CLI")),
+    Effect.catchTag("ProbeFailed", LoadedHooks.unanswered("Copilot CLI")),
   )
 
-export const askAboutPackage = (cwd: string): Checks =>
+export const askAboutPackage = (cwd: string): HostChecks =>
   listHooks(cwd).pipe(
     Effect.map((rows) => rows.filter(({ source }) => source === PACKAGE_PLUGIN)),
     Effect.map((rows) => (rows.length === 0 ? [] : [aboutRows(rows, `Run copilot plugin update ${PACKAGE_PLUGIN}.`)])),

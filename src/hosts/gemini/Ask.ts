@@ -6,11 +6,11 @@ import * as Values from "../../domain/config/Values.ts"
 import { type Check, fail, ok, unknown } from "../../domain/install/Check.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Text from "../../domain/Text.ts"
+import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
 import { type ProbeFailed, Prober } from "../../services/install/Prober.ts"
-import * as Survey from "../../services/install/Survey.ts"
+import * as SiteState from "../../services/install/SiteState.ts"
 import * as Log from "../../services/system/Log.ts"
-import type { Checks, Installed } from "../Host.ts"
-import * as Listing from "../Listing.ts"
+import * as LoadedHooks from "../LoadedHooks.ts"
 import { FOLDER, HOOK_NAME, settingsIn, userFolder } from "./Wiring.ts"
 
 const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -30,7 +30,7 @@ const settingsFiles = ({ site, cwd }: Installed): ReadonlyArray<string> => {
 export const checkSettings = Effect.fn("Gemini.checkSettings")(function* (installed: Installed) {
   if (installed.hook === undefined) return []
   const configs = yield* Effect.forEach(settingsFiles(installed), (file) =>
-    Effect.map(Survey.readData(file), (data) => ({ file, hooks: Values.tableAt(data, ["hooksConfig"]) })),
+    Effect.map(SiteState.readData(file), (data) => ({ file, hooks: Values.tableAt(data, ["hooksConfig"]) })),
   )
   const switcher = configs.findLast(({ hooks }) => hooks.enabled !== undefined)
   const disabler = configs.find(({ hooks }) => Values.listAt(hooks, ["disabled"]).includes(HOOK_NAME))
@@ -73,14 +73,14 @@ const gemini = (args: ReadonlyArray<string>, cwd: string): Effect.Effect<string,
     Effect.map(({ stdout, stderr }) => stripVTControlCharacters(stdout + stderr)),
   )
 
-export const ask = (installed: Installed): Checks =>
+export const ask = (installed: Installed): HostChecks =>
   gemini(["mcp", "list"], installed.cwd).pipe(
     Effect.map((said) => [aboutServer(said, installed), ...(installed.hook === undefined ? [] : [HOOKS_UNKNOWN])]),
-    Effect.catchTag("ProbeFailed", Listing.unanswered("Gemini CLI")),
+    Effect.catchTag("ProbeFailed", LoadedHooks.unanswered("Gemini CLI")),
   )
 
 /** Gemini heads each extension with a tick if it is enabled here, and a cross if it is not. */
-export const askAboutPackage = (cwd: string): Checks =>
+export const askAboutPackage = (cwd: string): HostChecks =>
   gemini(["extensions", "list"], cwd).pipe(
     Effect.map((said) => {
       const mark = new RegExp(`^(\\S) ${Runtime.PLUGIN_NAME} \\(`, "m").exec(said)?.[1]

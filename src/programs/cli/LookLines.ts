@@ -1,8 +1,8 @@
 /** What `setup` says of the second look: whether it is on, what it costs, and how to switch it. */
 import * as Effect from "effect/Effect"
 import * as Setting from "../../domain/look/Setting.ts"
+import * as Machine from "../../services/doctor/Machine.ts"
 import type { Git } from "../../services/git/Git.ts"
-import * as Machine from "../../services/install/Machine.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import { data, type Lines } from "./Output.ts"
 

@@ -9,12 +9,16 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Hosts from "../../hosts/Hosts.ts"
+import { Doctor } from "../../services/doctor/Doctor.ts"
 import * as GitVerifier from "../../services/evidence/GitVerifier.ts"
 import { History } from "../../services/history/History.ts"
 import { Miner } from "../../services/history/Miner.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
+import { Setup } from "../../services/install/Setup.ts"
 import * as Judging from "../../services/Judging.ts"
+import { Journal } from "../../services/journal/Journal.ts"
 import { FileLock } from "../../services/system/FileLock.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import { ArtifactWriter } from "../../services/workspace/ArtifactWriter.ts"
@@ -23,13 +27,12 @@ import * as Help from "./Help.ts"
 import { Output, printAside } from "./Output.ts"
 import { wjson } from "./Wjson.ts"
 
+const wiring = Layer.mergeAll(Installer.layerNoDeps, Setup.layerNoDeps, Doctor.layerNoDeps).pipe(
+  Layer.provide([ArtifactWriter.layerNoDeps, Hosts.layer, Journal.layerNoDeps, Prober.layerNoDeps]),
+)
+
 const services = (isTyped: boolean) =>
-  Layer.mergeAll(
-    ArtifactWriter.layerNoDeps,
-    Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps),
-    Installer.layerNoDeps,
-    Prober.layerNoDeps,
-  ).pipe(
+  Layer.mergeAll(ArtifactWriter.layerNoDeps, Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps), wiring).pipe(
     Layer.provideMerge(Judging.layerNoDeps),
     Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
     Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: isTyped })),

@@ -1,138 +1,74 @@
-/** Plans a project's install or uninstall as a list of file changes, and applies a plan. */
-import * as Path from "node:path"
+/** Wires a repository's agents for the whole team, or unwires them. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Wirable } from "../../domain/install/ConfigFile.ts"
-import type { Wish } from "../../domain/install/Site.ts"
+import type { TeamRuntime } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
-import { Disk } from "../system/Disk.ts"
-import { FileLock, type LockBusy } from "../system/FileLock.ts"
-import * as Log from "../system/Log.ts"
-import type { Settings } from "../system/Settings.ts"
-import * as ConfigSteps from "./ConfigSteps.ts"
+import type { Repository } from "../git/Repository.ts"
+import type { LockBusy } from "../system/FileLock.ts"
+import type { ArtifactWriter, WriteError } from "../workspace/ArtifactWriter.ts"
+import type { Rulebook } from "../workspace/Rulebook.ts"
+import * as WriteTarget from "../workspace/WriteTarget.ts"
 import * as Plan from "./Plan.ts"
-import * as Receipts from "./Receipts.ts"
-import * as RuntimeSteps from "./RuntimeSteps.ts"
-import type * as Survey from "./Survey.ts"
+import * as ProjectPlans from "./ProjectPlans.ts"
+import * as SiteState from "./SiteState.ts"
+import * as Step from "./Step.ts"
+import * as TeamSettings from "./TeamSettings.ts"
+import type { WiringRequest } from "./Wishes.ts"
 
-type AnySurvey = Survey.Survey<string, Wirable>
-
-export interface Planned {
-  /** Only what differs, in an order that leaves a working config wherever it is cut short. */
-  readonly steps: ReadonlyArray<Plan.Step>
+export interface InstallRequest extends WiringRequest {
+  /** Undefined leaves the runtime where the configs now look for it. */
+  readonly runtime?: TeamRuntime | undefined
+  readonly settings: ReadonlyArray<TeamSettings.TeamSetting>
 }
 
-export interface InstallPlan extends Planned {
-  /** By host, the events whose hooks are new or different. */
-  readonly changedHooks: Readonly<Record<string, ReadonlyArray<string>>>
+export interface InstallOutcome extends ProjectPlans.InstallPlan {
+  /** The change to the artifact, if the request names any setting. */
+  readonly settings: TeamSettings.SettingsPlan | undefined
 }
 
-export interface UninstallPlan extends Planned {
-  /** What the user had set on our server, which cannot stay without it. */
-  readonly dropped: ReadonlyArray<string>
-  /** Configs in which the user's hooks move up, on a host that ties its trust to their position. */
-  readonly movedHooks: ReadonlyArray<string>
-}
+type UninstallError = Step.PlanError | Plan.ApplyError | LockBusy
+type InstallError = UninstallError | WriteError | Effect.Error<ReturnType<typeof WriteTarget.at>>
+type InstallerServices = SiteState.SiteServices | Plan.ApplyServices | ArtifactWriter | Repository
 
-/** By host. An undefined `hook` keeps the hooks as they are, and a host that is installed but not named is refreshed. */
-export type Wishes = Readonly<Record<string, Wish | undefined>>
-
-/** Where a path leads, even if its last part does not exist yet. */
-const destination = Effect.fn("Installer.destination")(function* (path: string) {
-  const disk = yield* Disk
-  const inRealFolder = Effect.map(disk.realPath(Path.dirname(path)), (folder) => Path.join(folder, Path.basename(path)))
-  return yield* Effect.firstSuccessOf([disk.realPath(path), inRealFolder]).pipe(
-    Effect.catchTag("DiskError", Log.noting("a path that does not exist yet", path)),
-  )
-})
-
-const refuseUserLevel = Effect.fn("Installer.refuseUserLevel")(function* (
-  { site, hosts }: AnySurvey,
-  steps: ReadonlyArray<Plan.Step>,
-) {
-  const userLevel = yield* Effect.forEach(
-    hosts.flatMap(({ host }) => host.wiring({ ...site, scope: "user", root: site.home })),
-    ({ file }) => destination(file),
-  )
-  for (const { file } of steps.filter(({ part }) => part === "config")) {
-    if (userLevel.includes(yield* destination(file)))
-      return yield* new Plan.InstallRefused({
-        file,
-        detail: "it is your user-level config, which only wjson setup edits",
-      })
-  }
-})
-
-/** Two hosts may describe the same entries in one file, and then the first speaks for both. */
-const oncePerFile = (steps: ReadonlyArray<Plan.Step>): ReadonlyArray<Plan.Step> =>
-  steps.filter((step) => steps.find(({ file }) => file === step.file) === step)
-
-const planInstall = Effect.fn("Installer.planInstall")(function* (survey: AnySurvey, wishes: Wishes) {
-  const { site } = survey
-  const hosts = survey.hosts.filter(({ id, isInstalled }) => isInstalled || wishes[id] !== undefined)
-  const wired = yield* Effect.forEach(hosts, (each) =>
-    ConfigSteps.install(site, each, { ...wishes[each.id], hook: wishes[each.id]?.hook ?? each.hook }),
-  )
-  const configs = oncePerFile(wired.flatMap(({ steps }) => steps))
-  yield* refuseUserLevel(survey, configs)
-  const files = Object.fromEntries(wired.flatMap((each) => Object.entries(each.files)))
-  const receipt = yield* Receipts.steps(site, { format: 2, hosts: hosts.map(({ id }) => id), files })
-  const steps =
-    site.runtime._tag === "Linked"
-      ? [...receipt, ...configs, ...(yield* RuntimeSteps.remove(site))]
-      : [...(yield* RuntimeSteps.copy(site)), ...receipt, ...configs]
-  const changedHooks = Object.fromEntries(hosts.map(({ id }, index) => [id, wired[index]?.changedHooks ?? []]))
-  return { steps: Plan.differing(steps), changedHooks }
-})
-
-const planUninstall = Effect.fn("Installer.planUninstall")(function* (survey: AnySurvey) {
-  const { site } = survey
-  const unwired = yield* Effect.forEach(survey.hosts, (each) => ConfigSteps.uninstall(site, each))
-  const configs = oncePerFile(unwired.flatMap(({ steps }) => steps))
-  yield* refuseUserLevel(survey, configs)
-  return {
-    steps: Plan.differing([
-      ...configs,
-      ...(yield* RuntimeSteps.remove(site)),
-      ...(yield* Receipts.steps(site, undefined)),
-    ]),
-    dropped: [...new Set(unwired.flatMap(({ dropped }) => dropped))],
-    movedHooks: unwired.flatMap(({ movedHooks }) => movedHooks),
-  }
-})
-
-const apply = Effect.fn("Installer.apply")(function* (checkout: string, steps: ReadonlyArray<Plan.Step>) {
-  yield* Plan.apply(steps)
-  const removed = steps.flatMap(({ file, after }) => (after === undefined ? [file] : []))
-  yield* Plan.removeEmpty(Plan.foldersAbove(removed).filter((folder) => Key.fromHost(checkout, folder)))
+const planInstall = Effect.fn("Installer.planInstall")(function* (checkout: string, request: InstallRequest) {
+  const plan = yield* ProjectPlans.install(yield* SiteState.readProject(checkout, request.runtime), request)
+  const topNames = Step.filesIn(plan.steps).flatMap(({ file }) => Key.fromHost(checkout, file)?.split("/", 1) ?? [])
+  for (const name of new Set(topNames)) yield* WriteTarget.requireCheckedOut(checkout, name)
+  return { ...plan, settings: yield* TeamSettings.plan(checkout, request.settings) }
 })
 
 const make = Effect.gen(function* () {
-  const locks = yield* FileLock
-  const provide = Effect.provideContext(yield* Effect.context<Disk | FileLock | Settings>())
+  const withServices = Effect.provideContext(yield* Effect.context<InstallerServices>())
   return Installer.of({
-    planInstall: (survey, wishes) => provide(planInstall(survey, wishes)),
-    planUninstall: (survey) => provide(planUninstall(survey)),
-    carryOut: (checkout, planning) =>
-      locks.withLock(
-        Key.toHost(checkout, ".wjson"),
-        Effect.tap(planning, ({ steps }) => provide(apply(checkout, steps))),
-      ),
+    install: Effect.fn("Installer.install")(function* (checkout, request, tense) {
+      const outcome = yield* Plan.exclusively(checkout, tense, Plan.carryOut(planInstall(checkout, request), tense))
+      // The artifact has a writer and a lock of its own.
+      if (outcome.settings && tense === "done") yield* TeamSettings.write(outcome.settings)
+      return outcome
+    }, withServices),
+    uninstall: (checkout, tense) => {
+      const planning = Effect.flatMap(SiteState.readProject(checkout), ProjectPlans.uninstall)
+      return withServices(Plan.exclusively(checkout, tense, Plan.carryOut(planning, tense)))
+    },
   })
 })
 
+/** Each method gives its plan, which it has also applied if the tense is "done". */
 export class Installer extends Context.Service<
   Installer,
   {
-    readonly planInstall: (survey: AnySurvey, wishes: Wishes) => Effect.Effect<InstallPlan, Plan.PlanError>
-    readonly planUninstall: (survey: AnySurvey) => Effect.Effect<UninstallPlan, Plan.PlanError>
-    /** Plans and applies under one lock, so that no other install slips in between. */
-    readonly carryOut: <P extends Planned, E, R>(
+    readonly install: (
       checkout: string,
-      planning: Effect.Effect<P, E, R>,
-    ) => Effect.Effect<P, E | Plan.PlanError | LockBusy, R>
+      request: InstallRequest,
+      tense: Plan.Tense,
+    ) => Effect.Effect<InstallOutcome, InstallError, Rulebook>
+    /** Unwires every host, and keeps the artifact. */
+    readonly uninstall: (
+      checkout: string,
+      tense: Plan.Tense,
+    ) => Effect.Effect<ProjectPlans.UninstallPlan, UninstallError>
   }
 >()("workspacejson-codex/services/Installer") {
-  static readonly layerNoDeps: Layer.Layer<Installer, never, Disk | FileLock | Settings> = Layer.effect(Installer, make)
+  static readonly layerNoDeps: Layer.Layer<Installer, never, InstallerServices> = Layer.effect(Installer, make)
 }

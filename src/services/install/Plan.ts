@@ -1,86 +1,97 @@
-/** An install or a removal as a list of file changes, and how one is applied. */
-import * as Path from "node:path"
-import * as Data from "effect/Data"
-import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import { withoutLayout } from "../../domain/install/Pin.ts"
-import * as Text from "../../domain/Text.ts"
-import { Disk, type DiskError } from "../system/Disk.ts"
-import { FileLock } from "../system/FileLock.ts"
-import * as Log from "../system/Log.ts"
-
-export class InstallRefused extends Data.TaggedError("InstallRefused")<{
-  readonly file: string
-  readonly detail: string
-}> {
-  override get message(): string {
-    return `Nothing was changed. ${Text.fileName(this.file)} needs your attention first: ${Text.visible(this.detail)}.`
-  }
-}
-
-export type PlanError = InstallRefused | DiskError
-
-export const orRefuse = <A>(file: string, result: Result.Result<A, string>): Effect.Effect<A, InstallRefused> =>
-  Effect.fromResult(Result.mapError(result, (detail) => new InstallRefused({ file, detail })))
-
-export interface Step {
-  readonly part: "runtime" | "receipt" | "config"
-  readonly file: string
-  readonly before: string | undefined
-  /** Undefined removes it. */
-  readonly after: string | undefined
-  /** What the change does, for the report. */
-  readonly about?: string | undefined
-  /** It may quote the user's secrets, so only they may read it. */
-  readonly isPrivate?: boolean
-}
-
 /**
- * Plans writing `text` to a file that wjson owns, or deleting it if `text` is undefined. A file that differs only by
- * its line ends or final newline is left as it is.
+ * Every change that `install`, `uninstall` and `setup` make is first a plan, which writes nothing, and is applied only
+ * here. A dry run prints the plan, and `doctor` expects it to be empty.
  */
-export const ownFile = Effect.fn("Plan.ownFile")(function* (
-  part: Step["part"],
-  file: string,
-  text: string | undefined,
-): Effect.fn.Return<Step, InstallRefused, Disk> {
-  const disk = yield* Disk
-  const entry = yield* disk.lstat(file)
-  // Writing through a link that came with a clone could overwrite any file of the user's.
-  if (entry?.kind === "link") return yield* new InstallRefused({ file, detail: "it is a link; remove it" })
-  const before = entry && (yield* Effect.catchTag(disk.readText(file), "DiskError", Log.noting("a file of ours", "")))
-  const isSo =
-    before !== undefined && text !== undefined && (before === text || withoutLayout(before) === withoutLayout(text))
-  return { part, file, before, after: isSo ? before : text }
-})
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import type { Site } from "../../domain/install/Site.ts"
+import * as Key from "../../domain/Key.ts"
+import { Disk, type DiskError } from "../system/Disk.ts"
+import { FileLock, type LockBusy } from "../system/FileLock.ts"
+import * as Log from "../system/Log.ts"
+import { ProbeFailed, Prober } from "./Prober.ts"
+import * as Step from "./Step.ts"
 
-export const differing = (steps: ReadonlyArray<Step>): ReadonlyArray<Step> =>
-  steps.filter(({ before, after }) => before !== after)
+export interface Plan {
+  readonly site: Site
+  /** Only what differs, in an order that leaves a working config wherever it is cut short. */
+  readonly steps: ReadonlyArray<Step.Step>
+  /** Deleted at the end, if they are empty by then. */
+  readonly leftFolders?: ReadonlyArray<string>
+}
+
+/** Whether a plan is only made, as in a dry run, or also applied. */
+export type Tense = "planned" | "done"
+
+export type ApplyError = DiskError | ProbeFailed
+export type ApplyServices = Disk | FileLock | Prober
 
 const above = (path: string): ReadonlyArray<string> =>
   Path.dirname(path) === path ? [] : [Path.dirname(path), ...above(Path.dirname(path))]
 
-/** Every folder on the way to these files. */
-export const foldersAbove = (files: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(files.flatMap(above))]
+/** Every folder on the way to these steps' files. */
+export const foldersAbove = (steps: ReadonlyArray<Step.FileStep>): ReadonlyArray<string> => [
+  ...new Set(steps.flatMap(({ file }) => above(file))),
+]
 
-export const removeEmpty = (folders: ReadonlyArray<string>): Effect.Effect<void, never, Disk> =>
-  Disk.use((disk) =>
-    Effect.forEach(
-      folders.toSorted((left, right) => right.length - left.length),
-      disk.removeIfEmpty,
-      { discard: true },
-    ),
-  )
+const filesWrittenBy = ({ steps }: Plan): ReadonlyArray<string> =>
+  steps.flatMap((step) => (step._tag === "File" ? step.file : step._tag === "Run" ? step.rewrites : []))
 
-/** Writes nothing unless every file can be written. */
-export const apply = Effect.fn("Plan.apply")(function* (
-  steps: ReadonlyArray<Step>,
-): Effect.fn.Return<void, DiskError, Disk | FileLock> {
+export const requireWritable = (plan: Plan): Effect.Effect<void, DiskError, Disk> =>
+  Disk.use((disk) => Effect.forEach(filesWrittenBy(plan), disk.checkWritable, { discard: true }))
+
+const write = ({ file, before, after, isPrivate }: Step.FileStep): Effect.Effect<void, DiskError, Disk> =>
+  Disk.use((disk) => {
+    if (after === before) return Effect.void
+    return after === undefined ? disk.remove(file) : disk.write(file, after, isPrivate ? { mode: 0o600 } : {})
+  })
+
+/** Runs the program from the user's home, where no repository's config can have a say. */
+const run = Effect.fn("Plan.run")(function* ({ home }: Site, { program, args }: Step.RunStep) {
+  const prober = yield* Prober
+  const { code, stdout, stderr } = yield* prober.run({ program, args, cwd: home, env: {} })
+  if (code === 0) return
+  const detail = stderr.trim() || stdout.trim() || `it exited with ${code}`
+  return yield* new ProbeFailed({ program: [program, ...args.slice(0, 3)].join(" "), isMissing: false, detail })
+})
+
+/** Starts only if every file can be written. Gives the failures of the optional runs. */
+const apply = Effect.fn("Plan.apply")(function* (
+  plan: Plan,
+): Effect.fn.Return<ReadonlyArray<ProbeFailed>, ApplyError, ApplyServices> {
   const disk = yield* Disk
   const locks = yield* FileLock
-  for (const { file } of steps) yield* disk.checkWritable(file)
-  for (const { file, after, isPrivate } of steps)
-    yield* after === undefined ? disk.remove(file) : disk.write(file, after, isPrivate ? { mode: 0o600 } : {})
-  for (const folder of new Set(steps.map(({ file }) => Path.dirname(file))))
+  const failedRuns: Array<ProbeFailed> = []
+  yield* requireWritable(plan)
+  for (const step of plan.steps) {
+    if (step._tag === "File") yield* write(step)
+    else if (step._tag === "Tidy") yield* write(yield* Step.tidyingNow(step))
+    else
+      yield* Effect.catchTag(run(plan.site, step), "ProbeFailed", (failure) =>
+        step.isOptional ? Effect.succeed(failedRuns.push(failure)) : Effect.fail(failure),
+      )
+  }
+  for (const folder of new Set(filesWrittenBy(plan).map(Path.dirname)))
     yield* Effect.catchTag(locks.sweep(folder), "DiskError", Log.noting("sweeping", undefined))
+  const deepestFirst = (plan.leftFolders ?? []).toSorted((left, right) => right.length - left.length)
+  for (const folder of deepestFirst) yield* disk.removeIfEmpty(folder)
+  return failedRuns
 })
+
+/** Makes a plan and, unless this is a dry run, applies it. */
+export const carryOut = Effect.fnUntraced(function* <P extends Plan, E, R>(
+  planning: Effect.Effect<P, E, R>,
+  tense: Tense,
+): Effect.fn.Return<P & { readonly failedRuns: ReadonlyArray<ProbeFailed> }, E | ApplyError, R | ApplyServices> {
+  const plan = yield* planning
+  return { ...plan, failedRuns: tense === "done" ? yield* apply(plan) : [] }
+})
+
+/** Holds the lock on a site's root around some work, so that no other process comes between a plan and its steps. */
+export const exclusively = <A, E, R>(
+  root: string,
+  tense: Tense,
+  work: Effect.Effect<A, E, R>,
+): Effect.Effect<A, E | DiskError | LockBusy, R | FileLock> =>
+  // The lock is a file, and a dry run writes none.
+  tense === "planned" ? work : FileLock.use((locks) => locks.withLock(Key.toHost(root, ".wjson"), work))

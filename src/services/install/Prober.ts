@@ -1,5 +1,4 @@
-/** Runs the real things that `doctor` asks about: a hook command, an MCP server, and a host's program. */
-import { existsSync } from "node:fs"
+/** Starts programs for `setup` and `doctor`, and talks to them: a hook command, an MCP server, or a host's own program. */
 import { createInterface } from "node:readline"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
@@ -10,7 +9,6 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import * as Text from "../../domain/Text.ts"
-import * as Executable from "../system/Executable.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 
@@ -35,7 +33,7 @@ const failureOf = (program: string, cause: unknown): ProbeFailed =>
     detail: String(cause),
   })
 
-export interface Ran {
+export interface ProgramOutput {
   readonly code: number | null
   readonly stdout: string
   readonly stderr: string
@@ -126,11 +124,10 @@ const make = Effect.gen(function* () {
     return yield* failureOf(launch.program, ending._tag === "NotStarted" ? ending.cause : NO_ANSWER)
   })
 
-  const machine = { isWindows: process.platform === "win32", env: settings.env, canRun: existsSync }
   return Prober.of({
     open,
     run,
-    isOnPath: (program) => Effect.isSuccess(Effect.try(() => Executable.invocation(program, [], machine))),
+    isOnPath: (program) => Effect.sync(() => Subprocess.isOnPath(program, settings.env)),
   })
 })
 
@@ -140,7 +137,7 @@ export class Prober extends Context.Service<
     /** `env` adds to our own environment. */
     readonly open: (launch: Subprocess.Launch) => Effect.Effect<Dialogue, ProbeFailed, Scope.Scope>
     /** Runs a program to its end. Any exit code is an answer. */
-    readonly run: (launch: Subprocess.Launch, input?: string) => Effect.Effect<Ran, ProbeFailed>
+    readonly run: (launch: Subprocess.Launch, input?: string) => Effect.Effect<ProgramOutput, ProbeFailed>
     readonly isOnPath: (program: string) => Effect.Effect<boolean>
   }
 >()("workspacejson-codex/services/Prober") {

@@ -1,4 +1,7 @@
-/** Reads and writes a site's receipt. What it would quote of this machine's paths is kept apart, with the user. */
+/**
+ * Reads a site's receipt, and plans writing it. A project's receipt is committed, so any part of it that would quote
+ * one of this machine's paths goes in a file of its own, in the user's data folder.
+ */
 import { createHash } from "node:crypto"
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
@@ -12,7 +15,7 @@ import * as Key from "../../domain/Key.ts"
 import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { SETUP_FILE, Settings } from "../system/Settings.ts"
-import * as Plan from "./Plan.ts"
+import * as Step from "./Step.ts"
 
 export const digest = (value: unknown): string =>
   createHash("sha256")
@@ -61,7 +64,7 @@ export const forFile = Effect.fn("Receipts.forFile")(function* (
 
 /** The steps that store this receipt or, given none, remove the site's. */
 export const steps = Effect.fn("Receipts.steps")(function* (site: Site, receipt: Receipt.Receipt | undefined) {
-  const apart: Array<Plan.Step> = []
+  const apart: Array<Step.FileStep> = []
   const files: Record<string, Receipt.ForFile> = {}
   for (const [name, entry] of Object.entries(receipt?.files ?? {})) {
     const { created, added, replaced, undo, keptApart } = entry
@@ -72,10 +75,10 @@ export const steps = Effect.fn("Receipts.steps")(function* (site: Site, receipt:
       : { created, added, ...quoted, ...(keptApart && { keptApart }) }
     if (staysHere)
       apart.push({
-        ...(yield* Plan.ownFile("receipt", yield* apartFile(digest(quoted)), JSON.stringify(quoted))),
+        ...(yield* Step.ownFile("receipt", yield* apartFile(digest(quoted)), JSON.stringify(quoted))),
         isPrivate: true,
       })
   }
-  const own = yield* Plan.ownFile("receipt", yield* fileAt(site), receipt && Receipt.print({ ...receipt, files }))
+  const own = yield* Step.ownFile("receipt", yield* fileAt(site), receipt && Receipt.print({ ...receipt, files }))
   return [...apart, { ...own, isPrivate: site.scope === "user" }]
 })

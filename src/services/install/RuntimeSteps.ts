@@ -6,7 +6,7 @@ import type { Site } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
-import * as Plan from "./Plan.ts"
+import * as Step from "./Step.ts"
 
 export const folderAt = ({ root, runtime }: Site): string =>
   runtime._tag === "Personal" ? runtime.folder : Key.toHost(root, Runtime.FOLDER)
@@ -16,20 +16,20 @@ const stepsFor = Effect.fn("RuntimeSteps.stepsFor")(function* (
   files: ReadonlyArray<readonly [name: string, text: string | undefined]>,
 ) {
   const folder = folderAt(site)
-  // Only for its refusal of a link.
-  yield* Plan.ownFile("runtime", folder, undefined)
-  return yield* Effect.forEach(files, ([name, text]) => Plan.ownFile("runtime", Path.join(folder, name), text))
+  // The step itself is not needed. Planning it refuses a folder that is a link.
+  yield* Step.ownFile("runtime", folder, undefined)
+  return yield* Effect.forEach(files, ([name, text]) => Step.ownFile("runtime", Path.join(folder, name), text))
 })
 
-const gone = (names: ReadonlyArray<string>): ReadonlyArray<readonly [string, undefined]> =>
+const asRemovals = (names: ReadonlyArray<string>): ReadonlyArray<readonly [string, undefined]> =>
   names.map((name) => [name, undefined])
 
-type Steps = Effect.Effect<ReadonlyArray<Plan.Step>, Plan.PlanError, Disk | Settings>
+type PlannedSteps = Effect.Effect<ReadonlyArray<Step.FileStep>, Step.PlanError, Disk | Settings>
 
-export const remove = (site: Site): Steps =>
+export const remove = (site: Site): PlannedSteps =>
   stepsFor(
     site,
-    gone([
+    asRemovals([
       Runtime.CACHE,
       ...Runtime.RETIRED,
       Runtime.REPORT_PAGE,
@@ -38,7 +38,7 @@ export const remove = (site: Site): Steps =>
     ]),
   )
 
-export const copy = (site: Site): Steps =>
+export const copy = (site: Site): PlannedSteps =>
   Effect.gen(function* () {
     const disk = yield* Disk
     const { runtimeFolder } = yield* Settings
@@ -48,5 +48,5 @@ export const copy = (site: Site): Steps =>
     const bundles = yield* Effect.forEach([...(hasPage ? [Runtime.REPORT_PAGE] : []), ...Runtime.FILES], (name) =>
       Effect.map(disk.readText(Path.join(runtimeFolder, name)), (text) => [name, text] as const),
     )
-    return yield* stepsFor(site, [...bundles, ...Object.entries(Runtime.COMPANIONS), ...gone(Runtime.RETIRED)])
+    return yield* stepsFor(site, [...bundles, ...Object.entries(Runtime.COMPANIONS), ...asRemovals(Runtime.RETIRED)])
   })

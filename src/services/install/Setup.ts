@@ -1,62 +1,147 @@
-/** A user's setup as a whole: which hosts it covers, and the runtime that they share. */
-import * as Path from "node:path"
+/** Wires this user's agents for every repository, or unwires them. All of them share one copy of the runtime. */
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import type { Settable } from "../../domain/install/Plugin.ts"
-import type { Site } from "../../domain/install/Site.ts"
-import type { Disk } from "../system/Disk.ts"
-import { FileLock } from "../system/FileLock.ts"
+import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
+import type { LockBusy } from "../system/FileLock.ts"
 import { Settings } from "../system/Settings.ts"
-import { isPresent, type Surveyed, type Tense } from "./HostSetup.ts"
+import * as ConfigSteps from "./ConfigSteps.ts"
+import * as HostSetup from "./HostSetup.ts"
 import * as Plan from "./Plan.ts"
-import * as Plugins from "./Plugins.ts"
-import type { Prober } from "./Prober.ts"
-import * as Receipts from "./Receipts.ts"
-import * as RuntimeSteps from "./RuntimeSteps.ts"
-import { commit } from "./SetupReceipt.ts"
-import * as Survey from "./Survey.ts"
+import * as SiteState from "./SiteState.ts"
+import type { InstallRefused } from "./Step.ts"
+import * as UserPlans from "./UserPlans.ts"
 
-/** Surveys the user's files. For a host that has our plugin, the configs are the plugin's own. */
-export const survey = Effect.fn("Setup.survey")(function* <Id extends string, H extends Settable>(
-  registry: Survey.Registry<Id, H>,
-) {
-  const found = yield* Survey.of(yield* Survey.userSite, registry)
-  const { receipt } = found
-  const hosts = yield* Effect.forEach(found.hosts, (each) =>
-    Effect.gen(function* () {
-      const pluginFolder = receipt.plugins?.[each.id] && (yield* Plugins.folderOf(each.id))
-      const configs = pluginFolder === undefined ? undefined : Plugins.configsIn(pluginFolder)
-      return { ...(configs ? yield* Survey.reread(found, each, configs) : each), pluginFolder }
+export class NoAgentFound extends Data.TaggedError("NoAgentFound")<{
+  readonly programs: ReadonlyArray<string>
+  readonly remedy: string
+}> {
+  override get message(): string {
+    return `No agent was found: none of ${this.programs.join(", ")} is on PATH or has a config folder. ${this.remedy}`
+  }
+}
+
+/** One host could not be wired or unwired. That does not stop the others. */
+export class HostFailed extends Data.TaggedError("HostFailed")<{
+  readonly message: string
+  readonly remedy?: string
+}> {}
+
+export interface HostOutcome {
+  readonly state: SiteState.HostState
+  readonly result: Result.Result<UserPlans.HostPlan, HostFailed>
+}
+
+export interface SetupOutcome {
+  /** What copies the runtime, or removes it. A removal has no steps while a host still needs the runtime. */
+  readonly runtime: Plan.Plan
+  readonly hosts: ReadonlyArray<HostOutcome>
+}
+
+/** What a person would add to one of a host's configs by hand. */
+export interface ManualEntries {
+  readonly state: SiteState.HostState
+  readonly file: string
+  readonly text: string
+}
+
+type SetupError = HostSetup.HostSetupError | LockBusy
+type SetupServices = SiteState.SiteServices | Plan.ApplyServices
+
+const outcomeOf = <R>(
+  state: SiteState.HostState,
+  work: Effect.Effect<UserPlans.HostPlan, HostSetup.HostSetupError, R>,
+  ifUnwritable: string,
+): Effect.Effect<HostOutcome, never, R> =>
+  work.pipe(
+    Effect.catchTags({
+      DiskError: ({ message }) => Effect.fail(new HostFailed({ message, remedy: ifUnwritable })),
+      InstallRefused: ({ message }) => Effect.fail(new HostFailed({ message })),
+      ProbeFailed: ({ message }) => Effect.fail(new HostFailed({ message })),
     }),
+    Effect.result,
+    Effect.map((result) => ({ state, result })),
   )
-  return { ...found, hosts }
+
+/** The named hosts, or with none named, those on this machine. One that is set up is always included, to refresh it. */
+const choose = Effect.fn("Setup.choose")(function* (named: ReadonlyArray<string>) {
+  const { site, hosts } = yield* SiteState.readUser
+  const chosen = yield* Effect.filter(hosts, (state) => {
+    if (state.isInstalled) return Effect.succeed(true)
+    return named.length > 0 ? Effect.succeed(named.includes(state.id)) : HostSetup.isPresent(state)
+  })
+  if (chosen.length > 0) return { site, chosen }
+  return yield* new NoAgentFound({ programs: hosts.map(({ host }) => host.program), remedy: "Name one with --host." })
 })
 
-/** The named hosts, or with none named, those on this machine. One that is set up is always refreshed. */
-export const isChosen = (
-  site: Site,
-  { id, host, isInstalled }: Surveyed,
+const among = (
   named: ReadonlyArray<string>,
-): Effect.Effect<boolean, never, Disk | Prober> =>
-  isInstalled || named.length > 0 ? Effect.succeed(isInstalled || named.includes(id)) : isPresent(site, host)
+  hosts: ReadonlyArray<SiteState.HostState>,
+): ReadonlyArray<SiteState.HostState> => hosts.filter(({ id }) => named.length === 0 || named.includes(id))
 
-/** Copies the runtime to a folder of the user's, so that it outlasts the package that is running now. */
-export const copyRuntime = Effect.fn("Setup.copyRuntime")(function* (site: Site, tense: Tense) {
-  const steps = Plan.differing(yield* RuntimeSteps.copy(site))
-  if (tense === "done") yield* commit(site, steps, () => ({}))
-  return steps
+const add = Effect.fn("Setup.add")(function* (named: ReadonlyArray<string>, tense: Plan.Tense) {
+  const { site, chosen } = yield* choose(named)
+  const runtime = yield* Plan.carryOut(UserPlans.copyRuntime(site), tense)
+  const hosts = yield* Effect.forEach(chosen, (state) => {
+    const remedy = `If you keep that file read-only, wjson setup --print --host ${state.id} shows the entries to add to it.`
+    return outcomeOf(state, HostSetup.add(state, tense), remedy)
+  })
+  const isRuntimeUsed = (yield* SiteState.readUser).hosts.some(({ isInstalled }) => isInstalled)
+  if (!isRuntimeUsed) yield* Plan.carryOut(UserPlans.clear(site), tense)
+  return { runtime, hosts }
 })
 
-/** Removes the runtime, the receipt and the folders that were made for them, once no host is left. */
-export const clear = Effect.fn("Setup.clear")(function* (site: Site, tense: Tense) {
-  const { folders = [] } = yield* Receipts.read(site)
-  const steps = Plan.differing([...(yield* RuntimeSteps.remove(site)), ...(yield* Receipts.steps(site, undefined))])
-  if (tense === "done") yield* Effect.andThen(Plan.apply(steps), Plan.removeEmpty(folders))
-  return steps
+const remove = Effect.fn("Setup.remove")(function* (named: ReadonlyArray<string>, tense: Plan.Tense) {
+  const user = yield* SiteState.readUser
+  const installed = user.hosts.filter(({ isInstalled }) => isInstalled)
+  const remedy = "If you keep that file read-only, take the wjson entries out of it, then run this again."
+  const hosts = yield* Effect.forEach(among(named, installed), (state) =>
+    outcomeOf(state, HostSetup.remove(state, tense), remedy),
+  )
+  const isRuntimeUsed = hosts.filter(({ result }) => Result.isSuccess(result)).length < installed.length
+  if (isRuntimeUsed) return { runtime: { site: user.site, steps: [] }, hosts }
+  return { runtime: yield* Plan.carryOut(UserPlans.clear(user.site), tense), hosts }
 })
 
-/** One setup at a time. */
-export const exclusively = Effect.fn("Setup.exclusively")(function* <A, E, R>(work: Effect.Effect<A, E, R>) {
-  const locks = yield* FileLock
+const manualEntries = Effect.fn("Setup.manualEntries")(function* (named: ReadonlyArray<string>) {
+  const entries: Array<ManualEntries> = []
+  for (const state of among(named, (yield* choose(named)).chosen)) {
+    const own = yield* SiteState.withOwnConfigs(state)
+    for (const { config } of own.configs) {
+      const text = yield* ConfigSteps.entriesAlone(config, UserPlans.wishFor(state), ConfigSteps.dataIn(own))
+      if (text !== undefined) entries.push({ state, file: config.file, text })
+    }
+  }
+  return entries
+})
+
+const make = Effect.gen(function* () {
   const { home } = yield* Settings
-  return yield* locks.withLock(Path.join(home(), ".wjson"), work)
+  const withServices = Effect.provideContext(yield* Effect.context<SetupServices>())
+  return Setup.of({
+    add: (named, tense) => withServices(Plan.exclusively(home(), tense, add(named, tense))),
+    remove: (named, tense) => withServices(Plan.exclusively(home(), tense, remove(named, tense))),
+    manualEntries: (named) => withServices(manualEntries(named)),
+  })
 })
+
+/** `named` holds the ids of the hosts that the user named. The plans are also applied if the tense is "done". */
+export class Setup extends Context.Service<
+  Setup,
+  {
+    /** Wires the named hosts, or else every one on this machine, and refreshes those that are wired already. */
+    readonly add: (
+      named: ReadonlyArray<string>,
+      tense: Plan.Tense,
+    ) => Effect.Effect<SetupOutcome, SetupError | NoAgentFound>
+    /** Unwires the named hosts, or else all. The runtime goes with the last of them. */
+    readonly remove: (named: ReadonlyArray<string>, tense: Plan.Tense) => Effect.Effect<SetupOutcome, SetupError>
+    /** For a person who keeps their configs read-only. It writes nothing. */
+    readonly manualEntries: (
+      named: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<ManualEntries>, InstallRefused | NoAgentFound>
+  }
+>()("workspacejson-codex/services/Setup") {
+  static readonly layerNoDeps: Layer.Layer<Setup, never, SetupServices> = Layer.effect(Setup, make)
+}

@@ -18,17 +18,17 @@ import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError, scratchName } from "./Disk.ts"
 import * as Log from "./Log.ts"
 
-interface Terms {
+interface LockTerms {
   readonly suffix: "lock" | "job"
   /** With a pause of about 40 ms between them. */
   readonly attempts: number
 }
 
-const FOR_WRITE: Terms = { suffix: "lock", attempts: 700 }
+const FOR_WRITE: LockTerms = { suffix: "lock", attempts: 700 }
 /** A few attempts, so that two who start together do not both give up. */
-const FOR_JOB: Terms = { suffix: "job", attempts: 6 }
+const FOR_JOB: LockTerms = { suffix: "job", attempts: 6 }
 
-/** Far longer than the work takes, and a bound on the harm that a reused or foreign process id can do. */
+/** The age at which a file counts as abandoned, even if its process id is in use. It is far longer than the work takes. */
 const abandonedMillis = (suffix: string): number => (suffix === "job" ? 3_600_000 : 120_000)
 
 /** A scratch name, whose random part may end in `_` and the owner's process space. */
@@ -60,9 +60,11 @@ const make = Effect.gen(function* () {
   const release = (file: string): Effect.Effect<void> =>
     Effect.catchTag(disk.remove(file), "DiskError", Log.noting("a lock file", undefined))
 
-  /** Deletes the abandoned files beside `own`, which is new and so tells the time, and lists the others. */
+  /** Deletes the abandoned lock and scratch files beside `own`, and lists the rest. `own` is new, so its time is now. */
   const sweepBeside = Effect.fn("FileLock.sweepBeside")(function* (own: string) {
-    const [folder, space, now] = [Path.dirname(own), yield* ownSpace, (yield* disk.lstat(own))?.modified ?? 0]
+    const folder = Path.dirname(own)
+    const space = yield* ownSpace
+    const now = (yield* disk.lstat(own))?.modified ?? 0
     const found = (yield* disk.list(folder)).flatMap((name) => {
       const [, pid, from = space, suffix = ""] = OWNED.exec(name) ?? []
       const path = Path.join(folder, name)
@@ -86,7 +88,11 @@ const make = Effect.gen(function* () {
     yield* disk.append(own, "").pipe(Effect.andThen(sweepBeside(own)), Effect.ensuring(release(own)))
   })
 
-  const acquire = Effect.fn("FileLock.acquire")(function* (target: string, own: string, { suffix, attempts }: Terms) {
+  const acquire = Effect.fn("FileLock.acquire")(function* (
+    target: string,
+    own: string,
+    { suffix, attempts }: LockTerms,
+  ) {
     for (let attempt = 1; ; attempt++) {
       yield* disk.append(own, "")
       const others = yield* sweepBeside(own)
@@ -99,7 +105,7 @@ const make = Effect.gen(function* () {
   })
 
   /** Holds the lock until the scope closes. It lies beside the file itself, however many links lead there. */
-  const hold = Effect.fn("FileLock.hold")(function* (path: string, terms: Terms) {
+  const hold = Effect.fn("FileLock.hold")(function* (path: string, terms: LockTerms) {
     const isFile = (yield* disk.stat(path))?.kind === "file"
     const target = isFile ? yield* disk.realPath(path) : Path.normalize(path)
     const own = scratchName(target, "lock").replace(/\.lock$/, `_${yield* ownSpace}.${terms.suffix}`)

@@ -44,6 +44,9 @@ const canRun = (file: string): boolean =>
     return Fs.statSync(file).isFile()
   }).pipe(Result.getOrElse(() => false))
 
+export const isOnPath = (program: string, env: Launch["env"]): boolean =>
+  Result.isSuccess(Result.try(() => Executable.invocation(program, [], { isWindows, env, canRun })))
+
 /** What `spawn` takes. Throws if there is no such program. */
 const spawning = ({
   program,
@@ -111,7 +114,8 @@ export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
   start(launch, notStarted).pipe(
     Effect.flatMap((child) =>
       Effect.callback<Ending>((resume) => {
-        let [received, stderr] = [0, ""]
+        let received = 0
+        let stderr = ""
         const end = (ending: Ending): void => {
           clearTimeout(deadline)
           resume(Effect.succeed(ending))
@@ -137,8 +141,8 @@ export const run: Runner = ({ input, onOutput, millis, bytes, ...launch }) =>
   )
 
 /**
- * Half the cost, for a process that serves one request. No timer can fire meanwhile, so a job also gets no more than
- * is left of the process's `lifeMillis`.
+ * A runner that blocks the thread, at half the cost, for a process that serves one request. No timer can fire
+ * meanwhile, so a job gets at most what is left of the `lifeMillis` that the whole process may take.
  */
 export const runBlocking =
   (lifeMillis: number): Runner =>

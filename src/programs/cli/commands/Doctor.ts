@@ -1,17 +1,19 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { failures, type HostCheck } from "../../../domain/install/Check.ts"
 import * as Text from "../../../domain/Text.ts"
-import { HOSTS } from "../../../hosts/Hosts.ts"
-import { Journal } from "../../../services/journal/Journal.ts"
+import * as Hosts from "../../../hosts/Hosts.ts"
+import { Doctor } from "../../../services/doctor/Doctor.ts"
 import * as Arguments from "../Arguments.ts"
-import * as Checks from "../doctor/Checks.ts"
-import { examine } from "../doctor/Examine.ts"
+import * as CheckLines from "../CheckLines.ts"
 import { Unsuccessful } from "../Failure.ts"
 import { data, type Line, print } from "../Output.ts"
 
-const summary = (checks: ReadonlyArray<Checks.Labelled>): Line => {
-  if (Checks.failures(checks).length > 0) return Checks.failureLine(checks)
-  const unsure = new Set(checks.flatMap(({ status, host }) => (status === "unknown" && host ? [HOSTS[host].name] : [])))
+const summary = (checks: ReadonlyArray<HostCheck>): Line => {
+  if (failures(checks).length > 0) return CheckLines.failureLine(checks)
+  const unsure = new Set(
+    checks.flatMap(({ status, host }) => (status === "unknown" && host ? [Hosts.nameOf(host)] : [])),
+  )
   const text = checks.some(({ name }) => name === "off")
     ? "The wiring works, but it is switched off."
     : unsure.size > 0
@@ -27,14 +29,11 @@ export const doctor = Command.make(
     run: Arguments.toggle("run", "After wjson setup: also run the commands in this repository's own config"),
   },
   Effect.fn("doctor")(function* ({ json, run }) {
-    const checks = yield* examine(run)
-    const isOk = Checks.failures(checks).length === 0
+    const checks = yield* Doctor.use(({ examine }) => examine(run))
+    const isOk = failures(checks).length === 0
     yield* print(
-      json ? [data(Text.printableJson({ ok: isOk, checks }))] : [...Checks.toLines(checks), "", summary(checks)],
+      json ? [data(Text.printableJson({ ok: isOk, checks }))] : [...CheckLines.toLines(checks), "", summary(checks)],
     )
     if (!isOk) return yield* new Unsuccessful({ exitCode: 1 })
   }),
-).pipe(
-  Command.withDescription("Prove that the wiring is live, by running it and by asking each agent"),
-  Command.provide(Journal.layerNoDeps),
-)
+).pipe(Command.withDescription("Prove that the wiring is live, by running it and by asking each agent"))

@@ -9,6 +9,8 @@ import * as Shell from "../../../domain/Shell.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Hosts from "../../../hosts/Hosts.ts"
 import * as Worktrees from "../../../services/git/Worktrees.ts"
+import type { InstallRequest } from "../../../services/install/Installer.ts"
+import * as TeamSettings from "../../../services/install/TeamSettings.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Checkout from "../../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
@@ -16,7 +18,6 @@ import * as Arguments from "../Arguments.ts"
 import { Refusal } from "../Failure.ts"
 import { hostFlag } from "../HostFlag.ts"
 import * as Installing from "../Installing.ts"
-import * as TeamSettings from "../TeamSettings.ts"
 
 /** The root as the host's config should spell it. */
 const worktreeRoot = Effect.fn("install.worktreeRoot")(function* (
@@ -72,7 +73,7 @@ export const install = Command.make(
     if (Option.isSome(root) && !withWorktrees)
       return yield* new Refusal({ message: "--worktree-root goes with --with-worktrees." })
     const checkout = yield* Checkout.current
-    const request: Installing.Request = {
+    const request: InstallRequest = {
       hosts,
       hook: withHook ? (resident ? "resident" : "process") : undefined,
       worktreeRoot: withWorktrees ? yield* worktreeRoot(checkout, hosts, Option.getOrUndefined(root)) : undefined,

@@ -1,28 +1,25 @@
 /** Everything that `doctor` looks at: this repository's install, the user's setup, and the machine. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { type Check, note, ok, unknown } from "../../../domain/install/Check.ts"
-import * as Text from "../../../domain/Text.ts"
-import * as Hosts from "../../../hosts/Hosts.ts"
-import * as Machine from "../../../services/install/Machine.ts"
-import * as Setup from "../../../services/install/Setup.ts"
-import * as Survey from "../../../services/install/Survey.ts"
-import { Journal } from "../../../services/journal/Journal.ts"
-import * as Checkout from "../../../services/workspace/Checkout.ts"
-import { Rulebook } from "../../../services/workspace/Rulebook.ts"
-import * as Artifact from "./Artifact.ts"
-import type { Labelled } from "./Checks.ts"
-import * as Files from "./Files.ts"
-import * as Install from "./Install.ts"
+import { type Check, type HostCheck, note, ok, unknown } from "../../domain/install/Check.ts"
+import * as Text from "../../domain/Text.ts"
+import { HostRegistry } from "../install/HostRegistry.ts"
+import * as SiteState from "../install/SiteState.ts"
+import { Journal } from "../journal/Journal.ts"
+import * as Checkout from "../workspace/Checkout.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
+import * as ArtifactCheck from "./ArtifactCheck.ts"
+import * as FileChecks from "./FileChecks.ts"
+import { checkEach, checkSettings, type HostInstall, installsIn } from "./HostInstall.ts"
+import * as Machine from "./Machine.ts"
 import * as Probes from "./Probes.ts"
 
-/** Only a real run shows that a host calls the hook. */
-const lastRuns = Effect.fn("doctor.lastRuns")(function* (checkout: string, hosts: ReadonlyArray<Hosts.HostId>) {
+/** Says when each host last ran the hook here. Nothing else shows that a host really calls it. */
+const lastRuns = Effect.fn("Doctor.lastRuns")(function* (checkout: string, hosts: HostRegistry["Service"]["all"]) {
   const journal = yield* Journal
   const runs = yield* journal.lastRuns(checkout)
   const now = yield* Clock.currentTimeMillis
-  return [...new Set(hosts)].map((id) => {
-    const { name } = Hosts.HOSTS[id]
+  return hosts.map(([id, { name }]) => {
     const time = runs.find(({ host }) => host === id)?.time
     const remedy = "An agent that has worked here since the install is skipping it."
     return time === undefined
@@ -32,13 +29,14 @@ const lastRuns = Effect.fn("doctor.lastRuns")(function* (checkout: string, hosts
 })
 
 /** Where our hooks are missing, asks the host whether the package is installed there as a plugin. */
-const packaged = Effect.fn("doctor.packaged")(function* (cwd: string, installs: ReadonlyArray<Install.Install>) {
-  const checks: Array<Labelled> = []
-  for (const [id, { askAboutPackage }] of Hosts.ALL) {
+const packaged = Effect.fn("Doctor.packaged")(function* (cwd: string, installs: ReadonlyArray<HostInstall>) {
+  const registry = yield* HostRegistry
+  const checks: Array<HostCheck> = []
+  for (const [id, { askAboutPackage }] of registry.all) {
     const own = installs.filter((install) => install.id === id)
     const isAsked = installs.length === 0 || (own.length > 0 && own.every(({ hook }) => hook === undefined))
     const found = isAsked && askAboutPackage ? yield* askAboutPackage(cwd) : []
-    checks.push(...found.map((check): Labelled => ({ ...check, host: id, scope: "user" })))
+    checks.push(...found.map((check): HostCheck => ({ ...check, host: id, scope: "user" })))
   }
   return checks
 })
@@ -52,53 +50,62 @@ const NOT_RUN: Check = unknown(
 /** The installs that apply in the current folder. With a setup, that folder need not be in a checkout. */
 const locate = Effect.gen(function* () {
   const { start } = yield* Rulebook
-  const user = yield* Setup.survey(Hosts.ALL)
+  const user = yield* SiteState.readUser
   const cwd = start.checkout ?? start.folder
-  const personal = Install.allIn(user, cwd)
+  const personal = installsIn(user, cwd)
   const checkout = personal.length > 0 ? start.checkout : yield* Checkout.containing(start)
   // Where the home is itself a checkout, the configs at its top are the setup's.
   const isProject = checkout !== undefined && !(personal.length > 0 && checkout === user.site.home)
-  const project = isProject ? yield* Survey.ofProject(checkout, Hosts.ALL) : undefined
-  return { cwd, checkout, project, personal, shared: project ? Install.allIn(project, cwd) : [] }
+  const project = isProject ? yield* SiteState.readProject(checkout) : undefined
+  return { cwd, checkout, project, personal, shared: project ? installsIn(project, cwd) : [] }
 })
 
-/** After `setup`, wjson is used in repositories that the user has only cloned, so theirs run only if `runsProject`. */
-export const examine = Effect.fn("doctor.examine")(function* (runsProject: boolean) {
+/**
+ * After `setup`, wjson is also used in repositories that the user has only cloned. So the commands in a repository's
+ * own config are then run only if `runsProject`.
+ */
+export const examine = Effect.fn("Doctor.examine")(function* (runsProject: boolean) {
+  const registry = yield* HostRegistry
   const { cwd, checkout, project, personal, shared } = yield* locate
   const installs = [...shared, ...personal]
   const withheld = personal.length > 0 && !runsProject ? shared : []
   const plugins = yield* packaged(cwd, installs)
   // With nothing installed anywhere, the default host's checks say what is missing.
-  const lacking = project?.hosts.flatMap((each) =>
-    each.id === Hosts.DEFAULT ? { ...each, site: project.site, cwd } : [],
-  )
+  const lacking = project?.hosts.flatMap((each) => (each.id === registry.defaultId ? { ...each, cwd } : []))
   const wired = installs.length === 0 && plugins.length === 0 ? (lacking ?? []) : installs
-  const hooked = Hosts.IDS.filter(
-    (id) =>
+  const hooked = registry.all.filter(
+    ([id]) =>
       installs.some((each) => each.id === id && each.hook !== undefined) || plugins.some(({ host }) => host === id),
   )
-  const probe = (install: Install.Install): ReturnType<typeof Probes.both> => {
+  const probe = (install: HostInstall): ReturnType<typeof Probes.both> => {
     if (withheld.includes(install)) return Effect.succeed([NOT_RUN])
-    return install.hook === undefined && hooked.includes(install.id) ? Probes.server(install) : Probes.both(install)
+    return install.hook === undefined && hooked.some(([id]) => id === install.id)
+      ? Probes.server(install)
+      : Probes.both(install)
   }
   // Read first, since asking a host may make it run a hook.
   const fired = checkout === undefined ? [] : yield* lastRuns(checkout, hooked)
-  const checks: ReadonlyArray<Labelled> = [
-    ...(checkout === undefined ? [] : [yield* Artifact.check(checkout, "fail")]),
+  const checks: ReadonlyArray<HostCheck> = [
+    ...(checkout === undefined ? [] : [yield* ArtifactCheck.check(checkout, "fail")]),
     ...(wired.length === 0 ? [ok("config", "there is no project install; the package is installed as a plugin.")] : []),
-    ...(yield* Install.checkEach(wired, Files.config)),
-    ...(yield* Effect.forEach(new Set(wired.map(({ site }) => site)), Files.runtime)),
-    ...(yield* Install.checkEach(wired, probe)),
+    ...(yield* checkEach(wired, FileChecks.config)),
+    ...(yield* Effect.forEach(new Set(wired.map(({ site }) => site)), FileChecks.runtime)),
+    ...(yield* checkEach(wired, probe)),
     yield* Machine.stateFolder,
     ...(yield* Machine.versions(cwd)),
     ...(yield* Machine.switches(cwd)),
-    ...(yield* Install.checkEach(
+    ...(yield* checkEach(
       installs.filter((each) => !withheld.includes(each)),
       (each) => each.host.ask(each),
     )),
     ...plugins,
-    ...(yield* Install.checkEach(installs, Install.checkSettings)),
-    ...(project && shared.length > 0 ? [...(yield* Files.ignored(project)), ...(yield* Files.unguarded(project))] : []),
+    ...(yield* checkEach(installs, checkSettings)),
+    ...(project && shared.length > 0
+      ? [
+          ...(yield* FileChecks.ignored(project.site.root, FileChecks.toCommit(project))),
+          ...(yield* FileChecks.unguarded(project)),
+        ]
+      : []),
     ...fired,
   ]
   return checks

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Check, fail, ok, unknown } from "../domain/install/Check.ts"
 import type { ProbeFailed } from "../services/install/Prober.ts"
 
-export interface Listing {
+export interface LoadedHooks {
   readonly host: string
   /** The events that we wired, as the host names them. */
   readonly expected: ReadonlyArray<string>
@@ -13,7 +13,7 @@ export interface Listing {
   readonly ifDisabled: string
 }
 
-export const check = ({ host, expected, listed, ifMissing, ifDisabled }: Listing): Check => {
+export const check = ({ host, expected, listed, ifMissing, ifDisabled }: LoadedHooks): Check => {
   const missing = expected.filter((name) => !listed.some(({ event }) => event === name))
   const disabled = listed.filter(({ isEnabled }) => !isEnabled).map(({ event }) => event)
   const those = (events: ReadonlyArray<string>): string =>

@@ -1,18 +1,18 @@
 /** Whether there are rules here for a hook to judge by. */
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { fail, note, ok } from "../../../domain/install/Check.ts"
-import * as Setting from "../../../domain/look/Setting.ts"
-import * as Recorded from "../../../domain/rules/Recorded.ts"
-import * as Text from "../../../domain/Text.ts"
-import * as Freshness from "../../../domain/verdict/Freshness.ts"
-import type { Rules } from "../../../domain/verdict/Verdict.ts"
-import { Assessor } from "../../../services/assess/Assessor.ts"
-import * as Machine from "../../../services/install/Machine.ts"
-import { Settings } from "../../../services/system/Settings.ts"
-import * as LocalRules from "../../../services/workspace/LocalRules.ts"
-import * as Problems from "../../../services/workspace/Problems.ts"
-import { Rulebook } from "../../../services/workspace/Rulebook.ts"
+import { fail, note, ok } from "../../domain/install/Check.ts"
+import * as Setting from "../../domain/look/Setting.ts"
+import * as Recorded from "../../domain/rules/Recorded.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Freshness from "../../domain/verdict/Freshness.ts"
+import type { Rules } from "../../domain/verdict/Verdict.ts"
+import { Assessor } from "../assess/Assessor.ts"
+import { Settings } from "../system/Settings.ts"
+import * as LocalRules from "../workspace/LocalRules.ts"
+import * as Problems from "../workspace/Problems.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
+import * as Machine from "./Machine.ts"
 
 const MINED_LOCALLY = "History is mined on this machine, starting with an agent's first prompt here."
 const GET_RULES = "Run wjson install --findings --second-look, or add a rule with wjson record."
@@ -24,7 +24,7 @@ const rulesByKind = ({ sections }: Recorded.Recorded): ReadonlyArray<string> =>
     return kind.role === "rule" && all().length > 0 ? [Text.count(all().length, kind.noun)] : []
   })
 
-const aboutRules = Effect.fn("doctor.aboutRules")(function* (rules: Rules, withoutRules: ReadonlyArray<string>) {
+const aboutRules = Effect.fn("Doctor.aboutRules")(function* (rules: Rules, withoutRules: ReadonlyArray<string>) {
   const assessor = yield* Assessor
   const { workspace } = rules
   const errors = yield* Problems.errorsIn(rules)
@@ -47,7 +47,7 @@ const aboutRules = Effect.fn("doctor.aboutRules")(function* (rules: Rules, witho
 })
 
 /** One sentence for each thing that the hook does here whether or not there is any rule. */
-const workWithoutRules = Effect.fn("doctor.workWithoutRules")(function* (checkout: string, rules: Rules | undefined) {
+const workWithoutRules = Effect.fn("Doctor.workWithoutRules")(function* (checkout: string, rules: Rules | undefined) {
   const { isSetUp } = yield* Settings
   const isMinedLocally = (yield* LocalRules.wantedIn(checkout, rules)) !== undefined
   const look = Setting.modeFor({
@@ -58,7 +58,7 @@ const workWithoutRules = Effect.fn("doctor.workWithoutRules")(function* (checkou
   return [...(isMinedLocally ? [MINED_LOCALLY] : []), ...(look === "never" ? [] : ["The second look is on."])]
 })
 
-export const check = Effect.fn("doctor.artifact")(function* (checkout: string, whenAbsent: "note" | "fail") {
+export const check = Effect.fn("Doctor.artifact")(function* (checkout: string, whenAbsent: "note" | "fail") {
   const rulebook = yield* Rulebook
   const found = yield* Effect.result(rulebook.requireRules(rulebook.start))
   const withoutRules = yield* workWithoutRules(checkout, Result.getOrUndefined(found))

@@ -4,21 +4,20 @@ import * as Effect from "effect/Effect"
 import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
 import * as Setting from "../../domain/look/Setting.ts"
 import * as Text from "../../domain/Text.ts"
-import { Git } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
 import * as OwnConfig from "../git/OwnConfig.ts"
+import { Prober } from "../install/Prober.ts"
 import { Disk, scratchName } from "../system/Disk.ts"
-import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
-import { Prober } from "./Prober.ts"
 
-interface Tool {
+interface RequiredTool {
   readonly program: string
   readonly name: string
   readonly isRecent: (major: number, minor: number) => boolean
   readonly remedy: string
 }
 
-const TOOLS: ReadonlyArray<Tool> = [
+const TOOLS: ReadonlyArray<RequiredTool> = [
   {
     program: "git",
     name: "git",
@@ -85,16 +84,3 @@ export const switches = Effect.fn("Machine.switches")(function* (folder: string)
     checks.push(note("look", problem, `git config --show-origin ${Setting.CONFIG_KEY} shows where it is set.`))
   return checks
 })
-
-/** Notes those of a team's files that git ignores. */
-export const ignored = (
-  checkout: string,
-  names: ReadonlyArray<string>,
-): Effect.Effect<ReadonlyArray<Check>, never, Git> =>
-  Git.use((git) => git.run(checkout, ["check-ignore", "--", ...names])).pipe(
-    Effect.map((found) => {
-      const detail = `it ignores ${Text.visible(found.trim().split("\n").join(" and "))}, which clones will then lack.`
-      return [note("git", detail, "Stop ignoring them, and commit them.")]
-    }),
-    Effect.catchTag("GitError", Log.noting("check-ignore, which fails if git ignores none", [])),
-  )

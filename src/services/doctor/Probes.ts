@@ -2,17 +2,20 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import * as Values from "../../../domain/config/Values.ts"
-import { type Check, fail, note, ok } from "../../../domain/install/Check.ts"
-import * as Found from "../../../domain/install/Found.ts"
-import * as Handlers from "../../../domain/install/Handlers.ts"
-import * as Runtime from "../../../domain/install/Runtime.ts"
-import * as Product from "../../../domain/Product.ts"
-import * as Text from "../../../domain/Text.ts"
-import { ProbeFailed, Prober } from "../../../services/install/Prober.ts"
-import { command, type Install } from "./Install.ts"
+import * as Values from "../../domain/config/Values.ts"
+import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
+import * as Found from "../../domain/install/Found.ts"
+import * as Handlers from "../../domain/install/Handlers.ts"
+import * as Runtime from "../../domain/install/Runtime.ts"
+import * as Product from "../../domain/Product.ts"
+import * as Text from "../../domain/Text.ts"
+import { ProbeFailed, Prober } from "../install/Prober.ts"
+import { type HostInstall, repairCommand } from "./HostInstall.ts"
 
-const [SERVER, HOOK] = ["server", "hook"]
+const SERVER = "server"
+const HOOK = "hook"
+
+/** The names of the checks that are made here. */
 export const NAMES: ReadonlyArray<string> = [SERVER, HOOK]
 
 /** A probe is answered even where the guard is switched off, and writes no code cache. */
@@ -22,16 +25,16 @@ const PROBING = { WJSON_DENY_ALL: "1", WJSON_OFF: "", NODE_DISABLE_COMPILE_CACHE
 const OUR_SETTINGS = /^(WJSON|WORKSPACE_JSON)_/
 
 const asFailure =
-  (name: string, install: Install) =>
+  (name: string, install: HostInstall) =>
   ({ message }: ProbeFailed): Effect.Effect<ReadonlyArray<Check>> =>
     Effect.succeed([
-      fail(name, `${message}.`, `Run ${command(install)}, and check that Node 20.19 or later is on PATH.`),
+      fail(name, `${message}.`, `Run ${repairCommand(install)}, and check that Node 20.19 or later is on PATH.`),
     ])
 
 const Hello = Schema.Struct({ serverInfo: Schema.Struct({ version: Schema.String }) })
 
 const talkToServer = Effect.fn("doctor.talkToServer")(function* (
-  { cwd, host: { probe }, hook }: Install,
+  { cwd, host: { probe }, hook }: HostInstall,
   entry: unknown,
 ) {
   const prober = yield* Prober
@@ -67,7 +70,8 @@ const talkToServer = Effect.fn("doctor.talkToServer")(function* (
 const isDenial = (denial: Schema.Codec<unknown>, json: string): boolean =>
   Option.isSome(Schema.decodeUnknownOption(Schema.fromJsonString(denial))(json))
 
-export const server = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
+/** Starts the server as its config entry does, and shakes hands with it. */
+export const server = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
   const found = install.configs.find(Found.hasOurServer)
   const entry = found && Found.serverOf(found)
   const grade = install.hook === "resident" ? fail : note
@@ -77,9 +81,9 @@ export const server = (install: Install): Effect.Effect<ReadonlyArray<Check>, ne
         ? note(
             SERVER,
             `your own entry named ${Runtime.SERVER_NAME} stands in for it, and was not tried.`,
-            `To have wjson's, remove yours and run ${command(install)}.`,
+            `To have wjson's, remove yours and run ${repairCommand(install)}.`,
           )
-        : fail(SERVER, "it is not in the config.", `Run ${command(install, "--with-hook ")}.`),
+        : fail(SERVER, "it is not in the config.", `Run ${repairCommand(install, "--with-hook ")}.`),
     ])
   }
   if (Values.get(entry, ["enabled"]) === false) {
@@ -89,7 +93,7 @@ export const server = (install: Install): Effect.Effect<ReadonlyArray<Check>, ne
   return Effect.catchTag(talkToServer(install, entry), "ProbeFailed", asFailure(SERVER, install))
 }
 
-const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }: Install, line: string) {
+const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }: HostInstall, line: string) {
   const prober = yield* Prober
   const event = JSON.stringify(probe.sampleEdit(cwd))
   const isWindows = process.platform === "win32"
@@ -103,13 +107,13 @@ const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }:
   return yield* new ProbeFailed({ program: "its command", isMissing: false, detail })
 })
 
-/** Where edits are checked in the server, the command of the other events gets the sample. */
-export const hooks = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
+/** Gives the hook command a sample edit. If the server checks edits, it uses the command of another event. */
+export const hooks = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
   const handlers = install.configs.flatMap(Found.handlersOf).filter(({ handler }) => !Handlers.isResident(handler))
   const tried = handlers.find(({ event }) => event === install.host.probe.event) ?? handlers[0]
   if (tried === undefined)
     return Effect.succeed([
-      note(HOOK, "none is installed, so no edit is checked.", `Run ${command(install, "--with-hook ")}.`),
+      note(HOOK, "none is installed, so no edit is checked.", `Run ${repairCommand(install, "--with-hook ")}.`),
     ])
   return runHook(install, String(tried.handler.command)).pipe(
     Effect.as([ok(HOOK, "the command in the config denied a sample edit when told to.")]),
@@ -117,5 +121,5 @@ export const hooks = (install: Install): Effect.Effect<ReadonlyArray<Check>, nev
   )
 }
 
-export const both = (install: Install): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
+export const both = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
   Effect.zipWith(server(install), hooks(install), (first, second) => [...first, ...second], { concurrent: true })

@@ -3,15 +3,10 @@ import * as Effect from "effect/Effect"
 import type { Amendment } from "../../domain/artifact/Amend.ts"
 import { type Check, note } from "../../domain/install/Check.ts"
 import * as JsonEdit from "../../domain/json/JsonEdit.ts"
-import * as Key from "../../domain/Key.ts"
 import type { Recorded } from "../../domain/rules/Recorded.ts"
-import * as Text from "../../domain/Text.ts"
-import type { Tense } from "../../services/install/HostSetup.ts"
-import * as Authoring from "../../services/workspace/Authoring.ts"
-import { Rulebook } from "../../services/workspace/Rulebook.ts"
-import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
-import type { Line } from "./Output.ts"
-import * as PlanLines from "./PlanLines.ts"
+import * as Authoring from "../workspace/Authoring.ts"
+import { Rulebook } from "../workspace/Rulebook.ts"
+import * as WriteTarget from "../workspace/WriteTarget.ts"
 
 export interface TeamSetting {
   /** Its name under `manual`. */
@@ -37,7 +32,7 @@ export const SECOND_LOOK: TeamSetting = {
   withoutHook: "no hook is installed to ask for the second look.",
 }
 
-export interface Plan {
+export interface SettingsPlan {
   readonly target: WriteTarget.WriteTarget
   /** The settings that were asked for and are not on yet. */
   readonly missing: ReadonlyArray<TeamSetting>
@@ -49,7 +44,10 @@ export const plan = Effect.fn("TeamSettings.plan")(function* (checkout: string, 
   const rulebook = yield* Rulebook
   const target = yield* WriteTarget.at(yield* rulebook.place(checkout))
   const recorded = target.rules?.workspace.recorded
-  return { target, missing: wanted.filter(({ isOn }) => recorded === undefined || !isOn(recorded)) } satisfies Plan
+  return {
+    target,
+    missing: wanted.filter(({ isOn }) => recorded === undefined || !isOn(recorded)),
+  } satisfies SettingsPlan
 })
 
 const switchOn =
@@ -57,15 +55,9 @@ const switchOn =
   (usual) =>
     JsonEdit.setTo(["manual", name], true, usual)
 
-export const write = ({ target, missing }: Plan): ReturnType<typeof Authoring.write> =>
+export const write = ({ target, missing }: SettingsPlan): ReturnType<typeof Authoring.write> =>
   missing.length === 0 ? Effect.void : Authoring.write(target, missing.map(switchOn))
 
-export const toLines = (checkout: string, { target, missing }: Plan, tense: Tense): ReadonlyArray<Line> => {
-  if (missing.length === 0) return []
-  const settings = missing.map(({ name, gives }) => `"${name}": true, for ${gives}`).join("; ")
-  const text = `${Text.fileName(Key.relativeTo(checkout, target.file))}: ${settings}`
-  return [PlanLines.line(target.rules === undefined ? "create" : "update", tense, text)]
-}
-
+/** Notes that each of these settings has no effect while no hook is installed. */
 export const withoutHook = (wanted: ReadonlyArray<TeamSetting>): ReadonlyArray<Check> =>
   wanted.map((setting) => note("settings", setting.withoutHook, "Run wjson install --with-hook."))

@@ -1,13 +1,9 @@
 /** Checks in words. */
-import type { Check } from "../../../domain/install/Check.ts"
-import type { Site } from "../../../domain/install/Site.ts"
-import * as MultiMap from "../../../domain/MultiMap.ts"
-import * as Text from "../../../domain/Text.ts"
-import { HOSTS, type HostId } from "../../../hosts/Hosts.ts"
-import { type Line, type Lines, section, type Tone } from "../Output.ts"
-
-/** A check, with the install that it is about, if it is about one. */
-export type Labelled = Check & { readonly host?: HostId; readonly scope?: Site["scope"] }
+import { type Check, failures, type HostCheck } from "../../domain/install/Check.ts"
+import * as MultiMap from "../../domain/MultiMap.ts"
+import * as Text from "../../domain/Text.ts"
+import * as Hosts from "../../hosts/Hosts.ts"
+import { type Line, type Lines, section, type Tone } from "./Output.ts"
 
 const TONES: Readonly<Record<Check["status"], Tone>> = { ok: "good", note: "caution", unknown: "caution", fail: "bad" }
 
@@ -24,11 +20,11 @@ const linesOf = (check: Check, index: number, all: ReadonlyArray<Check>): Readon
   ...(["", remedyOf(all[index + 1])].includes(remedyOf(check)) ? [] : [{ indent: 8, text: remedyOf(check) }]),
 ]
 
-const headingOf = ({ host, scope }: Labelled): string =>
-  host === undefined ? "" : `${HOSTS[host].name}, ${scope === "user" ? "for you" : "in this repository"}`
+const headingOf = ({ host, scope }: HostCheck): string =>
+  host === undefined ? "" : `${Hosts.nameOf(host)}, ${scope === "user" ? "for you" : "in this repository"}`
 
 /** Under a heading for each install, if there are several. */
-export const toLines = (checks: ReadonlyArray<Labelled>): Lines => {
+export const toLines = (checks: ReadonlyArray<HostCheck>): Lines => {
   const installs = MultiMap.groupBy(
     checks.filter(({ host }) => host !== undefined),
     headingOf,
@@ -39,9 +35,6 @@ export const toLines = (checks: ReadonlyArray<Labelled>): Lines => {
     ...[...installs].flatMap(([heading, own]) => section(heading, own.flatMap(linesOf))),
   ]
 }
-
-export const failures = (checks: ReadonlyArray<Check>): ReadonlyArray<Check> =>
-  checks.filter(({ status }) => status === "fail")
 
 export const failureLine = (checks: ReadonlyArray<Check>): Line => ({
   text: `${Text.count(failures(checks).length, "check")} failed.`,

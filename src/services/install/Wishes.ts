@@ -1,0 +1,39 @@
+/** What each host is to be given, from what was asked for. */
+import type { HookMode, Wish } from "../../domain/install/Site.ts"
+import type { InstallableHost } from "./HostRegistry.ts"
+import type { HostState, SiteState } from "./SiteState.ts"
+
+export interface WiringRequest {
+  /** The ids of the hosts that were named. */
+  readonly hosts: ReadonlyArray<string>
+  /** "any" keeps a host's mode if it has hooks, and undefined also leaves it without them if it has none. */
+  readonly hook: HookMode | "any" | undefined
+  readonly worktreeRoot?: string | undefined
+}
+
+/** The quickest way to check an edit that the host has. */
+export const bestMode = ({ probe }: InstallableHost): HookMode =>
+  probe.residentEdit === undefined ? "process" : "resident"
+
+const modeFor = ({ host, hook: present }: HostState, { hook }: WiringRequest): HookMode | undefined => {
+  if (hook === "any") return present ?? "process"
+  return hook === "resident" ? bestMode(host) : (hook ?? present)
+}
+
+/**
+ * The hosts to wire in a project, each with its wish. One that is installed but not named is refreshed as it is. With
+ * none named, the default host is, unless the request asks for nothing and something is installed.
+ */
+export const inProject = (
+  { hosts }: SiteState,
+  request: WiringRequest,
+  defaultId: string,
+): ReadonlyArray<{ readonly state: HostState; readonly wish: Wish }> => {
+  const { hook, worktreeRoot } = request
+  const isUpgrade = hook === undefined && worktreeRoot === undefined && hosts.some(({ isInstalled }) => isInstalled)
+  const named = request.hosts.length > 0 || isUpgrade ? request.hosts : [defaultId]
+  return hosts.flatMap((state) => {
+    if (named.includes(state.id)) return { state, wish: { hook: modeFor(state, request), worktreeRoot } }
+    return state.isInstalled ? { state, wish: { hook: state.hook } } : []
+  })
+}
