@@ -10,6 +10,7 @@ import * as Edits from "./edits.ts"
 import { fileAt, filesUpTo, guarded, LARGE, SMALL } from "./fixtures.ts"
 import { leftovers } from "./leftovers.ts"
 import { peakMegabytes } from "./memory.ts"
+import { turns } from "./turns.ts"
 
 const parent = temporaryFolder()
 
@@ -96,6 +97,7 @@ const SECTIONS: Readonly<Record<string, (parent: string) => unknown>> = {
   hook: Edits.hook,
   hosts: Edits.hosts,
   server: Edits.server,
+  turns,
   stop: Edits.stop,
   leftovers,
   scale,
