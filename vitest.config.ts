@@ -4,7 +4,10 @@ import { defineConfig } from "vitest/config"
 const limits = { testTimeout: 180_000, hookTimeout: 180_000 }
 
 /** The tests that start no process, and so need no build. Their setup file fails any that does. */
-const UNIT_TESTS = ["test/domain/**/*.test.ts", "test/services/{Assessor,Disk,Executable,FailOpen,FileLock}.test.ts"]
+const UNIT_TESTS = [
+  "test/domain/**/*.test.ts",
+  "test/services/{Answers,Assessor,Disk,Executable,FailOpen,FileLock}.test.ts",
+]
 
 export default defineConfig({
   test: {

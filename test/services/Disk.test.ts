@@ -78,6 +78,13 @@ describe.each([
     expect(valueFrom(disk.readText(`${root}/src/a.ts`))).toBe("\ufeffcafé")
   })
 
+  it("reads as much of a file as fits into a buffer", () => {
+    const { disk, root } = make()
+    const fitting = (size) => valueFrom(disk.readInto(`${root}/src/deep/b.ts`, Buffer.alloc(size))).toString()
+    expect(fitting(4)).toBe("0123")
+    expect(fitting(40)).toBe("0123456789")
+  })
+
   it("reads a part of an open file, which is shorter at the file's end", () => {
     const { disk, root } = make()
     const part = (offset, length) =>
@@ -86,7 +93,7 @@ describe.each([
     expect(part(8, 5)).toBe("89")
   })
 
-  it.each(["realPath", "list", "readBytes", "readText", "open"])("fails to %s what is absent", (method) => {
+  it.each(["realPath", "list", "readBytes", "readInto", "readText", "open"])("fails to %s what is absent", (method) => {
     const { disk, root } = make()
     const path = `${root}/absent`
     const expected = { _tag: "DiskError", operation: "read", path, code: "ENOENT", detail: "it does not exist" }

@@ -21,7 +21,7 @@ import { Rulebook } from "../../src/services/workspace/Rulebook.ts"
 import { A, B, guardedRepo, RULES } from "../support/fixtures.ts"
 
 const evidence = "it broke"
-const FALLIBLE = ["realPath", "list", "readBytes", "readText", "open"]
+const FALLIBLE = ["realPath", "list", "readBytes", "readInto", "readText", "open"]
 const codes = (line) => Array.from({ length: 12 }, (_, index) => `${line(`ErrKind${index}`)}\n`).join("")
 const block = (value) => `# LINT.IfChange\nRED = ${value}\n# LINT.ThenChange(//${B})\n`
 

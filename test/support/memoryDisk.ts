@@ -46,6 +46,8 @@ export const memoryDisk = (files) => {
     realPath: (path) => (exists(path) ? Effect.succeed(path) : absent(path)),
     list: (folder) => (isFolder(folder) ? Effect.succeed(namesIn(folder)) : absent(folder)),
     readBytes,
+    readInto: (path, buffer) =>
+      Effect.map(readBytes(path, Infinity), (bytes) => buffer.subarray(0, bytes.copy(buffer))),
     open: (path) =>
       Effect.map(readBytes(path, Infinity), (bytes) => (offset, length) => bytes.subarray(offset, offset + length)),
     readText: (path, limit = Limits.artifactBytes) =>

@@ -12,7 +12,7 @@ import { staleLockfiles } from "./kinds/StaleLockfiles.ts"
 import { twins } from "./kinds/Twins.ts"
 import type { Edits, Kind, Search, Sighting } from "./Search.ts"
 import * as TextFile from "./text/TextFile.ts"
-import * as Words from "./text/Words.ts"
+import * as WordFinder from "./text/WordFinder.ts"
 
 /** A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one. */
 const KINDS: ReadonlyArray<Kind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
@@ -50,7 +50,7 @@ export interface Sweep {
   /** False if the files that searches ask for by name are all that must be read. */
   readonly needsEveryFile: boolean
   readonly namedFiles: ReadonlySet<string>
-  /** Shows one file to the searches that it concerns. */
+  /** Shows one file to the searches that it concerns. The caller may then reuse `bytes`. */
   readonly read: (name: string, bytes: Buffer) => void
 }
 
@@ -61,7 +61,7 @@ export const make = (searches: ReadonlyArray<Search>): Sweep => {
     for (const word of new Set(search.words)) MultiMap.add(byWord, word, search)
     for (const name of search.files ?? []) MultiMap.add(byFile, name, search)
   }
-  const find = Words.finder(byWord.keys())
+  const find = WordFinder.make(byWord.keys())
   return {
     needsEveryFile: byWord.size > 0,
     namedFiles: new Set(byFile.keys()),
@@ -73,7 +73,7 @@ export const make = (searches: ReadonlyArray<Search>): Sweep => {
           if (hits.get(search)?.at(-1) !== index && !search.isSettled?.()) MultiMap.add(hits, search, index)
       })
       if (hits.size === 0) return
-      const file = TextFile.make(name, bytes)
+      const file = TextFile.make(name, Buffer.from(bytes))
       for (const [search, indexes] of hits) search.see(file, indexes)
     },
   }

@@ -29,8 +29,8 @@ export interface Span {
   readonly after: string
   /** The changed files, named from the top of the checkout. */
   readonly statuses: ReadonlyMap<string, Status>
-  /** The working tree's untracked files were not listed, and must not be. */
-  readonly skipsUntracked?: boolean | undefined
+  /** The working tree's untracked files, if they are known already. Empty where they must not be listed. */
+  readonly untracked?: ReadonlyArray<string> | undefined
 }
 
 /** The uncommitted work that was there when a turn began: the user's, or that of earlier turns. */

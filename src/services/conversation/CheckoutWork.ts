@@ -74,7 +74,8 @@ export const gather = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<CheckoutWork>, ReadError, Disk | Git | Repository> {
   const disk = yield* Disk
   const { before, now } = watched
-  const { checkout, skipsUntracked } = now
+  const { checkout, status } = now
+  const untracked = status.entries.filter(({ isUntracked }) => isUntracked).map(({ name }) => name)
   const toPath = (name: string): string => Key.toHost(checkout, name)
   const lines = yield* OwnWork.since(before, now)
   const discarded = yield* Effect.filter(before.artifacts, (artifact) => wasDiscarded(now, lines, artifact))
@@ -98,7 +99,7 @@ export const gather = Effect.fnUntraced(function* (
       checkout,
       isWorkingTree: tip === undefined,
       base,
-      comparison: { ...comparison, spans: comparison.spans.map((span) => ({ ...span, skipsUntracked })) },
+      comparison: { ...comparison, spans: comparison.spans.map((span) => ({ ...span, untracked })) },
       sinceConversation: Array.from(sinceStart, toPath),
       sinceBase: Array.from(differing.keys(), toPath),
       earlierLines: new Map(Array.from(earlierLines, ([name, isEarlier]) => [toPath(name), isEarlier])),

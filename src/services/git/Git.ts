@@ -12,6 +12,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
+import * as Answers from "./Answers.ts"
 import * as Hardening from "./Hardening.ts"
 
 export type GitFailure =
@@ -79,7 +80,7 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
   /** Whether a person typed the command that is running, and `cwd` is the checkout where they typed it. */
   const isTypedIn = (cwd: string): boolean => settings.runsFilters && Key.isWithin(cwd, settings.cwd)
 
-  const launch = Effect.fnUntraced(function* (
+  const start = Effect.fnUntraced(function* (
     cwd: string,
     args: ReadonlyArray<string>,
     onOutput: (chunk: Buffer) => void,
@@ -94,6 +95,9 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
     if (ending._tag !== "Exited" || ending.code !== 0)
       return yield* new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) })
   })
+
+  const launch: typeof start = (cwd, args, onOutput, options, config) =>
+    Answers.recallOrAsk([cwd, args, options.input, config], onOutput, (feed) => start(cwd, args, feed, options, config))
 
   const collect = (
     cwd: string,

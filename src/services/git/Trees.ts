@@ -56,15 +56,18 @@ const findOnDisk = Effect.fnUntraced(function* (checkout: string, names: Readonl
   return [...found, ...(yield* findObjects(checkout, absent))]
 })
 
-/** `side` is a commit, INDEX or WORKING_TREE. Only the working tree has untracked files. */
+/** `side` is a commit, INDEX or WORKING_TREE. Only the working tree has untracked files. Pass them if they are known, since git must search every folder for them. */
 export const open = Effect.fnUntraced(function* (
   checkout: string,
   side: string,
-  { skipsUntracked = false }: { readonly skipsUntracked?: boolean | undefined } = {},
+  untracked?: ReadonlyArray<string>,
 ): Effect.fn.Return<Tree, GitError, Repository> {
   const repository = yield* Repository
   if (side === WORKING_TREE) {
-    const listed = yield* skipsUntracked ? repository.names(checkout, ["ls-files"]) : repository.files(checkout)
+    const listed =
+      untracked === undefined
+        ? yield* repository.files(checkout)
+        : [...untracked, ...(yield* repository.names(checkout, ["ls-files"]))]
     return { names: [...new Set(listed)], find: (names) => findOnDisk(checkout, names) }
   }
 
@@ -95,7 +98,7 @@ const inBatches = (files: ReadonlyArray<SizedFile>): ReadonlyArray<ReadonlyArray
   return batches
 }
 
-/** Hands each file's bytes to `visit` in turn. */
+/** Hands each file's bytes to `visit` in turn. They are overwritten afterwards, so `visit` must copy what it keeps. */
 export const readEach = Effect.fnUntraced(function* <E>(
   checkout: string,
   files: ReadonlyArray<SizedFile>,
@@ -103,9 +106,13 @@ export const readEach = Effect.fnUntraced(function* <E>(
 ): Effect.fn.Return<void, E | DiskError | GitError, Disk | Git> {
   const disk = yield* Disk
   const git = yield* Git
-  for (const file of files.filter(({ blob }) => blob === undefined)) {
-    const bytes = yield* disk.readBytes(Key.toHost(checkout, file.name), file.size + BATCH_BYTES)
-    yield* visit(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+  const onDisk = files.filter(({ blob }) => blob === undefined)
+  const buffer = Buffer.alloc(onDisk.reduce((largest, { size }) => Math.max(largest, size + 1), 0))
+  for (const file of onDisk) {
+    const path = Key.toHost(checkout, file.name)
+    const bytes = yield* disk.readInto(path, buffer)
+    // A file that has grown or shrunk since it was found is being written, and is read again as a whole.
+    yield* visit(file, bytes.length === file.size ? bytes : Buffer.from(yield* disk.readBytes(path, BATCH_BYTES)))
   }
   for (const batch of inBatches(files.filter(({ blob }) => blob !== undefined))) {
     const chunks: Array<Buffer> = []
@@ -119,6 +126,6 @@ export const readEach = Effect.fnUntraced(function* <E>(
 /** All at once, in the order given. */
 export const readAll = Effect.fnUntraced(function* (checkout: string, files: ReadonlyArray<SizedFile>) {
   const contents = new Map<SizedFile, Buffer>()
-  yield* readEach(checkout, files, (file, bytes) => Effect.sync(() => void contents.set(file, bytes)))
+  yield* readEach(checkout, files, (file, bytes) => Effect.sync(() => void contents.set(file, Buffer.from(bytes))))
   return new Map(files.map((file) => [file.name, contents.get(file)]))
 })

@@ -9,6 +9,7 @@ import * as Reply from "../../domain/hook/Reply.ts"
 import type { Assessor, TooManyPaths } from "../assess/Assessor.ts"
 import type { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Conversation } from "../conversation/Conversation.ts"
+import * as Answers from "../git/Answers.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import type { Repository } from "../git/Repository.ts"
 import type { Cautions } from "../history/Cautions.ts"
@@ -119,7 +120,7 @@ export class Guard extends Context.Service<
     Guard,
     Effect.map(Effect.context<GuardServices>(), (services) =>
       Guard.of({
-        respond: (decoded) => Effect.provideContext(respond(decoded), services),
+        respond: (decoded) => Effect.provideContext(Answers.remembering(respond(decoded)), services),
         reportFailure: (event, failure) => Effect.provideContext(reportFailure(event, failure), services),
       }),
     ),

@@ -42,9 +42,9 @@ type Services = Disk | Git | Repository
 export type SearchError = DiskError | GitError | TreeSearch.SearchTooLarge
 
 /** The tree after the change. A deleted file that git now ignores may well be there, so it counts as present. */
-const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, skipsUntracked }: Span) {
+const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, untracked }: Span) {
   const repository = yield* Repository
-  const tree = yield* Trees.open(checkout, after, { skipsUntracked })
+  const tree = yield* Trees.open(checkout, after, untracked)
   const deleted = [...statuses].flatMap(([name, status]) => (status === "deleted" ? name : []))
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
   const names = tree.names.filter((name) => statuses.get(name) !== "deleted")

@@ -95,6 +95,15 @@ const readRegularFile = (path: string, limit: number): Buffer => {
   }
 }
 
+const fillFrom = (path: string, buffer: Buffer): Buffer => {
+  const descriptor = openToRead(path)
+  try {
+    return buffer.subarray(0, Fs.readSync(descriptor, buffer, 0, buffer.length, 0))
+  } finally {
+    Fs.closeSync(descriptor)
+  }
+}
+
 export const NOT_UTF8 = "it is not UTF-8 text (it may be UTF-16 or Latin-1); save it as UTF-8"
 
 const readUtf8 = (path: string, limit: number): string => {
@@ -120,6 +129,8 @@ export class Disk extends Context.Service<
     readonly realPath: (path: string) => Effect.Effect<string, DiskError>
     readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
     readonly readBytes: (path: string, limit: number) => Effect.Effect<Uint8Array, DiskError>
+    /** Reads as much of a file as fits into the buffer, and returns that part. Reusing one spares thousands of allocations. */
+    readonly readInto: (path: string, buffer: Buffer) => Effect.Effect<Buffer, DiskError>
     /** For reading parts of a large file, until the scope closes. */
     readonly open: (path: string) => Effect.Effect<ReadAt, DiskError, Scope.Scope>
     /** Keeps a BOM, so that writing the text back gives the same bytes. */
@@ -153,6 +164,7 @@ export class Disk extends Context.Service<
     realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
     list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
     readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),
+    readInto: (path, buffer) => attempt("read", path, () => fillFrom(path, buffer)),
     open: (path) =>
       Effect.acquireRelease(
         attempt("read", path, () => openToRead(path)),

@@ -74,7 +74,10 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
 }
 
 /** Git's own test: text has no NUL among its first bytes. */
-export const isText = (bytes: Uint8Array): boolean => !bytes.subarray(0, 8_000).includes(0)
+export const isText = (bytes: Uint8Array): boolean => {
+  const firstNul = bytes.indexOf(0)
+  return firstNul < 0 || firstNul >= 8_000
+}
 
 /** Undefined for a file that is absent or binary. */
 export const ifText = (name: string, bytes: Uint8Array | undefined): TextFile | undefined =>

@@ -1,6 +1,6 @@
 /**
- * Finds many words in a text in one pass, at a cost that does not grow with their number. A word is a run of ASCII
- * letters, digits and underscores, or a dotted number such as 1.20.3, which may stand inside a longer run.
+ * Words in names and lines. A word is a run of ASCII letters, digits and underscores, or a dotted number such as 1.20.3,
+ * which may stand inside a longer run.
  */
 
 const WORD = /\d+(?:\.\d+)+|\w+/g
@@ -50,57 +50,4 @@ export const isMostlyIn = (line: string, other: string): boolean => {
   const words = line.match(/\w+/g) ?? []
   const others = new Set(other.match(/\w+/g))
   return 2 * words.filter((word) => others.has(word)).length > words.length
-}
-
-const LINE_FEED = 10
-const BACKSLASH = 92
-const DOT = 46
-const ZERO = 48
-const FILTER_SIZE = 1 << 20
-
-const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
-const isDigit = (byte = 0): boolean => byte >= ZERO && byte <= ZERO + 9
-const mix = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) | 0
-const slotOf = (hash: number): number => (hash ^ (hash >>> 15)) & (FILTER_SIZE - 1)
-
-/** Calls `visit` with each wanted word of a file, and its line's index from 0. */
-export type Finder = (bytes: Buffer, visit: (word: string, lineIndex: number) => void) => void
-
-/** Words are hashed as the bytes go by, so a string is made only for one whose hash is wanted. */
-export const finder = (wanted: Iterable<string>): Finder => {
-  const words = new Set(wanted)
-  const filter = new Uint8Array(FILTER_SIZE)
-  for (const word of words) filter[slotOf(Buffer.from(word).reduce(mix, 0))] = 1
-
-  return (bytes, visit) => {
-    let lineIndex = 0
-    let numberEnd = 0
-    const offer = (start: number, end: number): void => {
-      const word = bytes.toString("latin1", start, end)
-      if (words.has(word)) visit(word, lineIndex)
-    }
-    const offerNumberAround = (dot: number): void => {
-      let start = dot
-      while (isDigit(bytes[start - 1])) start--
-      numberEnd = dot
-      while (isDigit(bytes[numberEnd]) || (bytes[numberEnd] === DOT && isDigit(bytes[numberEnd + 1]))) numberEnd++
-      offer(start, numberEnd)
-    }
-    for (let at = 0; at < bytes.length; at++) {
-      let byte = bytes[at] ?? 0
-      if (WORD_BYTES[byte] === 1) {
-        const start = at
-        let hash = 0
-        while (WORD_BYTES[byte] === 1) {
-          hash = mix(hash, byte)
-          at++
-          byte = at < bytes.length ? (bytes[at] ?? 0) : 0
-        }
-        if (filter[slotOf(hash)] === 1) offer(start, at)
-        if (bytes[start - 1] === BACKSLASH) offer(start + 1, at)
-        if (byte === DOT && at > numberEnd && isDigit(bytes[at - 1]) && isDigit(bytes[at + 1])) offerNumberAround(at)
-      }
-      if (byte === LINE_FEED) lineIndex++
-    }
-  }
 }
