@@ -1,10 +1,11 @@
+/** Bundles one program with rolldown. */
 import * as Path from "node:path"
 import { type OutputChunk, rolldown } from "rolldown"
 
 export const ROOT: string = Path.resolve(import.meta.dirname, "../..")
 
 export interface Recipe {
-  /** From src/programs. */
+  /** The entry file, relative to src/programs. */
   readonly entry: string
   readonly platform?: "node" | "browser"
   /** The oldest Node that can parse it. */

@@ -9,7 +9,7 @@ import { asBundle, asEntryFile } from "./Forms.ts"
 
 const dist = Path.join(ROOT, "dist")
 
-/** By entry file. */
+/** Each program's recipe, by the name of its entry file. */
 const PROGRAMS: Readonly<Record<string, Recipe>> = {
   [Runtime.COMMANDS]: { entry: "cli/main.ts" },
   [Runtime.SERVER]: SERVER,

@@ -14,5 +14,8 @@ export const sessionFolderIn = (meta: Readonly<Record<string, unknown>> = {}): s
 export const residentEvent = (input: Readonly<Record<string, unknown>>, sessionFolder: string | undefined): object =>
   isClaudes(input) ? Claude.residentEvent(input) : Codex.residentEvent(input, sessionFolder)
 
-/** The install that a resident check says it comes from. Only Codex sends one install's checks to another's server. */
-export const speakerIn = (input: Readonly<Record<string, unknown>>): string | undefined => Codex.speakerIn(input)
+/**
+ * The install that a resident check says it comes from. Only Codex needs this, since it may send the checks of one
+ * install to the server of another.
+ */
+export const installIn = (input: Readonly<Record<string, unknown>>): string | undefined => Codex.installIn(input)

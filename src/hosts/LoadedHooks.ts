@@ -1,4 +1,4 @@
-/** Words what a host said when `doctor` asked which hooks it loads. */
+/** Turns a host's list of the hooks that it loads into a check for `doctor`. */
 import * as Effect from "effect/Effect"
 import { type Check, fail, ok, unknown } from "../domain/install/Check.ts"
 import type { ProbeFailed } from "../services/install/Prober.ts"
@@ -23,6 +23,7 @@ export const check = ({ host, expected, listed, ifMissing, ifDisabled }: LoadedH
   return ok("trust", `${host} loads all ${expected.length} wjson hooks.`)
 }
 
+/** Handles a host that could not be asked. */
 export const unanswered =
   (host: string) =>
   ({ message, program }: ProbeFailed): Effect.Effect<ReadonlyArray<Check>> =>

@@ -1,4 +1,7 @@
-/** The half of a host that the hook needs: its events in, our replies out. It is pure, and loads no installer. */
+/**
+ * How the hook reads one host's events and writes its replies. It is kept apart from `Host`, so that the hook loads no
+ * installer.
+ */
 import type * as Result from "effect/Result"
 import type { EventUnusable, HookEvent } from "../domain/hook/HookEvent.ts"
 import type { Reply } from "../domain/hook/Reply.ts"

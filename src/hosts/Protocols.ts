@@ -8,7 +8,10 @@ import * as Gemini from "./gemini/Protocol.ts"
 import type { Protocol } from "./Protocol.ts"
 import * as VsCode from "./vscode/Protocol.ts"
 
-/** The form of the tool that we replace, which scripts rely on. It also answers input that is no event at all. */
+/**
+ * Codex's protocol is the default, since scripts written for @workspacejson/codex-mcp rely on it. It also answers input
+ * that is no event at all.
+ */
 export const DEFAULT: Protocol = codex
 
 /**

@@ -7,7 +7,7 @@ import * as Codex from "../../src/hosts/codex/Entries.ts"
 import * as Copilot from "../../src/hosts/copilot/Wiring.ts"
 import * as Gemini from "../../src/hosts/gemini/Wiring.ts"
 import * as Protocols from "../../src/hosts/Protocols.ts"
-import { neverFailing } from "../../src/hosts/Wiring.ts"
+import { neverFailing } from "../../src/hosts/SharedWiring.ts"
 import { A, CLI, guardedRepo, mcpClient, PROJECT, patchOf } from "../support/fixtures.ts"
 
 const claude = (hook_event_name, more) => ({ hook_event_name, session_id: "s", prompt_id: "p", cwd: "/r", ...more })

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import * as Lines from "../../src/programs/server/Lines.ts"
+import * as LineSplitter from "../../src/programs/server/LineSplitter.ts"
 import { guardedRepo } from "../support/fixtures.ts"
 
 const request = (fields) => JSON.stringify({ jsonrpc: "2.0", ...fields })
@@ -71,7 +71,7 @@ it("splits lines wherever the chunks fall", () => {
   const bytes = Buffer.from(`é1\n${"a".repeat(2_000)}${"b".repeat(3_000)}\n\nlast`)
   for (const size of [1, 7, 4_096, bytes.length]) {
     const lines = []
-    const { push, endLine } = Lines.splitter(4_000, (line) => lines.push(line))
+    const { push, endLine } = LineSplitter.splitter(4_000, (line) => lines.push(line))
     for (let at = 0; at < bytes.length; at += size) push(bytes.subarray(at, at + size))
     endLine()
     expect(lines.map(({ text, head, tail }) => text ?? head + tail)).toEqual([

@@ -63,18 +63,18 @@ const fromManual =
   }
 
 const set =
-  (path: JsonEdit.JsonPath, value: unknown): Amendment =>
+  (path: JsonTree.JsonPath, value: unknown): Amendment =>
   (usual) =>
     JsonEdit.setTo(path, value, usual)
 const append =
-  (path: JsonEdit.JsonPath, value: unknown): Amendment =>
+  (path: JsonTree.JsonPath, value: unknown): Amendment =>
   (usual) =>
     JsonEdit.appendTo(path, value, usual)
 
 interface Existing<R> {
   readonly known: R
   readonly raw: Members
-  readonly at: JsonEdit.JsonPath
+  readonly at: JsonTree.JsonPath
 }
 
 /**

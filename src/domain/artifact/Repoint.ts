@@ -12,13 +12,13 @@ const PATH_MEMBERS = ["path", "file", "files", "partner", "partners"]
 
 /** A path that is written in the artifact, and where it is. */
 interface StoredPath {
-  readonly at: JsonEdit.JsonPath
+  readonly at: JsonTree.JsonPath
   readonly typed: string
   /** The path is the name of the member at `at`, and not its value. That happens in the map form of groups. */
   readonly isName: boolean
 }
 
-const pathsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<StoredPath> => {
+const pathsIn = (node: Node, at: JsonTree.JsonPath): ReadonlyArray<StoredPath> => {
   if (node.type === "string") return [{ at, typed: String(node.value), isName: false }]
   if (node.type === "array") return (node.children ?? []).flatMap((item, index) => pathsIn(item, [...at, index]))
   // A section, at ["manual", name], is an object only in the map form of groups.
@@ -30,7 +30,7 @@ const pathsIn = (node: Node, at: JsonEdit.JsonPath): ReadonlyArray<StoredPath> =
 }
 
 const rename =
-  (at: JsonEdit.JsonPath, name: string): JsonEdit.TextEdit =>
+  (at: JsonTree.JsonPath, name: string): JsonEdit.TextEdit =>
   (text) => {
     const old = JsonTree.find(text, at)?.parent?.children?.[0]
     return Result.succeed(

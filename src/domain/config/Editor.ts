@@ -4,7 +4,7 @@
  */
 import * as Result from "effect/Result"
 import type { Style } from "../json/Layout.ts"
-import type { Format } from "./Format.ts"
+import type { ConfigFormat } from "./ConfigFormat.ts"
 import * as Json from "./Json.ts"
 import * as Splice from "./Splice.ts"
 import * as Toml from "./Toml.ts"
@@ -16,7 +16,7 @@ export interface EditedConfig {
   readonly undo: ReadonlyArray<Splice.Splice>
 }
 
-export const formatOf = (file: string): Format => (file.endsWith(".toml") ? Toml.format : Json.format)
+export const formatOf = (file: string): ConfigFormat => (file.endsWith(".toml") ? Toml.format : Json.format)
 
 const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
@@ -28,7 +28,7 @@ export const commentsIn = (file: string, text: string): ReadonlyArray<string> =>
   formatOf(file).commentsIn(withoutBom(text))
 
 /** Puts back the comments that an edit removed, each on a line of its own above the edit. */
-const keepingComments = ({ commentsIn }: Format, before: string, after: string): string => {
+const keepingComments = ({ commentsIn }: ConfigFormat, before: string, after: string): string => {
   const [start, end] = Splice.between(before, after)
   if (!/[#/]/.test(before.slice(start, end))) return after
   const kept = [...commentsIn(after)]
@@ -42,8 +42,10 @@ const keepingComments = ({ commentsIn }: Format, before: string, after: string):
   return Splice.apply(after, [[at, at, lost.map((comment) => indent + comment + Splice.eolOf(before)).join("")]])
 }
 
-/** Whether everything on the way to the edit is absent, or a table or list as the path needs. */
-const fits = (data: unknown, { op, path }: Values.Edit): boolean => {
+/**
+ * Whether the data has room for the edit: each step of its path is absent, or is a table or a list as the path needs.
+ */
+const fits = (data: unknown, { op, path }: Values.DataEdit): boolean => {
   const isAbsentOr = (value: unknown, test: (value: unknown) => boolean): boolean => value === undefined || test(value)
   const holders = path.every((step, depth) =>
     isAbsentOr(Values.get(data, path.slice(0, depth)), typeof step === "number" ? Array.isArray : Values.isTable),
@@ -51,10 +53,11 @@ const fits = (data: unknown, { op, path }: Values.Edit): boolean => {
   return holders && (op !== "append" || isAbsentOr(Values.get(data, path), Array.isArray))
 }
 
+/** Applies the edits in order. `usual` is the layout for JSON that shows none of its own. */
 export const apply = (
   file: string,
   text: string,
-  edits: ReadonlyArray<Values.Edit>,
+  edits: ReadonlyArray<Values.DataEdit>,
   usual?: Style,
 ): Result.Result<EditedConfig, string> =>
   Result.gen(function* () {

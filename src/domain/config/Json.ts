@@ -5,7 +5,7 @@ import * as JsonEdit from "../json/JsonEdit.ts"
 import * as JsonText from "../json/JsonText.ts"
 import * as JsonTree from "../json/JsonTree.ts"
 import * as Text from "../Text.ts"
-import type { Format } from "./Format.ts"
+import type { ConfigFormat } from "./ConfigFormat.ts"
 import { apply, eolOf, type Splice } from "./Splice.ts"
 import { type DataPath, isTable } from "./Values.ts"
 
@@ -17,7 +17,7 @@ const removeCommaAfter = (text: string, node: Node): ReadonlyArray<Splice> => {
   return text[at] === "," ? [[at, at + 1, ""]] : []
 }
 
-/** Takes a member out with its comma, and its line if it has one to itself. */
+/** Removes a member with its comma, and its line too if nothing else is on it. */
 const removeMember = (text: string, container: Node, member: Node): string => {
   const previous = container.children?.findLast(({ offset }) => offset < member.offset)
   const ownComma = removeCommaAfter(text, member)
@@ -44,13 +44,13 @@ const remove = (text: string, root: Node, path: DataPath): string => {
 
 const orEmptyObject = (text: string): string => (Text.isBlank(text) ? `{${eolOf(text)}}${eolOf(text)}` : text)
 
-const edit: Format["edit"] = (text, change, usual) => {
+const edit: ConfigFormat["edit"] = (text, change, usual) => {
   if (change.op === "remove") return remove(text, JsonTree.parse(text), change.path).replace(/^(\s*\{)\s+(?=\})/, "$1")
   const write = change.op === "set" ? JsonEdit.setTo : JsonEdit.appendTo
   return Result.getOrThrow(write(change.path, change.value, usual)(orEmptyObject(text)))
 }
 
-export const format: Format = {
+export const format: ConfigFormat = {
   parse: (text) =>
     JsonText.toValue(orEmptyObject(text)).pipe(
       Result.mapError((detail) => `it is not valid JSON at ${detail}`),

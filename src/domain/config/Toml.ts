@@ -1,9 +1,9 @@
 /** Works out the smallest splice for one edit of the data, in whichever of TOML's styles the document uses there. */
 import { type AST, parseTOML } from "toml-eslint-parser"
-import type { Format } from "./Format.ts"
+import type { ConfigFormat } from "./ConfigFormat.ts"
 import { apply, eolOf, type Splice, startOfLine } from "./Splice.ts"
 import { parse, printValue } from "./TomlText.ts"
-import { type DataPath, type Edit, isTable, printKey } from "./Values.ts"
+import { type DataEdit, type DataPath, isTable, printKey } from "./Values.ts"
 
 type Inline = AST.TOMLArray | AST.TOMLInlineTable
 
@@ -11,9 +11,9 @@ type Inline = AST.TOMLArray | AST.TOMLInlineTable
 interface TomlItem {
   readonly path: DataPath
   readonly node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode
-  /** The `{}` or `[]` that it stands in. Without one it has a line of its own. */
+  /** The inline table or list that holds it. An item that is in neither has a line of its own. */
   readonly within?: Inline
-  /** The header that it stands under. */
+  /** The path of the `[header]` above it. */
   readonly under?: DataPath
 }
 
@@ -23,6 +23,7 @@ const keyOf = ({ key }: AST.TOMLKeyValue): DataPath =>
 const contentOf = ({ node }: TomlItem): AST.TOMLTable | AST.TOMLContentNode =>
   node.type === "TOMLKeyValue" ? node.value : node
 
+/** The item, followed by every item inside it. */
 const expand = (item: TomlItem): ReadonlyArray<TomlItem> => {
   const { path } = item
   const content = contentOf(item)
@@ -68,6 +69,7 @@ const addBlock = (text: string, lines: ReadonlyArray<string>): Splice => {
   ]
 }
 
+/** Writes a table as a `[[path]]` block, with a nested block for each list of tables in it. */
 const arrayTableLines = (path: DataPath, table: Readonly<Record<string, unknown>>): ReadonlyArray<string> => {
   const isNested = (value: unknown): boolean => Array.isArray(value) && value.length > 0 && value.every(isTable)
   const entries = Object.entries(table)
@@ -85,6 +87,7 @@ const arrayTableLines = (path: DataPath, table: Readonly<Record<string, unknown>
   ]
 }
 
+/** The deepest inline table on the way to a path, and the length of that table's own path. */
 const innermostInline = (
   items: ReadonlyArray<TomlItem>,
   path: DataPath,
@@ -98,6 +101,7 @@ const innermostInline = (
     })
     .at(-1)
 
+/** Replaces the value if it exists. Otherwise adds it as near as possible to the keys of the same table. */
 const toSet = (text: string, items: ReadonlyArray<TomlItem>, path: DataPath, value: unknown): Splice => {
   const existing = items.find(isAt(path))
   if (existing !== undefined) return [...contentOf(existing).range, printValue(value)]
@@ -141,7 +145,10 @@ const removeInline = (text: string, inline: Inline, { range: [start, end] }: AST
   return [start, end + (comma ?? /^\s*,/.exec(text.slice(end))?.[0] ?? "").length, ""]
 }
 
-/** Removes a line with the break before it and, for a header, the blank line above. Adding it would have put those there. */
+/**
+ * Removes a line and the line break before it. `withBlankLine` also removes a blank line above, which `addBlock` puts
+ * before a header.
+ */
 const removeLine = (text: string, start: number, end: number, withBlankLine: boolean): Splice => {
   const lineStart = startOfLine(text, start)
   const lineEnd = endOfLine(text, end)
@@ -158,19 +165,21 @@ const itemsIn = (text: string): ReadonlyArray<TomlItem> =>
     expand(node.type === "TOMLTable" ? { path: node.resolvedKey, node } : { path: keyOf(node), node, under: [] }),
   )
 
-/** Removes a line at a time, from the last, so that what stands between them stays. */
+/**
+ * Removes everything under a path. It goes one item at a time, from the last, so that other lines between them stay.
+ */
 const remove = (text: string, path: DataPath): string => {
-  const doomed = itemsIn(text).filter((item) => startsWith(item.path, path))
-  const outermost = doomed.filter(({ within }) => !doomed.some((other) => contentOf(other) === within))
+  const unwanted = itemsIn(text).filter((item) => startsWith(item.path, path))
+  const outermost = unwanted.filter(({ within }) => !unwanted.some((other) => contentOf(other) === within))
   const { node, within } = outermost.at(-1) ?? {}
   if (node === undefined) return text
   const splice = within ? removeInline(text, within, node) : removeLine(text, ...node.range, node.type === "TOMLTable")
   return outermost.length === 1 ? apply(text, [splice]) : remove(apply(text, [splice]), path)
 }
 
-export const format: Format = {
+export const format: ConfigFormat = {
   parse,
-  edit: (text: string, edit: Edit) =>
+  edit: (text: string, edit: DataEdit) =>
     edit.op === "remove"
       ? remove(text, edit.path)
       : apply(text, [(edit.op === "set" ? toSet : toAppend)(text, itemsIn(text), edit.path, edit.value)]),

@@ -4,7 +4,7 @@ import * as Predicate from "effect/Predicate"
 export type DataPath = ReadonlyArray<string | number>
 export type Table = Readonly<Record<string, unknown>>
 
-export type Edit =
+export type DataEdit =
   | { readonly op: "set" | "append"; readonly path: DataPath; readonly value: unknown }
   | { readonly op: "remove"; readonly path: DataPath }
 
@@ -34,7 +34,7 @@ export const printKey = (path: DataPath): string =>
     .join(".")
 
 /** The data that an edit is meant to produce. */
-export const after = (root: unknown, edit: Edit, path: DataPath = edit.path): unknown => {
+export const after = (root: unknown, edit: DataEdit, path: DataPath = edit.path): unknown => {
   const [step, ...rest] = path
   if (step === undefined) {
     if (edit.op === "remove") return undefined
@@ -46,6 +46,7 @@ export const after = (root: unknown, edit: Edit, path: DataPath = edit.path): un
   return { ...tableAt(root, []), [step]: member }
 }
 
+/** One string for each plain value inside `value`, with its path and its type. */
 const leaves = (value: unknown, at: string): ReadonlyArray<string> => {
   if (value === undefined) return []
   if (!Array.isArray(value) && !isTable(value)) return [`${at}=${typeof value}:${String(value)}`]
@@ -57,8 +58,13 @@ export const isSame = (left: unknown, right: unknown): boolean =>
   leaves(left, "").toSorted().join("\n") === leaves(right, "").toSorted().join("\n")
 
 /** The edits that give these keys of a table their wanted values. A key that is not wanted is removed. */
-export const align = (root: Table, table: DataPath, wanted: Table, keys = Object.keys(wanted)): ReadonlyArray<Edit> =>
-  keys.flatMap((key): ReadonlyArray<Edit> => {
+export const align = (
+  root: Table,
+  table: DataPath,
+  wanted: Table,
+  keys = Object.keys(wanted),
+): ReadonlyArray<DataEdit> =>
+  keys.flatMap((key): ReadonlyArray<DataEdit> => {
     const path = [...table, key]
     const value = wanted[key]
     const current = get(root, path)

@@ -1,14 +1,17 @@
-/** The commands that a host runs to start the hook and the server. What they cannot start, they name in a notice. */
+/**
+ * Builds the commands that a host runs to start the hook and the server. If the runtime cannot be started, the command
+ * prints a notice that says why.
+ */
 import * as Predicate from "effect/Predicate"
 import * as Shell from "../Shell.ts"
 import * as Pin from "./Pin.ts"
 import type { Site } from "./Site.ts"
 import * as Starters from "./Starters.ts"
 
-/** Opens every notice, and so marks a command as ours. */
+/** Every notice starts with this, so it also identifies a command in a config as ours. */
 const OFF = "wjson is off"
 
-type Place = Pick<Site, "scope" | "runtime">
+type Target = Pick<Site, "scope" | "runtime">
 
 const noticeOf = ({ whyOff }: Starters.Starter): string => `'${OFF}: ${whyOff}'`
 
@@ -16,7 +19,7 @@ const noticeOf = ({ whyOff }: Starters.Starter): string => `'${OFF}: ${whyOff}'`
 export const toUser = (starter: Starters.Starter): string =>
   `console.log(JSON.stringify({systemMessage:${noticeOf(starter)}}))`
 
-/** The same, once a session: creating the marker file fails from the second time on. */
+/** Like `toUser`, but only once a session. It first creates a marker file, which fails from the second time on. */
 const toUserOnce = (starter: Starters.Starter): string =>
   [
     "try{fs.writeFileSync(os.tmpdir()+'/wjson-told-'+encodeURIComponent(path.basename(process.cwd())+",
@@ -24,13 +27,13 @@ const toUserOnce = (starter: Starters.Starter): string =>
     `${toUser(starter)}}catch{}`,
   ].join("")
 
-const withScope = ({ scope }: Place, args: ReadonlyArray<string>): ReadonlyArray<string> =>
+const withScope = ({ scope }: Target, args: ReadonlyArray<string>): ReadonlyArray<string> =>
   scope === "user" ? [...args, "--user"] : args
 
 const operandsOf = ({ operand }: Starters.Starter): ReadonlyArray<string> => (operand === undefined ? [] : [operand])
 
 export interface HookOptions {
-  /** In place of the one that the site's runtime calls for. */
+  /** Overrides the starter that suits the site's runtime. */
   readonly starter?: Starters.Starter
   /** A variable that holds the folder to look for the runtime from, for a host whose hooks follow the model's `cd`. */
   readonly startsIn?: string | undefined
@@ -38,9 +41,9 @@ export interface HookOptions {
 
 /** The shell command that runs the hook with these arguments. At user scope it adds `--user`. */
 export const hookCommand = (
-  site: Place,
+  site: Target,
   args: ReadonlyArray<string>,
-  { starter = Starters.at(site.runtime), startsIn }: HookOptions = {},
+  { starter = Starters.forRuntime(site.runtime), startsIn }: HookOptions = {},
 ): string => {
   const move = startsIn === undefined ? "" : `process.chdir(process.env.${startsIn}||'.');`
   const tell = starter.tellsOnce ? toUserOnce : toUser
@@ -50,8 +53,8 @@ export const hookCommand = (
 
 /** The program and arguments that start the MCP server. At user scope it adds `--user`. */
 export const server = (
-  site: Place,
-  starter: Starters.Starter = Starters.at(site.runtime),
+  site: Target,
+  starter: Starters.Starter = Starters.forRuntime(site.runtime),
 ): { readonly command: string; readonly args: ReadonlyArray<string> } => {
   const script = `try{${starter.script("server", withScope(site, []))}}catch{console.error(${noticeOf(starter)})}`
   return { command: "node", args: ["-e", script, ...operandsOf(starter)] }
@@ -66,8 +69,9 @@ const mentions = (settings: unknown, mark: string): boolean =>
 export const isIn = (settings: unknown): boolean =>
   [OFF, Starters.pathOf("hook"), Starters.pathOf("server")].some((mark) => mentions(settings, mark))
 
+/** Whether the settings start a runtime from `node_modules` or PATH. */
 export const isLinked = (settings: unknown): boolean => isIn(settings) && mentions(settings, Starters.LINKED_FOLDER)
 
-/** Whether they start the copied runtime without checking it first. */
+/** Whether the settings start the copied runtime without checking its digest first. */
 export const isUnpinned = (settings: unknown): boolean =>
   isIn(settings) && !isLinked(settings) && !mentions(settings, Pin.COMMANDS_FLAG)

@@ -15,6 +15,7 @@ const withRemedy =
   (name: string, detail: string, remedy: string): Check => ({ name, status, detail, remedy })
 
 export const ok = (name: string, detail: string): Check => ({ name, status: "ok", detail })
+/** Something that the user should know. It fails no command. */
 export const note = withRemedy("note")
 /** What could not be found out. It fails no command. */
 export const unknown = withRemedy("unknown")

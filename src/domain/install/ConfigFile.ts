@@ -6,18 +6,24 @@ import type { Wish } from "./Site.ts"
 export interface Hook {
   readonly event: string
   readonly matcher?: string
-  /** Ours is known again by its command, which must come from `Bootstrap`, or by its `tool`. */
+  /** A later run recognises the handler by its `tool` or its command, so the command must come from `Bootstrap`. */
   readonly handler: Table
 }
 
-export interface Entries {
-  /** At most one for each event. It is updated where it stands, or added last; any other of ours is removed. */
+/** What a host wants in one config file. */
+export interface WantedEntries {
+  /**
+   * At most one for each event. An existing hook of ours is updated in place, a new one goes last, and any other hook
+   * of ours is removed.
+   */
   readonly hooks?: ReadonlyArray<Hook>
   /** Our MCP server's keys. They are always refreshed, undefined removes one, and every other key is the user's. */
   readonly server?: Table
   /** Set when absent, and removed with the install if they still hold our value. */
   readonly defaults?: ReadonlyArray<{ readonly path: DataPath; readonly value: unknown }>
-  /** Merged into the user's lists. An item that we added earlier to one of these, and that is not here, is withdrawn. */
+  /**
+   * Items to add to the user's lists. An item that an earlier install added, and that is no longer here, is removed.
+   */
   readonly lists?: ReadonlyArray<{ readonly path: DataPath; readonly items: ReadonlyArray<string> }>
 }
 
@@ -27,9 +33,12 @@ export interface Predecessor {
   readonly ownsServer: (server: unknown) => boolean
   /** Matches each whole comment line that it wrote, with its line break. */
   readonly comments: RegExp
-  /** Its runtime, which goes if it holds the file named `mark`. */
+  /** The folder of its runtime. An install deletes it, but only if it holds the file named `mark`. */
   readonly runtime: { readonly folder: string; readonly mark: string }
 }
+
+/** Gives the present data of a config file. */
+export type DataOf = (file: string) => Table
 
 export interface ConfigFile {
   /** Absolute. It is TOML if it ends in `.toml`, and otherwise JSON, with or without comments. */
@@ -50,11 +59,11 @@ export interface ConfigFile {
     readonly file: string
     readonly read: (json: unknown, digest: (value: unknown) => string) => Receipt.ForFile | undefined
   }
-  /** `found` gives the present data of any of this host's config files. */
-  readonly entries: (wish: Wish, found: (file: string) => Table) => Entries
+  /** `dataOf` gives the present data of any of this host's config files. */
+  readonly entries: (wish: Wish, dataOf: DataOf) => WantedEntries
 }
 
-/** A whole file of ours in a host's folder. Once it is written, it is refreshed until the install is removed. */
+/** A file in a host's folder that wjson writes whole. Once written, it is kept up to date until the uninstall. */
 export interface OwnFile {
   readonly file: string
   /** Its first line, which tells it from a file of the user's. */

@@ -8,7 +8,7 @@ import * as Runtime from "./Runtime.ts"
 export interface Pins {
   readonly hook: string
   readonly server: string
-  /** The hook and the server start these for their background job. */
+  /** The CLI's commands, which the hook and the server start for their background job. */
   readonly commands: string
 }
 

@@ -4,27 +4,34 @@ import * as Editor from "../config/Editor.ts"
 import * as Values from "../config/Values.ts"
 import type { ConfigFile } from "./ConfigFile.ts"
 
-/** What the plugin is installed from. A key of a host's config that holds this name is about our plugin. */
+/**
+ * The name of the marketplace that the plugin is installed from. A key in a host's config that holds it is about our
+ * plugin.
+ */
 export const MARKETPLACE = "wjson-setup"
 
 type Runs = ReadonlyArray<ReadonlyArray<string>>
 
 /** How `setup` writes a plugin into a folder of its own, and has the host's own command install it. */
-export interface Installation {
+export interface PluginInstallation {
   /** Its manifests, hooks and server. They are written afresh each time. */
   readonly files: ReadonlyArray<ConfigFile>
   /** The arguments of each run of the host's program, in order. */
   readonly add: Runs
-  /** Where those runs write the plugin's folder into settings that people share between machines. It is taken out. */
+  /**
+   * The setting in which the host records the plugin's absolute path. `setup` removes it afterwards, because people
+   * share that file between machines.
+   */
   readonly folderSetting: { readonly file: string; readonly path: Values.DataPath }
 }
 
 /** A plugin that `setup` installs, or that an earlier release installed. */
 export interface Plugin {
   /** Absent for a host that needs the plugin's absolute path in its settings. `setup` edits that host's config instead. */
-  readonly installation?: Installation
-  /** The user has approved its files by their bytes, so one that is installed and works is left as it is. */
+  readonly installation?: PluginInstallation
+  /** Whether the user's approval is tied to the bytes of its files. If so, a working plugin is never replaced. */
   readonly holdsApproval?: boolean
+  /** The arguments of each run of the host's program that removes it. */
   readonly remove: Runs
   /** The user's files that the host's runs rewrite. One of them names the plugin while it is installed. */
   readonly rewrites: ReadonlyArray<string>
@@ -50,8 +57,8 @@ const keysAboutPlugin = (table: Values.Table, above: Values.DataPath = []): Read
   })
 
 /**
- * The text without what the host still keeps about our plugin, such as the user's approval of it. Where only the layout
- * then differs from `original`, that is given back; undefined stands for no file.
+ * Removes from a config what the host still keeps about our plugin, such as the user's approval of it. If the result
+ * differs from `original` only in layout, returns `original`. Undefined means that there is no file.
  */
 export const withoutPlugin = (file: string, original: string | undefined, now: string): string | undefined =>
   Result.gen(function* () {

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 /** Not named .json: no layout of JSON passes the defaults of both Prettier and Biome. */
 export const FILE = "install.receipt"
 
+/** Splices that restore a config's original bytes. They apply only to a text with this digest. */
 export const Undo = Schema.Struct({
   digest: Schema.String,
   splices: Schema.Array(Schema.Tuple([Schema.Int, Schema.Int, Schema.String])),
@@ -13,7 +14,7 @@ export const Undo = Schema.Struct({
 export const Quoted = Schema.Struct({
   /** The values that we replaced in a hand-written server entry. */
   replaced: Schema.optionalKey(Schema.Record(Schema.String, Schema.Json)),
-  /** Gives back the original bytes, for as long as the config still has this digest. */
+  /** Restores the original bytes, unless the config has been edited since. */
   undo: Schema.optionalKey(Undo),
 })
 export type Quoted = typeof Quoted.Type
@@ -22,18 +23,19 @@ export type Quoted = typeof Quoted.Type
 const Added = Schema.Struct({ path: Schema.Array(Schema.String), digest: Schema.String })
 export type Added = typeof Added.Type
 
+/** What an install did to one config. */
 const ForFile = Schema.Struct({
   created: Schema.Boolean,
   added: Schema.Array(Added),
   ...Quoted.fields,
-  /** Names the file that holds the quoted parts, if they stay on the installing machine. */
+  /** If the quoted parts name a path, they are not committed. This is the name of the local file that holds them. */
   keptApart: Schema.optionalKey(Schema.String.check(Schema.isPattern(/^[0-9a-f]{64}$/))),
 })
 export type ForFile = typeof ForFile.Type
 
 export const UNTOUCHED: ForFile = { created: false, added: [] }
 
-/** A plugin that `setup` had a host install, with the text that each file had which the host rewrote. */
+/** A plugin that `setup` installed. `originals` holds the earlier text of each file that the host rewrote for it. */
 const ForPlugin = Schema.Struct({ originals: Schema.Record(Schema.String, Schema.NullOr(Schema.String)) })
 export type ForPlugin = typeof ForPlugin.Type
 

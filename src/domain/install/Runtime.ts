@@ -1,4 +1,6 @@
-/** The files of the built product, which always sit side by side, and the folder that a team's copy of them makes. */
+/**
+ * The names of the built product's files, which always sit side by side, and of the folders that they are copied to.
+ */
 
 export const CLI = "wjson.cjs"
 export const HOOK = "hook.cjs"
@@ -28,7 +30,7 @@ export const FOLDER = ".codex/wjson"
 /** Where a user's copy lives, in our data folder. */
 export const PERSONAL_FOLDER = "runtime"
 
-/** In the copy, where the released hook command has Node 22 keep its own compile cache of the entry files. */
+/** A folder in the copy. The first release's hook command has Node 22 keep its compile cache there. */
 export const CACHE = "cache"
 
 /** The small files that `install` writes beside the copy, so that the repository's tools leave it alone. */

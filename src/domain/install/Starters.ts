@@ -25,12 +25,15 @@ const ENTRIES: Readonly<Record<Program, string>> = { hook: Runtime.HOOK, server:
 /** A copied program's entry file, from the top of a checkout. */
 export const pathOf = (program: Program): string => `${Runtime.FOLDER}/${ENTRIES[program]}`
 
+/** The arguments as a JavaScript array literal. */
 const listOf = (args: ReadonlyArray<string>): string => `[${args.map((arg) => `'${arg}'`)}]`
 
 /**
- * Sets `r` to the checkout's copy of a program, if the function `accepts` takes it. Only the top of a checkout is tried.
- * A linked worktree prefers its main checkout's copy, since a sandboxed agent may be able to write the worktree's own.
- * A submodule falls back to the checkout around it.
+ * JavaScript that sets `r` to the entry file of the checkout's copy of a program. `accepts` is the source of a function
+ * that tests a candidate.
+ *
+ * Only the top of a checkout is tried. A linked worktree prefers its main checkout's copy, since a sandboxed agent may
+ * be able to write the worktree's own. A submodule falls back to the checkout around it.
  */
 export const findCopy = (program: Program, accepts = "fs.existsSync"): string =>
   [
@@ -46,14 +49,14 @@ export const findCopy = (program: Program, accepts = "fs.existsSync"): string =>
   ].join("")
 
 /**
- * Runs the entry file `r`. A plain `require` would first read the project's package.json, and fail if that is broken.
- * An old Node gets as far as the entry file, which names it as the cause.
+ * JavaScript that runs the entry file `r`. A plain `require` would first read the project's package.json, and fail if
+ * that is broken. This form also works on a Node that is too old, so that the entry file can say so.
  */
 const runWith = (expression: string): string => `module.constructor.createRequire(r)(r).main(${expression})`
 
 export const run = (args: ReadonlyArray<string>): string => runWith(listOf(args))
 
-/** Runs whatever the checkout's copy holds. Its bytes are the same in every clone and in every version. */
+/** Runs the checkout's copy without checking it. The script is the same in every clone and in every version. */
 export const copied: Starter = {
   script: (program, args) => findCopy(program) + run(args),
   whyOff: `${Runtime.FOLDER} is missing or damaged. Restore it from git, or run wjson install.`,
@@ -68,7 +71,10 @@ export const pinned = (pins: Pin.Pins): Starter => ({
 
 export const LINKED_FOLDER = `${Product.name}/dist`
 
-/** Runs the program in the nearest `node_modules`, or else beside the `wjson` on PATH, or else that `wjson`, a shim. */
+/**
+ * Runs the program from the nearest `node_modules`, or else from beside the `wjson` on PATH. If that `wjson` is a shim
+ * with no program beside it, the shim is run instead.
+ */
 export const linked: Starter = {
   script: (program, args) =>
     [
@@ -95,7 +101,7 @@ export const personal = (fromHome: string): Starter => ({
   operand: fromHome,
 })
 
-export const at = (runtime: RuntimeLocation): Starter => {
+export const forRuntime = (runtime: RuntimeLocation): Starter => {
   switch (runtime._tag) {
     case "Copied":
       return runtime.pins === undefined ? copied : pinned(runtime.pins)

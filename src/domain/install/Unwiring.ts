@@ -4,7 +4,7 @@ import * as Editor from "../config/Editor.ts"
 import * as Splice from "../config/Splice.ts"
 import * as Values from "../config/Values.ts"
 import * as Text from "../Text.ts"
-import * as Found from "./Found.ts"
+import * as FoundConfig from "./FoundConfig.ts"
 import * as Handlers from "./Handlers.ts"
 
 export interface Unwired {
@@ -14,27 +14,34 @@ export interface Unwired {
   readonly dropped: ReadonlyArray<string>
 }
 
-const ownServerKeys = ({ config, data }: Found.Found): ReadonlyArray<string> =>
+const ownServerKeys = ({ config, data }: FoundConfig.FoundConfig): ReadonlyArray<string> =>
   Object.keys(config.entries({ hook: undefined }, () => data).server ?? {})
 
-/** Removes what is ours, or restores what we replaced, knowing our entries by their content. */
-const byContent = (found: Found.Found, text: string): Result.Result<Unwired, string> =>
+/**
+ * Removes our entries, and restores any server that we replaced. It recognises them by content, so it works on a config
+ * that has been edited since.
+ */
+const byContent = (found: FoundConfig.FoundConfig, text: string): Result.Result<Unwired, string> =>
   Result.gen(function* () {
     const { config, receipt } = found
-    const serverPath = Found.serverPath(config)
+    const serverPath = FoundConfig.serverPath(config)
     const ownKeys = ownServerKeys(found)
-    const withdrawals = Found.withdraw(found, receipt.added)
+    const withdrawals = FoundConfig.withdraw(found, receipt.added)
     const rest = withdrawals.reduce<unknown>((data, edit) => Values.after(data, edit), found.data)
     const ownsServer =
-      Found.hasOurServer(found) ||
-      (Found.isPredecessors(found) && config.predecessor?.ownsServer(Found.serverOf(found)))
-    const serverEdits: ReadonlyArray<Values.Edit> = receipt.replaced
+      FoundConfig.hasOurServer(found) ||
+      (FoundConfig.isPredecessors(found) && config.predecessor?.ownsServer(FoundConfig.serverOf(found)))
+    const serverEdits: ReadonlyArray<Values.DataEdit> = receipt.replaced
       ? Values.align(found.data, serverPath, receipt.replaced, [...ownKeys])
       : [{ op: "remove", path: serverPath }]
     const edited = yield* Editor.apply(
       config.file,
       config.predecessor ? Editor.withoutComments(config.file, text, config.predecessor.comments) : text,
-      [...withdrawals, ...Handlers.remove(found.data, Found.handlersOf(found)), ...(ownsServer ? serverEdits : [])],
+      [
+        ...withdrawals,
+        ...Handlers.remove(found.data, FoundConfig.handlersOf(found)),
+        ...(ownsServer ? serverEdits : []),
+      ],
     )
     const settings = ownsServer && !receipt.replaced ? Object.entries(Values.tableAt(rest, serverPath)) : []
     return {
@@ -45,7 +52,7 @@ const byContent = (found: Found.Found, text: string): Result.Result<Unwired, str
     }
   })
 
-export const uninstall = (found: Found.Found): Result.Result<Unwired, string> =>
+export const uninstall = (found: FoundConfig.FoundConfig): Result.Result<Unwired, string> =>
   Result.gen(function* () {
     const { config, text: before, receipt, digest } = found
     if (before === undefined) return { text: undefined, dropped: [] }

@@ -4,6 +4,7 @@ import * as Key from "../Key.ts"
 
 export const byDefault = (mainCheckout: string): string => `${mainCheckout}.worktrees`
 
+/** Why a folder may not be the worktree root, as the end of a sentence. Undefined if it may. */
 export const flawOf = (root: string, mainCheckout: string, guarded: ReadonlyArray<string>): string | undefined => {
   if (Key.isWithin(root, Path.dirname(mainCheckout)))
     return "is the repository's parent or above, which would open every neighbouring project"

@@ -17,7 +17,7 @@ export const words: FieldReader<string> = (raw, at, problems) => {
   return read === undefined || Text.isBlank(read) ? undefined : read
 }
 
-/** Also reads a value that was typed in quotes, such as "0.9" or "true". */
+/** A reader that also accepts the value in quotes, such as "0.9" or "true". */
 const quotable = <A>(
   schema: Schema.Codec<A>,
   expected: string,

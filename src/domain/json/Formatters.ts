@@ -1,7 +1,7 @@
 /** The layout that a repository's formatter wants for a new JSON file. Its config is only searched, never run. */
 import * as Layout from "./Layout.ts"
 
-/** Of those that exist, the first counts. */
+/** The formatters' config files. The first one that exists is used. */
 const CONFIGS: ReadonlyArray<string> = [
   "biome.json",
   "biome.jsonc",

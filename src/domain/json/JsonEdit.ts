@@ -1,20 +1,20 @@
 /**
- * Edits JSON with comments by splicing. What is new is laid out as Prettier or Biome would, and so is a one-line list
- * or object that it outgrows. Every other byte stays. `usual` is the style to use where the text shows none.
+ * Edits JSON with comments in place. A new value is laid out as Prettier or Biome would, and a one-line list or object
+ * is spread over lines if it becomes too long. Every other byte stays. `usual` is the style to use where the text shows
+ * none.
  */
 import * as Result from "effect/Result"
 import { type Node, stripComments } from "jsonc-parser"
 import * as JsonTree from "./JsonTree.ts"
 import * as Layout from "./Layout.ts"
 
-export type JsonPath = JsonTree.JsonPath
 export type Edited = Result.Result<string, string>
 export type TextEdit = (text: string) => Edited
 
 /** Stands for a new value until it is known where on its line that value will begin. */
 const PLACEHOLDER = "null"
 
-/** What stands before an offset on its line. */
+/** The text from the start of the line up to an offset. */
 const lineBefore = (text: string, offset: number): string => text.slice(text.lastIndexOf("\n", offset) + 1, offset)
 
 const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(lineBefore(text, offset))?.[0] ?? ""
@@ -57,7 +57,13 @@ const oneLineHolder = (text: string, { parent }: Node): Node | undefined => {
  * Writes a value over the node at a path. The one-line lists and objects around it are spread, from the outside in,
  * until it fits its line. With `spreadsAll` they are spread in any case.
  */
-const overwrite = (text: string, path: JsonPath, value: unknown, style: Layout.Style, spreadsAll: boolean): string => {
+const overwrite = (
+  text: string,
+  path: JsonTree.JsonPath,
+  value: unknown,
+  style: Layout.Style,
+  spreadsAll: boolean,
+): string => {
   const node = JsonTree.find(text, path)
   if (node === undefined) return text
   const before = lineBefore(text, node.offset)
@@ -71,12 +77,12 @@ const overwrite = (text: string, path: JsonPath, value: unknown, style: Layout.S
     : overwrite(spread(text, holder, style), path, value, style, spreadsAll)
 }
 
-const wrongKind = (path: JsonPath, expected: string): Edited =>
+const wrongKind = (path: JsonTree.JsonPath, expected: string): Edited =>
   Result.fail(`/${path.join("/")} is not ${expected}, so nothing can be added to it`)
 
 /** Sets the value at a path, and creates the objects that lead to it. */
 export const setTo =
-  (path: JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
+  (path: JsonTree.JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
   (text) => {
     const style = Layout.styleOf(text, usual)
     const root = JsonTree.parseSection(text, path[0])
@@ -92,7 +98,7 @@ export const setTo =
 
 /** Adds a last item to the list at a path, and creates the list if there is none. */
 export const appendTo =
-  (path: JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
+  (path: JsonTree.JsonPath, value: unknown, usual: Layout.Style = Layout.PRETTIER): TextEdit =>
   (text) => {
     const list = JsonTree.find(text, path)
     if (list === undefined || list.type === "null") return setTo(path, [value], usual)(text)
@@ -106,8 +112,8 @@ export const inTurn = (text: string, edits: ReadonlyArray<TextEdit>): Edited =>
   edits.reduce<Edited>((sofar, edit) => Result.flatMap(sofar, edit), Result.succeed(text))
 
 /**
- * Sets a member of the root, and keeps the bytes of each part of it whose value is the same. With `isAfresh`, a change
- * to any part lays all of it out anew.
+ * Sets a member of the root. Any part of it whose value does not change keeps its bytes. With `isAfresh`, the whole
+ * member is laid out anew if any part changes.
  */
 export const update =
   (name: string, value: unknown, style: Layout.Style, isAfresh = false): TextEdit =>

@@ -12,20 +12,21 @@ const COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\/`
 const runOf = (most: number, ...parts: ReadonlyArray<string>): string =>
   `${PLAIN}(?:(?:${parts.join("|")})${PLAIN}){0,${most}}`
 
+/** Matches a small list or object that nests at most this many levels. */
 const nested = (levels: number): string =>
   String.raw`[[{]${levels === 1 ? runOf(20, STRING) : runOf(9, STRING, nested(levels - 1))}[\]}]`
 
-/** Skips the way from one bracket to the next: plain text, strings and comments, even unclosed ones. */
+/** Matches everything up to the next bracket: plain text, strings and comments, even unclosed ones. */
 const TO_NEXT_BRACKET = new RegExp(runOf(999, `${STRING}?`, COMMENT), "y")
 
 const ENTRY_LEVELS = 3
 
-/** The same, also skipping lists and objects as small as one entry, which is most of them. */
+/** Like TO_NEXT_BRACKET, but also passes over lists and objects as small as one entry of an artifact, as most are. */
 const PAST_SMALL_ENTRIES = new RegExp(runOf(999, `${STRING}?`, COMMENT, nested(ENTRY_LEVELS)), "y")
 
 /**
- * Calls `onBracket` with the offset of each bracket and the depth of what it encloses, until that gives true. Small
- * lists and objects are passed over wherever `maySkip` allows that inside the present depth.
+ * Calls `onBracket` with each bracket's offset and the depth inside it, and stops when that returns true. At a depth
+ * for which `maySkip` is true, the brackets of small lists and objects are not reported.
  */
 const someBracket = (
   text: string,
@@ -60,7 +61,7 @@ export interface TextRange {
   readonly end: number
 }
 
-/** What stands between the brackets of each list or object at this depth of a valid text. The root has depth 1. */
+/** The range between the brackets of each list or object at this depth of a valid text. The root has depth 1. */
 export const contentsAt = (text: string, wanted: number): ReadonlyArray<TextRange> => {
   const ranges: Array<TextRange> = []
   let start = 0

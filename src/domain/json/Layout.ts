@@ -1,6 +1,6 @@
 /**
- * Writes JSON as Prettier and Biome would leave it, and over existing JSON keeps the bytes of whatever has the same
- * value. So a formatter has nothing to change after us, and we have nothing to change after a formatter.
+ * Writes JSON as Prettier and Biome would. When it writes over existing JSON, every unchanged value keeps its bytes. So
+ * a formatter has nothing to change after us, and we have nothing to change after a formatter.
  */
 import * as Predicate from "effect/Predicate"
 import type { Node } from "jsonc-parser"
@@ -98,7 +98,10 @@ export const print = (value: unknown, style: Style, indent: string, taken = 0): 
 export const printOver = (text: string, old: Node | undefined, value: unknown, style: Style): string =>
   renderer(text, style)(value, old, style.unit, 0)
 
-/** The style that a text is in. Its wrapped lists of numbers show its width; `usual` settles what they leave open. */
+/**
+ * Infers a text's style. Its line width can be told only from where its lists of numbers wrap. `usual` fills in
+ * whatever the text does not show.
+ */
 export const styleOf = (text: string, usual: Style): Style => {
   let least = 0
   let most = Number.POSITIVE_INFINITY

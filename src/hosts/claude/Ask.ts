@@ -9,7 +9,7 @@ import type { HostChecks, Installed } from "../../services/install/HostRegistry.
 import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
 import * as LoadedHooks from "../LoadedHooks.ts"
-import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../Wiring.ts"
+import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../SharedWiring.ts"
 import { hooks } from "./Wiring.ts"
 
 const Row = Schema.Struct({
@@ -31,7 +31,10 @@ const HEADLESS = [
   ...["--no-session-persistence", "--strict-mcp-config"],
 ]
 
-/** Claude Code runs the SessionStart hooks that it loads, so a question about the user's install loads no project's. */
+/**
+ * Lists the hooks that Claude Code loads. Starting it runs their SessionStart hooks, so a question about the user's
+ * install leaves out the project's settings.
+ */
 const listHooks = Effect.fn("Claude.listHooks")(function* (cwd: string, scope: "project" | "user") {
   const prober = yield* Prober
   const args = scope === "user" ? [...HEADLESS, "--setting-sources", "user"] : HEADLESS

@@ -16,7 +16,9 @@ export const RESIDENT_FIELDS: ReadonlyArray<string> = [
 
 const parse = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))
 
-/** The event as a hook process would get it. Every argument arrives as text, and so `tool_input` as JSON. */
+/**
+ * The event as a hook process would get it. Claude Code passes every argument as text, so `tool_input` must be parsed.
+ */
 export const residentEvent = (input: Readonly<Record<string, unknown>>): object => ({
   ...input,
   tool_input: Option.getOrUndefined(parse(input.tool_input)),

@@ -7,11 +7,12 @@ import type { Installed } from "../../services/install/HostRegistry.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import * as Copilot from "../copilot/Wiring.ts"
 import type { Host } from "../Host.ts"
-import { NESTED_DENIAL } from "../Wiring.ts"
+import { NESTED_DENIAL } from "../SharedWiring.ts"
 import { ask, askAboutPackage } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, FOLDER, plugin, userFolder, wiring } from "./Wiring.ts"
 
+/** A sample edit. `print` encodes its arguments, which a resident hook gets as text. */
 const editOf = (cwd: string, print: (input: object) => unknown): object => ({
   hook_event_name: EDIT_EVENT,
   prompt_id: "",

@@ -5,8 +5,8 @@ import { type ConfigFile, type Hook, holding } from "../../domain/install/Config
 import { HOOKS_FILE, MARKETPLACE, type Plugin, SERVER_FILE } from "../../domain/install/Plugin.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { HookMode, Site } from "../../domain/install/Site.ts"
-import { RESETS } from "../Wire.ts"
-import * as Shared from "../Wiring.ts"
+import * as Shared from "../SharedWiring.ts"
+import { RESETS } from "../WireFormat.ts"
 import { RESIDENT_FIELDS } from "./Client.ts"
 import { EDIT_TOOLS } from "./Protocol.ts"
 
@@ -27,7 +27,10 @@ const residentHandler = (server: string): Table => ({
   input: Object.fromEntries(RESIDENT_FIELDS.map((field) => [field, `\${${field}}`])),
 })
 
-/** Only the edit can be resident. The prompt may come before the server is up, and a dead one must not hide a turn. */
+/**
+ * Only the edit hook can be resident. A prompt may come before the server has started, and the end of a turn must be
+ * checked even if the server has died.
+ */
 export const hooks = (
   command: string,
   mode: HookMode | undefined,
@@ -50,9 +53,12 @@ export const hooks = (
 }
 
 /**
- * A hook starts wherever the model last changed folder, which may be another repository. A project's command looks for
- * its runtime from the current folder, so it first goes back to where the session began. Copilot runs it too, and denies
- * the edit if it fails. No host that runs the user's command blocks on a failure, so that one needs no ending.
+ * The hook command for a site.
+ *
+ * Claude Code starts a hook in whatever folder the model last changed to, which may be another repository. So a
+ * project's command first goes back to where the session began, and looks for its runtime from there. It must also
+ * never fail, because Copilot runs it too and would deny the edit. No host that runs the user's command blocks on a
+ * failure.
  */
 const commandAt = (site: Site): string =>
   site.scope === "project"

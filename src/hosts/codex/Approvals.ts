@@ -1,25 +1,25 @@
-/** Words what Codex says of each hook of ours: whether it lists the hook, and whether the user has approved it. */
+/** Turns Codex's list of hooks into checks: whether it lists each of ours, and whether the user has approved it. */
 import * as Path from "node:path"
 import * as Schema from "effect/Schema"
 import { type Check, fail, ok } from "../../domain/install/Check.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Text from "../../domain/Text.ts"
-import { optionalText } from "../Wire.ts"
+import { optionalText } from "../WireFormat.ts"
 import type * as Project from "./Project.ts"
 
-export const Listed = Schema.Struct({
+export const ListedHook = Schema.Struct({
   key: Schema.String,
   source: Schema.String,
   enabled: Schema.Boolean,
   trustStatus: Schema.String,
   pluginId: optionalText,
 })
-export type Listed = typeof Listed.Type
+export type ListedHook = typeof ListedHook.Type
 
 /** One of our hooks, with Codex's entry for it, or undefined if Codex does not list it. */
 interface Ours {
   readonly event: string
-  readonly listed: Listed | undefined
+  readonly listed: ListedHook | undefined
 }
 
 const stateOf = ({ listed }: Ours): string => {
@@ -43,17 +43,18 @@ const aboutHooks = (ours: ReadonlyArray<Ours>, owner: string, repair: string): R
     return fail("trust", `${detail}, so Codex skips ${them} without a word.`, remedy)
   })
 
-export const aboutPluginHooks = (hooks: ReadonlyArray<Listed>): ReadonlyArray<Check> =>
+export const aboutPluginHooks = (hooks: ReadonlyArray<ListedHook>): ReadonlyArray<Check> =>
   aboutHooks(
     hooks.map((listed) => ({ event: listed.key.split(":").at(-3) ?? "", listed })),
     "plugin's",
     "wjson setup",
   )
 
+/** Looks up each hook of ours in Codex's list. Codex's key for a hook ends in its file, its event and its position. */
 export const aboutDeclared = (
-  declared: ReadonlyArray<Project.Declared>,
+  declared: ReadonlyArray<Project.DeclaredHooks>,
   source: string,
-  listed: ReadonlyArray<Listed>,
+  listed: ReadonlyArray<ListedHook>,
 ): ReadonlyArray<Check> => {
   const hooks = declared.flatMap(({ file, ours }) =>
     ours.map(({ event, group, path }): Ours => {

@@ -4,14 +4,15 @@ import * as Schema from "effect/Schema"
 
 const SANDBOX_STATE = "codex/sandbox-state-meta"
 
-/** Declaring these makes Codex send the folder. */
+/** Codex sends the session's folder only to a server that declares these. */
 export const CAPABILITIES: Readonly<Record<string, object>> = { [SANDBOX_STATE]: {} }
 
 const hasSandboxCwd = Schema.is(Schema.Struct({ sandboxCwd: Schema.String }))
 const hasWorkspaces = Schema.is(Schema.Struct({ workspaces: Schema.Record(Schema.String, Schema.Unknown) }))
 
 export const sessionFolderIn = (meta: Readonly<Record<string, unknown>>): string | undefined => {
-  const [state, turn] = [meta[SANDBOX_STATE], meta["x-codex-turn-metadata"]]
+  const state = meta[SANDBOX_STATE]
+  const turn = meta["x-codex-turn-metadata"]
   if (hasSandboxCwd(state))
     return state.sandboxCwd.startsWith("file:") ? fileURLToPath(state.sandboxCwd) : state.sandboxCwd
   return hasWorkspaces(turn) ? Object.keys(turn.workspaces)[0] : undefined
@@ -24,6 +25,9 @@ export const residentEvent = (input: Readonly<Record<string, unknown>>, sessionF
   workspace_cwd: sessionFolder ?? null,
 })
 
-/** A project's server replaces the user's of the same name and gets its calls too, so those name their install. */
-export const speakerIn = (input: Readonly<Record<string, unknown>>): string | undefined =>
+/**
+ * A project's server replaces the user's of the same name, and gets the user's resident checks too. So those checks say
+ * which install they come from.
+ */
+export const installIn = (input: Readonly<Record<string, unknown>>): string | undefined =>
   input.install === "user" ? "user" : undefined

@@ -10,7 +10,7 @@ import * as Starters from "../../domain/install/Starters.ts"
 
 /** A project's copy is not pinned. It lies in `.codex/` beside the config, and the sandbox protects both alike. */
 export const starterAt = ({ runtime }: Site): Starters.Starter =>
-  runtime._tag === "Copied" ? Starters.copied : Starters.at(runtime)
+  runtime._tag === "Copied" ? Starters.copied : Starters.forRuntime(runtime)
 
 const hookWith = (site: Site, starter: Starters.Starter): string =>
   Bootstrap.hookCommand(site, ["--deny-json"], { starter })
@@ -30,7 +30,7 @@ const LINKED_WITH_OLD_ADVICE: Starters.Starter = {
     "it is not in node_modules or on PATH. To install it, npm pack the git URL of workspacejson-codex, then npm install --global that file.",
 }
 
-/** Names the user's runtime by its absolute path. */
+/** The starter of an earlier `setup`, which named the user's runtime by its absolute path. */
 const atPath = (folder: string): Starters.Starter => ({
   ...Starters.personal(folder),
   script: (_, args) => `const r=path.join(process.argv[1],'${Runtime.HOOK}');${Starters.run(args)}`,
@@ -48,8 +48,11 @@ const earlierHook = (site: Site): string => {
   }
 }
 
-/** The hook command for a config that has these handlers of ours. */
-export const hook = (site: Site, standing: ReadonlyArray<Table>): string => {
+/**
+ * The hook command to write. If one of our `existing` handlers has an earlier release's command, that is kept, and with
+ * it the user's approval.
+ */
+export const hook = (site: Site, existing: ReadonlyArray<Table>): string => {
   const earlier = earlierHook(site)
-  return standing.some(({ command }) => command === earlier) ? earlier : hookWith(site, starterAt(site))
+  return existing.some(({ command }) => command === earlier) ? earlier : hookWith(site, starterAt(site))
 }

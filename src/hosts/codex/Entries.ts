@@ -17,19 +17,21 @@ const placeholder = (field: string): string => `\${${field}}`
 const inputOf = (fields: ReadonlyArray<string>): Values.Table =>
   Object.fromEntries(fields.map((field) => [field, placeholder(field)]))
 
+/** The fields of an edit event that the first release's resident handler passed on. */
 const FIRST_FIELDS = ["tool_input", "cwd", "session_id", "tool_use_id"]
 
 /**
- * Only edits are ever checked in the server, so that a dead one cannot hide an incomplete change. Where `standing` holds
- * the first release's resident handler, its approved input is kept.
+ * Our hooks, given the handlers of ours that are in the config already. Only edits are ever checked in the server, so
+ * that a dead server cannot hide an incomplete change. The first release's resident handler keeps its input, since the
+ * user has approved those bytes.
  */
 export const hooks = (
   site: Site,
   mode: HookMode | undefined,
-  standing: ReadonlyArray<Values.Table> = [],
+  existing: ReadonlyArray<Values.Table> = [],
 ): ReadonlyArray<Hook> => {
-  const command = Commands.hook(site, standing)
-  const hasFirstInput = standing.some(({ input }) => Values.isSame(input, inputOf(FIRST_FIELDS)))
+  const command = Commands.hook(site, existing)
+  const hasFirstInput = existing.some(({ input }) => Values.isSame(input, inputOf(FIRST_FIELDS)))
   // A project's server replaces the user's of the same name, and then gets the calls of both installs.
   const input = {
     ...inputOf(hasFirstInput ? FIRST_FIELDS : [...FIRST_FIELDS, "turn_id"]),

@@ -2,13 +2,13 @@
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Host } from "../Host.ts"
-import { NESTED_DENIAL } from "../Wiring.ts"
+import { NESTED_DENIAL } from "../SharedWiring.ts"
+import { ask, askAboutPackage } from "./Ask.ts"
 import * as Entries from "./Entries.ts"
 import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
 import { checkSettings } from "./Pitfalls.ts"
 import { protocol } from "./Protocol.ts"
-import { ask, askAboutPackage } from "./Trust.ts"
 import { plugin, wiring } from "./Wiring.ts"
 
 const sampleEdit = (cwd: string): object => ({

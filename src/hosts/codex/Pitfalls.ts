@@ -15,7 +15,8 @@ import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
 import * as Project from "./Project.ts"
 
-const worktrees = Effect.fn("Codex.worktrees")(function* (project: Project.Project, { hook }: Installed) {
+/** Finds worktrees in which Codex would run no hook, or would miss the grant. */
+const worktrees = Effect.fn("Codex.worktrees")(function* (project: Project.CodexProject, { hook }: Installed) {
   const { checkout, main, linked, config, hooksFrom } = project
   const disk = yield* Disk
   const checks: Array<Check> = []
@@ -43,8 +44,11 @@ const worktrees = Effect.fn("Codex.worktrees")(function* (project: Project.Proje
 
 const isUnder = (roots: ReadonlyArray<string>, path: string): boolean => roots.some((root) => Key.isWithin(root, path))
 
-/** The default root is named after the checkout, so a clone with another name is not covered. */
-const outsideGrant = ({ main, linked }: Project.Project, granted: ReadonlyArray<string>): ReadonlyArray<Check> => {
+/**
+ * Notes worktrees outside every writable root. That happens in a clone with another name, since the default root is
+ * named after the checkout.
+ */
+const outsideGrant = ({ main, linked }: Project.CodexProject, granted: ReadonlyArray<string>): ReadonlyArray<Check> => {
   const outside = linked.filter((path) => !isUnder([main, ...granted], path))
   if (outside.length === 0) return []
   const detail = `no writable root covers ${Text.listSome(outside, 3, Text.fileName)}, so Codex asks before each write there.`
@@ -52,8 +56,9 @@ const outsideGrant = ({ main, linked }: Project.Project, granted: ReadonlyArray<
   return [note("worktree", detail, remedy)]
 }
 
+/** Fails if a `default_permissions` profile overrides the writable roots, and does not open them itself. */
 const permissions = Effect.fn("Codex.permissions")(function* (
-  { main, config }: Project.Project,
+  { main, config }: Project.CodexProject,
   site: Site,
   granted: ReadonlyArray<string>,
 ) {
@@ -80,7 +85,7 @@ const permissions = Effect.fn("Codex.permissions")(function* (
 })
 
 /** Checks the folders that --with-worktrees opened, as a session in the main checkout reads them. */
-const grant = Effect.fn("Codex.grant")(function* (project: Project.Project, site: Site) {
+const grant = Effect.fn("Codex.grant")(function* (project: Project.CodexProject, site: Site) {
   const disk = yield* Disk
   const granted = Values.listAt(project.config, Grant.ROOTS_PATH).map((root) =>
     Path.resolve(Folders.projectFolder(project.main), String(root)),
@@ -89,6 +94,7 @@ const grant = Effect.fn("Codex.grant")(function* (project: Project.Project, site
   return [...outsideGrant(project, granted), ...(yield* permissions(project, site, granted))]
 })
 
+/** Notes hooks that are split between config.toml and hooks.json. */
 const splitHooks = Effect.fn("Codex.splitHooks")(function* (site: Site) {
   const declared = yield* Project.hooksIn(Folders.folderAt(site))
   if (!declared.every(({ all }) => all.length > 0) || !declared.some(({ ours }) => ours.length > 0)) return []
@@ -121,6 +127,6 @@ export const checkSettings = (installed: Installed): HostChecks =>
   Effect.gen(function* () {
     const { site } = installed
     if (site.scope === "user") return [...(yield* splitHooks(site)), ...(yield* replacedServer(installed))]
-    const project = yield* Project.at(site.root)
+    const project = yield* Project.read(site.root)
     return [...(yield* splitHooks(site)), ...(yield* worktrees(project, installed)), ...(yield* grant(project, site))]
   })

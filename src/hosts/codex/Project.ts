@@ -9,14 +9,14 @@ import { Disk } from "../../services/system/Disk.ts"
 import * as Log from "../../services/system/Log.ts"
 import * as Folders from "./Folders.ts"
 
-export interface Project extends Worktrees.Worktrees {
+export interface CodexProject extends Worktrees.Worktrees {
   readonly checkout: string
   readonly config: Values.Table
   /** Codex takes hook definitions from the main checkout, or from the folder whose `.git` is a bare repository. */
   readonly hooksFrom: string
 }
 
-export const at = Effect.fn("Codex.projectAt")(function* (checkout: string) {
+export const read = Effect.fn("Codex.readProject")(function* (checkout: string) {
   const disk = yield* Disk
   const worktrees = yield* Effect.catchTag(
     Worktrees.of(checkout),
@@ -28,17 +28,17 @@ export const at = Effect.fn("Codex.projectAt")(function* (checkout: string) {
     Effect.map(disk.lstat(Path.join(folder, ".git")), (entry) => entry !== undefined),
   )
   const config = yield* SiteState.readData(Folders.configIn(Folders.projectFolder(checkout)))
-  return { ...worktrees, checkout, config, hooksFrom } satisfies Project
+  return { ...worktrees, checkout, config, hooksFrom } satisfies CodexProject
 })
 
-export interface Declared {
+export interface DeclaredHooks {
   readonly file: string
-  readonly all: ReadonlyArray<Handlers.Found>
-  readonly ours: ReadonlyArray<Handlers.Found>
+  readonly all: ReadonlyArray<Handlers.LocatedHandler>
+  readonly ours: ReadonlyArray<Handlers.LocatedHandler>
 }
 
 /** The hooks in each of a config folder's two files. */
-export const hooksIn = (folder: string): Effect.Effect<ReadonlyArray<Declared>, never, Disk> =>
+export const hooksIn = (folder: string): Effect.Effect<ReadonlyArray<DeclaredHooks>, never, Disk> =>
   Effect.forEach([Folders.configIn(folder), Folders.hooksIn(folder)], (file) =>
     Effect.map(SiteState.readData(file), (data) => ({ file, all: Handlers.allIn(data), ours: Handlers.oursIn(data) })),
   )

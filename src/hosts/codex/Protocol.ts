@@ -7,23 +7,23 @@ import * as UnifiedDiff from "../../domain/change/UnifiedDiff.ts"
 import { EventUnusable, type Sender } from "../../domain/hook/HookEvent.ts"
 import * as ApplyPatch from "../ApplyPatch.ts"
 import type { Protocol } from "../Protocol.ts"
-import * as Wire from "../Wire.ts"
+import * as WireFormat from "../WireFormat.ts"
 
 /** Only the fields that we use. */
 const schema = () =>
   Schema.Struct({
-    hook_event_name: Wire.optionalText,
-    session_id: Wire.optionalText,
-    turn_id: Wire.optionalText,
-    agent_id: Wire.optionalText,
+    hook_event_name: WireFormat.optionalText,
+    session_id: WireFormat.optionalText,
+    turn_id: WireFormat.optionalText,
+    agent_id: WireFormat.optionalText,
     /** What patch paths are relative to. It follows `workdir` and `cd`. */
-    cwd: Wire.optionalText,
+    cwd: WireFormat.optionalText,
     /** The session's folder, where that differs from `cwd`. */
-    workspace_cwd: Wire.optionalText,
-    source: Wire.optionalText,
-    transcript_path: Wire.optionalText,
-    tool_name: Wire.optionalText,
-    tool_use_id: Wire.optionalText,
+    workspace_cwd: WireFormat.optionalText,
+    source: WireFormat.optionalText,
+    transcript_path: WireFormat.optionalText,
+    tool_name: WireFormat.optionalText,
+    tool_use_id: WireFormat.optionalText,
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 type Event = ReturnType<typeof schema>["Type"]
@@ -64,13 +64,13 @@ const senderOf = (event: Event): Sender => {
 /** The first line of a fork's transcript names its parent. */
 const forkedFrom = (transcript: string): string | undefined => /^.*?"forked_from_id":"([\w-]+)"/.exec(transcript)?.[1]
 
-const translate = (event: Event): Wire.Decoded => {
+const translate = (event: Event): WireFormat.Decoded => {
   const sender = senderOf(event)
   switch (event.hook_event_name ?? "PreToolUse") {
     case "PreToolUse": {
       // Shell commands are not read: a heredoc patch raises its own event, and the end of the turn catches the rest.
       if ((event.tool_name ?? "apply_patch") !== "apply_patch")
-        return Wire.ignored(sender, `${event.tool_name} is not the patch tool`)
+        return WireFormat.ignored(sender, `${event.tool_name} is not the patch tool`)
       const edits = editsIn(event.tool_input)
       return edits === undefined
         ? Result.fail(new EventUnusable({ detail: "holds no patch", sender }))
@@ -81,7 +81,7 @@ const translate = (event: Event): Wire.Decoded => {
       return Result.succeed({
         ...sender,
         _tag: "ContextReset",
-        cause: Wire.RESETS[event.source ?? ""] ?? "started",
+        cause: WireFormat.RESETS[event.source ?? ""] ?? "started",
         parent,
       })
     }
@@ -92,29 +92,29 @@ const translate = (event: Event): Wire.Decoded => {
     case "SubagentStop":
       return Result.succeed({ ...sender, _tag: "TurnEnding" })
     default:
-      return Wire.ignored(sender, `${event.hook_event_name} is not an event of ours`)
+      return WireFormat.ignored(sender, `${event.hook_event_name} is not an event of ours`)
   }
 }
 
 export const protocol: Protocol = {
-  decode: Wire.decoder("Codex", schema, translate),
+  decode: WireFormat.decoder("Codex", schema, translate),
   encode: (_event, reply) => {
     switch (reply._tag) {
       case "Silence":
         return undefined
       case "Advice":
-        return Wire.nested("PreToolUse", { additionalContext: reply.text })
+        return WireFormat.nested("PreToolUse", { additionalContext: reply.text })
       case "Deny":
         // In code mode a script can catch the denial and hide its reason; the context still arrives.
-        return Wire.nested("PreToolUse", {
+        return WireFormat.nested("PreToolUse", {
           permissionDecision: "deny",
           permissionDecisionReason: reply.text,
           additionalContext: reply.text,
         })
       case "Continue":
-        return Wire.block(reply.text, reply.notice)
+        return WireFormat.block(reply.text, reply.notice)
       case "Notice":
-        return Wire.toUser(reply.text)
+        return WireFormat.toUser(reply.text)
     }
   },
 }

@@ -1,6 +1,5 @@
 /** What goes in Codex's config.toml and hooks.json, in a project or for a user. */
-import type * as Values from "../../domain/config/Values.ts"
-import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
+import type { ConfigFile, DataOf, Hook } from "../../domain/install/ConfigFile.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import { MARKETPLACE, type Plugin } from "../../domain/install/Plugin.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
@@ -10,26 +9,28 @@ import * as Entries from "./Entries.ts"
 import * as Folders from "./Folders.ts"
 import * as Grant from "./Grant.ts"
 
-type Found = (file: string) => Values.Table
-
 export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
-  const [config, hooksJson] = [Folders.configIn(Folders.folderAt(site)), Folders.hooksIn(Folders.folderAt(site))]
+  const config = Folders.configIn(Folders.folderAt(site))
+  const hooksJson = Folders.hooksIn(Folders.folderAt(site))
   const earlier =
     site.scope === "project"
       ? { predecessor: Earlier.predecessorIn(site.root), earlierReceipt: Earlier.receiptIn(site.root) }
       : {}
 
-  /** Codex warns when both files have hooks, so ours join the user's. Once written they stay: approval names the file. */
-  const hookFile = (found: Found): string => {
+  /**
+   * Chooses the file for our hooks. Codex warns when both files have hooks, so ours join the user's. Once written they
+   * never move, since an approval names the file.
+   */
+  const hookFile = (dataOf: DataOf): string => {
     const files = [config, hooksJson]
     const hasTheirs = (file: string): boolean =>
-      Handlers.allIn(found(file)).length > Handlers.oursIn(found(file), earlier).length
-    return files.find((file) => Handlers.oursIn(found(file)).length > 0) ?? files.find(hasTheirs) ?? config
+      Handlers.allIn(dataOf(file)).length > Handlers.oursIn(dataOf(file), earlier).length
+    return files.find((file) => Handlers.oursIn(dataOf(file)).length > 0) ?? files.find(hasTheirs) ?? config
   }
 
-  const hooksFor = (file: string, { hook }: Wish, found: Found): ReadonlyArray<Hook> => {
-    const standing = Handlers.oursIn(found(file)).map(({ handler }) => handler)
-    return file === hookFile(found) ? Entries.hooks(site, hook, standing) : []
+  const hooksFor = (file: string, { hook }: Wish, dataOf: DataOf): ReadonlyArray<Hook> => {
+    const existing = Handlers.oursIn(dataOf(file)).map(({ handler }) => handler)
+    return file === hookFile(dataOf) ? Entries.hooks(site, hook, existing) : []
   }
 
   return [
@@ -39,9 +40,9 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
       adoptsServer: true,
       trustsByPosition: true,
       ...earlier,
-      entries: (wish, found) => ({
+      entries: (wish, dataOf) => ({
         server: Entries.server(site),
-        hooks: hooksFor(config, wish, found),
+        hooks: hooksFor(config, wish, dataOf),
         lists: [
           { path: [...Entries.SERVER_PATH, "env_vars"], items: Entries.variables(wish.hook) },
           ...(wish.worktreeRoot === undefined ? [] : [{ path: Grant.ROOTS_PATH, items: [wish.worktreeRoot] }]),
@@ -52,7 +53,7 @@ export const wiring = (site: Site): ReadonlyArray<ConfigFile> => {
     {
       file: hooksJson,
       trustsByPosition: true,
-      entries: (wish, found) => ({ hooks: hooksFor(hooksJson, wish, found) }),
+      entries: (wish, dataOf) => ({ hooks: hooksFor(hooksJson, wish, dataOf) }),
     },
   ]
 }

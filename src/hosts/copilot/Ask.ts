@@ -7,10 +7,10 @@ import type { HostChecks, Installed } from "../../services/install/HostRegistry.
 import { ProbeFailed, Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
 import * as LoadedHooks from "../LoadedHooks.ts"
-import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../Wiring.ts"
+import { PACKAGE_PLUGIN, SETUP_PLUGIN } from "../SharedWiring.ts"
 import { HOOKS_FILE } from "./Wiring.ts"
 
-/** It lists hooks under its own names for the events, and without their commands. */
+/** Copilot's own names for our events. It lists hooks under these, and without their commands. */
 const EVENTS = ["userPromptSubmitted", "preToolUse", "agentStop", "preCompact"]
 
 const Row = Schema.Struct({

@@ -1,6 +1,6 @@
 /** Copilot CLI, as the installer and `doctor` know it. */
 import type { Host } from "../Host.ts"
-import { NESTED_DENIAL } from "../Wiring.ts"
+import { NESTED_DENIAL } from "../SharedWiring.ts"
 import { ask, askAboutPackage } from "./Ask.ts"
 import { protocol } from "./Protocol.ts"
 import { EDIT_EVENT, plugin, userFolder, wiring } from "./Wiring.ts"

@@ -4,7 +4,7 @@ import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
 import type { Plugin } from "../../domain/install/Plugin.ts"
 import type { Site } from "../../domain/install/Site.ts"
-import * as Shared from "../Wiring.ts"
+import * as Shared from "../SharedWiring.ts"
 import { EDIT_TOOLS } from "./Protocol.ts"
 
 export const EDIT_EVENT = "PreToolUse"

@@ -8,13 +8,13 @@ import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { Site } from "../../domain/install/Site.ts"
 import type { Host } from "../Host.ts"
-import * as Shared from "../Wiring.ts"
+import * as Shared from "../SharedWiring.ts"
 import { EDIT_TOOLS, protocol } from "./Protocol.ts"
 
 const FOLDER = ".cursor"
 const EDIT_EVENT = "preToolUse"
 
-/** The command needs no ending: Cursor lets everything through unless a hook exits 2. */
+/** The command may fail safely, since Cursor lets everything through unless a hook exits 2. */
 const hooks = (command: string): ReadonlyArray<Hook> => {
   const handler = { command, timeout: Shared.HOOK_SECONDS }
   return [

@@ -4,12 +4,14 @@ import * as Schema from "effect/Schema"
 import type { BeforeEdit, Sender } from "../../domain/hook/HookEvent.ts"
 import type { Reply } from "../../domain/hook/Reply.ts"
 import type { Protocol } from "../Protocol.ts"
-import * as Wire from "../Wire.ts"
+import * as WireFormat from "../WireFormat.ts"
 
 export const EDIT_TOOLS: ReadonlyArray<string> = ["Write", "Delete"]
 
-/** The SDK sends the first name of each. The editor's are not documented, so the likely ones are tried too. */
-const EDIT_ARGUMENTS: Wire.EditArguments = {
+/**
+ * Cursor's SDK uses the first name in each list. The editor's names are not documented, so likely ones are tried too.
+ */
+const EDIT_ARGUMENTS: WireFormat.EditArguments = {
   path: ["file_path", "path"],
   content: ["content", "contents"],
   before: "old_string",
@@ -17,7 +19,7 @@ const EDIT_ARGUMENTS: Wire.EditArguments = {
   everywhere: "replace_all",
 }
 
-/** Cursor drops longer context whole. */
+/** Cursor discards any context that is longer than this. */
 const MOST_CONTEXT = 10_000
 
 export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => "conversation_id" in raw
@@ -25,14 +27,14 @@ export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => "
 const schema = () =>
   Schema.Struct({
     hook_event_name: Schema.String,
-    conversation_id: Wire.optionalText,
-    generation_id: Wire.optionalText,
+    conversation_id: WireFormat.optionalText,
+    generation_id: WireFormat.optionalText,
     workspace_roots: Schema.optionalKey(Schema.Array(Schema.String)),
-    cwd: Wire.optionalText,
-    prompt: Wire.optionalText,
-    status: Wire.optionalText,
-    tool_name: Wire.optionalText,
-    tool_use_id: Wire.optionalText,
+    cwd: WireFormat.optionalText,
+    prompt: WireFormat.optionalText,
+    status: WireFormat.optionalText,
+    tool_name: WireFormat.optionalText,
+    tool_use_id: WireFormat.optionalText,
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 
@@ -47,20 +49,20 @@ const withNativePaths = (event: BeforeEdit, isDeletion: boolean): BeforeEdit => 
   }),
 })
 
-const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
+const translate = (event: ReturnType<typeof schema>["Type"]): WireFormat.Decoded => {
   const { hook_event_name: name, tool_name: tool, status } = event
   const roots = (event.workspace_roots ?? []).map(asNative)
   const sender: Sender = {
     host: "cursor",
     session: event.conversation_id || undefined,
-    // With neither id, the install that answered the first such event answers them all.
+    // If the event has neither id, all such events look alike, so the install that answered the first answers them all.
     id: `${name} ${event.tool_use_id || event.generation_id}`,
     cwd: event.cwd ? asNative(event.cwd) : roots[0],
   }
-  if (tool && !EDIT_TOOLS.includes(tool)) return Wire.ignored(sender, `${tool} is not an edit tool`)
+  if (tool && !EDIT_TOOLS.includes(tool)) return WireFormat.ignored(sender, `${tool} is not an edit tool`)
   switch (name) {
     case "preToolUse":
-      return Result.map(Wire.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS), (edit) =>
+      return Result.map(WireFormat.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS), (edit) =>
         withNativePaths(edit, tool === "Delete"),
       )
     case "beforeSubmitPrompt": {
@@ -71,10 +73,10 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
       return Result.succeed({ ...sender, _tag: "ContextReset", cause: "compacted" })
     case "stop":
       return status && status !== "completed"
-        ? Wire.ignored(sender, `the turn ended as ${status}`)
+        ? WireFormat.ignored(sender, `the turn ended as ${status}`)
         : Result.succeed({ ...sender, _tag: "TurnEnding" })
     default:
-      return Wire.ignored(sender, `${name} is not an event of ours`)
+      return WireFormat.ignored(sender, `${name} is not an event of ours`)
   }
 }
 
@@ -86,7 +88,8 @@ const fieldsOf = (reply: Reply): object => {
       return { additional_context: reply.text.slice(0, MOST_CONTEXT) }
     case "Continue":
       return { followup_message: reply.text }
-    // It shows a person nothing unless the hook blocks, and records a hook that prints nothing as failed.
+    // Cursor cannot show a notice. The reply is still printed, since Cursor records a hook that prints nothing as
+    // failed.
     case "Notice":
     case "Silence":
       return {}
@@ -94,6 +97,6 @@ const fieldsOf = (reply: Reply): object => {
 }
 
 export const protocol: Protocol = {
-  decode: Wire.decoder("Cursor", schema, translate),
+  decode: WireFormat.decoder("Cursor", schema, translate),
   encode: (_event, reply) => JSON.stringify(fieldsOf(reply)),
 }

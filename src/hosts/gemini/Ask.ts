@@ -26,7 +26,10 @@ const settingsFiles = ({ site, cwd }: Installed): ReadonlyArray<string> => {
   return [defaults, settingsIn(userFolder(site)), settingsIn(Path.join(cwd, FOLDER)), system]
 }
 
-/** The last file that sets `enabled` decides it, and the `disabled` lists of all the files add up. */
+/**
+ * Finds a setting that switches our hooks off. The last file that sets `enabled` decides that, while the `disabled`
+ * lists of all the files add up.
+ */
 export const checkSettings = Effect.fn("Gemini.checkSettings")(function* (installed: Installed) {
   if (installed.hook === undefined) return []
   const configs = yield* Effect.forEach(settingsFiles(installed), (file) =>
@@ -67,7 +70,7 @@ const aboutServer = (said: string, { site }: Installed): Check => {
     : fail("trust", `Gemini CLI lists the server as ${Text.quote(status)}.`, "Look in its /mcp panel.")
 }
 
-/** All that a subcommand says. Most of it goes to standard error. */
+/** Runs a subcommand of Gemini CLI, and returns both of its outputs. Most of what it says goes to standard error. */
 const gemini = (args: ReadonlyArray<string>, cwd: string): Effect.Effect<string, ProbeFailed, Prober> =>
   Prober.use(({ run }) => run({ program: "gemini", args, cwd, env: {} })).pipe(
     Effect.map(({ stdout, stderr }) => stripVTControlCharacters(stdout + stderr)),

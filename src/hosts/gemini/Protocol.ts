@@ -3,11 +3,11 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { Sender } from "../../domain/hook/HookEvent.ts"
 import type { Protocol } from "../Protocol.ts"
-import * as Wire from "../Wire.ts"
+import * as WireFormat from "../WireFormat.ts"
 
 export const EDIT_TOOLS: ReadonlyArray<string> = ["replace", "write_file"]
 
-const EDIT_ARGUMENTS: Wire.EditArguments = {
+const EDIT_ARGUMENTS: WireFormat.EditArguments = {
   path: ["file_path"],
   content: ["content"],
   before: "old_string",
@@ -21,27 +21,27 @@ export const recognises = (raw: Readonly<Record<string, unknown>>): boolean =>
 const schema = () =>
   Schema.Struct({
     hook_event_name: Schema.String,
-    session_id: Wire.optionalText,
-    timestamp: Wire.optionalText,
-    cwd: Wire.optionalText,
-    prompt: Wire.optionalText,
-    tool_name: Wire.optionalText,
+    session_id: WireFormat.optionalText,
+    timestamp: WireFormat.optionalText,
+    cwd: WireFormat.optionalText,
+    prompt: WireFormat.optionalText,
+    tool_name: WireFormat.optionalText,
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 
-const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
+const translate = (event: ReturnType<typeof schema>["Type"]): WireFormat.Decoded => {
   const { hook_event_name: name, tool_name: tool, timestamp } = event
   const sender: Sender = {
     host: "gemini",
     session: event.session_id || undefined,
-    // Every hook of one event is given the same time.
+    // The host gives every hook of one event the same timestamp, so it can serve as the event's id.
     id: timestamp ? `${name} ${timestamp}` : undefined,
     cwd: event.cwd || undefined,
   }
-  if (tool && !EDIT_TOOLS.includes(tool)) return Wire.ignored(sender, `${tool} is not an edit tool`)
+  if (tool && !EDIT_TOOLS.includes(tool)) return WireFormat.ignored(sender, `${tool} is not an edit tool`)
   switch (name) {
     case "BeforeTool":
-      return Wire.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS, { defersAdvice: true })
+      return WireFormat.oneFileEdit(sender, event.tool_input, EDIT_ARGUMENTS, { defersAdvice: true })
     case "AfterTool":
       return Result.succeed({ ...sender, _tag: "AfterEdit" })
     case "BeforeAgent":
@@ -49,27 +49,28 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
     case "AfterAgent":
       return Result.succeed({ ...sender, _tag: "TurnEnding" })
     default:
-      return Wire.ignored(sender, `${name} is not an event of ours`)
+      return WireFormat.ignored(sender, `${name} is not an event of ours`)
   }
 }
 
 export const protocol: Protocol = {
-  decode: Wire.decoder("Gemini CLI", schema, translate),
+  decode: WireFormat.decoder("Gemini CLI", schema, translate),
   encode: (event, reply) => {
     switch (reply._tag) {
       case "Silence":
         return undefined
       case "Advice":
-        // Context is dropped before a tool. Advice that could not be kept for afterwards goes to the person instead.
+        // Gemini drops context that is given before a tool runs, so advice is kept for AfterTool. If it could not be
+        // kept, the user is shown it instead.
         return event?._tag === "AfterEdit"
-          ? Wire.nested("AfterTool", { additionalContext: reply.text })
-          : Wire.toUser(reply.text)
+          ? WireFormat.nested("AfterTool", { additionalContext: reply.text })
+          : WireFormat.toUser(reply.text)
       case "Deny":
-        return Wire.block(reply.text)
+        return WireFormat.block(reply.text)
       case "Continue":
-        return Wire.block(reply.text, reply.notice)
+        return WireFormat.block(reply.text, reply.notice)
       case "Notice":
-        return Wire.toUser(reply.text)
+        return WireFormat.toUser(reply.text)
     }
   },
 }

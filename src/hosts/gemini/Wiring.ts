@@ -3,13 +3,13 @@ import * as Path from "node:path"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { ConfigFile, Hook } from "../../domain/install/ConfigFile.ts"
 import type { Site } from "../../domain/install/Site.ts"
-import * as Shared from "../Wiring.ts"
+import * as Shared from "../SharedWiring.ts"
 import { EDIT_TOOLS } from "./Protocol.ts"
 
 export const FOLDER = ".gemini"
 export const EDIT_EVENT = "BeforeTool"
 
-/** Gemini shows it in place of the command, and `/hooks disable` takes it. */
+/** The name of our hooks. Gemini shows it in place of the command, and `/hooks disable` takes it. */
 export const HOOK_NAME = "wjson"
 
 export const userFolder = ({ env, home }: Site): string => Path.resolve(env.GEMINI_CLI_HOME || home, FOLDER)

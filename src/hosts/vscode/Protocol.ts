@@ -11,7 +11,7 @@ import type { Continue } from "../../domain/hook/Reply.ts"
 import * as ApplyPatch from "../ApplyPatch.ts"
 import * as Copilot from "../copilot/Protocol.ts"
 import type { Protocol } from "../Protocol.ts"
-import * as Wire from "../Wire.ts"
+import * as WireFormat from "../WireFormat.ts"
 
 const EDIT_TOOLS: ReadonlyArray<unknown> = [
   "create_file",
@@ -22,7 +22,7 @@ const EDIT_TOOLS: ReadonlyArray<unknown> = [
   "apply_patch",
 ]
 
-const EDIT_ARGUMENTS: Wire.EditArguments = {
+const EDIT_ARGUMENTS: WireFormat.EditArguments = {
   path: ["filePath"],
   content: ["content"],
   before: "oldString",
@@ -30,8 +30,9 @@ const EDIT_ARGUMENTS: Wire.EditArguments = {
 }
 
 /**
- * Its events have Copilot CLI's `timestamp`, and differ from that one's only by a field or by a tool's name. All others
- * are left to Copilot CLI's protocol, which reads a prompt or a compaction the same way.
+ * Whether an event is VS Code's. Its events have a `timestamp`, as Copilot CLI's do, and differ only by a field or by a
+ * tool's name. Those that cannot be told apart go to Copilot CLI's protocol, which reads a prompt or a compaction the
+ * same way.
  */
 export const recognises = (raw: Readonly<Record<string, unknown>>): boolean => {
   if (!("timestamp" in raw) || "parent_agent_id" in raw) return false
@@ -50,36 +51,37 @@ export const isForOtherTool = (raw: unknown): boolean =>
 const schema = () =>
   Schema.Struct({
     hook_event_name: Schema.String,
-    session_id: Wire.optionalText,
+    session_id: WireFormat.optionalText,
     timestamp: Schema.Unknown,
-    cwd: Wire.optionalText,
-    prompt: Wire.optionalText,
-    tool_name: Wire.optionalText,
-    tool_use_id: Wire.optionalText,
+    cwd: WireFormat.optionalText,
+    prompt: WireFormat.optionalText,
+    tool_name: WireFormat.optionalText,
+    tool_use_id: WireFormat.optionalText,
     tool_input: Schema.optionalKey(Schema.Unknown),
   })
 
 const replacementsIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined => {
   const replacements = Predicate.isObject(input) && Array.isArray(input.replacements) ? input.replacements : []
-  const edits = replacements.flatMap((each) => Wire.editIn(each, EDIT_ARGUMENTS) ?? [])
+  const edits = replacements.flatMap((each) => WireFormat.editIn(each, EDIT_ARGUMENTS) ?? [])
   return edits.length > 0 ? edits : undefined
 }
 
 const patchIn = (input: unknown): ReadonlyArray<ProposedEdit> | undefined =>
   Predicate.isObject(input) && Predicate.isString(input.input) ? ApplyPatch.parse(input.input) : undefined
 
-const toolCall = (sender: Sender, tool: string, input: unknown): Wire.Decoded => {
-  if (tool === "apply_patch") return Wire.batchEdit(sender, patchIn(input), "holds no patch")
-  if (tool === "multi_replace_string_in_file") return Wire.batchEdit(sender, replacementsIn(input), "names no file")
-  return Wire.oneFileEdit(sender, input, EDIT_ARGUMENTS, { landsLater: true })
+const toolCall = (sender: Sender, tool: string, input: unknown): WireFormat.Decoded => {
+  if (tool === "apply_patch") return WireFormat.batchEdit(sender, patchIn(input), "holds no patch")
+  if (tool === "multi_replace_string_in_file")
+    return WireFormat.batchEdit(sender, replacementsIn(input), "names no file")
+  return WireFormat.oneFileEdit(sender, input, EDIT_ARGUMENTS, { landsLater: true })
 }
 
-const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
+const translate = (event: ReturnType<typeof schema>["Type"]): WireFormat.Decoded => {
   const name = event.hook_event_name
   const sender: Sender = {
     host: "vscode",
     session: event.session_id || undefined,
-    // Every hook of one event is given the same time.
+    // The host gives every hook of one event the same timestamp, so it can serve as the event's id.
     id: `${name} ${event.tool_use_id ?? event.timestamp}`,
     cwd: event.cwd || undefined,
   }
@@ -91,11 +93,14 @@ const translate = (event: ReturnType<typeof schema>["Type"]): Wire.Decoded => {
     case "Stop":
       return Result.succeed({ ...sender, _tag: "TurnEnding" })
     default:
-      return Wire.ignored(sender, `${name} is not an event of ours`)
+      return WireFormat.ignored(sender, `${name} is not an event of ours`)
   }
 }
 
-/** VS Code reads the nested decision. The other is for a Copilot CLI whose event was taken for VS Code's. */
+/**
+ * Gives the decision twice. VS Code reads the nested one; the top-level one is for Copilot CLI, in case we took its
+ * event for VS Code's.
+ */
 const continuation = ({ text, notice }: Continue): string => {
   const decision = { decision: "block", reason: text }
   return JSON.stringify({
@@ -106,6 +111,6 @@ const continuation = ({ text, notice }: Continue): string => {
 }
 
 export const protocol: Protocol = {
-  decode: Wire.decoder("VS Code", schema, translate),
-  encode: (_event, reply) => Wire.inNestedForm(reply, continuation),
+  decode: WireFormat.decoder("VS Code", schema, translate),
+  encode: (_event, reply) => WireFormat.inNestedForm(reply, continuation),
 }

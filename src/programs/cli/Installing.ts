@@ -21,9 +21,9 @@ import * as RemainingSteps from "./RemainingSteps.ts"
 export const show = Effect.fn("install.show")(function* (checkout: string, request: InstallRequest) {
   const installer = yield* Installer
   const doctor = yield* Doctor
-  const plan = yield* installer.install(checkout, request, "planned")
+  const plan = yield* installer.install(checkout, request, "dry run")
   const checks = yield* doctor.previewInstall(request, plan)
-  yield* print(PlanLines.ofInstall(plan, "planned"))
+  yield* print(PlanLines.forInstall(plan, "dry run"))
   if (checks.length > 0) yield* print(["", ...CheckLines.toLines(checks)])
 })
 
@@ -51,9 +51,9 @@ export const installAndProve = Effect.fn("install.installAndProve")(function* (
   const installer = yield* Installer
   const doctor = yield* Doctor
   const { cwd } = yield* Settings
-  const done = yield* installer.install(checkout, request, "done")
+  const done = yield* installer.install(checkout, request, "apply")
   const { state, checks, isUsable } = yield* Rulebook.from(cwd)(doctor.tryInstall(request, done))
-  yield* print([...PlanLines.ofInstall(done, "done"), "", ...CheckLines.toLines(checks)])
+  yield* print([...PlanLines.forInstall(done, "apply"), "", ...CheckLines.toLines(checks)])
   if (isUsable) yield* print(yield* whatRemains(state, done.changedHooks))
   if (failures(checks).length === 0) return
   yield* print(["", CheckLines.failureLine(checks)])

@@ -1,7 +1,7 @@
 /** What `setup` says of the second look: whether it is on, what it costs, and how to switch it. */
 import * as Effect from "effect/Effect"
 import * as Setting from "../../domain/look/Setting.ts"
-import * as Machine from "../../services/doctor/Machine.ts"
+import * as MachineChecks from "../../services/doctor/MachineChecks.ts"
 import type { Git } from "../../services/git/Git.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import { data, type Lines } from "./Output.ts"
@@ -16,10 +16,10 @@ const STATES: Readonly<Record<Setting.Mode, string>> = {
 
 export const afterSetup: Effect.Effect<Lines, never, Git | Settings> = Effect.gen(function* () {
   const { home, cwd } = yield* Settings
-  const configured = (yield* Machine.ownConfig(home())).secondLook
+  const configured = (yield* MachineChecks.ownConfig(home())).secondLook
   const mode = Setting.modeFor({ configured, isSetUp: true, teamWantsIt: false })
   const problem = Setting.problemWith(configured)
-  const modeHere = Setting.parse((yield* Machine.ownConfig(cwd)).secondLook) ?? mode
+  const modeHere = Setting.parse((yield* MachineChecks.ownConfig(cwd)).secondLook) ?? mode
   return [
     "",
     ...(problem === undefined ? [] : [problem]),

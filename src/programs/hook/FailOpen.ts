@@ -11,21 +11,21 @@ import { lacksCheckout } from "../../services/git/Git.ts"
 import type { GuardError, ReportedFailure } from "../../services/guard/Guard.ts"
 import * as Log from "../../services/system/Log.ts"
 
-/** A reply, and the same in the form that its host reads. */
-export interface Answer {
+/** Our reply to an event, with the JSON in which the host gets it. */
+export interface HookAnswer {
   readonly event: HookEvent | undefined
   readonly reply: Reply.Reply
   readonly json: string | undefined
 }
 
-export const answer = (reply: Reply.Reply, protocol: Protocol = Protocols.DEFAULT, event?: HookEvent): Answer => ({
+export const answer = (reply: Reply.Reply, protocol: Protocol = Protocols.DEFAULT, event?: HookEvent): HookAnswer => ({
   event,
   reply,
   json: protocol.encode(event, reply),
 })
 
 /** For a failure that comes before it is known which host asked, or about what. */
-export const unavailable = (cause: string): Answer => answer(Reply.unavailable(undefined, cause))
+export const unavailable = (cause: string): HookAnswer => answer(Reply.unavailable(undefined, cause))
 
 /** Recovers from every failure of `work`, from a defect and from the deadline, with the reply that `notice` gives. */
 export const failOpen = <R, R2>(

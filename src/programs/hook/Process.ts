@@ -5,15 +5,19 @@ import * as Exit from "effect/Exit"
 import * as Result from "effect/Result"
 import * as Hash from "../../domain/Hash.ts"
 import * as RunKind from "../launch/RunKind.ts"
-import { type Answer, unavailable } from "./FailOpen.ts"
+import { type HookAnswer, unavailable } from "./FailOpen.ts"
 
-/** Writes a line, and says whether that worked. Replies are far smaller than a pipe's buffer, so this neither blocks nor is cut short by the exit. */
+/**
+ * Writes a line, and says whether that worked. A reply is far smaller than a pipe's buffer, so the write does not
+ * block, and the exit does not cut it short.
+ */
 const print = (descriptor: 1 | 2, text: string): boolean =>
   Result.isSuccess(Result.try(() => Fs.writeFileSync(descriptor, `${text}\n`)))
 
 /**
- * A host ignores standard output after exit 2, and with it the context that survives a script's try/catch. So our own
- * installs ask for a deny as JSON alone; everyone else gets the exit code that scripts rely on.
+ * How a deny is given. A host ignores standard output after exit code 2, and so loses the added context, which is the
+ * only part of a deny that a model's script cannot catch and hide. So our own installs ask for JSON alone. Everyone
+ * else gets the exit code that scripts rely on.
  */
 export type DenyStyle = "json" | "exit code"
 
@@ -21,13 +25,15 @@ export type DenyStyle = "json" | "exit code"
  * Names this kind of run for the code cache. The folder and the day are part of the name, since which functions run
  * also depends on a checkout's rules and history, and those change.
  */
-const kindOf = ({ event, reply }: Answer): string =>
+const kindOf = ({ event, reply }: HookAnswer): string =>
   [event?.host, event?._tag, reply._tag, Hash.toName(event?.cwd ?? ""), new Date().getUTCDate()].join(" ")
 
-/** V8 rejects a code cache that was taken under other flags. */
+/**
+ * Whether `tuneFor` set flags. Such a run is not cached, since V8 rejects a code cache that was made under other flags.
+ */
 let hasOwnFlags = false
 
-const finish = (answer: Answer, style: DenyStyle): never => {
+const finish = (answer: HookAnswer, style: DenyStyle): never => {
   const { reply, json } = answer
   const isPrinted = json !== undefined && print(1, json)
   if (!hasOwnFlags) RunKind.announce(kindOf(answer))
@@ -49,10 +55,11 @@ export const tuneFor = (eventBytes: number): Effect.Effect<void> =>
     if (hasOwnFlags) process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt --semi-space-growth-factor=16")
   })
 
-export const run = (program: Effect.Effect<Answer>, style: DenyStyle): void => {
+export const run = (program: Effect.Effect<HookAnswer>, style: DenyStyle): void => {
   const crashed = unavailable("wjson hit an internal error.")
   process.on("uncaughtException", () => finish(crashed, style))
-  // Interrupting, rather than dying, ends any git that is still running. The fork may start one before it returns.
+  // On a signal, interrupt the work, which also ends any git that is running. The handlers are set first, since
+  // `runFork` may start git before it returns.
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => fiber.interruptUnsafe())
   const fiber = Effect.runFork(program)
   fiber.addObserver((exit) => finish(Exit.isSuccess(exit) ? exit.value : crashed, style))

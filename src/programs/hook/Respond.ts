@@ -11,7 +11,7 @@ import * as Judging from "../../services/Judging.ts"
 import { Journal } from "../../services/journal/Journal.ts"
 import * as Log from "../../services/system/Log.ts"
 import * as LocalRules from "../../services/workspace/LocalRules.ts"
-import { type Answer, answer, failOpen } from "./FailOpen.ts"
+import { answer, failOpen, type HookAnswer } from "./FailOpen.ts"
 
 export type HookServices = Judging.System | Judging.Judging | Guard
 
@@ -30,7 +30,7 @@ export const respond = Effect.fnUntraced(function* (
   protocol: Protocol,
   raw: unknown,
   install: string,
-): Effect.fn.Return<Answer, never, HookServices> {
+): Effect.fn.Return<HookAnswer, never, HookServices> {
   const guard = yield* Guard
   const decoded = protocol.decode(raw)
   const event = Result.getOrUndefined(decoded)

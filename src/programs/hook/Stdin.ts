@@ -7,8 +7,8 @@ import * as Limits from "../../domain/Limits.ts"
 import { NOT_UTF8 } from "../../services/system/Disk.ts"
 
 /**
- * Opens the pipe on standard input a second time, so that a read from it fails where it would wait. That works on Linux
- * alone, and not for a socket. Elsewhere this throws, and the whole input is read as a stream.
+ * Opens the pipe on standard input a second time, in a mode in which a read never waits. That works only on Linux, and
+ * not for a socket. Elsewhere this throws, and the input is read as a stream.
  */
 const reopenPipe = (): number => Fs.openSync("/proc/self/fd/0", Fs.constants.O_RDONLY | Fs.constants.O_NONBLOCK)
 
@@ -65,12 +65,16 @@ const parse = (bytes: Buffer): Result.Result<Received, EventUnusable> =>
     catch: () => new EventUnusable({ detail: "is not JSON" }),
   })
 
-/** A large event arrives in many chunks. Trying every one that ends in a brace could take quadratic time. */
+/**
+ * How often an unfinished event may be parsed to see whether it is whole. A large one arrives in many chunks, and
+ * trying after each that ends in a brace could take quadratic time.
+ */
 const MOST_ATTEMPTS = 8
 
 const endsInBrace = (chunk: Buffer | undefined): boolean =>
   /\}\s*$/.test(chunk?.toString("latin1", Math.max(0, chunk.length - 3)) ?? "")
 
+/** The event, as soon as it is whole JSON, even if the caller leaves the input open. */
 export const event: Effect.Effect<Received, EventUnusable> = read(
   Limits.eventMillis,
   (bytes) => Effect.fromResult(parse(bytes)),

@@ -7,21 +7,21 @@ import * as Protocols from "../../hosts/Protocols.ts"
 import * as VsCode from "../../hosts/vscode/Protocol.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
-import { type Answer, answer, unavailable } from "./FailOpen.ts"
+import { answer, type HookAnswer, unavailable } from "./FailOpen.ts"
 import * as Install from "./Install.ts"
 import * as Process from "./Process.ts"
 import * as Respond from "./Respond.ts"
 import * as Stdin from "./Stdin.ts"
 
 export const main = (args: ReadonlyArray<string>): void => {
-  const { speaker, settings } = Install.of(args)
+  const { installName, settings } = Install.fromArguments(args)
   const system = Judging.system(Subprocess.runBlocking(Limits.eventMillis + Limits.hookMillis), {
     ...settings,
     gitMillis: Limits.hookGitMillis,
   })
-  const respond = (json: unknown): Effect.Effect<Answer> =>
+  const respond = (json: unknown): Effect.Effect<HookAnswer> =>
     Effect.provide(
-      Respond.respond(Protocols.forEvent(json), json, speaker),
+      Respond.respond(Protocols.forEvent(json), json, installName),
       Layer.provideMerge(Respond.layerNoDeps, system),
     )
   Process.run(

@@ -25,8 +25,9 @@ export const MOST_FILES = 12
 const MOST_KINDS = 100
 
 /**
- * The user's cache folder. The hook runs what it finds there outside the agent's sandbox, which may write to the
- * temporary and the current folder. So XDG_CACHE_HOME is passed over if it lies in one of them and the home does not.
+ * The folder of the code cache. The hook runs this code outside the agent's sandbox, so the agent must not be able to
+ * write it. A sandbox may write to the temporary folder and the current one, so XDG_CACHE_HOME is ignored if it lies in
+ * one of those and the home does not.
  */
 export const folderFor = (env: NodeJS.ProcessEnv, cwd: string): string => {
   const home = env.HOME || process.getBuiltinModule("node:os").homedir()
@@ -45,7 +46,7 @@ interface CachedCode {
   readonly data: Buffer
 }
 
-/** Any failure here costs only time. */
+/** Ignores any failure, since a missing cache costs only time. */
 const attempt = <A>(work: () => A): A | undefined => {
   try {
     return work()
@@ -54,7 +55,10 @@ const attempt = <A>(work: () => A): A | undefined => {
   }
 }
 
-/** A file is a line of kinds, the source, and the data twice. */
+/**
+ * Reads a cache file: a line that lists the kinds, then the source, then V8's data twice. Undefined unless it all
+ * matches.
+ */
 const read = (file: string, source: Buffer): CachedCode | undefined => {
   const bytes = readFileSync(file)
   const start = bytes.indexOf(10) + 1
@@ -65,7 +69,7 @@ const read = (file: string, source: Buffer): CachedCode | undefined => {
   return isWhole && data.length > 0 ? { kinds: bytes.toString("utf8", 0, start - 1).split("\t"), data } : undefined
 }
 
-/** Keeps the newest files. That also bounds what killed processes leave. */
+/** Deletes all but the newest files, including scratch files that killed processes left. */
 const prune = (folder: string): void => {
   const files = readdirSync(folder).map((name) => {
     const path = join(folder, name)
@@ -94,13 +98,14 @@ const write = (file: string, source: Buffer, kinds: ReadonlyArray<string>, scrip
 export interface Compiled {
   readonly script: Script
   /**
-   * Stores all that has been compiled so far, unless a run of this kind is in the cache already. V8 compiles a function
-   * when it is first called, so a cache taken after a prompt lacks what an edit runs; taken again, it holds both.
+   * Stores everything that has been compiled so far, unless the cache already covers this kind of run. V8 compiles a
+   * function when it is first called, so a cache that was stored after a prompt lacks the functions that an edit calls.
+   * Storing it again after an edit adds them.
    */
   readonly keep: (kind: string) => void
 }
 
-/** Checkouts with the same bundle share one cache. */
+/** Compiles a bundle, from the cache if that has it. Checkouts with the same bundle share one cache file. */
 export const compile = (program: string, filename: string, source: Buffer): Compiled => {
   const name = `${program}-${source.length}-node-${process.versions.node}-${process.arch}`
   const file = process.env.NODE_DISABLE_COMPILE_CACHE

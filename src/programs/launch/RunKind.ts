@@ -1,10 +1,16 @@
-/** How a program tells its launcher, which is bundled apart from it, that a run is worth keeping in the code cache. */
+/**
+ * Lets a program tell its launcher what kind of run this was, so that the launcher can update the code cache. They are
+ * bundled apart, so they talk through an event on `process`.
+ */
 import type { EventEmitter } from "node:events"
 
 const EVENT = "wjson:ran"
 const channel: EventEmitter = process
 
-/** Runs of one kind call much the same functions. A kind is stored, so it holds no text of the user's. */
+/**
+ * A kind names runs that call much the same functions. It is written to the cache, so it must hold no text of the
+ * user's.
+ */
 export const announce = (kind: string): void => void channel.emit(EVENT, kind)
 
 export const listen = (onRun: (kind: string) => void): void => void channel.on(EVENT, onRun)

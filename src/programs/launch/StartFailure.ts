@@ -1,6 +1,9 @@
 /** Says why a program did not start: a Node that is too old, a file that is missing or damaged, or the error itself. */
 
-/** Node 21 and the first releases of 22 lack it too, so the version number alone does not tell. */
+/**
+ * Tests for `getBuiltinModule`, rather than comparing versions: Node 20.19 has it, while 21 and the first releases of
+ * 22 do not.
+ */
 const isNodeTooOld = (): boolean => process.getBuiltinModule === undefined
 
 const oldNode = (): string =>
@@ -34,7 +37,7 @@ export const start = (
   }
 }
 
-/** For a person at a terminal, or a host's log of its server. */
+/** Prints the cause, if there is one, on standard error and sets exit code 1. */
 export const exitWith = (cause: string | undefined): void => {
   if (cause === undefined) return
   console.error(`wjson: ${cause}`)

@@ -13,7 +13,7 @@ import * as StartFailure from "./StartFailure.ts"
 const entry = basename(import.meta.filename)
 const file = join(import.meta.dirname, Runtime.bundleOf(entry))
 
-/** By then a host has started the server and listed its tools. */
+/** When the server's code is cached. By then a host has started it and listed its tools. */
 const SERVER_STARTED_MILLIS = 1_000
 
 const compile = (source: Buffer): Script => {

@@ -1,4 +1,4 @@
-/** What the tools share: where a call stands, and which file a path means from there. */
+/** What the tools share: common schema fields, the folder that a call is about, and which file a path means there. */
 
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
@@ -25,7 +25,7 @@ import { Rulebook } from "../../services/workspace/Rulebook.ts"
 import * as Viewpoint from "../../services/workspace/Viewpoint.ts"
 import { ArtifactAbsent, type LoadError } from "../../services/workspace/WorkspaceLoader.ts"
 import * as NamedFiles from "../NamedFiles.ts"
-import { cutFields, type Scissors } from "./Budget.ts"
+import { cutFields, type Shortener } from "./Budget.ts"
 
 const pathText = (description: string): Schema.Codec<string> =>
   Schema.String.annotate({ description }).check(Schema.isMinLength(1), Schema.isMaxLength(4_096))
@@ -61,7 +61,10 @@ export const fileFields = {
   }),
 }
 
-/** Looks for what a path that does not exist may have meant, and says so. */
+/**
+ * Says whether a path exists. If not, it gives a note with the nearest name. `upshot` tells the reader what that means
+ * for the answer.
+ */
 const absence = Effect.fnUntraced(function* (path: string, kind: "file" | "folder", base: string, upshot: string) {
   const disk = yield* Disk
   if (yield* disk.lstat(path)) return { exists: true, notes: [] }
@@ -72,6 +75,7 @@ const absence = Effect.fnUntraced(function* (path: string, kind: "file" | "folde
   return { exists: false, ...(nearest ? { nearest } : {}), notes: [note] }
 })
 
+/** Finds the folder that a call is about, and its rules. `given` is the call's `cwd` argument. */
 export const open = Effect.fnUntraced(function* (sessionFolder: string, given: string | undefined) {
   const rulebook = yield* Rulebook
   const place = given === undefined ? rulebook.start : yield* rulebook.place(Path.resolve(sessionFolder, given))
@@ -90,7 +94,10 @@ export const open = Effect.fnUntraced(function* (sessionFolder: string, given: s
   }
 })
 
-/** Says where the rules are, if a sparse checkout hides them or they all belong to a monorepo's packages. */
+/**
+ * The rules for a folder. If there are none, the error says where they are: hidden by a sparse checkout, or in a
+ * monorepo's packages.
+ */
 export const requireRules = (
   place: Place,
 ): Effect.Effect<Rules, GitError | LoadError | HiddenArtifact.ArtifactHidden, Disk | Repository | Rulebook> =>
@@ -122,6 +129,7 @@ export const notesOn = (
 export const versionOf = (rules: Rules | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
 
+/** Gathers what the two tools about one file both need. */
 export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type, sessionFolder: string) {
   const assessor = yield* Assessor
   const rulebook = yield* Rulebook
@@ -144,7 +152,7 @@ export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type
   const sent = Text.cap(input.path, 1_000)
 
   /** The shared fields at one level of detail, and their lines in the text. */
-  const shorten = (cut: Scissors) => {
+  const shorten = (cut: Shortener) => {
     const partnerDetails = cut.list(partners, cut.entries)
     const sentences = cut.list(recorded, cut.detail.partners).map((sentence) => cut.text(sentence, 2))
     return {

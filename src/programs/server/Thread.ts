@@ -5,7 +5,7 @@
 import type * as Threads from "node:worker_threads"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import type * as Protocol from "./Protocol.ts"
+import type * as Mcp from "./Mcp.ts"
 
 /** The function that this whole bundle is. scripts/build/Forms.ts gives it this name. */
 declare const wjsonBundle: unknown
@@ -14,18 +14,21 @@ declare const wjsonBundle: unknown
 const threads = (): typeof Threads => process.getBuiltinModule("node:worker_threads")
 
 interface Request {
-  readonly call: Protocol.Call
+  readonly call: Mcp.Call
   readonly port: Threads.MessagePort
 }
 
 const CANCEL = "cancel"
 
-const STOPPED: Protocol.Outcome = {
+const STOPPED: Mcp.CallOutcome = {
   text: "wjson hit an internal error: the thread that answers tools stopped. The next call starts a new one.",
   isError: true,
 }
 
-/** The thread runs the code that is running here. The files on disk may have changed since they were verified. */
+/**
+ * Starts the thread from the source that is running here. It does not load the files again, since they may have changed
+ * since their digests were checked.
+ */
 const startThread = (args: ReadonlyArray<string>): Threads.Worker => {
   const location = [import.meta.filename, import.meta.dirname].map((path) => JSON.stringify(path))
   const script = `const bundle={};(${wjsonBundle})(bundle,require,${location});bundle.answerTools(${JSON.stringify(args)})`
@@ -37,7 +40,7 @@ const startThread = (args: ReadonlyArray<string>): Threads.Worker => {
 }
 
 /** Gives a function that has the thread answer a call. It starts the thread, with these arguments, if none is running. */
-export const caller = (args: ReadonlyArray<string>): ((call: Protocol.Call) => Effect.Effect<Protocol.Outcome>) => {
+export const caller = (args: ReadonlyArray<string>): ((call: Mcp.Call) => Effect.Effect<Mcp.CallOutcome>) => {
   let running: Threads.Worker | undefined
   return (call) =>
     Effect.callback((resume) => {
@@ -49,7 +52,7 @@ export const caller = (args: ReadonlyArray<string>): ((call: Protocol.Call) => E
         return STOPPED
       })
       const { port1: here, port2: there } = new (threads().MessageChannel)()
-      here.on("message", (outcome: Protocol.Outcome) => resume(Effect.succeed(outcome)))
+      here.on("message", (outcome: Mcp.CallOutcome) => resume(Effect.succeed(outcome)))
       // This counts only if the channel closes before the answer comes.
       here.on("close", () => resume(stopped))
       thread.postMessage({ call, port: there } satisfies Request, [there])
@@ -58,7 +61,7 @@ export const caller = (args: ReadonlyArray<string>): ((call: Protocol.Call) => E
 }
 
 /** Runs in the thread, and answers its calls. A cancelled call is interrupted, which ends any git that it started. */
-export const answerCalls = (answer: (call: Protocol.Call) => Effect.Effect<Protocol.Outcome>): void => {
+export const answerCalls = (answer: (call: Mcp.Call) => Effect.Effect<Mcp.CallOutcome>): void => {
   threads().parentPort?.on("message", ({ call, port }: Request) => {
     const fiber = Effect.runFork(answer(call))
     port.on("message", () => fiber.interruptUnsafe())

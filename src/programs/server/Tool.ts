@@ -43,7 +43,7 @@ export interface Tool {
   readonly call: (
     input: unknown,
     sessionFolder: string,
-  ) => Effect.Effect<Budget.Answer<object>, ToolError, ToolServices>
+  ) => Effect.Effect<Budget.ToolAnswer<object>, ToolError, ToolServices>
 }
 
 export const define = <Input, Output extends object>(tool: {
@@ -55,7 +55,7 @@ export const define = <Input, Output extends object>(tool: {
   readonly answer: (
     input: Input,
     sessionFolder: string,
-  ) => Effect.Effect<Budget.Draft<Output>, AnswerError, ToolServices | Rulebook>
+  ) => Effect.Effect<Budget.AnswerDraft<Output>, AnswerError, ToolServices | Rulebook>
 }): Tool => ({
   ...tool,
   call: (input, sessionFolder) =>

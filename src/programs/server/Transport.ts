@@ -7,7 +7,7 @@ import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcont
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Limits from "../../domain/Limits.ts"
-import * as Lines from "./Lines.ts"
+import * as LineSplitter from "./LineSplitter.ts"
 
 const parse = (text: string): Result.Result<unknown, unknown> => Result.try(() => JSON.parse(text))
 
@@ -17,7 +17,7 @@ const refuse = (id: unknown, code: ErrorCode, message: string): undefined => {
   write({ jsonrpc: "2.0", id: Predicate.isString(id) || Predicate.isNumber(id) ? id : null, error: { code, message } })
 }
 
-/** A request's own id stands before its first nested object, or after its last. */
+/** Finds the id of a request that is too long to parse. It stands before the first nested object, or after the last. */
 const idAtEitherEnd = (head: string, tail: string): unknown => {
   const outside = `${head.split("{")[1]} ${tail.split("}").at(-2)}`
   return Result.getOrUndefined(parse(/"id"\s*:\s*(-?\d+|"[^"]*")/.exec(outside)?.[1] ?? ""))
@@ -28,7 +28,7 @@ const wantsNoAnswer = (json: Readonly<Record<string, unknown>>): boolean =>
   "method" in json ? !("id" in json) : "result" in json || "error" in json
 
 /** The message on a line. If there is none, the sender has been told why. */
-const read = (line: Lines.InputLine): JSONRPCMessage | undefined => {
+const read = (line: LineSplitter.InputLine): JSONRPCMessage | undefined => {
   if (line._tag === "TooLong") {
     const limit = Limits.inMebibytes(Limits.eventBytes)
     return refuse(idAtEitherEnd(line.head, line.tail), ErrorCode.InvalidRequest, `The request is over ${limit}.`)
@@ -45,7 +45,7 @@ const read = (line: Lines.InputLine): JSONRPCMessage | undefined => {
 }
 
 export const onStandardStreams = (): Transport => {
-  const { push, endLine } = Lines.splitter(Limits.eventBytes, (line) => {
+  const { push, endLine } = LineSplitter.splitter(Limits.eventBytes, (line) => {
     const message = read(line)
     if (message !== undefined) transport.onmessage?.(message)
   })

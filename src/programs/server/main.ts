@@ -15,17 +15,17 @@ import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import * as Install from "../hook/Install.ts"
 import * as Respond from "../hook/Respond.ts"
-import * as Protocol from "./Protocol.ts"
+import * as Mcp from "./Mcp.ts"
 import * as Thread from "./Thread.ts"
 import type { Tool } from "./Tool.ts"
 import { TOOLS } from "./ToolList.ts"
 
-const failure = (text: string): Effect.Effect<Protocol.Outcome> => Effect.succeed({ text, isError: true })
+const failure = (text: string): Effect.Effect<Mcp.CallOutcome> => Effect.succeed({ text, isError: true })
 
 const toolNamed = (name: string): Tool | undefined => TOOLS.find((tool) => tool.name === name)
 
 const callTool = Effect.fnUntraced(
-  function* ({ name, input, sessionFolder }: Protocol.Call) {
+  function* ({ name, input, sessionFolder }: Mcp.Call) {
     const { cwd } = yield* Settings
     const tool = yield* Effect.orDie(Effect.fromNullishOr(toolNamed(name)))
     return yield* tool.call(input, sessionFolder ?? cwd)
@@ -36,21 +36,21 @@ const callTool = Effect.fnUntraced(
 
 /** A host's resident hook calls this tool. It is in no list, so the model never sees it. */
 const callHook = (
-  { input, sessionFolder }: Protocol.Call,
-  speaker: string,
-): Effect.Effect<Protocol.Outcome, never, Respond.HookServices> => {
+  { input, sessionFolder }: Mcp.Call,
+  installName: string,
+): Effect.Effect<Mcp.CallOutcome, never, Respond.HookServices> => {
   const event = Clients.residentEvent(input, sessionFolder)
-  const caller = Clients.speakerIn(input) ?? speaker
+  const caller = Clients.installIn(input) ?? installName
   return Effect.map(Respond.respond(Protocols.forEvent(event), event, caller), ({ json }) => ({ text: json }))
 }
 
 const serve = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
-  const { speaker, settings } = Install.of(args)
+  const { installName, settings } = Install.fromArguments(args)
   const system = Judging.system(Subprocess.run, { ...settings, gitMillis: Limits.hookGitMillis })
   const services = yield* Layer.build(Layer.provideMerge(Respond.layerNoDeps, system))
   const callInThread = Thread.caller(args)
-  yield* Protocol.serve((call) => {
-    if (call.name === Runtime.HOOK_TOOL) return Effect.provideContext(callHook(call, speaker), services)
+  yield* Mcp.serve((call) => {
+    if (call.name === Runtime.HOOK_TOOL) return Effect.provideContext(callHook(call, installName), services)
     return toolNamed(call.name) && callInThread(call)
   })
   return yield* Effect.never
@@ -76,5 +76,5 @@ export const main = (args: ReadonlyArray<string>): void => {
 
 /** Where the second thread starts. */
 export const answerTools = (args: ReadonlyArray<string>): void => {
-  Effect.runFork(Effect.scoped(serveTools(Install.of(args))))
+  Effect.runFork(Effect.scoped(serveTools(Install.fromArguments(args))))
 }

@@ -8,7 +8,7 @@ import { changedLines } from "../../domain/turn/Attribution.ts"
 import * as WorkingFiles from "../change/WorkingFiles.ts"
 import type { GitError } from "../git/Git.ts"
 import { Repository, WORKING_TREE } from "../git/Repository.ts"
-import { Disk, type Entry } from "../system/Disk.ts"
+import { Disk, type DiskEntry } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as Fingerprint from "./Fingerprint.ts"
 
@@ -23,7 +23,7 @@ export const DirtyFile = Schema.Struct({
 })
 export type DirtyFile = typeof DirtyFile.Type
 
-interface WorkingFile extends Pick<Entry, "size" | "modified"> {
+interface WorkingFile extends Pick<DiskEntry, "size" | "modified"> {
   readonly name: string
   readonly path: string
 }

@@ -12,7 +12,7 @@ import { Settings } from "../system/Settings.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
 import * as Problems from "../workspace/Problems.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
-import * as Machine from "./Machine.ts"
+import * as MachineChecks from "./MachineChecks.ts"
 
 const MINED_LOCALLY = "History is mined on this machine, starting with an agent's first prompt here."
 const GET_RULES = "Run wjson install --findings --second-look, or add a rule with wjson record."
@@ -51,7 +51,7 @@ const workWithoutRules = Effect.fn("Doctor.workWithoutRules")(function* (checkou
   const { isSetUp } = yield* Settings
   const isMinedLocally = (yield* LocalRules.wantedIn(checkout, rules)) !== undefined
   const look = Setting.modeFor({
-    configured: (yield* Machine.ownConfig(checkout)).secondLook,
+    configured: (yield* MachineChecks.ownConfig(checkout)).secondLook,
     isSetUp: isSetUp(),
     teamWantsIt: rules?.workspace.recorded.wantsSecondLook ?? false,
   })

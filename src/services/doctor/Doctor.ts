@@ -20,7 +20,7 @@ import * as ArtifactCheck from "./ArtifactCheck.ts"
 import { examine } from "./Examination.ts"
 import * as FileChecks from "./FileChecks.ts"
 import { checkEach, checkSettings, type HostInstall, installsIn } from "./HostInstall.ts"
-import * as Machine from "./Machine.ts"
+import * as MachineChecks from "./MachineChecks.ts"
 import * as Probes from "./Probes.ts"
 
 /** What came of running a site's wiring, just after it was written. */
@@ -57,7 +57,7 @@ const tryInstall = Effect.fn("Doctor.tryInstall")(function* (request: InstallReq
   const checks = [
     yield* ArtifactCheck.check(checkout, "note"),
     ...(yield* checkEach(installs, (each) =>
-      Effect.map(Probes.both(each), (own) => [...own, ...notResident(each, request)]),
+      Effect.map(Probes.serverAndHooks(each), (own) => [...own, ...notResident(each, request)]),
     )),
     ...(yield* checkEach(installs, checkSettings)),
     ...(state.site.runtime._tag === "Linked" ? [FileChecks.LINKED] : []),
@@ -73,8 +73,8 @@ const trySetup = Effect.gen(function* () {
   const installs = installsIn(state, state.site.home)
   if (installs.length === 0) return { state, checks: [], isUsable: false }
   const checks = [
-    ...(yield* Machine.versions(state.site.home)),
-    ...(yield* checkEach(installs, Probes.both)),
+    ...(yield* MachineChecks.versions(state.site.home)),
+    ...(yield* checkEach(installs, Probes.serverAndHooks)),
     ...(yield* checkEach(installs, checkSettings)),
   ]
   return { state, checks, isUsable: failures(checks).length === 0 }

@@ -11,7 +11,7 @@ import { Rulebook } from "../workspace/Rulebook.ts"
 import * as ArtifactCheck from "./ArtifactCheck.ts"
 import * as FileChecks from "./FileChecks.ts"
 import { checkEach, checkSettings, type HostInstall, installsIn } from "./HostInstall.ts"
-import * as Machine from "./Machine.ts"
+import * as MachineChecks from "./MachineChecks.ts"
 import * as Probes from "./Probes.ts"
 
 /** Says when each host last ran the hook here. Nothing else shows that a host really calls it. */
@@ -77,11 +77,11 @@ export const examine = Effect.fn("Doctor.examine")(function* (runsProject: boole
     ([id]) =>
       installs.some((each) => each.id === id && each.hook !== undefined) || plugins.some(({ host }) => host === id),
   )
-  const probe = (install: HostInstall): ReturnType<typeof Probes.both> => {
+  const probe = (install: HostInstall): ReturnType<typeof Probes.serverAndHooks> => {
     if (withheld.includes(install)) return Effect.succeed([NOT_RUN])
     return install.hook === undefined && hooked.some(([id]) => id === install.id)
       ? Probes.server(install)
-      : Probes.both(install)
+      : Probes.serverAndHooks(install)
   }
   // Read first, since asking a host may make it run a hook.
   const fired = checkout === undefined ? [] : yield* lastRuns(checkout, hooked)
@@ -91,9 +91,9 @@ export const examine = Effect.fn("Doctor.examine")(function* (runsProject: boole
     ...(yield* checkEach(wired, FileChecks.config)),
     ...(yield* Effect.forEach(new Set(wired.map(({ site }) => site)), FileChecks.runtime)),
     ...(yield* checkEach(wired, probe)),
-    yield* Machine.stateFolder,
-    ...(yield* Machine.versions(cwd)),
-    ...(yield* Machine.switches(cwd)),
+    yield* MachineChecks.stateFolder,
+    ...(yield* MachineChecks.versions(cwd)),
+    ...(yield* MachineChecks.switches(cwd)),
     ...(yield* checkEach(
       installs.filter((each) => !withheld.includes(each)),
       (each) => each.host.ask(each),

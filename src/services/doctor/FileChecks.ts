@@ -4,7 +4,7 @@ import * as Result from "effect/Result"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
-import * as Found from "../../domain/install/Found.ts"
+import * as FoundConfig from "../../domain/install/FoundConfig.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import { displayName, type Site } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
@@ -34,15 +34,15 @@ const lacksPins = ({ site, configs, hook }: HostInstall): boolean =>
   configs.some((found) => {
     const { hooks = [], server } = found.config.entries({ hook }, () => found.data)
     const wanted = [server, ...hooks.map(({ handler }) => handler)]
-    const standing = [Found.serverOf(found), ...Found.handlersOf(found).map(({ handler }) => handler)]
-    return standing.some(Bootstrap.isUnpinned) && wanted.some(Bootstrap.isIn) && !wanted.some(Bootstrap.isUnpinned)
+    const existing = [FoundConfig.serverOf(found), ...FoundConfig.handlersOf(found).map(({ handler }) => handler)]
+    return existing.some(Bootstrap.isUnpinned) && wanted.some(Bootstrap.isIn) && !wanted.some(Bootstrap.isUnpinned)
   })
 
 export const config = Effect.fn("Doctor.config")(function* (install: HostInstall) {
   const { site, hook, configs, pluginFolder } = install
   const planned = yield* Effect.result(
     site.scope === "user"
-      ? Effect.map(HostSetup.add(install, "planned"), ({ steps }) => Step.filesIn(steps))
+      ? Effect.map(HostSetup.add(install, "dry run"), ({ steps }) => Step.filesIn(steps))
       : Effect.map(ConfigSteps.install(install, { hook }), ({ steps }) => Step.differing(steps)),
   )
   if (Result.isFailure(planned)) return [refusal("config", planned.failure, repairCommand(install))]

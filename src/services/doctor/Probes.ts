@@ -4,7 +4,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Values from "../../domain/config/Values.ts"
 import { type Check, fail, note, ok } from "../../domain/install/Check.ts"
-import * as Found from "../../domain/install/Found.ts"
+import * as FoundConfig from "../../domain/install/FoundConfig.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Product from "../../domain/Product.ts"
@@ -72,12 +72,12 @@ const isDenial = (denial: Schema.Codec<unknown>, json: string): boolean =>
 
 /** Starts the server as its config entry does, and shakes hands with it. */
 export const server = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
-  const found = install.configs.find(Found.hasOurServer)
-  const entry = found && Found.serverOf(found)
+  const found = install.configs.find(FoundConfig.hasOurServer)
+  const entry = found && FoundConfig.serverOf(found)
   const grade = install.hook === "resident" ? fail : note
   if (found === undefined) {
     return Effect.succeed([
-      install.configs.some((each) => !each.config.adoptsServer && Found.serverOf(each) !== undefined)
+      install.configs.some((each) => !each.config.adoptsServer && FoundConfig.serverOf(each) !== undefined)
         ? note(
             SERVER,
             `your own entry named ${Runtime.SERVER_NAME} stands in for it, and was not tried.`,
@@ -109,7 +109,9 @@ const runHook = Effect.fn("doctor.runHook")(function* ({ cwd, host: { probe } }:
 
 /** Gives the hook command a sample edit. If the server checks edits, it uses the command of another event. */
 export const hooks = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> => {
-  const handlers = install.configs.flatMap(Found.handlersOf).filter(({ handler }) => !Handlers.isResident(handler))
+  const handlers = install.configs
+    .flatMap(FoundConfig.handlersOf)
+    .filter(({ handler }) => !Handlers.isResident(handler))
   const tried = handlers.find(({ event }) => event === install.host.probe.event) ?? handlers[0]
   if (tried === undefined)
     return Effect.succeed([
@@ -121,5 +123,5 @@ export const hooks = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>,
   )
 }
 
-export const both = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
+export const serverAndHooks = (install: HostInstall): Effect.Effect<ReadonlyArray<Check>, never, Prober> =>
   Effect.zipWith(server(install), hooks(install), (first, second) => [...first, ...second], { concurrent: true })

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { ConfigFile, OwnFile } from "../../domain/install/ConfigFile.ts"
-import * as Found from "../../domain/install/Found.ts"
+import * as FoundConfig from "../../domain/install/FoundConfig.ts"
 import * as Receipt from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Unwiring from "../../domain/install/Unwiring.ts"
@@ -24,13 +24,13 @@ export interface WiringSteps {
 
 export interface UnwiringSteps {
   readonly steps: ReadonlyArray<Step.FileStep>
-  /** What the user had set on our server, which cannot stay without it. */
+  /** The user's own settings on our server, which are removed with it. */
   readonly dropped: ReadonlyArray<string>
   /** Configs in which the user's hooks move up, on a host that ties its trust to their position. */
   readonly movedHooks: ReadonlyArray<string>
 }
 
-/** `wish` is undefined for a removal. */
+/** Plans writing a file that is wholly ours, or removing it if `wish` is undefined. */
 const ownFileSteps = Effect.fn("ConfigSteps.ownFile")(function* (own: OwnFile, wish: Wish | undefined) {
   const step = yield* Step.ownFile("config", own.file, own.text)
   const isOurs = step.before?.startsWith(own.mark) ?? false
@@ -41,7 +41,10 @@ const ownFileSteps = Effect.fn("ConfigSteps.ownFile")(function* (own: OwnFile, w
   return [{ ...step, about: own.about }]
 })
 
-/** The steps beside the configs: for whole files of ours, the predecessor's runtime, and earlier releases' receipts. */
+/**
+ * Plans everything but the configs: files that are wholly ours, and removing the predecessor's runtime and earlier
+ * releases' receipts.
+ */
 const otherSteps = Effect.fn("ConfigSteps.others")(function* ({ site, host, configs }: HostState, wish?: Wish) {
   const own = yield* Effect.forEach(host.ownFiles?.(site) ?? [], (each) => ownFileSteps(each, wish))
   const predecessors = configs.flatMap(({ config: { predecessor }, hasPredecessorRuntime }) =>
@@ -64,7 +67,7 @@ const inProjectStyle = ({ scope, root }: Site, { file }: ConfigFile): Effect.Eff
 export const entriesAlone = (
   config: ConfigFile,
   wish: Wish,
-  dataOf: (file: string) => Found.Found["data"] = () => ({}),
+  dataOf: (file: string) => FoundConfig.FoundConfig["data"] = () => ({}),
 ): Effect.Effect<string | undefined, Step.InstallRefused> => {
   const empty = { config, text: undefined, data: {}, receipt: Receipt.UNTOUCHED, hasPredecessorRuntime: false }
   const wired = Wiring.install({ ...empty, digest: Receipts.digest }, config.entries(wish, dataOf))
@@ -74,7 +77,7 @@ export const entriesAlone = (
 /** Gives a function from one of the host's config files to its present data. */
 export const dataIn =
   ({ configs }: HostState) =>
-  (file: string): Found.Found["data"] =>
+  (file: string): FoundConfig.FoundConfig["data"] =>
     configs.find(({ config }) => config.file === file)?.data ?? {}
 
 export const install = Effect.fn("ConfigSteps.install")(function* (
@@ -125,7 +128,7 @@ export const uninstall = Effect.fn("ConfigSteps.uninstall")(function* (
     const after = isLink && found.text !== undefined ? (unwired.text ?? "") : unwired.text
     steps.push({ _tag: "File", part: "config", file: config.file, before: found.text, after })
     dropped.push(...unwired.dropped)
-    if (config.trustsByPosition && Found.precedesOthers(found)) movedHooks.push(config.file)
+    if (config.trustsByPosition && FoundConfig.precedesOthers(found)) movedHooks.push(config.file)
   }
   return { steps: [...steps, ...(yield* otherSteps(state))], dropped, movedHooks }
 })

@@ -17,7 +17,7 @@ export interface Probe {
   readonly sampleEdit: (cwd: string) => object
   /** For a host that puts the event into a POSIX shell's command line, rather than on standard input. */
   readonly inCommandLine?: (command: string, event: string) => string
-  /** The line of JSON that denies it. */
+  /** Matches the reply that denies the sample. */
   readonly denial: Schema.Codec<unknown>
   /** The sample as the arguments of the server's hook tool. Only a host that can check edits there has it. */
   readonly residentEdit?: (cwd: string) => object

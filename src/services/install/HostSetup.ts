@@ -1,6 +1,6 @@
 /** Chooses how one host is wired for this user: through a plugin where that keeps its settings portable, or its config. */
 import * as Effect from "effect/Effect"
-import * as Found from "../../domain/install/Found.ts"
+import * as FoundConfig from "../../domain/install/FoundConfig.ts"
 import type { Plugin } from "../../domain/install/Plugin.ts"
 import { Disk } from "../system/Disk.ts"
 import type { Settings } from "../system/Settings.ts"
@@ -23,9 +23,9 @@ export const isPresent = Effect.fn("HostSetup.isPresent")(function* ({ site, hos
 
 export const remove = Effect.fn("HostSetup.remove")(function* (
   state: SiteState.HostState,
-  tense: Plan.Tense,
+  mode: Plan.RunMode,
 ): HostWork {
-  const { failedRuns, remarks = [], ...plan } = yield* Plan.carryOut(UserPlans.removal(state), tense)
+  const { failedRuns, remarks = [], ...plan } = yield* Plan.carryOut(UserPlans.removal(state), mode)
   return { ...plan, remarks: [...remarks, ...failedRuns.map(({ message }) => `${message}.`)] }
 })
 
@@ -33,22 +33,24 @@ export const remove = Effect.fn("HostSetup.remove")(function* (
  * Replaces a plugin with entries in the host's config. Those are planned after the removal has been applied, since the
  * host's program may rewrite the same file.
  */
-const replacePlugin = Effect.fnUntraced(function* (state: SiteState.HostState, tense: Plan.Tense) {
-  const removed = yield* remove(state, tense)
-  return { removed, added: yield* Plan.carryOut(UserPlans.throughConfig(state), tense) }
+const replacePlugin = Effect.fnUntraced(function* (state: SiteState.HostState, mode: Plan.RunMode) {
+  const removed = yield* remove(state, mode)
+  return { removed, added: yield* Plan.carryOut(UserPlans.throughConfig(state), mode) }
 })
 
 /** Whether an earlier release's plugin is approved and in working order, and is the host's only wiring. */
 const isWorthKeeping = Effect.fnUntraced(function* (state: SiteState.HostState, plugin: Plugin) {
-  if (!plugin.holdsApproval || !state.configs.every(Found.isWired)) return false
-  return (yield* Plugins.isRegistered(plugin)) && !(yield* SiteState.withOwnConfigs(state)).configs.some(Found.isWired)
+  if (!plugin.holdsApproval || !state.configs.every(FoundConfig.isWired)) return false
+  return (
+    (yield* Plugins.isRegistered(plugin)) && !(yield* SiteState.withOwnConfigs(state)).configs.some(FoundConfig.isWired)
+  )
 })
 
 const keptPlugin = (id: string): string =>
   `The plugin of an earlier setup stays, and with it your approval of its hooks. It puts this machine's home in the agent's config, and its server misses a git config that XDG_CONFIG_HOME locates. If you share that config between machines or set that variable, run wjson setup --remove --host ${id}, then wjson setup, and approve the hooks again.`
 
 /** Wires a host by one route only, so that it never has our hooks twice. */
-export const add = Effect.fn("HostSetup.add")(function* (state: SiteState.HostState, tense: Plan.Tense): HostWork {
+export const add = Effect.fn("HostSetup.add")(function* (state: SiteState.HostState, mode: Plan.RunMode): HostWork {
   const { site, id, host } = state
   const prober = yield* Prober
   const hasPlugin = state.pluginFolder !== undefined
@@ -57,18 +59,18 @@ export const add = Effect.fn("HostSetup.add")(function* (state: SiteState.HostSt
   if (hasPlugin && !isOnPath)
     return { site, steps: [], remarks: [`${host.program} is not on PATH, so its plugin stays as it is.`] }
   if (plugin?.installation && isOnPath && (hasPlugin || !state.isInstalled))
-    return yield* Plan.carryOut(UserPlans.throughPlugin(state, plugin, plugin.installation), tense).pipe(
+    return yield* Plan.carryOut(UserPlans.throughPlugin(state, plugin, plugin.installation), mode).pipe(
       Effect.catchTag("ProbeFailed", ({ message }) =>
-        Effect.map(replacePlugin(state, tense), ({ added }) => ({
+        Effect.map(replacePlugin(state, mode), ({ added }) => ({
           ...added,
           remarks: [`${message}. Its user-level config is used instead.`],
         })),
       ),
     )
-  if (!plugin || !hasPlugin) return yield* Plan.carryOut(UserPlans.throughConfig(state), tense)
+  if (!plugin || !hasPlugin) return yield* Plan.carryOut(UserPlans.throughConfig(state), mode)
   if (yield* isWorthKeeping(state, plugin)) return { site, steps: [], remarks: [keptPlugin(id)] }
   // An earlier release's plugin goes only once it is known that the config can take its place.
   yield* Plan.requireWritable(yield* UserPlans.throughConfig(state))
-  const { removed, added } = yield* replacePlugin(state, tense)
+  const { removed, added } = yield* replacePlugin(state, mode)
   return { ...added, ...removed, steps: [...removed.steps, ...added.steps] }
 })

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { TeamRuntime } from "../../domain/install/Site.ts"
 import * as Key from "../../domain/Key.ts"
+import type { Git, GitError } from "../git/Git.ts"
 import type { Repository } from "../git/Repository.ts"
 import type { LockBusy } from "../system/FileLock.ts"
 import type { ArtifactWriter, WriteError } from "../workspace/ArtifactWriter.ts"
@@ -15,6 +16,7 @@ import * as SiteState from "./SiteState.ts"
 import * as Step from "./Step.ts"
 import * as TeamSettings from "./TeamSettings.ts"
 import type { WiringRequest } from "./Wishes.ts"
+import * as WorktreeGrant from "./WorktreeGrant.ts"
 
 export interface InstallRequest extends WiringRequest {
   /** Undefined leaves the runtime where the configs now look for it. */
@@ -29,7 +31,7 @@ export interface InstallOutcome extends ProjectPlans.InstallPlan {
 
 type UninstallError = Step.PlanError | Plan.ApplyError | LockBusy
 type InstallError = UninstallError | WriteError | Effect.Error<ReturnType<typeof WriteTarget.at>>
-type InstallerServices = SiteState.SiteServices | Plan.ApplyServices | ArtifactWriter | Repository
+type InstallerServices = SiteState.SiteServices | Plan.ApplyServices | ArtifactWriter | Git | Repository
 
 const planInstall = Effect.fn("Installer.planInstall")(function* (checkout: string, request: InstallRequest) {
   const plan = yield* ProjectPlans.install(yield* SiteState.readProject(checkout, request.runtime), request)
@@ -41,32 +43,39 @@ const planInstall = Effect.fn("Installer.planInstall")(function* (checkout: stri
 const make = Effect.gen(function* () {
   const withServices = Effect.provideContext(yield* Effect.context<InstallerServices>())
   return Installer.of({
-    install: Effect.fn("Installer.install")(function* (checkout, request, tense) {
-      const outcome = yield* Plan.exclusively(checkout, tense, Plan.carryOut(planInstall(checkout, request), tense))
+    worktreeRoot: (checkout, named, typed) => withServices(WorktreeGrant.rootFor(checkout, named, typed)),
+    install: Effect.fn("Installer.install")(function* (checkout, request, mode) {
+      const outcome = yield* Plan.exclusively(checkout, mode, Plan.carryOut(planInstall(checkout, request), mode))
       // The artifact has a writer and a lock of its own.
-      if (outcome.settings && tense === "done") yield* TeamSettings.write(outcome.settings)
+      if (outcome.settings && mode === "apply") yield* TeamSettings.write(outcome.settings)
       return outcome
     }, withServices),
-    uninstall: (checkout, tense) => {
+    uninstall: (checkout, mode) => {
       const planning = Effect.flatMap(SiteState.readProject(checkout), ProjectPlans.uninstall)
-      return withServices(Plan.exclusively(checkout, tense, Plan.carryOut(planning, tense)))
+      return withServices(Plan.exclusively(checkout, mode, Plan.carryOut(planning, mode)))
     },
   })
 })
 
-/** Each method gives its plan, which it has also applied if the tense is "done". */
+/** `install` and `uninstall` return their plan, which they have also applied if the mode is "apply". */
 export class Installer extends Context.Service<
   Installer,
   {
+    /** Checks the folder that the user typed, or else the default one, and spells it as the host's config needs it. */
+    readonly worktreeRoot: (
+      checkout: string,
+      named: ReadonlyArray<string>,
+      typed: string | undefined,
+    ) => Effect.Effect<string, WorktreeGrant.GrantRefused | GitError, Rulebook>
     readonly install: (
       checkout: string,
       request: InstallRequest,
-      tense: Plan.Tense,
+      mode: Plan.RunMode,
     ) => Effect.Effect<InstallOutcome, InstallError, Rulebook>
     /** Unwires every host, and keeps the artifact. */
     readonly uninstall: (
       checkout: string,
-      tense: Plan.Tense,
+      mode: Plan.RunMode,
     ) => Effect.Effect<ProjectPlans.UninstallPlan, UninstallError>
   }
 >()("workspacejson-codex/services/Installer") {

@@ -14,14 +14,14 @@ import * as Step from "./Step.ts"
 
 export interface Plan {
   readonly site: Site
-  /** Only what differs, in an order that leaves a working config wherever it is cut short. */
+  /** The steps that change something. Their order leaves a working config even if the run is cut short. */
   readonly steps: ReadonlyArray<Step.Step>
   /** Deleted at the end, if they are empty by then. */
   readonly leftFolders?: ReadonlyArray<string>
 }
 
-/** Whether a plan is only made, as in a dry run, or also applied. */
-export type Tense = "planned" | "done"
+/** Whether a plan is only made, or also applied. */
+export type RunMode = "dry run" | "apply"
 
 export type ApplyError = DiskError | ProbeFailed
 export type ApplyServices = Disk | FileLock | Prober
@@ -55,7 +55,7 @@ const run = Effect.fn("Plan.run")(function* ({ home }: Site, { program, args }: 
   return yield* new ProbeFailed({ program: [program, ...args.slice(0, 3)].join(" "), isMissing: false, detail })
 })
 
-/** Starts only if every file can be written. Gives the failures of the optional runs. */
+/** Applies a plan, after checking that every file can be written. Returns the failures of its optional runs. */
 const apply = Effect.fn("Plan.apply")(function* (
   plan: Plan,
 ): Effect.fn.Return<ReadonlyArray<ProbeFailed>, ApplyError, ApplyServices> {
@@ -81,17 +81,17 @@ const apply = Effect.fn("Plan.apply")(function* (
 /** Makes a plan and, unless this is a dry run, applies it. */
 export const carryOut = Effect.fnUntraced(function* <P extends Plan, E, R>(
   planning: Effect.Effect<P, E, R>,
-  tense: Tense,
+  mode: RunMode,
 ): Effect.fn.Return<P & { readonly failedRuns: ReadonlyArray<ProbeFailed> }, E | ApplyError, R | ApplyServices> {
   const plan = yield* planning
-  return { ...plan, failedRuns: tense === "done" ? yield* apply(plan) : [] }
+  return { ...plan, failedRuns: mode === "apply" ? yield* apply(plan) : [] }
 })
 
 /** Holds the lock on a site's root around some work, so that no other process comes between a plan and its steps. */
 export const exclusively = <A, E, R>(
   root: string,
-  tense: Tense,
+  mode: RunMode,
   work: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | DiskError | LockBusy, R | FileLock> =>
   // The lock is a file, and a dry run writes none.
-  tense === "planned" ? work : FileLock.use((locks) => locks.withLock(Key.toHost(root, ".wjson"), work))
+  mode === "dry run" ? work : FileLock.use((locks) => locks.withLock(Key.toHost(root, ".wjson"), work))

@@ -4,9 +4,9 @@ import * as Effect from "effect/Effect"
 import type { ConfigFile } from "../../domain/install/ConfigFile.ts"
 import {
   HOOKS_FILE,
-  type Installation,
   MARKETPLACE,
   type Plugin,
+  type PluginInstallation,
   SERVER_FILE,
   withoutPlugin,
   withoutSetting,
@@ -37,7 +37,7 @@ export const isRegistered = (plugin: Plugin): Effect.Effect<boolean, DiskError, 
   Effect.map(rewrittenTexts(plugin), (texts) => Object.values(texts).some((text) => text?.includes(`@${MARKETPLACE}`)))
 
 /** Takes the plugin's folder out of the host's settings, which people share between machines. */
-export const forgettingFolder = ({ folderSetting: { file, path } }: Installation): Step.TidyStep => ({
+export const forgettingFolder = ({ folderSetting: { file, path } }: PluginInstallation): Step.TidyStep => ({
   _tag: "Tidy",
   file,
   tidy: (text) => withoutSetting(file, text, path),
@@ -45,7 +45,11 @@ export const forgettingFolder = ({ folderSetting: { file, path } }: Installation
 })
 
 /** Has the host's program add the plugin, whose files must be written by then. */
-export const adding = (program: string, { rewrites }: Plugin, installation: Installation): ReadonlyArray<Step.Step> => [
+export const adding = (
+  program: string,
+  { rewrites }: Plugin,
+  installation: PluginInstallation,
+): ReadonlyArray<Step.Step> => [
   ...installation.add.map((args): Step.Step => ({ _tag: "Run", program, args, isOptional: false, rewrites })),
   forgettingFolder(installation),
 ]

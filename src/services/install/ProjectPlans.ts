@@ -34,7 +34,7 @@ const destination = Effect.fn("ProjectPlans.destination")(function* (path: strin
   )
 })
 
-/** The hosts' steps, one for each file. It refuses a config that is really the user's own, even through a link. */
+/** Joins the hosts' steps into one for each file. It refuses to edit a user-level config, even through a link. */
 const combine = Effect.fn("ProjectPlans.combine")(function* (
   { site, hosts }: SiteState,
   byHost: ReadonlyArray<{ readonly steps: ReadonlyArray<Step.FileStep> }>,
@@ -51,7 +51,7 @@ const combine = Effect.fn("ProjectPlans.combine")(function* (
   return all.filter((step) => all.find(({ file }) => file === step.file) === step)
 })
 
-/** The plan also deletes the folders of the checkout that its removals leave empty. */
+/** Makes a plan of these steps, which also deletes the checkout's folders that they leave empty. */
 const planWith = (site: Site, wanted: ReadonlyArray<Step.FileStep>): Plan.Plan => {
   const steps = Step.differing(wanted)
   const removals = steps.filter(({ after }) => after === undefined)

@@ -34,7 +34,10 @@ const fileAt = ({ scope, root }: Site): Effect.Effect<string, never, Settings> =
 const apartFile = (name: string): Effect.Effect<string, never, Settings> =>
   Settings.useSync(({ dataFolder }) => Path.join(dataFolder(), "receipts", `${name}.json`))
 
-/** Undefined if it is absent or unusable: our entries can still be known by their content. */
+/**
+ * Reads a JSON file. Undefined if it is absent or unusable, which is no error: our entries can still be recognised by
+ * their content.
+ */
 const readAs = <A>(file: string, schema: Schema.Codec<A>): Effect.Effect<A | undefined, never, Disk> =>
   Disk.use((disk) => orAbsent(disk.readText(file))).pipe(
     Effect.flatMap((text) =>
@@ -48,7 +51,10 @@ export const read = (site: Site): Effect.Effect<Receipt.Receipt, never, Disk | S
 
 export const nameOf = ({ root }: Site, { file }: ConfigFile): string => Key.relativeTo(root, file)
 
-/** What the receipt says of one config, or else an earlier release's receipt, with the parts that were kept apart. */
+/**
+ * What was done to one config, from the receipt or else from an earlier release's. It includes any parts that are
+ * stored in the user's data folder.
+ */
 export const forFile = Effect.fn("Receipts.forFile")(function* (
   site: Site,
   receipt: Receipt.Receipt,

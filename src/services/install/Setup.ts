@@ -80,28 +80,28 @@ const among = (
   hosts: ReadonlyArray<SiteState.HostState>,
 ): ReadonlyArray<SiteState.HostState> => hosts.filter(({ id }) => named.length === 0 || named.includes(id))
 
-const add = Effect.fn("Setup.add")(function* (named: ReadonlyArray<string>, tense: Plan.Tense) {
+const add = Effect.fn("Setup.add")(function* (named: ReadonlyArray<string>, mode: Plan.RunMode) {
   const { site, chosen } = yield* choose(named)
-  const runtime = yield* Plan.carryOut(UserPlans.copyRuntime(site), tense)
+  const runtime = yield* Plan.carryOut(UserPlans.copyRuntime(site), mode)
   const hosts = yield* Effect.forEach(chosen, (state) => {
     const remedy = `If you keep that file read-only, wjson setup --print --host ${state.id} shows the entries to add to it.`
-    return outcomeOf(state, HostSetup.add(state, tense), remedy)
+    return outcomeOf(state, HostSetup.add(state, mode), remedy)
   })
   const isRuntimeUsed = (yield* SiteState.readUser).hosts.some(({ isInstalled }) => isInstalled)
-  if (!isRuntimeUsed) yield* Plan.carryOut(UserPlans.clear(site), tense)
+  if (!isRuntimeUsed) yield* Plan.carryOut(UserPlans.clear(site), mode)
   return { runtime, hosts }
 })
 
-const remove = Effect.fn("Setup.remove")(function* (named: ReadonlyArray<string>, tense: Plan.Tense) {
+const remove = Effect.fn("Setup.remove")(function* (named: ReadonlyArray<string>, mode: Plan.RunMode) {
   const user = yield* SiteState.readUser
   const installed = user.hosts.filter(({ isInstalled }) => isInstalled)
   const remedy = "If you keep that file read-only, take the wjson entries out of it, then run this again."
   const hosts = yield* Effect.forEach(among(named, installed), (state) =>
-    outcomeOf(state, HostSetup.remove(state, tense), remedy),
+    outcomeOf(state, HostSetup.remove(state, mode), remedy),
   )
   const isRuntimeUsed = hosts.filter(({ result }) => Result.isSuccess(result)).length < installed.length
   if (isRuntimeUsed) return { runtime: { site: user.site, steps: [] }, hosts }
-  return { runtime: yield* Plan.carryOut(UserPlans.clear(user.site), tense), hosts }
+  return { runtime: yield* Plan.carryOut(UserPlans.clear(user.site), mode), hosts }
 })
 
 const manualEntries = Effect.fn("Setup.manualEntries")(function* (named: ReadonlyArray<string>) {
@@ -120,23 +120,23 @@ const make = Effect.gen(function* () {
   const { home } = yield* Settings
   const withServices = Effect.provideContext(yield* Effect.context<SetupServices>())
   return Setup.of({
-    add: (named, tense) => withServices(Plan.exclusively(home(), tense, add(named, tense))),
-    remove: (named, tense) => withServices(Plan.exclusively(home(), tense, remove(named, tense))),
+    add: (named, mode) => withServices(Plan.exclusively(home(), mode, add(named, mode))),
+    remove: (named, mode) => withServices(Plan.exclusively(home(), mode, remove(named, mode))),
     manualEntries: (named) => withServices(manualEntries(named)),
   })
 })
 
-/** `named` holds the ids of the hosts that the user named. The plans are also applied if the tense is "done". */
+/** `named` holds the ids of the hosts that the user named. The plans are also applied if the mode is "apply". */
 export class Setup extends Context.Service<
   Setup,
   {
     /** Wires the named hosts, or else every one on this machine, and refreshes those that are wired already. */
     readonly add: (
       named: ReadonlyArray<string>,
-      tense: Plan.Tense,
+      mode: Plan.RunMode,
     ) => Effect.Effect<SetupOutcome, SetupError | NoAgentFound>
     /** Unwires the named hosts, or else all. The runtime goes with the last of them. */
-    readonly remove: (named: ReadonlyArray<string>, tense: Plan.Tense) => Effect.Effect<SetupOutcome, SetupError>
+    readonly remove: (named: ReadonlyArray<string>, mode: Plan.RunMode) => Effect.Effect<SetupOutcome, SetupError>
     /** For a person who keeps their configs read-only. It writes nothing. */
     readonly manualEntries: (
       named: ReadonlyArray<string>,

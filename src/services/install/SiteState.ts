@@ -6,7 +6,7 @@ import * as Editor from "../../domain/config/Editor.ts"
 import type * as Values from "../../domain/config/Values.ts"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { ConfigFile } from "../../domain/install/ConfigFile.ts"
-import * as Found from "../../domain/install/Found.ts"
+import * as FoundConfig from "../../domain/install/FoundConfig.ts"
 import * as Handlers from "../../domain/install/Handlers.ts"
 import type * as Receipt from "../../domain/install/Receipt.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
@@ -22,11 +22,14 @@ import * as Plugins from "./Plugins.ts"
 import * as Receipts from "./Receipts.ts"
 import { InstallRefused, orRefuse, type PlanError } from "./Step.ts"
 
-/** The limit on a config that does not have our entries yet. One that has may be twice that, so they can be removed. */
+/**
+ * The size limit for a config that lacks our entries. One that has them may be twice as large, so that they can always
+ * be removed.
+ */
 const MOST_CONFIG_BYTES = 1024 * 1024
 
-export interface ConfigState extends Found.Found {
-  /** Why it cannot be edited. That is an error only once it must be. */
+export interface ConfigState extends FoundConfig.FoundConfig {
+  /** Why it cannot be edited, if so. This is raised only if a plan needs to edit it. */
   readonly flaw: PlanError | undefined
 }
 
@@ -60,7 +63,7 @@ const readConfig = Effect.fn("SiteState.readConfig")(function* (
   const text = Result.getOrUndefined(reading)
   const parsed = Editor.parse(file, text ?? "")
   const mark = predecessor && (yield* disk.lstat(Path.join(predecessor.runtime.folder, predecessor.runtime.mark)))
-  const found: Found.Found = {
+  const found: FoundConfig.FoundConfig = {
     config,
     text,
     data: Result.getOrElse(parsed, () => ({})),
@@ -68,7 +71,7 @@ const readConfig = Effect.fn("SiteState.readConfig")(function* (
     hasPredecessorRuntime: mark !== undefined,
     digest: Receipts.digest,
   }
-  const isTooLarge = Buffer.byteLength(text ?? "") > MOST_CONFIG_BYTES && !Found.isWired(found)
+  const isTooLarge = Buffer.byteLength(text ?? "") > MOST_CONFIG_BYTES && !FoundConfig.isWired(found)
   const detail = Result.isFailure(parsed)
     ? parsed.failure
     : isTooLarge && `it is larger than the limit of ${Limits.inMebibytes(MOST_CONFIG_BYTES)}`
@@ -87,7 +90,9 @@ export const readData = (file: string): Effect.Effect<Values.Table, never, Disk>
 
 /** Whether our entries are in it, even if it no longer parses. */
 export const mentionsUs = (state: ConfigState): boolean =>
-  Found.isWired(state) || Found.isPredecessors(state) || (state.flaw !== undefined && Bootstrap.isIn([state.text]))
+  FoundConfig.isWired(state) ||
+  FoundConfig.isPredecessors(state) ||
+  (state.flaw !== undefined && Bootstrap.isIn([state.text]))
 
 /** The configs that hold our entries, from the site's root. */
 export const wiredFiles = ({ site, hosts }: SiteState): ReadonlyArray<string> => [
@@ -99,7 +104,7 @@ export const wiredFiles = ({ site, hosts }: SiteState): ReadonlyArray<string> =>
 const readConfigs = Effect.fnUntraced(function* (site: Site, files: ReadonlyArray<ConfigFile>) {
   const receipt = yield* Receipts.read(site)
   const configs = yield* Effect.forEach(files, (config) => readConfig(site, receipt, config))
-  return { configs, hook: Handlers.modeOf(configs.flatMap(Found.handlersOf)) }
+  return { configs, hook: Handlers.modeOf(configs.flatMap(FoundConfig.handlersOf)) }
 })
 
 /** The same host with its own configs as they are now, in place of any plugin's. */
@@ -145,6 +150,6 @@ export const readProject = Effect.fn("SiteState.readProject")(function* (
   const asLinked = read({ scope: "project", root, runtime: { _tag: "Linked" } })
   if (runtime === "Linked") return yield* asLinked
   const state = yield* read({ scope: "project", root, runtime: { _tag: "Copied", pins: yield* RuntimePins.current } })
-  const servers = state.hosts.flatMap(({ configs }) => configs.map(Found.serverOf))
+  const servers = state.hosts.flatMap(({ configs }) => configs.map(FoundConfig.serverOf))
   return runtime === undefined && servers.some(Bootstrap.isLinked) ? yield* asLinked : state
 })

@@ -7,7 +7,7 @@ import * as Text from "../../domain/Text.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
-/** A file is in a state that no step can be planned from. */
+/** A file is in a state that wjson cannot safely change, such as a config that does not parse. */
 export class InstallRefused extends Data.TaggedError("InstallRefused")<{
   readonly file: string
   readonly detail: string

@@ -4,7 +4,7 @@
  */
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import type { Installation, Plugin } from "../../domain/install/Plugin.ts"
+import type { Plugin, PluginInstallation } from "../../domain/install/Plugin.ts"
 import type { Receipt } from "../../domain/install/Receipt.ts"
 import type { Site, Wish } from "../../domain/install/Site.ts"
 import * as Text from "../../domain/Text.ts"
@@ -23,7 +23,7 @@ import * as Wishes from "./Wishes.ts"
 export interface HostPlan extends Plan.Plan {
   /** The events whose hooks are new or different. */
   readonly changedHooks?: ReadonlyArray<string>
-  /** What the user should know that is no step. */
+  /** Anything else that the user should be told. */
   readonly remarks?: ReadonlyArray<string>
 }
 
@@ -80,7 +80,7 @@ export const throughConfig = Effect.fn("UserPlans.throughConfig")(function* (
 export const throughPlugin = Effect.fn("UserPlans.throughPlugin")(function* (
   state: SiteState.HostState,
   plugin: Plugin,
-  installation: Installation,
+  installation: PluginInstallation,
 ): Planning<HostPlan> {
   const { site, id, host } = state
   const earlier = (yield* Receipts.read(site)).plugins?.[id]

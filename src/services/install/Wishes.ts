@@ -6,7 +6,10 @@ import type { HostState, SiteState } from "./SiteState.ts"
 export interface WiringRequest {
   /** The ids of the hosts that were named. */
   readonly hosts: ReadonlyArray<string>
-  /** "any" keeps a host's mode if it has hooks, and undefined also leaves it without them if it has none. */
+  /**
+   * A mode installs hooks in that mode. "any" keeps a host's present mode, and gives "process" to one without hooks.
+   * Undefined changes nothing.
+   */
   readonly hook: HookMode | "any" | undefined
   readonly worktreeRoot?: string | undefined
 }
@@ -21,8 +24,9 @@ const modeFor = ({ host, hook: present }: HostState, { hook }: WiringRequest): H
 }
 
 /**
- * The hosts to wire in a project, each with its wish. One that is installed but not named is refreshed as it is. With
- * none named, the default host is, unless the request asks for nothing and something is installed.
+ * The hosts to wire in a project, each with its wish. A host that is installed but not named is refreshed as it is. If
+ * none is named, the default host is wired, except on a plain upgrade: a request for nothing new where something is
+ * installed.
  */
 export const inProject = (
   { hosts }: SiteState,

@@ -3,14 +3,20 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Predicate from "effect/Predicate"
 
-/** A rename would replace a read-only file regardless, and so overrule the user. */
+/**
+ * The file's mode, or undefined if it does not exist. Throws if it is read-only, since a rename would replace it
+ * regardless, against the user's wish.
+ */
 export const writableMode = (path: string): number | undefined => {
   const mode = Fs.statSync(path, { throwIfNoEntry: false })?.mode
   if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
   return mode
 }
 
-/** Node's recursive mkdir reports a read-only file system as a missing folder. */
+/**
+ * Creates a folder and those above it. It checks each parent first, since Node's recursive mkdir reports a read-only
+ * file system as a missing folder.
+ */
 export const makeFolder = (folder: string): void => {
   if (Fs.existsSync(folder)) return
   if (Path.dirname(folder) !== folder) makeFolder(Path.dirname(folder))
@@ -18,9 +24,11 @@ export const makeFolder = (folder: string): void => {
   Fs.mkdirSync(folder, { recursive: true })
 }
 
-/** How Windows, and its shares and mounts elsewhere, refuse a rename while a reader or a scanner has the file open. */
+/**
+ * The codes with which Windows, or a share of it, refuses a rename while a reader or a virus scanner has the file open.
+ */
 const IN_USE: ReadonlyArray<unknown> = ["EPERM", "EACCES", "EBUSY"]
-/** The pauses double up to this, and so come to about 1.3 s. */
+/** A refused rename is tried again, after pauses that double up to this. They add up to about 1.3 s. */
 const LONGEST_PAUSE_MILLIS = 640
 
 const rename = (from: string, to: string, pauseMillis = 5): void => {

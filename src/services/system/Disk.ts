@@ -33,7 +33,7 @@ export class DiskError extends Data.TaggedError("DiskError")<{
   }
 }
 
-export interface Entry {
+export interface DiskEntry {
   readonly kind: "file" | "folder" | "link" | "other"
   readonly size: number
   readonly inode: number
@@ -54,7 +54,7 @@ const attempt = <A>(operation: DiskError["operation"], path: string, run: () => 
     },
   })
 
-const describe = (stats: Fs.Stats | undefined): Entry | undefined =>
+const describe = (stats: Fs.Stats | undefined): DiskEntry | undefined =>
   stats && {
     kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "other",
     size: stats.size,
@@ -112,7 +112,9 @@ const readUtf8 = (path: string, limit: number): string => {
   return bytes.toString()
 }
 
-/** A name beside `path` that says which process owns it, so that what a killed one leaves can be swept up. */
+/**
+ * A unique name beside `path`. It holds this process's id, so that the file can be deleted if the process is killed.
+ */
 export const scratchName = (path: string, kind: "tmp" | "lock"): string =>
   `${path}.wjson-${process.pid}-${Math.random().toString(36).slice(2, 10)}.${kind}`
 
@@ -122,8 +124,8 @@ export class Disk extends Context.Service<
   Disk,
   {
     /** Follows links. Undefined if nothing can be seen there. */
-    readonly stat: (path: string) => Effect.Effect<Entry | undefined>
-    readonly lstat: (path: string) => Effect.Effect<Entry | undefined>
+    readonly stat: (path: string) => Effect.Effect<DiskEntry | undefined>
+    readonly lstat: (path: string) => Effect.Effect<DiskEntry | undefined>
     /** Whether each exists and is no folder. One effect for them all, since a change may have thousands. */
     readonly areFiles: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>>
     readonly realPath: (path: string) => Effect.Effect<string, DiskError>
@@ -152,7 +154,8 @@ export class Disk extends Context.Service<
   static readonly live: Disk["Service"] = {
     stat: (path) => Effect.sync(() => describe(tryStat(Fs.statSync, path))),
     lstat: (path) => Effect.sync(() => describe(tryStat(Fs.lstatSync, path))),
-    // Building a Stats for each would cost several times more. Windows ignores the closing dot, so it cannot do without.
+    // Only a folder has `path/.`, and two tests for existence cost several times less than one stat. Windows ignores
+    // that dot, so it needs the stat.
     areFiles: (paths) =>
       Effect.sync(() =>
         paths.map((path) =>
@@ -187,7 +190,7 @@ export class Disk extends Context.Service<
   static readonly layer: Layer.Layer<Disk> = Layer.succeed(Disk, Disk.live)
 }
 
-/** For a file that may rightly be missing. */
+/** Gives undefined if the file does not exist. Any other failure stays one. */
 export const orAbsent = <A>(read: Effect.Effect<A, DiskError>): Effect.Effect<A | undefined, DiskError> =>
   Effect.catchIf(
     read,

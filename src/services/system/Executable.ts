@@ -1,12 +1,13 @@
 /**
- * Turns a program's name into the file to start. Windows looks in the current folder first, as does a relative entry
- * of PATH anywhere, and there a cloned repository could keep a `git` of its own. So only absolute entries count.
+ * Finds the file to start for a program's name. Only absolute entries of PATH are searched. Windows would look in the
+ * current folder first, as a relative entry does on any system, and a cloned repository could keep a `git` of its own
+ * there.
  */
 import * as Path from "node:path"
 
 type Environment = Readonly<Record<string, string | undefined>>
 
-export interface Machine {
+export interface Platform {
   readonly isWindows: boolean
   readonly env: Environment
   readonly canRun: (file: string) => boolean
@@ -42,15 +43,15 @@ const onPosix = (program: string, env: Environment): ReadonlyArray<string> =>
     .filter((folder) => folder.startsWith("/"))
     .map((folder) => `${folder}/${program}`)
 
-/** Inside quotes cmd takes all as text, except a quote, `%` and a line break. */
+/** Quotes a word for cmd. Throws if it holds a quote, `%` or a line break, which cmd interprets even inside quotes. */
 const quotedForCmd = (word: string): string => {
   if (/["%\r\n]/.test(word)) throw new Error(`cmd cannot pass ${JSON.stringify(word)} on as it is`)
   return `"${word.replace(/\\+$/, "$&$&")}"`
 }
 
 /** Throws ENOENT, as Node would, if there is no such program. A batch file, such as npm's `codex.cmd`, runs in cmd. */
-export const invocation = (program: string, args: ReadonlyArray<string>, machine: Machine): Invocation => {
-  const { isWindows, env, canRun } = machine
+export const invocation = (program: string, args: ReadonlyArray<string>, platform: Platform): Invocation => {
+  const { isWindows, env, canRun } = platform
   if (!isWindows && program.includes("/")) return { file: program, args, isVerbatim: false }
   const file = (isWindows ? onWindows : onPosix)(program, env).find(canRun)
   if (file === undefined) throw Object.assign(new Error(`${program} is not on PATH (ENOENT)`), { code: "ENOENT" })

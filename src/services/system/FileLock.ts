@@ -1,9 +1,10 @@
 /**
- * One writer at a time, across processes. Each contender announces itself in a file of its own and proceeds only if
- * it sees no other, so a dead holder's file can be deleted without racing a live one.
+ * A lock between processes. Each one that wants it creates a file of its own, and goes on only if it then sees no
+ * other's. So a dead holder's file can be deleted without a race.
  *
- * Deleting a live holder's file would lose its write. So a file's age is read off the file system's own clock, and a
- * process id is believed only where it was given: another machine, container or sandbox numbers its processes apart.
+ * Deleting a live holder's file would lose its write, so two things are not trusted. A file's age is measured by the
+ * file system's clock, not ours. And a process id is looked up only if it comes from our own process space, since
+ * another machine, container or sandbox has its own ids.
  */
 import * as Path from "node:path"
 import * as Context from "effect/Context"
@@ -25,18 +26,22 @@ interface LockTerms {
 }
 
 const FOR_WRITE: LockTerms = { suffix: "lock", attempts: 700 }
-/** A few attempts, so that two who start together do not both give up. */
+/** A job gets a few attempts, so that two processes that start together do not both give up. */
 const FOR_JOB: LockTerms = { suffix: "job", attempts: 6 }
 
 /** The age at which a file counts as abandoned, even if its process id is in use. It is far longer than the work takes. */
 const abandonedMillis = (suffix: string): number => (suffix === "job" ? 3_600_000 : 120_000)
 
-/** A scratch name, whose random part may end in `_` and the owner's process space. */
+/**
+ * Matches a name from `scratchName`. It captures the process id, the process space if the name has one, and the suffix.
+ */
 const OWNED = /\.wjson-(\d+)-[^\W_]*(?:_(\w+))?\.(lock|job|tmp)$/
 
 export class LockBusy extends Data.TaggedError("LockBusy")<{ readonly holder: string }> {
+  readonly remedy: string = "Try again, or delete that file if none is running."
+
   override get message(): string {
-    return `Another wjson process holds ${Text.fileName(this.holder)}. Try again, or delete that file if none is running.`
+    return `Another wjson process holds ${Text.fileName(this.holder)}. ${this.remedy}`
   }
 }
 
@@ -60,7 +65,10 @@ const make = Effect.gen(function* () {
   const release = (file: string): Effect.Effect<void> =>
     Effect.catchTag(disk.remove(file), "DiskError", Log.noting("a lock file", undefined))
 
-  /** Deletes the abandoned lock and scratch files beside `own`, and lists the rest. `own` is new, so its time is now. */
+  /**
+   * Deletes the abandoned lock and scratch files beside `own`, and lists the rest. `own` has just been written, so its
+   * modification time is the file system's present time.
+   */
   const sweepBeside = Effect.fn("FileLock.sweepBeside")(function* (own: string) {
     const folder = Path.dirname(own)
     const space = yield* ownSpace

@@ -3,9 +3,9 @@ import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Retention from "../../domain/Retention.ts"
-import { Disk, type DiskError, type Entry, orAbsent } from "./Disk.ts"
+import { Disk, type DiskEntry, type DiskError, orAbsent } from "./Disk.ts"
 
-export type ListedEntry = Entry & Retention.StoredFile
+export type ListedEntry = DiskEntry & Retention.StoredFile
 
 /** The files and folders directly in a folder, the most recently used first. A missing folder has none. */
 export const entriesIn = Effect.fnUntraced(function* (

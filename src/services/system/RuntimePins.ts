@@ -5,7 +5,9 @@ import * as Pin from "../../domain/install/Pin.ts"
 import { Disk } from "./Disk.ts"
 import { Settings } from "./Settings.ts"
 
-/** A link, or a file that cannot be read, counts as empty, and so matches no digest of a real build. */
+/**
+ * The digest of one program's files. A link or an unreadable file counts as empty, so that it matches no real build.
+ */
 const digestOf = Effect.fnUntraced(function* (program: keyof Pin.Pins) {
   const disk = yield* Disk
   const { runtimeFolder } = yield* Settings

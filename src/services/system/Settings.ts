@@ -18,9 +18,13 @@ export class Settings extends Context.Service<
     readonly commandsPin: string | undefined
     /** Handed on to child processes. */
     readonly env: Readonly<Record<string, string | undefined>>
+    /** `WORKSPACE_JSON_PATH`: the one artifact to use. */
     readonly artifactPath: string | undefined
+    /** `WORKSPACE_JSON_ROOT`: where the search for an artifact starts. */
     readonly searchFrom: string | undefined
+    /** `WJSON_VERIFY=1`: run the commands that are recorded as evidence. */
     readonly verify: boolean
+    /** `WJSON_DENY_ALL=1`: deny every edit, to prove that a hook is live. */
     readonly denyAll: boolean
     /** `WJSON_OFF=1`: no hook says anything. */
     readonly isOff: boolean

@@ -79,7 +79,10 @@ const stop = (child: ChildProcess.ChildProcessWithoutNullStreams): Effect.Effect
     kill(child.pid)
   })
 
-/** A program that is not on PATH is refused. Any other failure to start shows as an `error` event on the child. */
+/**
+ * Starts a program, and ends it when the scope closes. One that is not on PATH fails with `onRefused`. Any other
+ * failure to start shows as an `error` event on the child.
+ */
 export const start = <E>(
   launch: Launch,
   onRefused: (cause: unknown) => E,
@@ -156,7 +159,7 @@ export const runBlocking =
         const code = Predicate.hasProperty(ran.error, "code") ? ran.error.code : undefined
         if (!ran.pid) return notStarted(ran.error)
         if (code === "ETIMEDOUT" || code === "ENOBUFS") {
-          // On Windows the id is free again by now, and may be another's.
+          // End its children too. Not on Windows, where the id is free by now and may belong to another process.
           if (!isWindows) kill(ran.pid)
           return code === "ENOBUFS" ? { _tag: "Flooded", bytes } : { _tag: "TimedOut", millis }
         }

@@ -6,7 +6,7 @@ import * as Runtime from "../../../domain/install/Runtime.ts"
 import { displayName, type Site } from "../../../domain/install/Site.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import { Doctor } from "../../../services/doctor/Doctor.ts"
-import type { Tense } from "../../../services/install/Plan.ts"
+import type { RunMode } from "../../../services/install/Plan.ts"
 import * as Plugins from "../../../services/install/Plugins.ts"
 import * as RuntimeSteps from "../../../services/install/RuntimeSteps.ts"
 import { type HostOutcome, Setup } from "../../../services/install/Setup.ts"
@@ -23,10 +23,10 @@ import * as RemainingSteps from "../RemainingSteps.ts"
 
 const succeeded = ({ result }: HostOutcome): boolean => Result.isSuccess(result)
 
-const printHost = Effect.fn("setup.printHost")(function* ({ state, result }: HostOutcome, tense: Tense) {
+const printHost = Effect.fn("setup.printHost")(function* ({ state, result }: HostOutcome, mode: RunMode) {
   const pluginFolder = yield* Plugins.folderOf(state.id)
   const lines = Result.match(result, {
-    onSuccess: (plan) => PlanLines.ofHost(plan, pluginFolder, tense),
+    onSuccess: (plan) => PlanLines.forHost(plan, pluginFolder, mode),
     onFailure: ({ message, remedy }): Lines => [
       { label: "FAIL", tone: "bad", text: message },
       ...(remedy ? [remedy] : []),
@@ -68,25 +68,25 @@ const printEntries = Effect.fn("setup.printEntries")(function* (named: ReadonlyA
 })
 
 /** Gives whether every host was set up, and works. */
-const add = Effect.fn("setup.add")(function* (named: ReadonlyArray<string>, tense: Tense) {
-  const { runtime, hosts } = yield* Setup.use((service) => service.add(named, tense))
-  yield* print(PlanLines.ofRuntime(runtime, tense))
-  for (const host of hosts) yield* printHost(host, tense)
+const add = Effect.fn("setup.add")(function* (named: ReadonlyArray<string>, mode: RunMode) {
+  const { runtime, hosts } = yield* Setup.use((service) => service.add(named, mode))
+  yield* print(PlanLines.forRuntime(runtime, mode))
+  for (const host of hosts) yield* printHost(host, mode)
   if (hosts.some(succeeded)) yield* print(yield* LookLines.afterSetup)
-  return (tense === "planned" || (yield* prove(hosts))) && hosts.every(succeeded)
+  return (mode === "dry run" || (yield* prove(hosts))) && hosts.every(succeeded)
 })
 
 /** Gives whether every host was unwired. */
-const remove = Effect.fn("setup.remove")(function* (named: ReadonlyArray<string>, tense: Tense) {
+const remove = Effect.fn("setup.remove")(function* (named: ReadonlyArray<string>, mode: RunMode) {
   const { cacheFolder, stateFolder } = yield* Settings
-  const { runtime, hosts } = yield* Setup.use((service) => service.remove(named, tense))
+  const { runtime, hosts } = yield* Setup.use((service) => service.remove(named, mode))
   const { site, steps } = runtime
-  for (const host of hosts) yield* printHost(host, tense)
+  for (const host of hosts) yield* printHost(host, mode)
   if (hosts.length + steps.length === 0) yield* print(["There is no such setup; nothing changed."])
   if (steps.length > 0)
     yield* print([
       "",
-      ...PlanLines.ofRuntime(runtime, tense),
+      ...PlanLines.forRuntime(runtime, mode),
       `Any indexes in ${displayName(site, cacheFolder())} and journal in ${displayName(site, stateFolder())} stay; you may delete them.`,
     ])
   return hosts.every(succeeded)
@@ -103,9 +103,9 @@ export const setup = Command.make(
   Effect.fn("setup")(function* ({ hosts, removes, prints, dryRun }) {
     if (prints && removes) return yield* new Refusal({ message: "Give either --print or --remove, not both." })
     if (prints) return yield* printEntries(hosts)
-    const tense = dryRun ? "planned" : "done"
-    const isDone = removes ? yield* remove(hosts, tense) : yield* add(hosts, tense)
-    if (dryRun) yield* print(["", ...PlanLines.dryRun(tense)])
+    const mode = dryRun ? "dry run" : "apply"
+    const isDone = removes ? yield* remove(hosts, mode) : yield* add(hosts, mode)
+    if (dryRun) yield* print(["", ...PlanLines.dryRun(mode)])
     if (!isDone) return yield* new Unsuccessful({ exitCode: 1 })
   }),
 ).pipe(Command.withDescription("Guard every repository for you alone, writing nothing into any of them"))

@@ -12,7 +12,7 @@ export const uninstall = Command.make(
   Effect.fn("uninstall")(function* ({ dryRun }) {
     const installer = yield* Installer
     const checkout = yield* Checkout.current
-    const tense = dryRun ? "planned" : "done"
-    yield* print(PlanLines.ofUninstall(yield* installer.uninstall(checkout, tense), tense))
+    const mode = dryRun ? "dry run" : "apply"
+    yield* print(PlanLines.forUninstall(yield* installer.uninstall(checkout, mode), mode))
   }),
 ).pipe(Command.withDescription("Remove this repository's wiring for every agent, and keep the artifact"))

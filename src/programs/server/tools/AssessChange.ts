@@ -1,3 +1,4 @@
+/** The tool that judges a change. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../../domain/Text.ts"
@@ -10,7 +11,7 @@ import * as WorkingTree from "../../../services/change/WorkingTree.ts"
 import * as MistypedPaths from "../../../services/gate/MistypedPaths.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Notes from "../../../services/workspace/Notes.ts"
-import type { Scissors } from "../Budget.ts"
+import type { Shortener } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
 
@@ -21,14 +22,14 @@ const Counted = Schema.Struct({
   missingPartnersTotal: Schema.optionalKey(Schema.Int),
 })
 
-/** In the answer itself, since some hosts show the model no schema and no instructions. */
+/** This goes in the answer itself, since some hosts show the model no schema and no instructions. */
 const USING_LEADS = "Leads are guesses. Check the fact that each gives, and edit a file only if your change affects it."
 
 /** More would crowd the assessments out of the answer, and their messages name each file anyway. */
 const MOST_LEFTOVERS = 25
 
-/** A list that is cut gains its total. */
-const shorten = (whole: Assessment.Assessment, cut: Scissors): typeof Counted.Type => {
+/** Shortens one file's assessment. Each list that is cut gets a field with its full length. */
+const shorten = (whole: Assessment.Assessment, cut: Shortener): typeof Counted.Type => {
   const evidence = cut.evidence(whole.evidence)
   const coChangePartners = cut.list(whole.coChangePartners, cut.detail.partners)
   const missingPartners = cut.list(whole.missingPartners, cut.detail.missing)
@@ -98,7 +99,7 @@ export const assessChange: Tool.Tool = Tool.define({
     const unchecked = verdict.unchecked.map(({ message }) => message)
     const inOrder = Assessment.all(verdict, base)
     const ranked = worstFirst(inOrder)
-    const write = (cut: Scissors) => {
+    const write = (cut: Shortener) => {
       const kept = cut.list(ranked, cut.entries)
       const assessments = (kept.length === inOrder.length && cut.isFullDetail ? inOrder : kept).map((each) =>
         shorten(each, cut),

@@ -1,3 +1,4 @@
+/** The tool that says all that is known of one file. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../../domain/Text.ts"
@@ -5,7 +6,7 @@ import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Assessor } from "../../../services/assess/Assessor.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import type { Scissors } from "../Budget.ts"
+import type { Shortener } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
 
@@ -62,7 +63,7 @@ export const fileContext: Tool.Tool = Tool.define({
       partners: partners.length,
       rules: recorded.length,
     })
-    const write = (cut: Scissors) => {
+    const write = (cut: Shortener) => {
       const { fields, partnerLines, ruleLines } = shorten(cut)
       const evidence = cut.evidence(fragility?.evidence ?? [])
       return {

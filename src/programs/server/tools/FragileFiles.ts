@@ -1,3 +1,4 @@
+/** The tool that lists the fragile files. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Workspace from "../../../domain/artifact/Workspace.ts"
@@ -5,7 +6,7 @@ import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
 import { tierOf } from "../../../domain/verdict/Decision.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
-import type { Scissors } from "../Budget.ts"
+import type { Shortener } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
 
@@ -49,7 +50,7 @@ export const fragileFiles: Tool.Tool = Tool.define({
     const all = Workspace.fragileFiles(rules.workspace)
     const asked = all.slice(0, input.limit ?? DEFAULT_LIMIT)
     const notes = notesWith(...(yield* Query.notesOn(rules, view)))
-    const write = (cut: Scissors) => {
+    const write = (cut: Shortener) => {
       const shown = cut.list(asked, cut.entries)
       const frameworks = cut
         .list(Object.entries(rules.workspace.frameworks() ?? {}), MOST_FRAMEWORKS)

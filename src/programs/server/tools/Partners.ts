@@ -1,8 +1,9 @@
+/** The tool that lists the files that change together with one file. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Text from "../../../domain/Text.ts"
 import * as Assessment from "../../../domain/verdict/Assessment.ts"
-import type { Scissors } from "../Budget.ts"
+import type { Shortener } from "../Budget.ts"
 import * as Query from "../Query.ts"
 import * as Tool from "../Tool.ts"
 
@@ -24,7 +25,7 @@ export const partners: Tool.Tool = Tool.define({
     const none = `No partner is recorded for ${name}. That is an absence of evidence, not a finding.`
     const notes = all.length + recorded.length === 0 ? [...about.notes, none] : about.notes
     const heading = all.length > 0 ? [`${name} changes together with ${Text.count(all.length, "file")}:`] : []
-    const write = (cut: Scissors) => {
+    const write = (cut: Shortener) => {
       const { fields, partnerLines, ruleLines } = shorten(cut)
       const shown = fields.partnerDetails.map(({ path }) => path)
       return {

@@ -23,20 +23,20 @@ export interface Call {
   readonly sessionFolder: string | undefined
 }
 
-export interface Outcome {
+export interface CallOutcome {
   readonly text: string | undefined
   readonly structured?: object
   readonly isError?: boolean
 }
 
-const toResult = ({ text, structured, isError }: Outcome): CallToolResult => ({
+const toResult = ({ text, structured, isError }: CallOutcome): CallToolResult => ({
   content: text === undefined ? [] : [{ type: "text", text }],
   ...(structured === undefined ? {} : { structuredContent: { ...structured } }),
   ...(isError ? { isError } : {}),
 })
 
 /** Starts serving on standard input and output. `handle` gives undefined for a tool that does not exist. */
-export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect.Effect<Outcome> | undefined) {
+export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect.Effect<CallOutcome> | undefined) {
   const server = new Server(
     { name: "workspacejson-codex-mcp", version: Product.version },
     {

@@ -9,8 +9,8 @@ import * as Text from "../../domain/Text.ts"
 import type { HostChecks, Installed } from "../../services/install/HostRegistry.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import * as Log from "../../services/system/Log.ts"
-import { optionalText } from "../Wire.ts"
-import { aboutDeclared, aboutPluginHooks, Listed } from "./Approvals.ts"
+import { optionalText } from "../WireFormat.ts"
+import { aboutDeclared, aboutPluginHooks, ListedHook } from "./Approvals.ts"
 import * as Entries from "./Entries.ts"
 import * as Folders from "./Folders.ts"
 import * as Project from "./Project.ts"
@@ -18,7 +18,7 @@ import { SETUP_PLUGIN } from "./Wiring.ts"
 
 const HookList = Schema.Struct({
   data: Schema.NonEmptyArray(
-    Schema.Struct({ hooks: Schema.Array(Listed), errors: Schema.optionalKey(Schema.Array(Schema.Unknown)) }),
+    Schema.Struct({ hooks: Schema.Array(ListedHook), errors: Schema.optionalKey(Schema.Array(Schema.Unknown)) }),
   ),
 })
 const Server = Schema.Struct({ enabled: Schema.optionalKey(Schema.Boolean), cwd: optionalText })
@@ -40,6 +40,7 @@ const connect = Effect.fn("Codex.connect")(function* (cwd: string) {
   return { hooks, errors, effective: request("config/read", { cwd, includeLayers: true }, Effective) }
 })
 
+/** Fails if any of these features is switched off in Codex's config. */
 const aboutSwitches = ({ config }: Effective, names: ReadonlyArray<string>): ReadonlyArray<Check> =>
   names
     .filter((name) => config.features?.[name] === false)
@@ -48,7 +49,10 @@ const aboutSwitches = ({ config }: Effective, names: ReadonlyArray<string>): Rea
 
 const HOOK_SWITCHES = ["hooks", "codex_hooks"]
 
-/** Codex merges a block of the same name from the user's own config into the project's. */
+/**
+ * Fails if the project's server inherits a key that keeps it from starting. Codex merges a block of the same name from
+ * the user's own config into the project's.
+ */
 const aboutInheritedKeys = (own: Values.Table, { config }: Effective): ReadonlyArray<Check> => {
   const { enabled, cwd } = config.mcp_servers?.[Runtime.SERVER_NAME] ?? {}
   const inherited = Object.entries({ enabled: enabled === false, cwd: typeof cwd === "string" })
@@ -61,14 +65,14 @@ const aboutInheritedKeys = (own: Values.Table, { config }: Effective): ReadonlyA
 
 const aboutProject = Effect.fn("Codex.aboutProject")(function* (
   checkout: string,
-  listed: ReadonlyArray<Listed>,
+  listed: ReadonlyArray<ListedHook>,
   effective: Effective,
 ) {
   if (!effective.layers.some(({ name, disabledReason }) => name.type === "project" && !disabledReason)) {
     const remedy = "Start codex here, trust the project, and approve any hooks in /hooks."
     return [fail("trust", "Codex loads none of this project's config: the project is not trusted.", remedy)]
   }
-  const { hooksFrom, config } = yield* Project.at(checkout)
+  const { hooksFrom, config } = yield* Project.read(checkout)
   const hooks = aboutDeclared(yield* Project.hooksIn(Folders.projectFolder(hooksFrom)), "project", listed)
   const switches = aboutSwitches(effective, hooks.length > 0 ? HOOK_SWITCHES : [])
   return [
@@ -80,7 +84,7 @@ const aboutProject = Effect.fn("Codex.aboutProject")(function* (
 
 const aboutUser = Effect.fn("Codex.aboutUser")(function* (
   { site, pluginFolder }: Installed,
-  listed: ReadonlyArray<Listed>,
+  listed: ReadonlyArray<ListedHook>,
   effective: Effective,
 ) {
   const switches = aboutSwitches(effective, pluginFolder === undefined ? HOOK_SWITCHES : [...HOOK_SWITCHES, "plugins"])

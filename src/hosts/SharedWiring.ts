@@ -10,7 +10,7 @@ import type { Site } from "../domain/install/Site.ts"
 
 export const HOOK_SECONDS = 10
 
-/** How `doctor` knows a deny, on the hosts that nest it. */
+/** How `doctor` recognises a deny, on the hosts that put it in `hookSpecificOutput`. */
 export const NESTED_DENIAL = Schema.Struct({
   hookSpecificOutput: Schema.Struct({ permissionDecision: Schema.Literal("deny") }),
 })
@@ -26,11 +26,13 @@ export const command = (site: Site, via: string, startsIn?: string): string =>
 export const neverFailing = (command: string): string => `${command}; exit 0`
 
 /**
- * The same for a config that Cursor runs too. Cursor appends the event as a here-document, which only the last command
- * on the line can read, so a POSIX shell must end on ours and gets its exit code from a trap.
+ * Like `neverFailing`, for a config that Cursor runs too. Cursor appends the event as a here-document, which only the
+ * last command on the line can read. So in a POSIX shell our command must come last, and a trap sets the exit code.
  *
- * PowerShell cannot parse that trap. It takes no backslash for an escape, so it reads the trap as a quoted value for the
- * harmless `set`, and it alone sees the closing `exit 0`. A POSIX shell passes those last words to Node, which ignores them.
+ * PowerShell cannot parse that trap, so the line hides it. PowerShell does not treat a backslash as an escape: it reads
+ * the trap as a quoted argument of the harmless `set`, and runs the closing `exit 0`. A POSIX shell passes those last
+ * words to Node, which ignores them.
+ *
  * On Windows, Cursor pipes the event to the first command instead, so there it needs hooks of its own.
  */
 export const neverFailingAndLast = (command: string): string =>

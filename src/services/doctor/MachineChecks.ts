@@ -66,7 +66,7 @@ export const ownConfig = (folder: string): Effect.Effect<OwnConfig.OwnConfig, ne
   Effect.catchTag(OwnConfig.read(folder), "GitError", () => Effect.succeed({ isOff: false }))
 
 /** Notes a setting that silences every hook here, and a value of the second look's setting that is ignored. */
-export const switches = Effect.fn("Machine.switches")(function* (folder: string) {
+export const switches = Effect.fn("MachineChecks.switches")(function* (folder: string) {
   const settings = yield* Settings
   const { isOff, secondLook } = yield* ownConfig(folder)
   const problem = Setting.problemWith(secondLook)

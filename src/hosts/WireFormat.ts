@@ -35,7 +35,7 @@ export const decoder = <Event>(
 
 export const ignored = (sender: Sender, why: string): Decoded => Result.succeed({ ...sender, _tag: "Ignored", why })
 
-/** The sources of a SessionStart after which the model no longer has what it was told. */
+/** The values of a SessionStart's `source` after which the model has lost what we told it. */
 export const RESETS: Readonly<Record<string, ContextReset["cause"]>> = { compact: "compacted", fork: "forked" }
 
 /** What a host calls the arguments of its tools that edit one file. */
@@ -52,7 +52,9 @@ export const editIn = (input: unknown, names: EditArguments): ProposedEdit | und
   if (!Predicate.isObject(input)) return undefined
   const text = (keys: ReadonlyArray<string>): string | undefined =>
     keys.map((key) => input[key]).find(Predicate.isString)
-  const [path, before, after] = [text(names.path), text([names.before]), text([names.after])]
+  const path = text(names.path)
+  const before = text([names.before])
+  const after = text([names.after])
   if (!path) return undefined
   // Replacing no text is how these tools create a file.
   const content = before === "" ? after : text(names.content)
@@ -75,7 +77,10 @@ export const oneFileEdit = (
     : Result.succeed({ ...sender, ...traits, _tag: "BeforeEdit", edits: [edit], tool: "one file" })
 }
 
-/** The event for a call that may edit several files, on a host that asks about all of a message's edits before it applies any. */
+/**
+ * The event for a call that may edit several files, on a host that asks about all of a message's edits before it
+ * applies any. `lack` says what is wrong with a call that has no edits.
+ */
 export const batchEdit = (sender: Sender, edits: ReadonlyArray<ProposedEdit> | undefined, lack: string): Decoded =>
   edits === undefined
     ? Result.fail(new EventUnusable({ detail: lack, sender }))
