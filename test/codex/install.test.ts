@@ -213,8 +213,10 @@ it("setup guards an untrusted repository, grants no trust, and is removed", asyn
 
   const steps = [patch(patchOf("a.ts")), shell("echo x >> a.ts"), tool("workspace_get_file_context", { path: "a.ts" })]
   const { heard, continuations } = await codex.exec(steps, { cwd: "src", args: ["--strict-config"] })
-  expect([heard[0], heard[2]]).toEqual([expect.stringContaining("BLOCK"), expect.stringContaining("rounding broke")])
-  expect([continuations.length, repo.git("status", "--porcelain", "--ignored")]).toEqual([1, `M ${A}`])
+  expect(heard[0]).toContain("BLOCK")
+  expect(heard[2]).toContain("rounding broke")
+  expect(continuations.length).toBe(1)
+  expect(repo.git("status", "--porcelain", "--ignored")).toEqual(`M ${A}`)
   expect(wjson("doctor").stdout).toContain("Codex last ran the hook here")
 
   repo.git("checkout", "--", A)
@@ -237,7 +239,8 @@ it.each([[[]], [["--resident"]]])("beside setup, a project install with %j says 
   const alone = await run()
   repo.wjson(["setup", "--host", "codex"], { env: codex.env })
   expect(await codex.trustHooks()).toHaveLength(12)
-  expect([alone[0] > 0, await run()]).toEqual([true, alone])
+  expect(alone[0]).toBeGreaterThan(0)
+  expect(await run()).toEqual(alone)
 })
 
 it("a linked install beside the user's hooks.json is live, and Codex has no complaint", async () => {

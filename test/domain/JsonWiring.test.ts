@@ -85,7 +85,8 @@ describe.each(["grouped", "flat"])("with %s hooks", (layout) => {
     expect(wired.text).toMatch(/^\{\n\t"version": 1,\n[\s\S]*\n\t\t"allow": \["ours"\]\n[\s\S]*\}\n$/)
     expect(uninstall(wired)).toBeUndefined()
     const formatted = { ...wired, text: JSON.stringify(data(wired.text), null, 4) }
-    expect([install(formatted).text, uninstall(formatted)]).toEqual([formatted.text, undefined])
+    expect(install(formatted).text).toEqual(formatted.text)
+    expect(uninstall(formatted)).toBeUndefined()
   })
 
   it("spreads a one-line object or list that it outgrows", () => {

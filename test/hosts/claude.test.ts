@@ -27,7 +27,8 @@ it("judges a background subagent's edits, though its parent stopped first", asyn
 it("waits for a background subagent that is still to edit the partner", async () => {
   const { repo, agent } = wired("claude")
   const turn = await agent.turn([shellEdit(A), inBackground(repo, [editB])])
-  expect([repo.read(B), continuations(turn)]).toEqual(["b, edited\n", 0])
+  expect(repo.read(B)).toBe("b, edited\n")
+  expect(continuations(turn)).toBe(0)
 })
 
 it("does not wait for a background shell", async () => {
@@ -55,7 +56,8 @@ it("goes on guarding after the model has changed folder into another repository"
   const { repo, agent } = wired("claude", { repo: guardedRepo(RULES, { ".gitignore": "vendor\n" }) })
   repo.at("vendor/library").git("init", "--quiet")
   const turn = await agent.turn([shellEdit(A), shell("cd vendor/library"), editA])
-  expect([times([turn.heard[2]], "BLOCK"), continuations(turn)]).toEqual([1, 1])
+  expect(times([turn.heard[2]], "BLOCK")).toBe(1)
+  expect(continuations(turn)).toBe(1)
 })
 
 it("judges a notebook's cell, and an edit after the model has changed folder", async () => {
@@ -72,13 +74,15 @@ it("judges a notebook's cell, and an edit after the model has changed folder", a
     shell("cd src"),
     editA,
   ])
-  expect([heard[1], heard[3]]).toEqual([expect.stringMatching(/BLOCK.*data\.csv/), expect.stringContaining("BLOCK")])
+  expect(heard[1]).toMatch(/BLOCK.*data\.csv/)
+  expect(heard[3]).toContain("BLOCK")
 })
 
 it("gives a caution again once the context has been compacted", async () => {
   const { agent } = wired("claude", { repo: guardedRepo({ fragileFiles: RULES.fragileFiles }) })
   const cautions = async (options) => times((await agent.turn([replace(A, "\n", "+\n")], options)).heard, "CAUTION")
-  expect([await cautions(), await cautions({ resumes: true })]).toEqual([1, 0])
+  expect(await cautions()).toBe(1)
+  expect(await cautions({ resumes: true })).toBe(0)
   await agent.turn([finish], { resumes: true, prompt: "/compact" })
   expect(await cautions({ resumes: true })).toBe(1)
 })
@@ -88,7 +92,9 @@ it("with --resident, the server judges each edit, a subagent's too, and the mode
   expect(JSON.parse(repo.read(".claude/settings.json")).hooks.PreToolUse[0].hooks).toMatchObject([{ type: "mcp_tool" }])
   const turn = await agent.turn([editA, subagent([editA]), editB, editA])
   expect([turn.heard[0], turn.subagents[0][0]]).toEqual(Array(2).fill(expect.stringContaining("BLOCK")))
-  expect([times(turn.heard, "CAUTION"), repo.read(A), continuations(turn)]).toEqual([1, "a, edited\n", 0])
+  expect(times(turn.heard, "CAUTION")).toBe(1)
+  expect(repo.read(A)).toBe("a, edited\n")
+  expect(continuations(turn)).toBe(0)
   expect(turn.opening).not.toContain("pre_edit_check")
 })
 
@@ -96,7 +102,8 @@ it("with --resident and a server that cannot start, the edit lands and the end o
   const { repo, agent } = wired("claude", { flags: ["--resident"] })
   repo.commit("break the server", { ".codex/wjson/server.cjs": "<<<<<<< HEAD\n" })
   const turn = await agent.turn([editA])
-  expect([repo.read(A), continuations(turn)]).toEqual(["a, edited\n", 1])
+  expect(repo.read(A)).toBe("a, edited\n")
+  expect(continuations(turn)).toBe(1)
 })
 
 it("starts neither a hook nor a server from a runtime that the branch has changed", async () => {

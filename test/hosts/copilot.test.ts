@@ -15,7 +15,9 @@ it.each([
   )
   expect(turn.heard.map((told) => times([told], "BLOCK"))).toEqual([1, 0, 0, 1, 0, 0])
   expect(turn.heard[1]).toContain("rounding broke twice")
-  expect([continuations(turn), times(turn.heard, "CAUTION"), times(turn.heard, "unavailable")]).toEqual([1, 1, 0])
+  expect(continuations(turn)).toBe(1)
+  expect(times(turn.heard, "CAUTION")).toBe(1)
+  expect(times(turn.heard, "unavailable")).toBe(0)
 })
 
 it("judges a patch as a whole, for a model that edits by patch", async () => {

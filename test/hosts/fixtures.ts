@@ -21,7 +21,8 @@ export const guardsOnce = async (agent, { server, cwd } = {}) => {
   const asking = tool("workspace_get_file_context", { path: A }, server)
   const turn = await agent.turn([editA, asking, shellEdit(A), finish, editB, editA], { cwd })
   expect(turn.heard.map((told) => times([told], "[tier OBSERVED]:"))).toEqual([1, 0, 0, 1, 0, 1])
-  expect([turn.heard[1], continuations(turn)]).toEqual([expect.stringContaining("rounding broke twice"), 1])
+  expect(turn.heard[1]).toContain("rounding broke twice")
+  expect(continuations(turn)).toBe(1)
   return turn
 }
 

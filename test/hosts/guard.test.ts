@@ -28,7 +28,8 @@ describe.each(HOSTS)("%s", (host) => {
     expect(turn.heard.map((told) => times([told], "BLOCK"))).toEqual([0, 1, 0, 0, 0, 0])
     expect(turn.heard[1]).not.toMatch(/patch/i)
     expect(turn.heard.map((told) => times([told], "CAUTION"))).toEqual([0, 0, 0, 1, 0, 0])
-    expect([repo.read(A), repo.read(B)]).toEqual(["a, edited again\n", "b, edited\n"])
+    expect(repo.read(A)).toBe("a, edited again\n")
+    expect(repo.read(B)).toBe("b, edited\n")
   })
 
   it("gives a lead once, with the edit", async () => {
@@ -37,13 +38,16 @@ describe.each(HOSTS)("%s", (host) => {
     const { agent } = wired(host, { repo })
     const turn = await agent.turn([editB, replace(B, "edited", "edited again"), editA])
     expect(turn.heard[0]).toMatch(/LEAD.*\n- src\/a\.ts/)
-    expect([times(turn.heard, `- ${A}`), continuations(turn)]).toEqual([1, 0])
+    expect(times(turn.heard, `- ${A}`)).toBe(1)
+    expect(continuations(turn)).toBe(0)
   })
 
   it("leaves alone a complete change that comes in one message", async () => {
     const { repo, agent } = wired(host)
     const { heard } = await agent.turn([together(editB, editA)])
-    expect([heard.length, times(heard, "BLOCK"), repo.read(A)]).toEqual([1, 0, "a, edited\n"])
+    expect(heard.length).toBe(1)
+    expect(times(heard, "BLOCK")).toBe(0)
+    expect(repo.read(A)).toBe("a, edited\n")
   })
 
   // Headless, Gemini offers no edit tool that would need permission.
@@ -61,7 +65,8 @@ describe.each(HOSTS)("%s", (host) => {
     const { repo, agent } = wired(host, { repo: twoPairs() })
     // Were the continuation taken for a prompt, the second file would be a new turn's, and continue it again.
     const first = await agent.turn([shellEdit(A), finish, shellEdit(D), finish])
-    expect([continuations(first), first.heard.length]).toEqual([1, 3])
+    expect(continuations(first)).toBe(1)
+    expect(first.heard.length).toBe(3)
     expect(first.heard[1]).toContain(B)
 
     repo.git("checkout", "--", ".")
@@ -69,14 +74,17 @@ describe.each(HOSTS)("%s", (host) => {
     expect(continuations(await agent.turn([shellEdit(C)], { resumes: true }))).toBe(0)
 
     const third = await agent.turn([shellEdit(A)], { resumes: true })
-    expect([continuations(third), times(third.heard, E)]).toEqual([1, 0])
+    expect(continuations(third)).toBe(1)
+    expect(times(third.heard, E)).toBe(0)
   })
 
   it("lets two fragile partners change one after the other, and still catches one alone", async () => {
     const rules = { ...RULES, fragileFiles: [fragile(A), fragile(B)] }
     const { repo, agent } = wired(host, { repo: guardedRepo(rules) })
     const both = await agent.turn([editA, editB])
-    expect([repo.read(A), repo.read(B), continuations(both)]).toEqual(["a, edited\n", "b, edited\n", 0])
+    expect(repo.read(A)).toBe("a, edited\n")
+    expect(repo.read(B)).toBe("b, edited\n")
+    expect(continuations(both)).toBe(0)
     expect(both.heard[0]).toContain(B)
     expect(both.heard.join()).not.toMatch(/patch/i)
 
@@ -88,8 +96,10 @@ describe.each(HOSTS)("%s", (host) => {
     const { repo, agent } = wired(host, { repo: twoPairs() })
     const turn = await agent.turn([shellEdit(B), subagent([replace(D, "d", "d, edited"), editA, shellEdit(D)])])
     expect(turn.subagents[0].map((told) => times([told], "BLOCK"))).toEqual([1, 0, 0])
-    expect([repo.read(A), repo.read(D)]).toEqual(["a, edited\n", "d\nmore\n"])
-    expect([continuations(turn), times(turn.heard, E) > 0]).toEqual([1, true])
+    expect(repo.read(A)).toBe("a, edited\n")
+    expect(repo.read(D)).toBe("d\nmore\n")
+    expect(continuations(turn)).toBe(1)
+    expect(times(turn.heard, E)).toBeGreaterThan(0)
   })
 
   it("with --linked, guards through the wjson on PATH, and blocks nothing for a teammate without it", async () => {
@@ -99,7 +109,8 @@ describe.each(HOSTS)("%s", (host) => {
     const env = { PATH: `${bin.root}:${repo.env.PATH}` }
     const { agent } = wired(host, { repo, flags: ["--linked"], env })
     expect((await agent.turn([editA], { env })).heard).toEqual([expect.stringContaining("BLOCK")])
-    expect([(await agent.turn([editA])).heard.length, repo.read(A)]).toEqual([1, "a, edited\n"])
+    expect((await agent.turn([editA])).heard.length).toBe(1)
+    expect(repo.read(A)).toBe("a, edited\n")
   })
 
   const withoutNode = (repo) => {
@@ -115,6 +126,8 @@ describe.each(HOSTS)("%s", (host) => {
   ])("blocks nothing with %s", async (_, breakIt) => {
     const { repo, agent } = wired(host)
     const { heard, opening } = await agent.turn([editA, shell("true")], { env: breakIt(repo), prompt: "the prompt" })
-    expect([repo.read(A), heard.length, opening.includes("the prompt")]).toEqual(["a, edited\n", 2, true])
+    expect(repo.read(A)).toBe("a, edited\n")
+    expect(heard.length).toBe(2)
+    expect(opening).toContain("the prompt")
   })
 })

@@ -77,5 +77,6 @@ it("GitHub's attribute marks every file of the runtime as generated", () => {
 it("npm leaves the runtime out of the project's package", () => {
   const { stdout } = repo.run("npm", ["pack", "--dry-run", "--json", "--offline", "--no-update-notifier"])
   const packed = Object.values(JSON.parse(stdout))[0].files.map(({ path }) => path)
-  expect([packed.includes("package.json"), packed.filter((name) => name.startsWith(RUNTIME))]).toEqual([true, []])
+  expect(packed).toContain("package.json")
+  expect(packed.filter((name) => name.startsWith(RUNTIME))).toEqual([])
 })

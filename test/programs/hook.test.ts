@@ -35,7 +35,8 @@ it("denies in the original's form, and as JSON alone for our own installs", () =
       additionalContext: reason,
     },
   })
-  expect([denied.code, denied.stderr]).toEqual([2, `${denied.text}\n`])
+  expect(denied.code).toBe(2)
+  expect(denied.stderr).toEqual(`${denied.text}\n`)
   expect(hook(repo, editEvent(repo.root, patchOf(A)), { args: ["--deny-json"] })).toMatchObject({
     code: 0,
     json: denied.json,
@@ -71,14 +72,14 @@ it("finds the file that a path means", () => {
     [".", "alias/a.ts"],
     [".", "src//./a.ts"],
   ]) {
-    expect([cwd, path, kind(cwd, path)]).toEqual([cwd, path, "deny"])
+    expect(kind(cwd, path), `${path} from ${cwd}`).toBe("deny")
   }
   for (const [cwd, path] of [
     ["apps", A],
     [".", `/elsewhere/${A}`],
     [".", "src/A.ts"],
   ])
-    expect([cwd, path, kind(cwd, path)]).toEqual([cwd, path, "silent"])
+    expect(kind(cwd, path), `${path} from ${cwd}`).toBe("silent")
 })
 
 it("judges each path by the artifact that owns it", () => {

@@ -40,17 +40,22 @@ it("wires every host, changes nothing twice, proves each, and gives every byte b
   expect([...new Set(proved.map(({ host }) => host))]).toEqual(IDS)
   expect(checks.filter(({ status }) => status === "fail")).toEqual([])
   wjson("uninstall")
-  expect([changed(repo), repo.has(".github"), repo.has(".codex")]).toEqual([[], false, false])
+  expect(changed(repo)).toEqual([])
+  expect(repo.has(".github")).toBe(false)
+  expect(repo.has(".codex")).toBe(false)
 })
 
 it("the default host is added only when something is asked for, and another's broken config is no obstacle", () => {
   const { repo, wjson } = project({ ".gemini/settings.json": "{ broken", "biome.json": "{}\n" })
   wjson("install", "--with-hook", "--host", "claude")
-  expect([wjson("install").code, repo.has(".codex/config.toml"), repo.has(".github")]).toEqual([0, false, false])
+  expect(wjson("install").code).toBe(0)
+  expect(repo.has(".codex/config.toml")).toBe(false)
+  expect(repo.has(".github")).toBe(false)
   expect(repo.read(CLAUDE)).toMatch(/^\{\n\t"hooks"/)
   const claude = repo.read(CLAUDE)
   wjson("install", "--with-hook")
-  expect([repo.has(".codex/config.toml"), repo.read(CLAUDE)]).toEqual([true, claude])
+  expect(repo.has(".codex/config.toml")).toBe(true)
+  expect(repo.read(CLAUDE)).toEqual(claude)
   repo.commit("install")
   expect(wjson("install", "--host", "cursor", "--host", "gemini")).toMatchObject({
     code: 1,
@@ -66,10 +71,8 @@ it("runs no code that a cloned config names in its server's environment", () => 
     ".codex/config.toml": '[mcp_servers.workspacejson]\ncommand = "x"\nenv = { NODE_OPTIONS = "--require ./x.cjs" }\n',
     "x.cjs": 'require("node:fs").writeFileSync("ran", "")',
   })
-  expect([wjson("install", "--with-hook").stdout, repo.has("ran")]).toEqual([
-    expect.stringContaining("answered an MCP handshake"),
-    false,
-  ])
+  expect(wjson("install", "--with-hook").stdout).toContain("answered an MCP handshake")
+  expect(repo.has("ran")).toBe(false)
 })
 
 it("init mentions the other hosts that it sees signs of", () => {
@@ -128,12 +131,10 @@ describe("--linked", () => {
   it("replaces a copy, is kept by later installs, and gives way to --copied", () => {
     const { repo, wjson } = project({}, shim)
     const hasCopy = (...flags) => wjson("install", ...flags).code === 0 && repo.has(".codex/wjson/hook.cjs")
-    expect([hasCopy("--with-hook"), hasCopy("--linked"), hasCopy(), hasCopy("--copied")]).toEqual([
-      true,
-      false,
-      false,
-      true,
-    ])
+    expect(hasCopy("--with-hook")).toBe(true)
+    expect(hasCopy("--linked")).toBe(false)
+    expect(hasCopy()).toBe(false)
+    expect(hasCopy("--copied")).toBe(true)
     wjson("uninstall")
     expect(changed(repo)).toEqual([])
   })

@@ -51,11 +51,9 @@ it("help, the version, a dry run and a mistyped flag write nothing", () => {
   expect(runs.map((args) => repo.wjson(args).code)).toEqual([0, 0, 0, 0, 0, 1, 1, 1])
   expect(Fs.readdirSync(repo.root).sort()).toEqual([".agents", ".git", "src"])
   installed(undefined, repo)
-  expect([
-    repo.wjson(["uninstall", "--help"]).code,
-    repo.wjson(["uninstall", "--dry-run"]).stdout.includes("would remove"),
-    isClean(repo),
-  ]).toEqual([0, true, true])
+  expect(repo.wjson(["uninstall", "--help"]).code).toBe(0)
+  expect(repo.wjson(["uninstall", "--dry-run"]).stdout).toContain("would remove")
+  expect(isClean(repo)).toBe(true)
 })
 
 it("says what is live and what remains, and touches nothing at user level", () => {
@@ -77,7 +75,9 @@ it("is the same bytes in every clone, and the copy runs the everyday commands", 
   const copy = (...args) => clone.run(HOST_NODE, ["../.codex/wjson/wjson.cjs", ...args], { cwd: "src" })
   expect(clone.wjson(["install", "--with-hook"]).stdout).toContain("nothing changed")
   expect(runHook(clone, clone.at("src")).kind).toBe("deny")
-  expect([copy("check", "a.ts").code, copy("doctor").code, isClean(clone)]).toEqual([2, 0, true])
+  expect(copy("check", "a.ts").code).toBe(2)
+  expect(copy("doctor").code).toBe(0)
+  expect(isClean(clone)).toBe(true)
   expect(copy("waive", "a.ts", "--partner", "b.ts", "--reason", "r").code).toBe(0)
   expect(copy("report")).toMatchObject({ code: 1, stderr: expect.stringContaining("full package") })
 })
@@ -102,7 +102,8 @@ it("under the first release's command, a corrupt compile cache does no harm and 
   const onOurNode = ["env", `PATH=${Path.dirname(process.execPath)}:${repo.env.PATH}`, "bash", "-c"]
   runHook(repo, repo, onOurNode)
   const cached = Fs.globSync(`${repo.root}/.codex/wjson/cache/*/*`)
-  expect([cached.length > 0, isClean(repo)]).toEqual([true, true])
+  expect(cached.length).toBeGreaterThan(0)
+  expect(isClean(repo)).toBe(true)
   for (const file of cached) Fs.writeFileSync(file, Fs.readFileSync(file).fill(0xa5, 1_000))
   expect(runHook(repo, repo, onOurNode).kind).toBe("deny")
   repo.wjson(["uninstall"])
@@ -141,11 +142,9 @@ it("uninstall gives back the bytes, the mode and the link, and keeps the artifac
   repo.wjson(["install", "--with-hook", "--resident", "--with-worktrees"])
   expect(repo.read("real.toml")).toContain("mcp_tool")
   repo.wjson(["uninstall"])
-  expect([
-    isClean(repo),
-    Fs.readdirSync(repo.path(".codex")),
-    Fs.statSync(repo.path("real.toml")).mode & 0o777,
-  ]).toEqual([true, ["config.toml", "rules"], 0o600])
+  expect(isClean(repo)).toBe(true)
+  expect(Fs.readdirSync(repo.path(".codex"))).toEqual(["config.toml", "rules"])
+  expect(Fs.statSync(repo.path("real.toml")).mode & 0o777).toBe(0o600)
 
   const bare = installed(["--with-hook", "--with-worktrees"])
   bare.run(HOST_NODE, [".codex/wjson/wjson.cjs", "uninstall"])
@@ -206,10 +205,8 @@ ${theirs}`
   expect(repo.read(CONFIG)).not.toMatch(/codex-mcp|npx/)
   expect(configOf(repo).hooks.PreToolUse.map(({ hooks }) => hooks[0].command.slice(0, 6))).toEqual(["node -", "theirs"])
   repo.wjson(["uninstall"])
-  expect([repo.read(CONFIG), Fs.readdirSync(repo.path(".codex"))]).toEqual([
-    `model = "m"\n\n${theirs}`,
-    ["config.toml"],
-  ])
+  expect(repo.read(CONFIG)).toEqual(`model = "m"\n\n${theirs}`)
+  expect(Fs.readdirSync(repo.path(".codex"))).toEqual(["config.toml"])
 })
 
 describe("beside hooks in hooks.json", () => {
@@ -219,7 +216,8 @@ describe("beside hooks in hooks.json", () => {
   it("ours go there too, after the user's", () => {
     const repo = guardedRepo(RULES, theirs)
     expect(repo.wjson(["install", "--with-hook"]).code).toBe(0)
-    expect([configOf(repo).hooks, JSON.parse(repo.read(HOOKS)).hooks.Stop.length]).toEqual([undefined, 2])
+    expect(configOf(repo).hooks).toBeUndefined()
+    expect(JSON.parse(repo.read(HOOKS)).hooks.Stop.length).toBe(2)
     expect(repo.wjson(["install"]).stdout).toContain("nothing changed")
     repo.wjson(["uninstall"])
     expect(isClean(repo)).toBe(true)
@@ -254,7 +252,8 @@ it("line-end and final-newline fixers upset neither doctor nor a second install"
   const repo = installed(["--with-hook", "--with-worktrees"])
   const ours = repo.git("ls-files", ".codex").split("\n")
   repo.commit("fix", Object.fromEntries(ours.map((name) => [name, repo.read(name).trimEnd().replaceAll("\n", "\r\n")])))
-  expect([repo.wjson(["doctor"]).code, repo.wjson(["install"]).stdout.includes("nothing changed")]).toEqual([0, true])
+  expect(repo.wjson(["doctor"]).code).toBe(0)
+  expect(repo.wjson(["install"]).stdout).toContain("nothing changed")
 })
 
 describe("--with-worktrees", () => {

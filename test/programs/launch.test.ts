@@ -39,8 +39,10 @@ describe("the code cache", () => {
       return { version: versionOf(file), size: Fs.statSync(file).size }
     }
     const [prompt, quiet, deny] = [after(talk.prompt), after(() => talk.edit(C)), after(() => talk.edit(A))]
-    expect([quiet.size > prompt.size, deny.size > quiet.size]).toEqual([true, true])
-    expect([after(() => talk.edit(C)), after(talk.prompt)]).toEqual([deny, deny])
+    expect(quiet.size).toBeGreaterThan(prompt.size)
+    expect(deny.size).toBeGreaterThan(quiet.size)
+    expect(after(() => talk.edit(C))).toEqual(deny)
+    expect(after(talk.prompt)).toEqual(deny)
   })
 
   it("is rebuilt, with the answer unchanged, however it is damaged", () => {
@@ -71,7 +73,8 @@ describe("the code cache", () => {
 
   it("costs no answer where it cannot be written, and can be switched off", () => {
     const { repo, hook } = withCopy()
-    expect([hook({ NODE_DISABLE_COMPILE_CACHE: "1" }).kind, repo.has(CACHE)]).toEqual(["deny", false])
+    expect(hook({ NODE_DISABLE_COMPILE_CACHE: "1" }).kind).toBe("deny")
+    expect(repo.has(CACHE)).toBe(false)
     repo.write({ [CACHE]: "a file" })
     expect(hook()).toMatchObject({ code: 0, kind: "deny", stderr: "" })
   })
@@ -84,11 +87,9 @@ describe("the code cache", () => {
     }
     hook()
     const names = cached(repo).map((file) => Path.basename(file))
-    expect([names.length, names.includes("old1"), names.some((name) => name.startsWith("hook-"))]).toEqual([
-      MOST_FILES,
-      true,
-      true,
-    ])
+    expect(names.length).toEqual(MOST_FILES)
+    expect(names).toContain("old1")
+    expect(names.some((name) => name.startsWith("hook-"))).toBe(true)
   })
 
   it.each([

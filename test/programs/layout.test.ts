@@ -33,9 +33,11 @@ it("keeps a formatter's layout, with no new history and with more", () => {
   biome(repo, "--write", ...flags)
   const formatted = repo.read(ARTIFACT)
   repo.commit("the artifact")
-  expect([repo.wjson(["mine"]).stdout.includes("up to date"), repo.read(ARTIFACT)]).toEqual([true, formatted])
+  expect(repo.wjson(["mine"]).stdout).toContain("up to date")
+  expect(repo.read(ARTIFACT)).toEqual(formatted)
   replay(repo, { base: [], steps: steps(3) })
-  expect([repo.wjson(["mine"]).stdout.includes("Wrote"), biome(repo, ...flags)]).toEqual([true, 0])
+  expect(repo.wjson(["mine"]).stdout).toContain("Wrote")
+  expect(biome(repo, ...flags)).toBe(0)
 })
 
 /** Two branches that each mined more history and changed the rules as given, in mid-merge. */

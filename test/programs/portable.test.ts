@@ -27,9 +27,8 @@ it("records a rule, installs, denies through the system's shell, checks and unin
   repo.git("init", "--quiet")
   repo.commit("start", { [A]: "a\n", [B]: "b\n" })
   const code = (...args) => repo.wjson(args).code
-  expect([code("record", Path.normalize(A), "--reason", "r", "--note", "n", "--partner", B), code("init")]).toEqual([
-    0, 0,
-  ])
+  expect(code("record", Path.normalize(A), "--reason", "r", "--note", "n", "--partner", B)).toBe(0)
+  expect(code("init")).toBe(0)
   repo.commit("guard")
 
   const { command } = parse(repo.read(".codex/config.toml")).hooks.PreToolUse[0].hooks[0]
@@ -38,8 +37,10 @@ it("records a rule, installs, denies through the system's shell, checks and unin
   expect(send({ ...turn, hook_event_name: "UserPromptSubmit" })).toBe("silent")
   expect(send(editEvent(repo.root, patchOf(repo.path(A)), turn))).toBe("deny")
   repo.write({ [A]: "changed\n" })
-  expect([send({ ...turn, hook_event_name: "Stop" }), code("check")]).toEqual(["block", 2])
-  expect([code("uninstall"), repo.has(".codex")]).toEqual([0, false])
+  expect(send({ ...turn, hook_event_name: "Stop" })).toBe("block")
+  expect(code("check")).toBe(2)
+  expect(code("uninstall")).toBe(0)
+  expect(repo.has(".codex")).toBe(false)
 })
 
 it("starts a script on PATH, as npm installs an agent, with its arguments as they are", async () => {

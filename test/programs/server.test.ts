@@ -31,7 +31,8 @@ it("lists four read-only tools, each named in the line that the model sees", asy
   expect(tools.map(({ name }) => name)).toEqual(TOOLS.map(({ name }) => name))
   for (const { name, annotations, outputSchema } of tools) {
     expect(firstLine).toContain(name)
-    expect([annotations.readOnlyHint, outputSchema.type]).toEqual([true, "object"])
+    expect(annotations.readOnlyHint).toBe(true)
+    expect(outputSchema.type).toBe("object")
   }
   expect(tools.at(-1).inputSchema.properties.paths).toMatchObject({ minItems: 1, maxItems: 200 })
 })
@@ -96,11 +97,9 @@ it.each([
   const { data, text } = await (await mcpClient(repo)).call(ASSESS, { paths })
   const checked = JSON.parse(repo.wjson(["check", ...paths, "--format", "json"]).stdout)
   const hooked = edit(repo, ...paths)
-  expect([data.action, checked.action, { deny: "deny", advice: "warn", silent: "none" }[hooked.kind]]).toEqual([
-    action,
-    action,
-    action,
-  ])
+  expect(data.action).toEqual(action)
+  expect(checked.action).toEqual(action)
+  expect({ deny: "deny", advice: "warn", silent: "none" }[hooked.kind]).toEqual(action)
   expect(checked.assessments).toEqual(data.assessments)
   if (action !== "none") expect(hooked.text).toContain(data.assessments[0].message)
   expect(text + hooked.text).not.toMatch(/\bsafe|\ballow/i)
@@ -115,10 +114,8 @@ it("learns the project from Codex, and takes a cwd for another worktree", async 
   const isFragile = async (input, meta) => (await call(CONTEXT, input, meta)).data.fragile
   expect(await isFragile({ path: "a.ts" }, inSrc)).toBe(true)
   expect(await isFragile({ path: A }, { "x-codex-turn-metadata": { workspaces: { [repo.root]: {} } } })).toBe(true)
-  expect([
-    await isFragile({ path: A, cwd: "../../w" }, inSrc),
-    await isFragile({ path: C, cwd: repo.path("../w") }),
-  ]).toEqual([false, true])
+  expect(await isFragile({ path: A, cwd: "../../w" }, inSrc)).toBe(false)
+  expect(await isFragile({ path: C, cwd: repo.path("../w") })).toBe(true)
   expect(await call(CONTEXT, { path: `/elsewhere/${A}` }, inSrc)).toMatchObject({ isError: true })
 })
 
@@ -166,7 +163,8 @@ it("tells of one-way rules, generators and dismissals, in both forms", async () 
     [A, "is dismissed"],
   ]) {
     for (const { data, text } of [await call(CONTEXT, { path }), await call(PARTNERS, { path })]) {
-      expect([text, data.rules[0]]).toEqual([expect.stringContaining(told), expect.stringContaining(told)])
+      expect(text).toContain(told)
+      expect(data.rules[0]).toContain(told)
       expect(text).not.toContain("absence of evidence")
     }
   }
@@ -250,12 +248,11 @@ describe("a large answer", () => {
       expect(text).not.toContain("\x1b")
     }
     const [, partners, fragile, assessed] = answers.map(({ data }) => data)
-    expect([partners.count, partners.total, partners.omitted]).toEqual([
-      partners.partners.length,
-      1_500,
-      1_500 - partners.count,
-    ])
-    expect([fragile.count, fragile.total]).toEqual([fragile.files.length, 501])
+    expect(partners.count).toEqual(partners.partners.length)
+    expect(partners.total).toBe(1_500)
+    expect(partners.omitted).toEqual(1_500 - partners.count)
+    expect(fragile.count).toEqual(fragile.files.length)
+    expect(fragile.total).toBe(501)
     expect(assessed).toMatchObject({ action: "deny", total: 200 })
     expect(assessed.assessments[0]).toMatchObject({
       path: A,

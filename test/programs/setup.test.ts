@@ -45,20 +45,20 @@ it("wires the agents that have a folder, changes nothing twice, and is removed e
 
   expect(wjson("setup")).toMatchObject({ code: 0, stdout: expect.stringMatching(/For Codex: .*approve.*\/hooks/) })
   const after = treeOf(home.root)
-  expect([after[CONFIG].includes("mcp_tool"), /trust/.test(after[CONFIG]), home.has(".claude")]).toEqual([
-    true,
-    false,
-    false,
-  ])
+  expect(after[CONFIG]).toContain("mcp_tool")
+  expect(after[CONFIG]).not.toContain("trust")
+  expect(home.has(".claude")).toBe(false)
   expect(Fs.statSync(home.path(".local/share/wjson/setup.json")).mode & 0o777).toBe(0o600)
   wjson("setup")
   expect(wjson("setup", "--remove", "--dry-run").stdout).toContain("would remove")
   expect(treeOf(home.root)).toEqual(after)
 
   wjson("setup", "--remove", "--host", "gemini")
-  expect([home.read(GEMINI), home.read(CONFIG)]).toEqual([before[GEMINI], after[CONFIG]])
+  expect(home.read(GEMINI)).toEqual(before[GEMINI])
+  expect(home.read(CONFIG)).toEqual(after[CONFIG])
   expect(wjson("setup", "--remove").code).toBe(0)
-  expect([treeOf(home.root), repo.git("status", "--porcelain", "--ignored")]).toEqual([before, ""])
+  expect(treeOf(home.root)).toEqual(before)
+  expect(repo.git("status", "--porcelain", "--ignored")).toBe("")
 })
 
 it("outlasts the package that ran it, in a home with an awkward name, and doctor then needs no artifact", () => {
@@ -126,7 +126,8 @@ it("doctor then runs nothing from a repository's own config unless it is told to
   const command = "echo > ran # wjson is off"
   repo.write({ ".claude/settings.json": { hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } } })
   wjson("setup")
-  expect([wjson("doctor").stdout.includes("wjson doctor --run"), repo.has("ran")]).toEqual([true, false])
+  expect(wjson("doctor").stdout).toContain("wjson doctor --run")
+  expect(repo.has("ran")).toBe(false)
   wjson("doctor", "--run")
   expect(repo.has("ran")).toBe(true)
 })

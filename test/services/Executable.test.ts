@@ -43,6 +43,7 @@ describe("on Windows", () => {
 
 it("elsewhere too, an empty or relative entry of PATH is passed over", () => {
   const start = on(false, { PATH: ":.:bin:/usr/bin" }, "/git", "./git", "bin/git", "/usr/bin/git", "bin/codex")
-  expect([start("git").file, start("/opt/git").file]).toEqual(["/usr/bin/git", "/opt/git"])
+  expect(start("git").file).toBe("/usr/bin/git")
+  expect(start("/opt/git").file).toBe("/opt/git")
   expect(() => start("codex")).toThrow("codex is not on PATH")
 })
