@@ -67,6 +67,9 @@ it("the README's finding is what the demo prints", () => {
   expect(anyCommit(stdout)).toContain(anyCommit(block("README.md", "text")))
 })
 
+it("the second look's example is the start of the README's, which the demo prints", () =>
+  expect(block("README.md", "text")).toContain(block("docs/second-look.md", "text")))
+
 it("the example artifact is valid, and denies", () => {
   const repo = emptyRepo()
   repo.commit("start", {

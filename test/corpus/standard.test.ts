@@ -34,10 +34,8 @@ describe.runIf(CORPUS)("the standard", () => {
       manual: { fragileFiles: [{ path: file, evidence: "e" }] },
     }
     const { code, stdout } = guardedRepo({}, { [ARTIFACT]: stored, [file]: "", [partner]: "" }).wjson(["check", file])
-    expect([code, stdout]).toEqual([
-      0,
-      expect.stringContaining(`${partner} (mined by another tool: together in ${counts}`),
-    ])
+    expect(code).toBe(0)
+    expect(stdout).toContain(`${partner} (mined by another tool: together in ${counts}`)
   })
 
   it("has a schema that accepts what record, waive and mine write", () => {
@@ -51,13 +49,15 @@ describe.runIf(CORPUS)("the standard", () => {
       ["mine"],
     ]) {
       expect(repo.wjson(args).code).toBe(0)
-      expect([validate(JSON.parse(repo.read(ARTIFACT))), validate.errors]).toEqual([true, null])
+      const isValid = validate(JSON.parse(repo.read(ARTIFACT)))
+      expect(validate.errors).toBeNull()
+      expect(isValid).toBe(true)
     }
   })
 
   it("and we agree on which keys are valid", () => {
     for (const { id, input, expect: verdict } of cases("storedKey"))
-      expect([id, Key.isKey(input)]).toEqual([id, verdict === "valid"])
+      expect(Key.isKey(input), id).toEqual(verdict === "valid")
   })
 
   it("and we agree on which keys match", async () => {
@@ -66,10 +66,9 @@ describe.runIf(CORPUS)("the standard", () => {
     const distinct = cases("identity").map(({ id, inputs: [storedKey, query] }) => ({ id, storedKey, query }))
     for (const { id, storedKey, query, expect: verdict } of [...cases("matching"), ...distinct]) {
       repo.write({ [ARTIFACT]: artifact({ fragileFiles: [storedKey] }) })
-      expect([id, (await call("workspace_get_file_context", { path: query })).data?.fragile ?? false]).toEqual([
-        id,
+      expect((await call("workspace_get_file_context", { path: query })).data?.fragile ?? false, id).toEqual(
         verdict === "match",
-      ])
+      )
     }
   })
 
@@ -86,10 +85,7 @@ describe.runIf(CORPUS)("the standard", () => {
         else Fs.symlinkSync(local(target), repo.path(path))
       }
       const { stdout } = repo.wjson(["check", "--format", "json", local(fixture.inputPath)])
-      expect([id, stdout === "" ? undefined : JSON.parse(stdout).assessments[0].path]).toEqual([
-        id,
-        ours[id] ?? expectedKey,
-      ])
+      expect(stdout === "" ? undefined : JSON.parse(stdout).assessments[0].path, id).toEqual(ours[id] ?? expectedKey)
     }
   })
 
@@ -104,7 +100,7 @@ describe.runIf(CORPUS)("the standard", () => {
       const { data } = await (await mcpClient(top)).call("workspace_list_fragile_files", {
         cwd: top.path(`.${fixture.queryOrigin}/..`),
       })
-      expect([id, data?.files[0].reason ?? null]).toEqual([id, expectedArtifact])
+      expect(data?.files[0].reason ?? null, id).toEqual(expectedArtifact)
     }
   })
 })

@@ -140,7 +140,9 @@ it("reads the older shapes of the index, the frameworks and the version", () => 
     schemaVersion: "0.3",
     generated: { fileIndex: [A, { path: B }], frameworkManifest: [{ framework: "next", version: "15" }] },
   })
-  expect([workspace.version, [...workspace.index()], workspace.frameworks()]).toEqual(["0.3", [A, B], { next: "15" }])
+  expect(workspace.version).toBe("0.3")
+  expect([...workspace.index()]).toEqual([A, B])
+  expect(workspace.frameworks()).toEqual({ next: "15" })
   expect(read({ generated: { frameworkManifest: { runtime: "node", nested: {} } } }).frameworks()).toEqual({
     runtime: "node",
   })

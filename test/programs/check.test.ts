@@ -15,9 +15,9 @@ it("judges paths from the current folder, with exit codes 0 and 2", () => {
     code: 2,
     stdout: expect.stringContaining("waive a.ts --partner b.ts"),
   })
-  expect([check(repo, A, B).code, check(repo, A, B, "--fail-on", "warn").code, check(repo, "src\\a.ts").code]).toEqual([
-    0, 2, 2,
-  ])
+  expect(check(repo, A, B).code).toBe(0)
+  expect(check(repo, A, B, "--fail-on", "warn").code).toBe(2)
+  expect(check(repo, "src\\a.ts").code).toBe(2)
   expect(check(repo, "src/typo.ts")).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/No such file[\s\S]*not an approval/),
@@ -76,7 +76,8 @@ it("sees a partner that changed inside a submodule", () => {
   const repo = guardedRepo({ ...RULES, coChangePatterns: [[A, `vendor/${C}`]] })
   repo.git("submodule", "add", "-q", guardedRepo().root, "vendor")
   repo.commit("vendor")
-  expect([check(repo.write({ [A]: "x" })).code, check(repo.write({ [`vendor/${C}`]: "x" })).code]).toEqual([2, 0])
+  expect(check(repo.write({ [A]: "x" })).code).toBe(2)
+  expect(check(repo.write({ [`vendor/${C}`]: "x" })).code).toBe(0)
 })
 
 it("takes a submodule that has moved for a change to the partner in it", () => {
@@ -88,7 +89,8 @@ it("takes a submodule that has moved for a change to the partner in it", () => {
     .git("add", A)
   expect(check(repo, "--staged").code).toBe(2)
   repo.at("vendor").commit("partner", { [C]: "x" })
-  expect([check(repo).code, check(repo, "--staged").code]).toEqual([0, 2])
+  expect(check(repo).code).toBe(0)
+  expect(check(repo, "--staged").code).toBe(2)
   repo.git("commit", "-qm", "without the submodule")
   expect(check(repo, "--base", "main").code).toBe(2)
   repo.commit("with it")
@@ -99,7 +101,8 @@ it("lets a partner outside a sparse checkout be waived, and does not call it dea
   const repo = guardedRepo({ ...RULES, coChangePatterns: [[A, "docs/a.md"]] }, { "docs/a.md": "" })
   repo.git("sparse-checkout", "set", "src", ".agents")
   repo.write({ [A]: "x" }).git("add", A)
-  expect([check(repo, "--staged").code, repo.wjson(["validate"]).code]).toEqual([2, 0])
+  expect(check(repo, "--staged").code).toBe(2)
+  expect(repo.wjson(["validate"]).code).toBe(0)
   expect(repo.wjson(["waive", A, "--partner", "docs/a.md", "--reason", "no change in behaviour"]).code).toBe(0)
   expect(check(repo, "--staged").code).toBe(0)
 })
@@ -116,7 +119,8 @@ it("names the work that it leaves out, where that explains the verdict", () => {
 it("works before the first commit", () => {
   const repo = emptyRepo().write({ [ARTIFACT]: artifact(RULES), [A]: "", [B]: "" })
   repo.git("add", A)
-  expect([check(repo).code, check(repo, "--staged").code]).toEqual([0, 2])
+  expect(check(repo).code).toBe(0)
+  expect(check(repo, "--staged").code).toBe(2)
   expect(check(repo, "--base", "main")).toMatchObject(failure("no commits yet"))
 })
 
@@ -220,7 +224,9 @@ describe("artifact text stays text", () => {
     )
   const formatted = (format) => {
     const { code, stdout } = check(hostile(), name, "--format", format)
-    expect([code, stdout.includes("\x1b"), stdout.includes("\u202e")]).toEqual([2, false, false])
+    expect(code).toBe(2)
+    expect(stdout).not.toContain("\x1b")
+    expect(stdout).not.toContain("\u202e")
     return stdout
   }
 
@@ -248,7 +254,9 @@ describe("artifact text stays text", () => {
       $schema: undefined,
     })
     const log = JSON.parse(formatted("sarif"))
-    expect([validate(log), validate.errors]).toEqual([true, null])
+    const isValid = validate(log)
+    expect(validate.errors).toBeNull()
+    expect(isValid).toBe(true)
     expect(validate({ ...log, runs: [{}] })).toBe(false)
     for (const rule of log.runs[0].tool.driver.rules)
       expect(rule).toMatchObject({ fullDescription: { text: expect.any(String) }, help: { text: expect.any(String) } })

@@ -54,7 +54,8 @@ describe("when git", () => {
     child.stdin.end(JSON.stringify(editEvent(repo.root, patchOf(A))))
     await expect.poll(() => repo.has("../pid"), { timeout: 60_000 }).toBe(true)
     child.kill("SIGTERM")
-    expect([(await done).code, isRunning(repo, repo.read("../pid"))]).toEqual([0, false])
+    expect((await done).code).toBe(0)
+    expect(isRunning(repo, repo.read("../pid"))).toBe(false)
   })
 
   it("floods its output, the hook and the server both carry on", async () => {
@@ -72,7 +73,8 @@ describe("when git", () => {
   it("is also a file of the checkout, and PATH has a relative entry, that file is not run", () => {
     const repo = guardedRepo(RULES, { git: "#!/bin/sh\ntouch ../ran\n" })
     Fs.chmodSync(repo.path("git"), 0o755)
-    expect([editWith(repo, { PATH: `.::${repo.env.PATH}` }).kind, repo.has("../ran")]).toEqual(["deny", false])
+    expect(editWith(repo, { PATH: `.::${repo.env.PATH}` }).kind).toBe("deny")
+    expect(repo.has("../ran")).toBe(false)
   })
 
   it("holds its index lock, nothing changes", () => {
@@ -80,19 +82,19 @@ describe("when git", () => {
     const talk = conversation(repo)
     talk.prompt()
     repo.write({ [A]: "x" })
-    expect([talk.edit(A).kind, talk.stop().kind, repo.wjson(["check"]).code, repo.has(".git/index.lock")]).toEqual([
-      "deny",
-      "block",
-      2,
-      true,
-    ])
+    expect(talk.edit(A).kind).toBe("deny")
+    expect(talk.stop().kind).toBe("block")
+    expect(repo.wjson(["check"]).code).toBe(2)
+    expect(repo.has(".git/index.lock")).toBe(true)
   })
 
   it("is in mid-rebase, a patch is still judged", () => {
     const repo = guardedRepo()
     repo.commit("second", { [C]: "x" })
     repo.run("git", ["rebase", "--exec", "false", "HEAD~"])
-    expect([repo.has(".git/rebase-merge"), edit(repo, A).kind, edit(repo, A, B).kind]).toEqual([true, "deny", "advice"])
+    expect(repo.has(".git/rebase-merge")).toBe(true)
+    expect(edit(repo, A).kind).toBe("deny")
+    expect(edit(repo, A, B).kind).toBe("advice")
   })
 
   it("is configured by the agent, in a repository of its own making, to run something", () => {
@@ -105,7 +107,9 @@ describe("when git", () => {
     Fs.utimesSync(inner.path(B), 1, 1)
     const talk = conversation(repo)
     talk.prompt()
-    expect([talk.edit(`inner/${A}`).kind, talk.stop().code, repo.has("../ran")]).toEqual(["deny", 0, false])
+    expect(talk.edit(`inner/${A}`).kind).toBe("deny")
+    expect(talk.stop().code).toBe(0)
+    expect(repo.has("../ran")).toBe(false)
   })
 })
 
@@ -222,7 +226,8 @@ describe("killed half-way through each write in turn", () => {
     const configured = () => guardedRepo(RULES, { ".codex/config.toml": 'model = "m"\n' })
     const check = (repo) => {
       const { model, hooks } = parse(repo.read(".codex/config.toml"))
-      expect([model, hooks === undefined || repo.has(".codex/wjson/hook.cjs")]).toEqual(["m", true])
+      expect(model).toBe("m")
+      expect(hooks === undefined || repo.has(".codex/wjson/hook.cjs")).toBe(true)
     }
     const installed = () => {
       const repo = configured()
@@ -240,7 +245,8 @@ describe("killed half-way through each write in turn", () => {
       const talk = conversation(repo, "s")
       talk.prompt()
       repo.write({ [B]: "x" })
-      expect([talk.edit(A).kind, talk.stop().code]).toEqual(["advice", 0])
+      expect(talk.edit(A).kind).toBe("advice")
+      expect(talk.stop().code).toBe(0)
     }
   })
 })

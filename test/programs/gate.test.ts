@@ -110,7 +110,8 @@ describe("the manual's CI jobs", () => {
       [gitlab, { CI_DEFAULT_BRANCH: "main", CI_COMMIT_BRANCH: "main", CI_COMMIT_BEFORE_SHA: base }],
     ]) {
       const { code, stdout } = run(steps, event)
-      expect([code, stdout]).toEqual([2, expect.stringContaining(`node .codex/wjson/wjson.cjs waive ${A}`)])
+      expect(code).toBe(2)
+      expect(stdout).toContain(`node .codex/wjson/wjson.cjs waive ${A}`)
     }
     expect(repo.git("status", "--short")).toBe("")
     repo.commit("partner", { [B]: "x" })

@@ -27,7 +27,8 @@ it("every format and both forms of the tool give a lead, which fails nothing", a
     return stdout
   }
   const { action, leads } = JSON.parse(formatted("json"))
-  expect([action, leads[0]]).toEqual(["none", { path: "b.c", why: expect.stringContaining("commits") }])
+  expect(action).toBe("none")
+  expect(leads[0]).toEqual({ path: "b.c", why: expect.stringContaining("commits") })
   expect(formatted("text")).toContain(`not required:\n  - b.c: ${leads[0].why}\n`)
   expect(formatted("markdown")).toContain("not required\n\n- `b.c`: ")
   expect(formatted("github")).toMatch(/^::notice file=a\.c,line=1,title=wjson lead::.*b\.c: /)

@@ -45,11 +45,9 @@ it.each([
 it("says so when it cannot write", () => {
   const repo = emptyRepo().write({ file: "" })
   const cache = cacheOf(repo, { XDG_CACHE_HOME: repo.path("file") })
-  expect([cache("write", "names", "1", LARGE), cache("read", "names", "1"), cache("ids", "names")]).toEqual([
-    false,
-    undefined,
-    [],
-  ])
+  expect(cache("write", "names", "1", LARGE)).toBe(false)
+  expect(cache("read", "names", "1")).toBeUndefined()
+  expect(cache("ids", "names")).toEqual([])
 })
 
 it("keeps the four of a kind that were used last, and of an idle repository only its notes", () => {
@@ -64,9 +62,7 @@ it("keeps the four of a kind that were used last, and of an idle repository only
   }
   cache("read", "names", "1")
   cache("write", "names", "5", LARGE)
-  expect([cache("ids", "names").toSorted(), idle("ids", "names"), idle("ids", "note")]).toEqual([
-    ["1", "3", "4", "5"],
-    [],
-    ["1"],
-  ])
+  expect(cache("ids", "names").toSorted()).toEqual(["1", "3", "4", "5"])
+  expect(idle("ids", "names")).toEqual([])
+  expect(idle("ids", "note")).toEqual(["1"])
 })
