@@ -6,7 +6,7 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { isBookkeeping } from "../../src/domain/mining/FileKind.ts"
+import { isBookkeeping } from "../../src/domain/paths/Role.ts"
 import * as Advice from "../../src/domain/ranker/Advice.ts"
 import * as Candidates from "../../src/domain/ranker/Candidates.ts"
 import * as Digest from "../../src/domain/ranker/Digest.ts"
@@ -16,8 +16,8 @@ import * as Omissions from "../../src/domain/ranker/Omissions.ts"
 import * as Reason from "../../src/domain/ranker/reasons/Reason.ts"
 import * as Subject from "../../src/domain/ranker/Subject.ts"
 import type { Step } from "../../src/domain/ranker/Trial.ts"
+import * as CommitLog from "../../src/services/git/CommitLog.ts"
 import { Git } from "../../src/services/git/Git.ts"
-import { Objects } from "../../src/services/history/Objects.ts"
 import * as Replayer from "../../src/services/history/Replayer.ts"
 import { Settings } from "../../src/services/system/Settings.ts"
 import * as Subprocess from "../../src/services/system/Subprocess.ts"
@@ -80,12 +80,11 @@ const visit = ({ commit, corpus, digests, textOf }: Step): void => {
 }
 
 const extract = Effect.gen(function* () {
-  const objects = yield* Objects
   const scope = { root: directory, checkout: directory, exclude: [] }
-  const line = yield* objects.line(scope, newest, Number(most) + WINDOW)
+  const line = yield* CommitLog.firstParents(scope, newest, Number(most) + WINDOW)
   yield* Replayer.run(scope, line, Math.min(Number(most), line.length - 30), visit)
   Fs.writeFileSync(`${prefix}.json`, JSON.stringify({ columns, cases }))
 })
 
-const layer = Objects.layerNoDeps.pipe(Layer.provide(Git.layerNoDeps(Subprocess.run)), Layer.provide(Settings.layer()))
+const layer = Layer.provide(Git.layerNoDeps(Subprocess.run), Settings.layer())
 await Effect.runPromise(Effect.provide(extract, layer))

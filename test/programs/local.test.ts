@@ -46,6 +46,22 @@ it("works with no artifact only after mine --local, in every worktree, and write
   expect(stamps(repo)).toEqual(before)
 })
 
+it("keeps the choice and its budget when the cache is cleared, until --remove undoes it", () => {
+  const repo = withHistory()
+  repo.wjson(["mine", "--local", "--budget", "5"])
+  Fs.rmSync(repo.path("../home/.cache"), { recursive: true })
+  expect(explained(repo)).toBe("21")
+  expect(repo.wjson(["mine", "--local"]).stdout).toContain("at most 5% of complete changes")
+  expect(repo.wjson(["mine", "--remove"]).code).toBe(1)
+  expect(repo.wjson(["mine", "--local", "--remove"]).stdout).toContain("Undid")
+  expect(explained(repo)).toBe("exit 1")
+})
+
+it("says so if something else still asks for local mining after --remove", () => {
+  const repo = withHistory().write({ [ARTIFACT]: { manual: { minedFindings: true } } })
+  expect(repo.wjson(["mine", "--local", "--remove"]).stdout).toMatch(/not in effect.*\n.*since minedFindings/)
+})
+
 it("follows HEAD, and rebuilds a damaged cache", () => {
   const repo = withHistory()
   repo.wjson(["mine", "--local"])
@@ -78,7 +94,7 @@ it("mines in the background from the first prompt, once, and then cautions, runn
     () => expect([/upkeep\.\w{10}(,|$)/.test(names()), /\.job/.test(names())]).toEqual([true, false]),
     60_000,
   )
-  expect(repo.read("../calls").match(/ log --no-merges/g)).toHaveLength(1)
+  expect(repo.read("../calls").match(/ log --no-walk.* --name-status/g)).toHaveLength(1)
 
   const [first, last] = repo.read(PAY).trim().split("\n")
   const said = (...lines) =>

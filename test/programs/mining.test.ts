@@ -1,4 +1,5 @@
 import * as Fs from "node:fs"
+import { isDeepStrictEqual } from "node:util"
 import { describe, expect, it } from "vitest"
 import { replay } from "../../scripts/support/Histories.ts"
 import { ARTIFACT, conversation, editEvent, emptyRepo, hook, mcpClient, patchOf } from "../support/fixtures.ts"
@@ -107,6 +108,41 @@ it("says how far behind it is, asks for a refresh, and stops denying when stale"
   ])
 })
 
+describe("under an artifact that is stale", () => {
+  /** API is recorded as fragile, so a deny of it rests only on its pair with LOG. */
+  const stale = () => {
+    const manual = { fragileFiles: [{ path: API, reason: "r", evidence: [{ claim: "It broke twice" }] }] }
+    const repo = mined(withHistory().write({ [ARTIFACT]: { manual } }))
+    repo.commit("the artifact")
+    grow(repo, 401)
+    return repo
+  }
+
+  it("a partner from a fresh index still denies", () => expect(judged(stale(), API)).toEqual(["deny", LOG]))
+
+  it("a partner that only the artifact knows of warns", () => {
+    const repo = stale()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=tree:0", `file://${repo.root}`, "../clone")
+    expect(judged(repo.at("../clone"), API)).toEqual(["warn", LOG])
+  })
+})
+
+it("gives one count for a pair in explain, the report, a tool and a finding, whatever the artifact's age", async () => {
+  const repo = mined()
+  repo.git("switch", "-qc", "topic")
+  for (const path of [API, LOG, API]) repo.commit("work", { [path]: `${repo.read(path)}more\n` })
+  repo.git("switch", "-q", "main")
+  repo.git("merge", "-q", "--no-ff", "--no-edit", "topic")
+  repo.commit("alone", { [API]: "x" })
+  const counts = "together in 31 of its last 32 commits"
+  expect(repo.wjson(["check", API]).stdout).toContain(counts)
+  expect(repo.wjson(["explain", API]).stdout).toContain(counts)
+  expect((await (await mcpClient(repo)).call("workspace_get_cochange_partners", { path: API })).text).toContain(counts)
+  repo.wjson(["report", "--out", "../report.html"])
+  expect(repo.read("../report.html")).toContain(counts)
+})
+
 it("gives the same bytes for the same history, whatever the git config, and a small diff on a refresh", () => {
   const [repo, other] = [mined(), withHistory()]
   for (const setting of [
@@ -123,8 +159,13 @@ it("gives the same bytes for the same history, whatever the git config, and a sm
     true,
     "",
   ])
+  const before = generatedOf(repo).wjson.files
   repo.commit("work", { [API]: "x", [LOG]: "x" })
-  expect(Number.parseInt(mined(repo).git("diff", "--numstat"), 10)).toBeLessThan(16)
+  const after = generatedOf(mined(repo)).wjson.files
+  expect(Object.keys(after).filter((path) => !isDeepStrictEqual(after[path], before[path]))).toEqual([LOG, API])
+  // Nine lines hold the basis and the totals. A history took one line in the first release, which made 11. It is now
+  // wrapped as a formatter would wrap it, so these two take five.
+  expect(Number.parseInt(repo.git("diff", "--numstat"), 10)).toBeLessThanOrEqual(9 + 5)
 })
 
 it("follows renames, drops deleted files, and learns nothing from bulk commits or its own files", () => {
@@ -141,7 +182,7 @@ it("follows renames, drops deleted files, and learns nothing from bulk commits o
   expect(repo.wjson(["check", "src/payment.ts", "--verify"]).stdout).toMatch(/BLOCK \[tier VERIFIED\][\s\S]*ledger/)
 })
 
-it("counts a merged branch by its commits and a squash as one, across a rename on the other side", () => {
+it("counts a merged branch as one commit, like a squash, across a rename on the other side", () => {
   const repo = withHistory(10)
   const append = (...paths) =>
     repo.commit("work", Object.fromEntries(paths.map((path) => [path, `${repo.read(path)}more\n`])))
@@ -157,7 +198,7 @@ it("counts a merged branch by its commits and a squash as one, across a rename o
   repo.git("merge", "-q", "--squash", "squashed")
   repo.commit("squash")
   expect(mined(repo).wjson(["explain", API]).stdout).toMatch(
-    /NEWS\.md \(mined: together in 13 of its last 13 commits\)\n {4}\w{7} \S+ "squash"/,
+    /NEWS\.md \(mined: together in 12 of its last 12 commits\)\n {4}\w{7} \S+ "squash"/,
   )
 })
 

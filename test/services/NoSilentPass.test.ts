@@ -9,9 +9,7 @@ import * as Respond from "../../src/programs/hook/Respond.ts"
 import { EvidenceVerifier } from "../../src/services/evidence/EvidenceVerifier.ts"
 import { Gate } from "../../src/services/gate/Gate.ts"
 import { Git } from "../../src/services/git/Git.ts"
-import { History } from "../../src/services/history/History.ts"
 import * as LocalMiner from "../../src/services/history/LocalMiner.ts"
-import { Miner } from "../../src/services/history/Miner.ts"
 import * as Judging from "../../src/services/Judging.ts"
 import { Disk, DiskError } from "../../src/services/system/Disk.ts"
 import * as Log from "../../src/services/system/Log.ts"
@@ -102,7 +100,6 @@ const judged = (request, system) =>
     Effect.provide(Rulebook.layerNoDeps),
     Effect.provide(
       LocalMiner.layerNoDeps.pipe(
-        Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
         Layer.provideMerge(Judging.layerNoDeps),
         Layer.provide(EvidenceVerifier.layerOff),
         Layer.provideMerge(system),

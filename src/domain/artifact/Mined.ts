@@ -45,26 +45,39 @@ const readers = once(() => {
   }
 })
 
-const toPair = (file: string, partner: string, together: number, outOf: number): ReadonlyArray<MinedPair> => {
-  const counts = `together in ${together} of its last ${Text.count(outOf, "commit")}`
-  return Key.isKey(file) && Key.isKey(partner) ? [{ file, partner, together, outOf, counts }] : []
+/** The partners worth listing for a file with this history, strongest first. */
+export const pairsIn = (file: Key.Key, history: FileHistory | undefined): ReadonlyArray<MinedPair> => {
+  const outOf = history?.sizes.length ?? 0
+  return [...(history?.partners ?? [])]
+    .map(([partner, ages]) => ({ partner, together: ages.length }))
+    .filter(({ together }) => together >= Math.max(LEAST_SUPPORT, LEAST_SHARE_LISTED * outOf))
+    .sort((left, right) => right.together - left.together || Text.byCodeUnit(left.partner, right.partner))
+    .slice(0, MOST_LISTED)
+    .flatMap(({ partner, together }) => {
+      const counts = `together in ${together} of its last ${Text.count(outOf, "commit")}`
+      return Key.isKey(partner) ? [{ file, partner, together, outOf, counts }] : []
+    })
 }
 
 /** A fragile file's recent commits, and how many of them were repairs. */
-export interface Tally {
+export interface RepairCounts {
   readonly path: string
   readonly changes: number
   readonly fixes: number
   readonly reverts: number
 }
 
-export const worstFirst = (left: Tally, right: Tally): number =>
+export interface FragileFile extends RepairCounts {
+  readonly evidence: ReadonlyArray<Evidence.Evidence>
+}
+
+export const worstFirst = (left: RepairCounts, right: RepairCounts): number =>
   right.reverts - left.reverts ||
   right.fixes - left.fixes ||
   left.changes - right.changes ||
   Text.byCodeUnit(left.path, right.path)
 
-export const describeRepairs = ({ changes, fixes, reverts }: Tally): string => {
+export const describeRepairs = ({ changes, fixes, reverts }: RepairCounts): string => {
   const repairs = [
     ...(reverts > 0 ? [Text.count(reverts, "revert")] : []),
     ...(fixes > 0 ? [`${fixes} ${fixes === 1 ? "fix" : "fixes"}`] : []),
@@ -73,8 +86,15 @@ export const describeRepairs = ({ changes, fixes, reverts }: Tally): string => {
 }
 
 /** The share of repairs, shrunk so that a few commits cannot give a perfect score. */
-export const scoreOf = ({ changes, fixes, reverts }: Tally): number =>
+export const scoreOf = ({ changes, fixes, reverts }: RepairCounts): number =>
   Math.round((100 * (fixes + reverts)) / (changes + 2)) / 100
+
+export const toFragility = (file: FragileFile): Fragility => ({
+  origin: "mined",
+  reason: describeRepairs(file),
+  score: scoreOf(file),
+  evidence: file.evidence,
+})
 
 /** Worst first. */
 const readFragile = (
@@ -95,7 +115,7 @@ const readFragile = (
       const indexed = Predicate.isObject(index) ? index[tally.path] : undefined
       const raw = Predicate.isObject(indexed) ? indexed.evidence : undefined
       const evidence = Evidence.list(raw, ["generated", "fileIndex", tally.path, "evidence"], problems) ?? []
-      return [tally.path, { origin: "mined", reason: describeRepairs(tally), score: scoreOf(tally), evidence }]
+      return [tally.path, toFragility({ ...tally, evidence })]
     })
 
 /** The standard's own generator, under its two names. It writes `generated` anew, without our data. */
@@ -149,16 +169,10 @@ export const read = (
   return {
     origin: "mined",
     run,
-    model: { historyOf },
+    budgetPercent: run.budgetPerMille / 10,
+    storedHistory: historyOf,
     fragile: once(() => new Map(readFragile(stored, generated.fileIndex, []).filter(([key]) => !isExcluded(key)))),
-    pairs: (key) => {
-      const { sizes = [], partners = [] } = historyOf(key) ?? {}
-      return [...partners]
-        .filter(([, ages]) => ages.length >= Math.max(LEAST_SUPPORT, LEAST_SHARE_LISTED * sizes.length))
-        .sort(([, left], [, right]) => right.length - left.length)
-        .slice(0, MOST_LISTED)
-        .flatMap(([partner, ages]) => toPair(key, partner, ages.length, sizes.length))
-    },
+    pairs: (key) => pairsIn(key, historyOf(key)),
     predict: () => [],
     pairedFiles: () => Object.keys(histories).filter(Key.isKey),
     problems: once(() => {

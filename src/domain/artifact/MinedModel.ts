@@ -1,4 +1,4 @@
-/** The file histories under `generated.wjson`, and the limits that are part of their format. */
+/** A file's history in the form that `generated.wjson` stores, and the limits that all mining shares. */
 
 /** A file's newest commits that are kept. A mask of this many bits is still an exact JSON number. */
 export const COMMITS_PER_FILE = 50
@@ -6,6 +6,10 @@ export const COMMITS_PER_FILE = 50
 export const BULK_CHANGES = 30
 /** The fewest shared commits that make a pair. */
 export const LEAST_SUPPORT = 3
+/** With fewer commits than this, bulk commits aside, no pair and no fragile file is mined. */
+export const LEAST_COMMITS = 50
+/** The share of complete changes that may draw a warning, unless `--budget` gives another. */
+export const DEFAULT_BUDGET_PERCENT = 3
 
 export interface FileHistory {
   /** How many files each of its commits changed, newest first. */
@@ -14,13 +18,11 @@ export interface FileHistory {
   readonly partners: ReadonlyMap<string, ReadonlyArray<number>>
 }
 
-/** For changes of one shape: how often they were whole, then how often they were one file short, by its kind. */
-export type ShapeCounts = ReadonlyArray<number>
+/** Whether a clone has so little history that the artifact may know more of a file. `commits` leaves out bulk commits. */
+export const isThin = (isShallow: boolean, commits: number): boolean => isShallow || commits < LEAST_COMMITS
 
-export interface Model {
-  readonly historyOf: (path: string) => FileHistory | undefined
-  readonly shapeCounts: (shape: number) => ShapeCounts | undefined
-}
+/** Whether to count a file's pairs in its stored history, given how many of its commits a thin clone has. */
+export const knowsMore = (stored: FileHistory, commitsInClone: number): boolean => stored.sizes.length > commitsInClone
 
 export const toMask = (positions: ReadonlyArray<number>): number =>
   positions.reduce((mask, position) => mask + 2 ** position, 0)

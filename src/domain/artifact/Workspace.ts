@@ -4,7 +4,7 @@ import type { Problem } from "../json/Problem.ts"
 import type { Key } from "../Key.ts"
 import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
 import type { Recorded } from "../rules/Recorded.ts"
-import type { Model } from "./MinedModel.ts"
+import type { FileHistory } from "./MinedModel.ts"
 
 /** `file` tends to need `partner`; the reverse is a different pair. */
 export interface MinedPair {
@@ -16,26 +16,38 @@ export interface MinedPair {
   readonly counts: string
 }
 
+/** The first release's threshold, and how it was chosen. */
+export interface Calibration {
+  /** That release names a partner whose score is above this. */
+  readonly threshold: number
+  readonly replayed: number
+  /** How many of the replayed commits, all taken as complete, would have drawn a warning. */
+  readonly alarms: number
+}
+
+/** How the committed `generated` section was mined. */
 export interface MiningRun {
   readonly commits: number
   readonly budgetPerMille: number
   /** Absent if the history was too short for any rule. */
-  readonly calibration?: { readonly threshold: number; readonly replayed: number; readonly alarms: number }
+  readonly calibration?: Calibration
   readonly excluded: ReadonlyArray<string>
 }
 
 export interface MinedRules {
   readonly origin: Exclude<Origin, "recorded">
   readonly fragile: () => ReadonlyMap<Key, Fragility>
-  /** Partners worth listing for one file, strongest first. */
+  /** Partners worth listing for one file, strongest first, as they were last counted. */
   readonly pairs: (key: Key) => ReadonlyArray<MinedPair>
   /** Partners that another producer's pairs ask for. For our own data, the ranker decides. */
   readonly predict: (touched: ReadonlyArray<Key>) => ReadonlyArray<MinedPair>
   readonly pairedFiles: () => ReadonlyArray<Key>
-  /** How our own miner ran, and what it measured. */
+  /** The share of complete changes that the ranker may warn on. Set for our own mining. */
+  readonly budgetPercent?: number
+  /** Set if the artifact holds our own mined data. */
   readonly run?: MiningRun
-  /** The file histories that our own miner stored. */
-  readonly model?: Pick<Model, "historyOf">
+  /** A file's history as that data has it. */
+  readonly storedHistory?: (path: string) => FileHistory | undefined
   /** Set if they are from the user's cache. They refresh themselves, so these notes stand in for their age. */
   readonly localNotes?: ReadonlyArray<string>
   /** A sentence with the cause, if git failed while they were being mined locally. */

@@ -37,7 +37,8 @@ const hunksIn = (lines: ReadonlyArray<string>): ReadonlyArray<Hunk> => {
   for (const line of lines) {
     const header = HUNK_HEADER.exec(line)
     if (header !== null) {
-      const [beforeStart, afterStart] = [firstLine(header[1], header[2]), firstLine(header[3], header[4])]
+      const beforeStart = firstLine(header[1], header[2])
+      const afterStart = firstLine(header[3], header[4])
       hunks.push({ beforeStart, afterStart, heading: header[5] ?? "", lines: [] })
     } else if (/^[ +-]/.test(line)) hunks.at(-1)?.lines.push(line.endsWith("\r") ? line.slice(0, -1) : line)
   }

@@ -1,6 +1,6 @@
 /** The words that ask a model for a second look. docs/second-look.md has the trial that measured them. */
 import * as Key from "../Key.ts"
-import * as Role from "../ranker/Role.ts"
+import * as Role from "../paths/Role.ts"
 import * as Text from "../Text.ts"
 import { type FileWork, linesIn } from "./Backlog.ts"
 import { CONFIG_KEY } from "./Setting.ts"

@@ -1,6 +1,6 @@
 /** The score of a backtest. Each real commit is judged whole, and putting edited files back makes omissions. */
 import { type Commit, dateOf } from "../git/Log.ts"
-import { isBookkeeping } from "./FileKind.ts"
+import { isBookkeeping } from "../paths/Role.ts"
 
 export const TESTED_SHARE = 0.2
 /** A share of fewer cases than this is not given as a percentage. */

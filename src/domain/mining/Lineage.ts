@@ -1,148 +1,81 @@
-/** Follows files through a history, oldest commit first, and gives the Model as of any point in it. */
-
-import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, LEAST_SUPPORT, type Model } from "../artifact/MinedModel.ts"
-import type { Commit, FileChange } from "../git/Log.ts"
+/** Each file's commits, under all the names that it has had. Every count about a file or a pair comes from these. */
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, LEAST_SUPPORT } from "../artifact/MinedModel.ts"
+import type { Commit } from "../git/Log.ts"
 import * as MultiMap from "../MultiMap.ts"
-import * as FileKind from "./FileKind.ts"
-import { columnOf, shapeOf } from "./Model.ts"
+import * as Renames from "./Renames.ts"
 
-/** One file under all its names. */
 export interface TrackedFile {
-  /** Undefined once deleted. */
-  path: string | undefined
-  /** Oldest first, without bulk commits. */
-  readonly past: Array<Visit>
+  /** Its name after the last commit. Undefined if it was deleted. */
+  readonly path: string | undefined
+  /** Oldest first. */
+  readonly commits: Array<TrackedCommit>
 }
 
-/** A commit, as part of a file's past. */
-export interface Visit {
+/** A commit that is not a bulk commit, with the files that it changed. */
+export interface TrackedCommit {
+  /** Its position among all the commits, from the oldest. */
   readonly index: number
   readonly commit: Commit
   /** The file of each of the commit's changes, in their order. */
-  readonly members: ReadonlyArray<TrackedFile>
+  readonly files: ReadonlyArray<TrackedFile>
 }
 
 export interface Lineage {
-  /** Takes in the commits before this index. */
-  readonly advance: (end: number) => void
-  /** Drops the files that are not among `paths`, such as those that a merge commit deleted. */
-  readonly keepOnly: (paths: ReadonlySet<string>) => void
+  /** The files that exist after the last commit. */
   readonly files: ReadonlyMap<string, TrackedFile>
-  /** The model as it stands, valid until the next advance. */
-  readonly model: () => Model & { readonly shapes: ReadonlyMap<number, ReadonlyArray<number>> }
+  /** Oldest first. */
+  readonly commits: ReadonlyArray<TrackedCommit>
 }
-
-const SHAPE_HALF_LIFE = 500
 
 export const isBulk = ({ changes }: Commit): boolean => changes.length > BULK_CHANGES
 
-export const newest = ({ past }: TrackedFile): ReadonlyArray<Visit> => past.slice(-COMMITS_PER_FILE).reverse()
-
-export const make = (commits: ReadonlyArray<Commit>): Lineage => {
-  const describe = FileKind.describer()
-  const files = new Map<string, TrackedFile>()
-  const identified = new Map<number, TrackedFile>()
-  /** Files on different branches can have one name. The latest has it in `files`, and the others wait here. */
-  const holders = new Map<string, Array<TrackedFile>>()
-  const tallies = new Map<number, Array<number>>()
-  let next = 0
-
-  const rename = (file: TrackedFile, path: string | undefined): void => {
-    if (file.path !== undefined) {
-      const others = holders.get(file.path)?.filter((other) => other !== file) ?? []
-      holders.set(file.path, others)
-      const latest = others.at(-1)
-      if (latest === undefined) files.delete(file.path)
-      else files.set(file.path, latest)
-    }
-    file.path = path
-    if (path === undefined) return
-    MultiMap.add(holders, path, file)
-    files.set(path, file)
+/** `commits` are a first-parent line, oldest first, and `tree` holds the paths that exist after the last. */
+export const follow = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): Lineage => {
+  const files = new Map(Array.from(tree, (path): [string, TrackedFile] => [path, { path, commits: [] }]))
+  const { byCommit, unused } = Renames.identify(commits, [...tree])
+  const deleted = Array.from({ length: unused - tree.size }, (): TrackedFile => ({ path: undefined, commits: [] }))
+  const byId = [...files.values(), ...deleted]
+  const tracked: Array<TrackedCommit> = []
+  for (const [index, commit] of commits.entries()) {
+    if (isBulk(commit)) continue
+    const entry = { index, commit, files: (byCommit.get(commit) ?? []).flatMap((id) => byId[id] ?? []) }
+    tracked.push(entry)
+    for (const file of entry.files) file.commits.push(entry)
   }
+  return { files, commits: tracked }
+}
 
-  const follow = ({ status, path, from, file: id }: FileChange): TrackedFile => {
-    const known = id === undefined ? files.get(from ?? path) : identified.get(id)
-    const file = known ?? { path: undefined, past: [] }
-    if (id !== undefined) identified.set(id, file)
-    // An edit names nothing anew: a branch that began before a rename goes on editing the old name.
-    if (status !== "modified" || known === undefined) rename(file, status === "deleted" ? undefined : path)
-    return file
-  }
+/** The commits that a file's pairs are counted in: its last 50, newest first. */
+export const latestOf = ({ files }: Lineage, path: string): ReadonlyArray<TrackedCommit> =>
+  files.get(path)?.commits.slice(-COMMITS_PER_FILE).reverse() ?? []
 
-  const tally = (kinds: ReadonlyArray<FileKind.Kind>, outcome: FileKind.Kind | "whole", amount: number): void => {
-    const row = tallies.get(shapeOf(kinds)) ?? [0, ...FileKind.KINDS.map(() => 0)]
-    tallies.set(shapeOf(kinds), row)
-    row[columnOf(outcome)] = (row[columnOf(outcome)] ?? 0) + amount
-  }
+export const changesFile = ({ files }: TrackedCommit, path: string): boolean => files.some((file) => file.path === path)
 
-  /** Counts the commit as whole, and each version of it without one edited file as lacking that kind. */
-  const countShapes = ({ changes }: Commit, weight: number): void => {
-    const kinds = changes.map(({ path }) => describe(path).kind)
-    tally(kinds, "whole", weight)
-    const edited = kinds.length < 2 ? [] : kinds.filter((_, index) => changes[index]?.status === "modified")
-    for (const kind of new Set(edited)) {
-      tally(
-        kinds.toSpliced(kinds.indexOf(kind), 1),
-        kind,
-        (weight * edited.filter((each) => each === kind).length) / edited.length,
-      )
-    }
-  }
+/**
+ * A file's latest commits, and the partners that joined enough of them to make a pair. `isKeptAnyway` picks partners
+ * that need only one commit. Undefined for a file with no partner.
+ */
+export const historyOf = (
+  lineage: Lineage,
+  path: string,
+  isKeptAnyway: (partner: string) => boolean = () => false,
+): FileHistory | undefined => {
+  const latest = latestOf(lineage, path)
+  const partners = new Map<string, Array<number>>()
+  for (const [age, { files }] of latest.entries())
+    for (const other of files)
+      if (other.path !== undefined && other.path !== path) MultiMap.add(partners, other.path, age)
+  for (const [partner, ages] of partners)
+    if (ages.length < LEAST_SUPPORT && !isKeptAnyway(partner)) partners.delete(partner)
+  return partners.size === 0 ? undefined : { sizes: latest.map(({ files }) => files.length), partners }
+}
 
-  const advance = (end: number): void => {
-    const decay = 2 ** ((next - end) / SHAPE_HALF_LIFE)
-    for (const [shape, row] of tallies)
-      tallies.set(
-        shape,
-        row.map((amount) => amount * decay),
-      )
-    for (const commit of commits.slice(next, end)) {
-      const index = next++
-      const members = commit.changes.map(follow)
-      if (isBulk(commit)) continue
-      const visit = { index, commit, members }
-      for (const { past } of members) if (past.at(-1) !== visit) past.push(visit)
-      if (end - index <= 4 * SHAPE_HALF_LIFE) countShapes(commit, 2 ** ((index - end) / SHAPE_HALF_LIFE))
-    }
+/** The history of each file that has a partner. */
+export const historiesOf = (lineage: Lineage): ReadonlyMap<string, FileHistory> => {
+  const histories = new Map<string, FileHistory>()
+  for (const path of lineage.files.keys()) {
+    const history = historyOf(lineage, path)
+    if (history !== undefined) histories.set(path, history)
   }
-
-  const summarise = (path: string, file: TrackedFile): FileHistory | undefined => {
-    const visits = newest(file)
-    const joined = new Map<string, Array<number>>()
-    visits.forEach(({ members }, age) => {
-      for (const other of members) {
-        if (other === file || other.path === undefined || files.get(other.path) !== other) continue
-        const ages = joined.get(other.path)
-        if (ages === undefined) joined.set(other.path, [age])
-        else if (ages.at(-1) !== age) ages.push(age)
-      }
-    })
-    const self = describe(path)
-    joined.forEach((ages, partner) => {
-      if (ages.length < LEAST_SUPPORT && !FileKind.areTwins(self, describe(partner))) joined.delete(partner)
-    })
-    return joined.size === 0 ? undefined : { sizes: visits.map(({ members }) => members.length), partners: joined }
-  }
-
-  return {
-    advance,
-    files,
-    keepOnly: (paths) => {
-      for (const [path, named] of holders) for (const file of paths.has(path) ? [] : named) rename(file, undefined)
-    },
-    model: () => {
-      const summaries = new Map<string, FileHistory | undefined>()
-      const shapes = new Map([...tallies].map(([shape, row]) => [shape, row.map(Math.round)]))
-      return {
-        shapes,
-        shapeCounts: (shape) => shapes.get(shape),
-        historyOf: (path) => {
-          const file = files.get(path)
-          if (file !== undefined && !summaries.has(path)) summaries.set(path, summarise(path, file))
-          return summaries.get(path)
-        },
-      }
-    },
-  }
+  return histories
 }

@@ -1,12 +1,12 @@
 /** The pairs of files that mostly change together, by the standard's undirected counts. */
 
 import { LEAST_SUPPORT } from "../artifact/MinedModel.ts"
+import { isBookkeeping } from "../paths/Role.ts"
 import * as Text from "../Text.ts"
-import { isBookkeeping } from "./FileKind.ts"
+import { isRoutine } from "./Intent.ts"
 import type { Lineage, TrackedFile } from "./Lineage.ts"
-import { isRoutine } from "./Purpose.ts"
 
-export interface Pair {
+export interface UndirectedPair {
   readonly files: readonly [string, string]
   /** The commits to both files. */
   readonly support: number
@@ -16,14 +16,15 @@ export interface Pair {
 
 const MOST_PAIRS = 100
 
-const bySupport = (left: Pair, right: Pair): number =>
+const bySupport = (left: UndirectedPair, right: UndirectedPair): number =>
   right.support - left.support || Text.byCodeUnit(left.files.join("\0"), right.files.join("\0"))
 
-/** Source pairs come before those with a manifest, lockfile or changelog, and a family's best before its others. */
-const bestFirst = (pairs: ReadonlyArray<Pair>): ReadonlyArray<Pair> => {
+/** First the pairs of source files that no better pair has named, then the other such pairs, then those with bookkeeping. */
+const bestFirst = (pairs: ReadonlyArray<UndirectedPair>): ReadonlyArray<UndirectedPair> => {
   const seen = new Set<string>()
   const ranked = pairs.toSorted(bySupport).map((pair) => {
-    const [isSource, isRepeat] = [!pair.files.some(isBookkeeping), pair.files.some((file) => seen.has(file))]
+    const isSource = !pair.files.some(isBookkeeping)
+    const isRepeat = pair.files.some((file) => seen.has(file))
     if (isSource) for (const file of pair.files) seen.add(file)
     return { pair, rank: isSource ? Number(isRepeat) : 2 }
   })
@@ -31,17 +32,18 @@ const bestFirst = (pairs: ReadonlyArray<Pair>): ReadonlyArray<Pair> => {
 }
 
 /** Best first. Routine commits do not count, since a bot's hundreds of bumps would outrank every other pair. */
-export const strongest = (files: Lineage["files"]): ReadonlyArray<Pair> => {
-  const work = new Map([...files.values()].map((file) => [file, file.past.filter(({ commit }) => !isRoutine(commit))]))
-  const pairs: Array<Pair> = []
-  for (const [{ path = "" }, visits] of work) {
+export const strongest = ({ files }: Lineage): ReadonlyArray<UndirectedPair> => {
+  const work = new Map(
+    [...files.values()].map((file) => [file, file.commits.filter(({ commit }) => !isRoutine(commit))]),
+  )
+  const pairs: Array<UndirectedPair> = []
+  for (const [{ path = "" }, own] of work) {
     const together = new Map<TrackedFile, number>()
-    for (const { members } of visits)
-      for (const other of new Set(members)) together.set(other, (together.get(other) ?? 0) + 1)
+    for (const commit of own) for (const other of commit.files) together.set(other, (together.get(other) ?? 0) + 1)
     for (const [other, support] of together) {
       const theirs = work.get(other)
       if (theirs === undefined || other.path === undefined || other.path <= path || support < LEAST_SUPPORT) continue
-      const occurrences = visits.length + theirs.length - support
+      const occurrences = own.length + theirs.length - support
       if (2 * support >= occurrences) pairs.push({ files: [path, other.path], support, occurrences })
     }
   }

@@ -1,12 +1,12 @@
 /** Decides what the ranker says about a change. `check`, the hook and `backtest` all get their answer here. */
 
-import { LEAST_COMMITS } from "../mining/Calibration.ts"
+import { LEAST_COMMITS } from "../artifact/MinedModel.ts"
+import { isProse } from "../paths/Role.ts"
 import * as Candidates from "./Candidates.ts"
 import type { Digest } from "./Digest.ts"
 import * as NewFiles from "./evidence/NewFiles.ts"
 import * as Floors from "./Floors.ts"
 import * as Ranking from "./Ranking.ts"
-import { isProse } from "./Role.ts"
 import { newFile } from "./reasons/HistoryReasons.ts"
 import * as Reason from "./reasons/Reason.ts"
 import type { Framing } from "./reasons/Setting.ts"

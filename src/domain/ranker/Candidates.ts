@@ -1,4 +1,6 @@
 /** Gathers the files that a change might lack, and describes each by the figures that the trees read. */
+
+import { bitOf, type Place, placeOf, ROLES } from "../paths/Role.ts"
 import { countIn, pathName, Topic } from "./Corpus.ts"
 import * as CoChange from "./evidence/CoChange.ts"
 import * as Families from "./evidence/Families.ts"
@@ -11,7 +13,6 @@ import type { Fact } from "./Fact.ts"
 import * as Names from "./Names.ts"
 import * as Outline from "./Outline.ts"
 import * as Relation from "./Relation.ts"
-import { bitOf, type Place, placeOf, ROLES } from "./Role.ts"
 import type { Row } from "./Sheet.ts"
 import * as Shortlist from "./Shortlist.ts"
 import type { Subject } from "./Subject.ts"

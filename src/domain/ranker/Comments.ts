@@ -1,6 +1,6 @@
 /** Tells whether a diff changes anything but comments and white space. The file's extension picks the comment syntax. */
 import type { Hunk } from "../change/Hunk.ts"
-import { isProse, type Place } from "./Role.ts"
+import { isProse, type Place } from "../paths/Role.ts"
 
 interface Syntax {
   /** Matches a string, as its first group, or something that does not count: a comment or white space. */

@@ -1,6 +1,7 @@
 /** All that the ranker knows of a repository at one commit: which files hold which names, and what changed when. */
+
+import type { Place } from "../paths/Role.ts"
 import * as Names from "./Names.ts"
-import type { Place } from "./Role.ts"
 
 export type FileId = number
 
@@ -13,6 +14,8 @@ export const MOST_COUNTED = 31
 
 export const holding = (file: FileId, flags: number, count: number): Holding =>
   file * 256 + ((flags & 7) << 5) + Math.min(count, MOST_COUNTED)
+/** The same flags and count, for a file that has another id now. */
+export const movedTo = (file: FileId, held: Holding): Holding => file * 256 + (held & 255)
 export const fileOf = (held: Holding): FileId => held >>> 8
 export const flagsOf = (held: Holding): number => (held >>> 5) & 7
 export const countOf = (held: Holding): number => held & MOST_COUNTED

@@ -1,11 +1,11 @@
 /** What one file's diff says, before anything is known of other files: the names it moves, and its shape. */
 import { CONTEXT_LINES, type Hunk } from "../change/Hunk.ts"
+import { type Place, placeOf } from "../paths/Role.ts"
 import * as Text from "../Text.ts"
 import * as Comments from "./Comments.ts"
 import * as Indentation from "./Indentation.ts"
 import * as Moves from "./Moves.ts"
 import * as Names from "./Names.ts"
-import { type Place, placeOf } from "./Role.ts"
 
 export interface TouchedFile {
   readonly path: string

@@ -3,9 +3,10 @@
  * and made omissions seldom show new code whose docs or build file were left out. Training sees which
  * candidates reach a floor, so the thresholds allow for the warnings that they add.
  */
+
+import { ROLES, type Role } from "../paths/Role.ts"
 import type { Candidate } from "./Candidates.ts"
 import type { Fact } from "./Fact.ts"
-import { ROLES, type Role } from "./Role.ts"
 
 export interface Floor {
   /** The kind of fact that explains it. */

@@ -1,6 +1,7 @@
 /** Whether a tool writes a file, in which case it is to be regenerated and not edited. */
+
+import { placeOf } from "../paths/Role.ts"
 import * as Pattern from "../rules/Pattern.ts"
-import { placeOf } from "./Role.ts"
 
 const HEADER_LINES = 12
 const HEADER_LENGTH = 2_000

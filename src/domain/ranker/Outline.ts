@@ -1,6 +1,7 @@
 /** The figures that describe a change as a whole, and so hint at whether anything is missing from it. */
+
+import { bitOf, ROLES, type Role } from "../paths/Role.ts"
 import * as Names from "./Names.ts"
-import { bitOf, ROLES, type Role } from "./Role.ts"
 import type { Row } from "./Sheet.ts"
 import { isDangling, isIdentifier, isNew, type Member, type Mention, type Subject } from "./Subject.ts"
 

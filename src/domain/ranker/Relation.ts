@@ -1,5 +1,5 @@
 /** How near a candidate's path is to the touched ones. */
-import type { Place } from "./Role.ts"
+import type { Place } from "../paths/Role.ts"
 import type { Row } from "./Sheet.ts"
 import { isIdentifier, type Subject } from "./Subject.ts"
 

@@ -1,9 +1,9 @@
 /** One change, set against the corpus: which files it touches, and what became of each name in its diff. */
 import type { FileHistory } from "../artifact/MinedModel.ts"
+import { bitOf } from "../paths/Role.ts"
 import { type Corpus, countIn, type FileId, idOf, MOST_COUNTED, type Numbers } from "./Corpus.ts"
 import type { Digest, Use } from "./Digest.ts"
 import * as Names from "./Names.ts"
-import { bitOf } from "./Role.ts"
 
 export interface Member extends Digest {
   /** Undefined for a new file. */

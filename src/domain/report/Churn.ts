@@ -1,17 +1,17 @@
 /** What the history says of each file and folder. */
 
 import { BULK_CHANGES, COMMITS_PER_FILE } from "../artifact/MinedModel.ts"
-import { type Commit, dateOf } from "../git/Log.ts"
+import { type Commit, dateOf, titleOf } from "../git/Log.ts"
 import { anonymous } from "../mining/Fragile.ts"
+import { isRepair, isRoutine } from "../mining/Intent.ts"
 import * as Lineage from "../mining/Lineage.ts"
-import { isRepair, isRoutine } from "../mining/Purpose.ts"
+import { WINDOW } from "../ranker/index/Timeline.ts"
 import * as Text from "../Text.ts"
 import type { Counts, Report, ReportCommit, ReportFile } from "./Report.ts"
 
 const COMMITS_SHOWN = 3
 
 export interface Churn {
-  readonly lineage: Lineage.Lineage
   readonly ofFile: (path: string) => Counts & Pick<ReportFile, "routine">
   /** For every folder above these files: the commits that changed any of them. */
   readonly ofFolders: (paths: Iterable<string>) => Report["folders"]
@@ -33,20 +33,18 @@ const foldersAbove = (path: string): ReadonlyArray<string> => [
 ]
 
 /** Without email addresses and credited names, since the page gets shared. */
-export const subjectOf = ({ subject }: Pick<Commit, "subject">): string => Text.visible(anonymous(subject))
+export const subjectOf = (commit: Pick<Commit, "subject" | "mergeTitle">): string =>
+  Text.visible(anonymous(titleOf(commit)))
 
-export const of = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): Churn => {
-  const lineage = Lineage.make(commits)
-  lineage.advance(commits.length)
-  lineage.keepOnly(tree)
-  const visitsTo = (path: string): ReadonlyArray<Lineage.Visit> => lineage.files.get(path)?.past ?? []
+/** `tree` holds the files that exist now. */
+export const count = (commits: ReadonlyArray<Commit>, lineage: Lineage.Lineage, tree: ReadonlySet<string>): Churn => {
+  const commitsTo = (path: string): ReadonlyArray<Lineage.TrackedCommit> => lineage.files.get(path)?.commits ?? []
   const cited = new Map<Commit, number>()
   const renames = commits.flatMap(({ changes }) => changes.filter(({ from }) => from !== undefined))
 
   return {
-    lineage,
     ofFile: (path) => {
-      const own = visitsTo(path).map(({ commit }) => commit)
+      const own = commitsTo(path).map(({ commit }) => commit)
       return { ...countsOf(own), routine: own.filter(isRoutine).length || undefined }
     },
     ofFolders: (paths) => {
@@ -54,15 +52,14 @@ export const of = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): C
       for (const path of paths) {
         for (const folder of foldersAbove(path)) {
           const found = touching.get(folder) ?? new Set()
-          for (const { commit } of visitsTo(path)) found.add(commit)
+          for (const { commit } of commitsTo(path)) found.add(commit)
           touching.set(folder, found)
         }
       }
       return [...touching].map(([folder, found]) => [folder, countsOf([...found])])
     },
     cite: (path, partner) => {
-      const other = lineage.files.get(partner)
-      const shared = visitsTo(path).filter(({ members }) => other !== undefined && members.includes(other))
+      const shared = commitsTo(path).filter((commit) => Lineage.changesFile(commit, partner))
       return shared
         .slice(-COMMITS_SHOWN)
         .reverse()
@@ -102,11 +99,11 @@ export const explain = (
   const patterns =
     exclude.length === 0 ? "" : `, and whatever matches ${Text.listSome(exclude, 10, (pattern) => Text.quote(pattern))}`
   return [
-    `The page is drawn from ${Text.count(commits.length, "commit")}, from ${dateOf(first)} to ${dateOf(last)}. Merges are left out, and so is anything older than the newest 10,000 commits.`,
+    `The page is drawn from ${Text.count(commits.length, "commit")}, from ${dateOf(first)} to ${dateOf(last)}. A merged branch counts as one commit, and only the newest ${Text.number(WINDOW)} are read.`,
     `A file's count leaves out bulk commits, which changed more than ${BULK_CHANGES} files (${bulk} here), and takes in commits under its earlier names.`,
     `A folder counts each commit once, if it counts for a file that is in that folder today. That makes ${Text.number(mapped)} for the whole map.`,
     `Routine commits (${routine} here) are version bumps, releases and the work of bots. They are left out when fragile files are counted and the strongest pairs are chosen, and are in every other count.`,
-    `A fragile file is judged by the repository's recent commits only. A fix or revert is told by the commit's subject. A partner is counted in the file's last ${COMMITS_PER_FILE} commits at most, up to the one that was mined.`,
+    `A fragile file is judged by the repository's recent commits only. A fix or revert is told by the commit's subject, or a merged pull request's title. A partner is counted in the file's last ${COMMITS_PER_FILE} commits at most.`,
     `Not shown: deleted files, submodules, the artifact, the agents' own config${patterns}.`,
   ]
 }

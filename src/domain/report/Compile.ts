@@ -1,9 +1,11 @@
 /** Gathers an artifact, and the history if there is one, into a report. */
+import { isThin } from "../artifact/MinedModel.ts"
 import type { Workspace } from "../artifact/Workspace.ts"
-import type { Commit } from "../git/Log.ts"
 import type { Totals } from "../journal/Summary.ts"
 import * as Words from "../journal/Words.ts"
 import type { Key } from "../Key.ts"
+import * as Lineage from "../mining/Lineage.ts"
+import type { Past } from "../mining/Past.ts"
 import * as Text from "../Text.ts"
 import * as Absence from "./Absence.ts"
 import * as Churn from "./Churn.ts"
@@ -17,11 +19,8 @@ import * as RuleLists from "./RuleLists.ts"
 export interface Sources {
   readonly name: string
   readonly workspace: Workspace
-  /** The commit that the history ends at, if one was read. */
-  readonly head: string | undefined
-  readonly commits: ReadonlyArray<Commit>
-  /** False in a shallow clone, and where there is no history. */
-  readonly isHistoryWhole: boolean
+  /** Undefined if no history could be read. */
+  readonly past: Past | undefined
   /** The files that exist. */
   readonly files: ReadonlySet<Key>
   readonly backtest: Figures.Tested | undefined
@@ -44,10 +43,12 @@ const originOf = ({ basis, generatedAt }: Workspace): string =>
     : `Mined at ${basis.slice(0, 7)}${generatedAt ? ` (${Lists.line(generatedAt).slice(0, 10)})` : ""}.`
 
 export const compile = (sources: Sources): Report => {
-  const { workspace, head, commits, backtest, journal, now } = sources
+  const { workspace, past, backtest, journal, now } = sources
+  const commits = past?.commits ?? []
+  const lineage = past?.lineage ?? Lineage.follow([], new Set())
   const exists = (key: Key): boolean => sources.files.has(key)
   const isGone = Absence.goneFrom(workspace.recorded, exists)
-  const churn = Churn.of(commits, sources.files)
+  const churn = Churn.count(commits, lineage, sources.files)
   const { fragile: recordedFragile, mentions } = workspace.recorded.all()
   const isRecorded = new Set(mentions.map(({ key }) => key))
   const fragileOrder = new Set([...recordedFragile.keys(), ...workspace.mined.fragile().keys()].filter(exists))
@@ -61,7 +62,8 @@ export const compile = (sources: Sources): Report => {
     ...[...fragileOrder].map(describe),
     ...others.map(describe).sort((left, right) => right.commits - left.commits),
   ]
-  const canRecount = sources.isHistoryWhole && workspace.mined.run?.calibration !== undefined
+  const canRecount =
+    workspace.mined.origin === "mined" && past !== undefined && !isThin(past.isShallow, lineage.commits.length)
   const folders = churn.ofFolders(sources.files)
   return {
     name: Lists.line(sources.name),
@@ -69,7 +71,7 @@ export const compile = (sources: Sources): Report => {
       Text.count(files.length, "file"),
       `${Text.number(fragileOrder.size)} fragile`,
       Text.count(commits.length, "commit"),
-      `written ${Text.moment(now)}${head === undefined ? "" : ` at ${head.slice(0, 7)}`}`,
+      `written ${Text.moment(now)}${past === undefined ? "" : ` at ${past.head.slice(0, 7)}`}`,
     ],
     counting: Churn.explain(commits, new Map(folders).get("")?.commits ?? 0, workspace.recorded.exclude()),
     files,
@@ -79,7 +81,7 @@ export const compile = (sources: Sources): Report => {
       mined: Lists.fragile(workspace.mined.fragile(), exists),
       recorded: Lists.fragile(recordedFragile, exists),
     },
-    links: Links.of(workspace, canRecount ? churn.lineage : undefined, exists),
+    links: Links.of(workspace, canRecount ? lineage : undefined, exists),
     ...recorded,
     gone: [...namedBy(workspace)]
       .filter(isGone)

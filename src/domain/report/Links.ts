@@ -33,7 +33,7 @@ export const of = (
       ? mined.pairs(file).filter(({ partner }) => exists(partner) && !recorded.isDismissed(file, partner))
       : []
   if (lineage !== undefined) {
-    return Pairs.strongest(lineage.files).flatMap(({ files }) => {
+    return Pairs.strongest(lineage).flatMap(({ files }) => {
       const bothWays = files.flatMap(pairsOf).filter(({ partner }) => files.includes(partner))
       const [stronger] = bothWays.sort(strongerFirst)
       return stronger === undefined ? [] : [itemOf(files, stronger)]

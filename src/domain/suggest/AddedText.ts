@@ -1,9 +1,9 @@
 /** Rules for a file that needs its partner only when it gains a name of some family, such as a new error code. */
 import * as Hunk from "../change/Hunk.ts"
 import * as MultiMap from "../MultiMap.ts"
+import { isAnyOf, isSource } from "../paths/Standing.ts"
 import * as Coverage from "./Coverage.ts"
 import * as Families from "./Families.ts"
-import { isAnyOf, isSource } from "./Standing.ts"
 import { isNearCertain, isUsual, type OneWay, occasionsAmong } from "./Suggestion.ts"
 import * as Works from "./Works.ts"
 

@@ -2,8 +2,8 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as JsonText from "../json/JsonText.ts"
+import { isTestFile } from "../paths/Standing.ts"
 import * as Text from "../Text.ts"
-import { isTestFile } from "./Standing.ts"
 import type { Suggestion } from "./Suggestion.ts"
 import { byFile, type Work } from "./Works.ts"
 

@@ -1,9 +1,9 @@
 /** Chooses the habits that a team could mean as a rule: on every change, or only when a file is new. */
-import { placeOf } from "../ranker/Role.ts"
+import { placeOf } from "../paths/Role.ts"
+import { isAnyOf, isFollower, isSource, isTestFile, standingOf } from "../paths/Standing.ts"
 import * as Coverage from "./Coverage.ts"
 import type { Habit, Habits } from "./Habits.ts"
 import type { Patterns } from "./Patterns.ts"
-import { isAnyOf, isFollower, isSource, isTestFile, standingOf } from "./Standing.ts"
 import { isNearCertain, mostly, type OneWay, shareOf } from "./Suggestion.ts"
 
 export interface Setting {

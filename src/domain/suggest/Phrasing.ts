@@ -1,4 +1,5 @@
 /** A proposed rule in words, and as the arguments of `wjson record`. */
+import * as Lineage from "../mining/Lineage.ts"
 import * as Text from "../Text.ts"
 import { isLockfile } from "./Generators.ts"
 import type { Proposal } from "./Selection.ts"
@@ -37,14 +38,31 @@ export const stopped = (proposal: Proposal): number => {
   return isOneWay(proposal[0]) ? proposal[0].occasions.filter((work) => work.isRecent && !kept.has(work)).length : 0
 }
 
-const counts = (proposal: Proposal): string => {
+/**
+ * How often the rule held. A rule that links one file to others is stated in that file's last 50 commits, as `explain`
+ * and a finding state a pair. Any other is stated in the commits that would have set it off.
+ */
+export const timesHeld = (
+  proposal: Proposal,
+  lineage: Lineage.Lineage,
+): { readonly kept: number; readonly outOf: number } => {
   const [first] = proposal
-  const kept = Text.number(keptBy(proposal).length)
-  const outOf = first.occasions.length
-  if (isOneWay(first)) return `Held in ${kept} of the last ${Text.number(outOf)} such commits`
+  const partners = first.kind === "generated-by" ? [first.source] : partnersOf(proposal)
+  const isUnconditional = first.kind === "needs" || first.kind === "generated-by"
+  if (!isUnconditional || ![first.what, ...partners].every((path) => lineage.files.has(path)))
+    return { kept: keptBy(proposal).length, outOf: first.occasions.length }
+  const latest = Lineage.latestOf(lineage, first.what)
+  const kept = latest.filter((commit) => partners.every((partner) => Lineage.changesFile(commit, partner)))
+  return { kept: kept.length, outOf: latest.length }
+}
+
+const counts = (proposal: Proposal, lineage: Lineage.Lineage): string => {
+  const [first] = proposal
+  const { kept, outOf } = timesHeld(proposal, lineage)
+  if (isOneWay(first)) return `Held in ${Text.number(kept)} of the last ${Text.number(outOf)} such commits`
   if (isLockfile(first.what)) return "A lockfile, which only the package manager should write"
-  if (first.source === first.what || 2 * first.kept.length <= outOf) return "Marked as generated"
-  return `Changed with ${name(first.source)} in ${kept} of its last ${Text.count(outOf, "commit")}`
+  if (first.source === first.what || 2 * kept <= outOf) return "Marked as generated"
+  return `Changed with ${name(first.source)} in ${Text.number(kept)} of its last ${Text.count(outOf, "commit")}`
 }
 
 /** What today's files show of the link, if anything. */
@@ -61,12 +79,12 @@ const coverageOf = ({ needs, coverage }: OneWay): ReadonlyArray<string> => {
 }
 
 /** Why the rule is offered and what it would have cost, as sentences. `recent` is the number of recent commits. */
-export const grounds = (proposal: Proposal, recent: number): string => {
+export const grounds = (proposal: Proposal, lineage: Lineage.Lineage, recent: number): string => {
   const cost = isOneWay(proposal[0])
     ? `Would have stopped ${Text.number(stopped(proposal))} of the last ${Text.count(recent, "commit")}.`
     : `Would have stopped 0 of the last ${Text.count(recent, "commit")}: it stops only an agent's edit by hand.`
   const today = proposal.filter(isOneWay).flatMap(coverageOf)
-  return [`${counts(proposal)}.`, ...(today.length > 0 ? [`Today ${today.join("; ")}.`] : []), cost].join(" ")
+  return [`${counts(proposal, lineage)}.`, ...(today.length > 0 ? [`Today ${today.join("; ")}.`] : []), cost].join(" ")
 }
 
 const hasTodaysNames = ({ commit, paths }: Work): boolean => commit.changes.every(({ path }, at) => path === paths[at])
@@ -79,7 +97,12 @@ const option = (flag: string, value: string): ReadonlyArray<string> =>
   value.startsWith("-") ? [`${flag}=${value}`] : [flag, value]
 
 /** A rule denies only if it has evidence, so commits are cited only when it is meant to. */
-export const recordArguments = (proposal: Proposal, locate: Locate, denies: boolean): ReadonlyArray<string> => {
+export const recordArguments = (
+  proposal: Proposal,
+  lineage: Lineage.Lineage,
+  locate: Locate,
+  denies: boolean,
+): ReadonlyArray<string> => {
   const [first] = proposal
   return [
     "record",
@@ -88,7 +111,7 @@ export const recordArguments = (proposal: Proposal, locate: Locate, denies: bool
     ...partnersOf(proposal).flatMap((partner) => option("--needs", locate(partner))),
     ...(first.kind === "if-new" ? ["--if-new"] : []),
     ...(first.kind === "if-added" ? option("--if-added", first.text) : []),
-    ...option("--reason", counts(proposal)),
+    ...option("--reason", counts(proposal, lineage)),
     ...(denies ? cited(first).flatMap((id) => ["--commit", id.slice(0, 12)]) : []),
   ]
 }

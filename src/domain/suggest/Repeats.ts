@@ -1,7 +1,8 @@
 /** One habit shows up as many rules: for a folder and for its globs, for the sources and for their tests. */
+
+import { isSource } from "../paths/Standing.ts"
 import * as Text from "../Text.ts"
 import type { Patterns } from "./Patterns.ts"
-import { isSource } from "./Standing.ts"
 import { mostly, type OneWay, surenessOf } from "./Suggestion.ts"
 
 /** A narrower rule says more, so it is preferred if it was kept nearly as often. */

@@ -1,5 +1,5 @@
 /** A rule that the history bears out, and how well it must have been kept to be offered. */
-import { isRoutine } from "../mining/Purpose.ts"
+import { isRoutine } from "../mining/Intent.ts"
 import type { Coverage } from "./Coverage.ts"
 import type { Work } from "./Works.ts"
 

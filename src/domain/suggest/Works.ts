@@ -1,7 +1,7 @@
 /** The commits that suggestions are counted from, with their files under today's names. */
-import type { Commit, FileChange } from "../git/Log.ts"
+import type { Commit } from "../git/Log.ts"
 import * as MultiMap from "../MultiMap.ts"
-import * as Lineage from "../mining/Lineage.ts"
+import type { Past } from "../mining/Past.ts"
 
 export interface Work {
   readonly commit: Commit
@@ -22,33 +22,23 @@ const RECENT_SECONDS = 2 * YEAR_SECONDS
 /** Older commits are not counted at all, since habits change. */
 const OLDEST_SECONDS = 4 * YEAR_SECONDS
 
-/** Gives the name that a changed file has today. A file that is gone keeps its name, which a pattern may match. */
-const namerFor = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): ((change: FileChange) => string) => {
-  const lineage = Lineage.make(commits)
-  lineage.advance(commits.length)
-  lineage.keepOnly(tree)
-  const today = new Map<number | undefined, string>()
-  for (const [path, file] of lineage.files) {
-    const visit = file.past[0]
-    today.set(visit?.commit.changes[visit.members.indexOf(file)]?.file ?? -1, path)
-  }
-  return ({ file, path }) => today.get(file) ?? path
-}
-
-/** Newest first. Bulk commits are left out, since the history does not keep all of their files. */
-export const of = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): ReadonlyArray<Work> => {
-  const nameOf = namerFor(commits, tree)
+/** Newest first. Bulk commits are left out. A file that is gone keeps its old name, which a pattern may still match. */
+export const inHistory = ({ commits, lineage }: Past): ReadonlyArray<Work> => {
   const newest = commits.at(-1)?.seconds ?? 0
-  return commits
-    .filter((commit) => !Lineage.isBulk(commit) && newest - commit.seconds < OLDEST_SECONDS)
+  return lineage.commits
+    .filter(({ commit }) => newest - commit.seconds < OLDEST_SECONDS)
     .reverse()
-    .map((commit, age) => ({
-      commit,
-      age,
-      isRecent: age < RECENT_COMMITS && newest - commit.seconds < RECENT_SECONDS,
-      paths: commit.changes.map(nameOf),
-      added: commit.changes.filter(({ status }) => status === "added" || status === "renamed").map(nameOf),
-    }))
+    .map(({ commit, files }, age) => {
+      const paths = commit.changes.map(({ path }, at) => files[at]?.path ?? path)
+      const isAdded = (at: number): boolean => ["added", "renamed"].includes(commit.changes[at]?.status ?? "")
+      return {
+        commit,
+        age,
+        isRecent: age < RECENT_COMMITS && newest - commit.seconds < RECENT_SECONDS,
+        paths,
+        added: paths.filter((_, at) => isAdded(at)),
+      }
+    })
 }
 
 /** What the file that is at `path` today was called in this commit. */

@@ -80,7 +80,7 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
     origin === "recorded" || (origin === "mined" && minedRulesBind)
   const fileBinds = fragility !== undefined && isEvidenced(fragility) && binds(fragility)
   const binding = gaps.filter((gap) =>
-    gap.rule ? isEvidenced(gap.rule) : fileBinds && binds(gap) && !gap.inComment && !gap.onlyWarns,
+    gap.rule ? isEvidenced(gap.rule) : fileBinds && (gap.isFromIndex || binds(gap)) && !gap.inComment && !gap.onlyWarns,
   )
   if (moment === "whole change" || binding.length === 0) return binding
   return binding
@@ -92,8 +92,8 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
 const NO_LEFTOVERS: Finding["leftovers"] = []
 
 /**
- * Decides the action for one file. A denied finding lists only the gaps that deny. Pass `minedRulesBind` if our own
- * mined rules may deny, which is when the change is whole and their evidence is fresh.
+ * Decides the action for one file. A denied finding lists only the gaps that deny. Pass `minedRulesBind` if our stored
+ * mined data may deny, which is when the change is whole and that data is fresh.
  */
 export const decide = (each: Case, minedRulesBind: boolean): Finding => {
   const { path, key, rules, fragility, gaps, waivers, handEdit } = each
@@ -114,10 +114,11 @@ export const decide = (each: Case, minedRulesBind: boolean): Finding => {
   }
 }
 
-/** Whether a deny, or part of one, would rest on our mined rules. */
+/** Whether a deny, or part of one, would rest on our stored mined data. */
 export const dependsOnMinedRules = (each: Case): boolean =>
   bindingGaps(each, true).some(
-    ({ rule, origin }) => !rule && (origin === "mined" || each.fragility?.origin === "mined"),
+    ({ rule, origin, isFromIndex }) =>
+      !rule && ((origin === "mined" && !isFromIndex) || each.fragility?.origin === "mined"),
   )
 
 /** The worst action that some rule could give a change to these files, whatever the change holds. */

@@ -2,7 +2,7 @@
 import * as Text from "../Text.ts"
 import * as Wording from "./Wording.ts"
 
-/** The backtest retrains this often, so its figures hold up to this age. */
+/** The backtest finds the fragile files anew this often, so its figures hold up to this age. */
 export const REFRESH_AFTER_COMMITS = 100
 const STALE_AFTER_COMMITS = 400
 
@@ -18,9 +18,9 @@ export const isRefreshDue = (freshness: Freshness): boolean =>
 /** Words the age, and says how to refresh the evidence if that is due. */
 export const describe = (freshness: Freshness, reader: Wording.Invocation = Wording.ON_PATH): string => {
   const mine = Wording.command(reader, "mine")
-  const remedy = `so mined rules only advise. Refresh them with ${mine}.`
+  const remedy = `so findings that rest on it only advise. Refresh it with ${mine}.`
   if (freshness._tag === "Unknown")
-    return "Git could not tell the age of the mined evidence, so mined rules only advise."
+    return "Git could not tell the age of the mined evidence, so findings that rest on it only advise."
   if (freshness._tag === "Unrelated")
     return `The mined evidence is stale: its basis is not an ancestor of HEAD, ${remedy}`
   const age = `The mined evidence is ${Text.count(freshness.commits, "commit")} behind HEAD`

@@ -39,13 +39,13 @@ export const expected = (
       .groups(key)
       .map(gapOf)
       .concat(stated.get(key) ?? [])
-    predicted.get(key)?.forEach(({ partner, why, isGenerated, onlyWarns, needsOwnEdit }) => {
+    predicted.get(key)?.forEach(({ partner, why, isGenerated, onlyWarns, isFromIndex, needsOwnEdit }) => {
       const since = needsOwnEdit ? "this change" : undefined
       if (
         !own.some(({ partners }) => partners.some((named) => asksTheSame(named, partner))) &&
         !recorded.isDismissed(key, partner)
       )
-        own.push({ origin: mined.origin, partners: [partner], why, isGenerated, onlyWarns, since })
+        own.push({ origin: mined.origin, partners: [partner], why, isGenerated, onlyWarns, isFromIndex, since })
     })
     if (own.length > 0) gaps.set(key, own)
   })

@@ -58,6 +58,8 @@ export interface Gap {
   readonly isGenerated?: boolean | undefined
   /** The ranker is sure enough to warn, but not to deny. */
   readonly onlyWarns?: boolean | undefined
+  /** The ranker found it in the index, so the age of the artifact's mined data does not bear on it. */
+  readonly isFromIndex?: boolean | undefined
   /** The one-way rule that asks for them. */
   readonly rule?: Needs | undefined
   /**
@@ -123,6 +125,8 @@ export interface Suggestion {
   readonly partner: Pattern
   /** The ranker is sure enough to warn, but not to deny. */
   readonly onlyWarns?: boolean | undefined
+  /** The ranker found it in the index, so the age of the artifact's mined data does not bear on it. */
+  readonly isFromIndex?: boolean | undefined
   /** The fact is about the partner's text as it stands now, so an earlier edit to it does not settle the matter. */
   readonly needsOwnEdit?: boolean | undefined
   /** A fact that can be checked at a glance. Repository text in it is already printable. */

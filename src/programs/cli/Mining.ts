@@ -2,12 +2,14 @@
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../domain/artifact/MinedModel.ts"
 import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
-import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
+import * as Budget from "../../domain/mining/Budget.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
-import type { OnProgress } from "../../services/history/History.ts"
-import * as Miner from "../../services/history/Miner.ts"
+import type { OnProgress } from "../../services/history/CommitReader.ts"
+import { readEnough } from "../../services/history/Mining.ts"
+import { scopeAt } from "../../services/history/Scope.ts"
 import * as Checkout from "../../services/workspace/Checkout.ts"
 import { Rulebook } from "../../services/workspace/Rulebook.ts"
 import * as WriteTarget from "../../services/workspace/WriteTarget.ts"
@@ -28,7 +30,7 @@ export const budgetFlag: Flag.Flag<Option.Option<number>> = Flag.Finite("budget"
 )
 
 export const budgetFor = (rules: Rules | undefined, given: Option.Option<number> = Option.none()): number =>
-  Miner.budgetFor(rules, Option.getOrUndefined(given))
+  Budget.budgetFor(rules, Option.getOrUndefined(given))
 
 export const showProgress: Effect.Effect<OnProgress, never, Output> = Effect.map(
   Output,
@@ -39,9 +41,9 @@ export const showProgress: Effect.Effect<OnProgress, never, Output> = Effect.map
 
 /** The history up to HEAD of the artifact in view. */
 export const readHere = Effect.gen(function* () {
-  const [miner, rulebook] = [yield* Miner.Miner, yield* Rulebook]
+  const rulebook = yield* Rulebook
   const checkout = yield* Checkout.containing(rulebook.start)
   const target = yield* WriteTarget.at(rulebook.start)
-  const scope = yield* miner.scopeAtHead(checkout, target.root, target.rules)
-  return { target, scope, past: yield* miner.readEnough(scope, yield* showProgress) }
+  const scope = scopeAt(checkout, target.root, target.rules)
+  return { target, scope, past: yield* readEnough(scope, yield* showProgress) }
 })

@@ -12,8 +12,6 @@ import * as Text from "../../domain/Text.ts"
 import * as Hosts from "../../hosts/Hosts.ts"
 import { Doctor } from "../../services/doctor/Doctor.ts"
 import * as GitVerifier from "../../services/evidence/GitVerifier.ts"
-import { History } from "../../services/history/History.ts"
-import { Miner } from "../../services/history/Miner.ts"
 import { Installer } from "../../services/install/Installer.ts"
 import { Prober } from "../../services/install/Prober.ts"
 import { Setup } from "../../services/install/Setup.ts"
@@ -32,7 +30,7 @@ const wiring = Layer.mergeAll(Installer.layerNoDeps, Setup.layerNoDeps, Doctor.l
 )
 
 const services = (isTyped: boolean) =>
-  Layer.mergeAll(ArtifactWriter.layerNoDeps, Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps), wiring).pipe(
+  Layer.mergeAll(ArtifactWriter.layerNoDeps, wiring).pipe(
     Layer.provideMerge(Judging.layerNoDeps),
     Layer.provideMerge(Layer.mergeAll(GitVerifier.layerNoDeps, FileLock.layerNoDeps)),
     Layer.provideMerge(Judging.system(Subprocess.run, { runsFilters: isTyped })),

@@ -50,7 +50,8 @@ export const drawDetail = (path: string, file: ReportFile | undefined, report: R
     return
   }
   const routine = file.routine === undefined ? "" : `, and ${Text.number(file.routine)} routine`
-  if (file.commits > 0) aside(panel, `${describeCounts(file)}${routine}. Merges and bulk commits are left out.`)
+  if (file.commits > 0)
+    aside(panel, `${describeCounts(file)}${routine}. A merged branch counts once, and bulk commits are left out.`)
   drawFragility(panel, file)
   const entries = [...report.rules, ...report.dismissals, ...asOfNow(report.waivers)]
   writeGroup(panel, "Recorded by the team", file.entries?.flatMap((place) => entries[place] ?? []) ?? [], files)

@@ -17,6 +17,7 @@ import * as HiddenArtifact from "../../services/gate/HiddenArtifact.ts"
 import * as MistypedPaths from "../../services/gate/MistypedPaths.ts"
 import type { GitError } from "../../services/git/Git.ts"
 import { Repository } from "../../services/git/Repository.ts"
+import { withCurrentPairs } from "../../services/history/CurrentPairs.ts"
 import { Disk } from "../../services/system/Disk.ts"
 import * as Log from "../../services/system/Log.ts"
 import * as Notes from "../../services/workspace/Notes.ts"
@@ -135,7 +136,7 @@ export const aboutFile = Effect.fnUntraced(function* (input: typeof OneFile.Type
   const rulebook = yield* Rulebook
   const { base, view, locate, notesWith } = yield* open(sessionFolder, input.cwd)
   const { path, place } = yield* rulebook.resolve(yield* locate(input.path))
-  const rules = yield* requireRules(place)
+  const rules = yield* withCurrentPairs(yield* requireRules(place))
   const key = Key.fromHost(rules.root, path)
   if (key === undefined) return yield* new ArtifactAbsent({ path })
   const partners = (yield* assessor.livePartners(rules, key)).map((partner: Partner): typeof PartnerDetail.Type => ({

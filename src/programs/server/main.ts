@@ -7,9 +7,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Clients from "../../hosts/Clients.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
 import * as GitVerifier from "../../services/evidence/GitVerifier.ts"
-import { History } from "../../services/history/History.ts"
 import * as LocalMiner from "../../services/history/LocalMiner.ts"
-import { Miner } from "../../services/history/Miner.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
@@ -60,7 +58,6 @@ const serve = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
 const serveTools = Effect.fnUntraced(function* ({ settings }: Install.Install) {
   const services = yield* Layer.build(
     LocalMiner.layerNoDeps.pipe(
-      Layer.provide(Layer.provideMerge(Miner.layerNoDeps, History.layerNoDeps)),
       Layer.provideMerge(Judging.layerNoDeps),
       Layer.provide(GitVerifier.layerNoDeps),
       Layer.provideMerge(Judging.system(Subprocess.run, settings)),

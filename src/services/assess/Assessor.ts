@@ -15,7 +15,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Leftover from "../../domain/verdict/Leftover.ts"
-import type { Finding, Rules, TieredFragility, Touched, Unchecked, Verdict } from "../../domain/verdict/Verdict.ts"
+import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError, withOwnHunks } from "../change/Change.ts"
 import { EvidenceVerifier, type Verify } from "../evidence/EvidenceVerifier.ts"
 import { Git } from "../git/Git.ts"
@@ -40,11 +40,6 @@ export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly pa
 export type AssessError = ArtifactBroken | ReadError | TooManyPaths
 
 const MOST_LEADS = 3
-
-const HISTORY_NOT_READY: Unchecked = {
-  message: "History could not judge this turn yet, since its index is still being built. Later turns will have it.",
-  atWorst: "warn",
-}
 
 /** Adds the waivers in the change's commit messages to the artifact's own. */
 const withTrailers = (rules: Rules, { trailers }: Change): Rules => {
@@ -117,7 +112,7 @@ const make = Effect.gen(function* () {
       READ_FAILURES,
       unchecked.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
     )
-    if (suggestions.lacksHistory) unchecked.add(HISTORY_NOT_READY)
+    for (const part of suggestions.unchecked ?? []) unchecked.add(part)
     return suggestions
   })
 

@@ -7,8 +7,9 @@ import * as NameLists from "../../domain/suggest/NameLists.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
-import { Indexes } from "../history/Indexes.ts"
+import { History } from "../history/History.ts"
 import * as Reading from "../history/Reading.ts"
+import { scopeOf } from "../history/Scope.ts"
 import * as Texts from "../history/Texts.ts"
 import { Disk } from "../system/Disk.ts"
 
@@ -20,14 +21,16 @@ const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: Rules, k
   return Generated.isLockfile(key) ? "it is a lockfile" : ".gitattributes marks it linguist-generated"
 })
 
-const listsOf = Effect.fn("Traits.listsOf")(function* ({ root, checkout, workspace }: Rules, key: Key, text: string) {
-  const indexes = yield* Indexes
+/** Finds the other files that list the names which this one defines. */
+const listsOf = Effect.fn("Traits.listsOf")(function* (rules: Rules, key: Key, text: string) {
+  const history = yield* History
+  const scope = scopeOf(rules)
   const families = NameLists.familiesIn(text)
-  if (checkout === undefined || families.length === 0) return []
-  const index = yield* indexes.at({ root, checkout, exclude: workspace.recorded.exclude() }, "HEAD")
+  if (scope === undefined || families.length === 0) return []
+  const index = yield* history.indexAt(scope, "HEAD")
   if (index === undefined) return []
   const others = families.flatMap((family) => NameLists.candidates(index.corpus, family)).filter((path) => path !== key)
-  return NameLists.find(families, yield* Texts.read(root, others))
+  return NameLists.find(families, yield* Texts.read(rules.root, others))
 })
 
 export interface Traits {
@@ -37,10 +40,10 @@ export interface Traits {
   readonly lists: Result.Result<ReadonlyArray<NameLists.NameList>, GitError>
 }
 
-export const of = Effect.fn("Traits.of")(function* (
+export const read = Effect.fn("Traits.read")(function* (
   rules: Rules,
   key: Key,
-): Effect.fn.Return<Traits, never, Disk | Indexes> {
+): Effect.fn.Return<Traits, never, Disk | History> {
   const whole = (yield* Texts.read(rules.root, [key])).get(key)
   return {
     // A file that is too large to read whole may still open with a generator's notice.

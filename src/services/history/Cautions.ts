@@ -9,20 +9,20 @@ import * as Repair from "../../domain/mining/Repair.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import type { Change } from "../change/Change.ts"
+import * as CommitLog from "../git/CommitLog.ts"
 import { Git } from "../git/Git.ts"
 import * as Log from "../system/Log.ts"
-import * as PastPatches from "./PastPatches.ts"
 
 const MOST_COMMITS = 5
 const LIMITS = { millis: 1_000, bytes: 4 * 1024 * 1024 }
 /** A longer hunk is a rewrite, which no edit undoes and nearly every edit touches. */
 const MOST_HUNK_LINES = 400
 
-/** A file that had another name at the time is not known among the commit's files, so all of them are kept. */
-const toRepair = (key: string, { commit, subject, patches }: PastPatches.Patched): Repair.Repair => {
+/** Takes the file's hunks from a commit. If it had another name then, it cannot be picked out, so all hunks are kept. */
+const toRepair = (key: string, { commit, title, patches }: CommitLog.PatchedCommit): Repair.Repair => {
   const own = patches.filter(({ name }) => name === key)
   const hunks = (own.length > 0 ? own : patches).flatMap(({ hunks = [] }) => hunks.map(({ lines }) => lines))
-  return { commit, subject, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
+  return { commit, subject: title, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
 }
 
 const make = Effect.gen(function* () {
@@ -31,13 +31,15 @@ const make = Effect.gen(function* () {
 
   /** Asks git once for each file, and the cache from then on. */
   const repairsOf = Effect.fnUntraced(function* (root: string, checkout: string, key: Key.Key, ids: Array<string>) {
-    const [kind, id] = [`repairs1-${Hash.toName(key)}`, Hash.toName(ids.join())]
+    const kind = `repairs1-${Hash.toName(key)}`
+    const id = Hash.toName(ids.join())
     const cached = yield* cache.read(checkout, kind, id)
     if (cached !== undefined) {
       const repairs: ReadonlyArray<Repair.Repair> = JSON.parse(cached.toString())
       return repairs
     }
-    const repairs = (yield* PastPatches.read(git, root, ids, [], LIMITS)).map((patched) => toRepair(key, patched))
+    const commits = yield* Effect.provideService(CommitLog.patchesOf(root, ids, [], LIMITS), Git, git)
+    const repairs = commits.map((commit) => toRepair(key, commit))
     // A shallow clone may get the missing commits later.
     if (repairs.length === ids.length) yield* cache.write(checkout, kind, id, Buffer.from(JSON.stringify(repairs)))
     return repairs

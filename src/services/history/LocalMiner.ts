@@ -4,36 +4,40 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Local from "../../domain/artifact/Local.ts"
 import * as Hash from "../../domain/Hash.ts"
-import * as Anchor from "../../domain/mining/Anchor.ts"
-import * as Generated from "../../domain/mining/Generated.ts"
+import { budgetFor } from "../../domain/mining/Budget.ts"
+import * as Findings from "../../domain/mining/Findings.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
-import { Git } from "../git/Git.ts"
-import { Repository } from "../git/Repository.ts"
+import * as CommitLog from "../git/CommitLog.ts"
+import type { Git } from "../git/Git.ts"
+import type { Repository } from "../git/Repository.ts"
 import { Settings } from "../system/Settings.ts"
+import * as LocalChoice from "../workspace/LocalChoice.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
-import { History, type OnProgress } from "./History.ts"
-import { budgetFor, Miner } from "./Miner.ts"
-import { Ranker } from "./Ranker.ts"
+import type { OnProgress } from "./CommitReader.ts"
+import { History, NoHistory } from "./History.ts"
+import { frameworksIn } from "./Mining.ts"
+import { scopeAt } from "./Scope.ts"
 
-export type Services = LocalRules.Services | Git | Repository | History | Miner
+export type Services = LocalRules.Services | Git | Repository | History
 
-const excludedIn = ({ found }: LocalRules.Wanted): ReadonlyArray<string> => found?.workspace.recorded.exclude() ?? []
+export class CacheUnwritable extends Data.TaggedError("CacheUnwritable")<{ readonly folder: string }> {
+  readonly remedy = "Make it writable, or set XDG_CACHE_HOME."
 
-/** Gives the id of the entry for a commit. */
-const idsFor = Effect.fnUntraced(function* (wanted: LocalRules.Wanted) {
-  const repository = yield* Repository
-  const terms = [
-    Product.version,
-    wanted.budgetPercent,
-    excludedIn(wanted),
-    yield* repository.isShallow(wanted.checkout),
-  ]
-  return (commit: string): string => `${commit}-${Hash.toName(JSON.stringify(terms))}`
-})
+  override get message(): string {
+    return `Cannot write to the cache folder ${Text.fileName(this.folder)}. ${this.remedy}`
+  }
+}
 
+/** The id of a summary in the cache: its commit, then a digest of all else that it depends on. */
+const idFor = ({ found }: LocalRules.Wanted, { commit, isShallow }: CommitLog.Tip): string => {
+  const terms = [Product.version, found?.workspace.recorded.exclude() ?? [], isShallow]
+  return `${commit}-${Hash.toName(JSON.stringify(terms))}`
+}
+
+/** Tells this worktree's hooks which summary to read. */
 const pointTo = Effect.fnUntraced(function* (wanted: LocalRules.Wanted, id: string) {
   const cache = yield* RepositoryCache
   const pointer = LocalRules.pointerOf(wanted)
@@ -41,52 +45,49 @@ const pointTo = Effect.fnUntraced(function* (wanted: LocalRules.Wanted, id: stri
     yield* cache.write(wanted.checkout, ...pointer, Buffer.from(id))
 })
 
-/** Mines at this commit, and keeps the result if the cache can be written. A shallow clone gives what it has. */
-const mineAt = Effect.fn("LocalMiner.mineAt")(function* (
-  wanted: LocalRules.Wanted,
-  commit: string,
-  onProgress?: OnProgress,
-) {
-  const [cache, history, miner] = [yield* RepositoryCache, yield* History, yield* Miner]
-  const { checkout, root, kind, budgetPercent } = wanted
-  const scope = { checkout, root, commit, exclude: excludedIn(wanted) }
-  const past = yield* history.read(scope, onProgress)
-  const generated = yield* miner.generate(scope, past, budgetPercent)
-  const fragileFiles = new Set(generated.mined.fragile.map(({ path }) => path))
-  const stored = Local.encode(Generated.toJson({ ...generated, tree: fragileFiles }), past.tree)
-  const idOf = yield* idsFor(wanted)
-  if (yield* cache.write(checkout, kind, idOf(commit), stored)) yield* pointTo(wanted, idOf(commit))
-  return { generated, notes: past.notes, stored }
+/** Summarises the history at HEAD, and keeps the summary if the cache can be written. */
+const mine = Effect.fn("LocalMiner.mine")(function* (wanted: LocalRules.Wanted) {
+  const cache = yield* RepositoryCache
+  const history = yield* History
+  const { checkout, root, found, kind } = wanted
+  const past = yield* history.read(scopeAt(checkout, root, found))
+  const findings = Findings.inHistory(past)
+  const seconds = yield* CommitLog.timeOf(checkout, past.head)
+  const summary: Local.LocalSummary = {
+    basis: past.head,
+    generatedAt: new Date(seconds * 1000).toISOString(),
+    fragile: findings.fragile,
+    frameworks: yield* frameworksIn(root, past),
+    tree: () => past.tree,
+    histories: () => findings.histories,
+  }
+  const id = idFor(wanted, { commit: past.head, isShallow: past.isShallow })
+  const isSaved = yield* cache.write(checkout, kind, id, Local.encode(summary))
+  if (isSaved) yield* pointTo(wanted, id)
+  return { findings, summary, isSaved, notes: past.notes, budgetPercent: wanted.budgetPercent }
 })
 
-export class CacheUnwritable extends Data.TaggedError("CacheUnwritable")<{ readonly folder: string }> {
-  override get message(): string {
-    return `Cannot write to the cache folder ${Text.fileName(this.folder)}. Make it writable, or set XDG_CACHE_HOME.`
-  }
-}
-
 /**
- * Switches local mining on for a repository, and mines its HEAD. Undefined if the artifact that was found has mined
- * data of its own, and then only the ranker's index is built.
+ * Switches local mining on for a repository, and mines its HEAD. If the artifact that was found has mined data of its
+ * own, only the index is built, and the result is undefined.
  */
-export const request = Effect.fn("LocalMiner.request")(function* (
+export const switchOn = Effect.fn("LocalMiner.switchOn")(function* (
   checkout: string,
   found: Rules | undefined,
   budgetPercent: number | undefined,
   onProgress?: OnProgress,
 ) {
-  const [cache, miner, ranker, settings] = [yield* RepositoryCache, yield* Miner, yield* Ranker, yield* Settings]
-  const { commit } = yield* miner.scopeAtHead(checkout, checkout)
-  const earlier = yield* cache.read(checkout, ...LocalRules.REQUEST)
-  const budget = budgetPercent === undefined ? earlier : Buffer.from(String(budgetFor(undefined, budgetPercent)))
-  if (!(yield* cache.write(checkout, ...LocalRules.REQUEST, budget ?? Buffer.alloc(0))))
-    return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
+  const history = yield* History
+  const settings = yield* Settings
+  const index = yield* history.indexAt(scopeAt(checkout, found?.root ?? checkout, found), "HEAD", onProgress)
+  if (index === undefined) return yield* NoHistory.beforeFirstCommit()
+  if (index.isUnsaved) return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
+  const earlier = yield* LocalChoice.read(checkout)
+  const budget = budgetPercent === undefined ? earlier?.budgetPercent : budgetFor(undefined, budgetPercent)
+  yield* LocalChoice.write(checkout, { budgetPercent: budget })
   const wanted = yield* LocalRules.wantedIn(checkout, found)
-  const rules = wanted === undefined ? found : LocalRules.rulesFrom(wanted, undefined)
-  const [mined] = yield* Effect.all(
-    [wanted ? mineAt(wanted, commit, onProgress) : Effect.undefined, rules ? ranker.prepare(rules) : Effect.void],
-    { concurrency: 2 },
-  )
+  const mined = wanted && (yield* mine(wanted))
+  if (mined?.isSaved === false) return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
   return mined
 })
 
@@ -95,31 +96,28 @@ export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, Services> = 
   LocalRules.LocalRules,
   Effect.gen(function* () {
     const context = yield* Effect.context<Services>()
-    const git = yield* Git
     const read = yield* LocalRules.makeReader
 
-    const current = Effect.fn("LocalMiner.current")(function* (wanted: LocalRules.Wanted) {
-      // Before the first commit there is no HEAD, and the list is then empty.
-      const args = ["rev-list", "--parents", "--ignore-missing", `--max-count=${Anchor.SHORT_HISTORY}`, "HEAD", "--"]
-      const commits = Anchor.pathFromHead(yield* git.run(wanted.checkout, args))
-      const idOf = yield* idsFor(wanted)
-      // Only `mine --local` leaves an entry that is newer than the anchor.
-      for (const id of commits.map(idOf)) {
-        const mined = yield* read(wanted, id)
-        if (mined !== undefined) return yield* Effect.as(pointTo(wanted, id), mined)
-      }
-      const anchor = commits.at(-1)
-      return anchor === undefined ? undefined : Local.decode((yield* mineAt(wanted, anchor)).stored)
+    const summaryAtHead = Effect.fn("LocalMiner.summaryAtHead")(function* (wanted: LocalRules.Wanted) {
+      const tip = yield* CommitLog.tipAt(wanted.checkout, "HEAD")
+      if (tip === undefined) return undefined
+      const id = idFor(wanted, tip)
+      const cached = yield* read(wanted, id)
+      if (cached === undefined) return (yield* mine(wanted)).summary
+      yield* pointTo(wanted, id)
+      return cached
     })
 
     const addTo = Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
       const wanted = yield* LocalRules.wantedIn(checkout, found)
       if (wanted === undefined) return found
-      const mined = yield* Effect.catchTag(current(wanted), ["GitError", "HistoryIncomplete"], ({ message }) => {
-        const failure = `Nothing could be mined. ${message}`
-        return Effect.succeed({ ...Local.nothingYet(wanted.budgetPercent), failure, notes: [failure] })
-      })
-      return LocalRules.rulesFrom(wanted, mined)
+      const outcome: Omit<Local.LocalMining, "budgetPercent"> = yield* summaryAtHead(wanted).pipe(
+        Effect.map((summary) => ({ summary })),
+        Effect.catchTag(["GitError", "HistoryIncomplete", "NoHistory"], ({ message }) =>
+          Effect.succeed({ failure: `Nothing could be mined. ${message}` }),
+        ),
+      )
+      return LocalRules.rulesFrom(wanted, outcome)
     }, Effect.provideContext(context))
     return { addTo }
   }),

@@ -1,32 +1,39 @@
 /** Walks the newest first-parent commits in order, showing each with the corpus as it was just before it. */
+
 import * as Effect from "effect/Effect"
 import { BULK_CHANGES } from "../../domain/artifact/MinedModel.ts"
 import type { Commit } from "../../domain/git/Log.ts"
 import { remembered } from "../../domain/ranker/Corpus.ts"
-import { LARGEST_FILE_BYTES } from "../../domain/ranker/index/Holdings.ts"
+import { LARGEST_FILE_BYTES, textOf } from "../../domain/ranker/index/Holdings.ts"
 import * as Replay from "../../domain/ranker/index/Replay.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import type { Step } from "../../domain/ranker/Trial.ts"
-import type { GitError } from "../git/Git.ts"
+import type { Git, GitError } from "../git/Git.ts"
+import * as Objects from "../git/Objects.ts"
 import * as Log from "../system/Log.ts"
-import * as Indexer from "./Indexer.ts"
-import { isRefusal, Objects, type Scope } from "./Objects.ts"
+import * as CommitReader from "./CommitReader.ts"
+import type { Scope } from "./Scope.ts"
+import * as TreeReader from "./TreeReader.ts"
 
-/** Commits whose texts are read, and held, together. */
+/** How many commits have their texts in memory at once. */
 const BATCH = 40
 
+/** For each commit, its changed files with their texts before and after. */
 const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: ReadonlyArray<Commit>) {
-  const objects = yield* Objects
   const folder = scope.root === scope.checkout ? "" : "./"
   const names = commits.flatMap(({ id, changes }) =>
     changes.flatMap(({ path, from = path }) => [`${id}^:${folder}${from}`, `${id}:${folder}${path}`]),
   )
-  const found = yield* Effect.catchIf(objects.find(scope, names), isRefusal, Log.noting("old file contents", []))
+  const found = yield* Effect.catchIf(
+    Objects.find(scope.root, names),
+    Objects.isRefusal,
+    Log.noting("old file contents", []),
+  )
   const blobs = [
     ...new Map(found.flatMap((blob) => (blob && blob.size <= LARGEST_FILE_BYTES ? [[blob.id, blob]] : []))).values(),
   ]
   const texts = new Map<string | undefined, string | undefined>()
-  yield* objects.eachText(scope, blobs, (index, text) => texts.set(blobs[index]?.id, text))
+  yield* Objects.readEach(scope.root, blobs, (index, content) => texts.set(blobs[index]?.id, textOf(content)))
   let next = 0
   const take = (): string | undefined => texts.get(found[next++]?.id)
   return commits.map(({ changes }) =>
@@ -34,22 +41,24 @@ const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: Readonly
   )
 })
 
-/** `line` is a first-parent line, oldest first, of which the newest `count` are shown. It must hold at least one more. */
+/** Visits the newest `count` commits of `line`, a first-parent line with the oldest first. It must hold at least one more. */
 export const run = Effect.fn("Replayer.run")(function* (
   scope: Scope,
   line: ReadonlyArray<string>,
   count: number,
   visit: (step: Step) => void,
-): Effect.fn.Return<void, GitError, Objects> {
+): Effect.fn.Return<void, GitError, Git> {
   const texts = new Map<string, string | undefined>()
-  const [{ files, names }, { commits }] = yield* Effect.all(
-    [
-      Indexer.readNames(scope, line.at(-count - 1) ?? "", undefined, (path, text) => texts.set(path, text)),
-      Indexer.readHistory(scope, line.slice(-count - WINDOW)),
-    ],
+  const { tree, history } = yield* Effect.all(
+    {
+      tree: TreeReader.read(scope, line.at(-count - 1) ?? "", undefined, (path, text) => texts.set(path, text)),
+      history: CommitReader.read(scope, line.slice(-count - WINDOW)),
+    },
     { concurrency: 2 },
   )
-  const replay = Replay.make(new Map(files.map(({ path }) => [path, texts.get(path)])), names, commits.slice(0, -count))
+  const { commits } = history
+  const files = new Map(tree.files.map(({ path }) => [path, texts.get(path)]))
+  const replay = Replay.make(files, tree.names, commits.slice(0, -count))
   texts.clear()
   for (let start = commits.length - count; start < commits.length; start += BATCH) {
     const batch = commits.slice(start, start + BATCH)

@@ -1,6 +1,6 @@
 /**
- * Keeps a repository's cache in step with HEAD, by one background job: `wjson mine --background`. It does the local
- * mining, where that is wanted, and builds the ranker's index.
+ * Keeps a repository's cache in step with HEAD, by one background job: `wjson mine --background`. It builds the
+ * index, and mines it where local mining is wanted.
  */
 import * as Path from "node:path"
 import * as Clock from "effect/Clock"
@@ -13,11 +13,13 @@ import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Repository } from "../git/Repository.ts"
 import { FileLock } from "../system/FileLock.ts"
+import * as Log from "../system/Log.ts"
 import * as RuntimePins from "../system/RuntimePins.ts"
 import { Settings } from "../system/Settings.ts"
 import * as Subprocess from "../system/Subprocess.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
-import { Ranker } from "./Ranker.ts"
+import { History } from "./History.ts"
+import { scopeAt } from "./Scope.ts"
 
 /** The job runs this often even if HEAD stands still, and so mends an index that was damaged or pruned. */
 const RECHECK_MILLIS = 60 * 60_000
@@ -42,7 +44,7 @@ const unwritable = (folder: string): string =>
  */
 export const request = Effect.fnUntraced(function* (rules: Rules) {
   const { checkout, root, workspace } = rules
-  if (checkout === undefined || workspace.mined.run === undefined) return undefined
+  if (checkout === undefined || workspace.mined.origin !== "mined") return undefined
   const cache = yield* RepositoryCache
   const repository = yield* Repository
   const settings = yield* Settings
@@ -74,20 +76,21 @@ const lacksMined = Effect.fnUntraced(function* (
 export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: Rules | undefined) {
   const cache = yield* RepositoryCache
   const locks = yield* FileLock
-  const ranker = yield* Ranker
+  const history = yield* History
   const repository = yield* Repository
   const local = yield* LocalRules.LocalRules
   const wanted = yield* LocalRules.wantedIn(checkout, found)
-  const unmined = wanted === undefined ? found : LocalRules.rulesFrom(wanted, undefined)
+  const unmined = wanted === undefined ? found : LocalRules.rulesFrom(wanted, {})
   const head = yield* repository.resolve(checkout, "HEAD")
-  if (head === undefined || unmined?.workspace.mined.run === undefined) return
+  if (head === undefined || unmined?.workspace.mined.origin !== "mined") return
   const job = Effect.gen(function* () {
-    const { index, rules = unmined } = yield* Effect.all(
-      { index: ranker.prepare(unmined), rules: local.addTo(checkout, found) },
-      { concurrency: 2 },
+    const index = yield* history.indexAt(scopeAt(checkout, unmined.root, unmined), "HEAD").pipe(
+      // No verdict depends on this: whoever needs the index builds it again, and then reports the failure.
+      Effect.catchTag("GitError", Log.noting("the index", undefined)),
     )
+    const rules = (yield* local.addTo(checkout, found)) ?? unmined
     const now = yield* Clock.currentTimeMillis
-    if (index.isUnsaved || (yield* lacksMined(wanted, rules)))
+    if (index?.isUnsaved || (yield* lacksMined(wanted, rules)))
       yield* cache.write(checkout, ...UNSAVED, Buffer.from(periodOf(now)))
     else yield* cache.write(checkout, ...noteOf(rules), Buffer.from(stateOf(rules, head, now)))
   })

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Limits from "../../domain/Limits.ts"
 import type { Search } from "../../domain/leftovers/Search.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
-import * as Purpose from "../../domain/leftovers/text/Purpose.ts"
+import * as Purpose from "../../domain/paths/Purpose.ts"
 import * as Trees from "../git/Trees.ts"
 
 /** Part of a tree proves nothing, since the rest may still have the name or the file. So nothing is reported. */

@@ -60,9 +60,8 @@ const make = Effect.gen(function* () {
     if (!(yield* mayOverwrite(file))) return yield* new NotOurPage({ file })
     const reading = withJournal ? yield* journal.read(rules.root) : undefined
     const report = Compile.compile({
-      ...(yield* Effect.provideContext(Survey.of(rules, onProgress), surveying)),
+      ...(yield* Effect.provideContext(Survey.gather(rules, onProgress), surveying)),
       name: Path.basename(rules.root),
-      workspace: rules.workspace,
       journal: reading?.totals,
       now: yield* Clock.currentTimeMillis,
     })

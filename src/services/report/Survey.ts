@@ -1,18 +1,20 @@
 /** Gathers what a report needs from the repository: its history, the files that exist, and a backtest. */
 import * as Effect from "effect/Effect"
+import { LEAST_COMMITS } from "../../domain/artifact/MinedModel.ts"
 import * as Key from "../../domain/Key.ts"
 import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
-import { LEAST_COMMITS } from "../../domain/mining/Calibration.ts"
+import { budgetFor } from "../../domain/mining/Budget.ts"
+import { isLongEnough, type Past, recountPairs } from "../../domain/mining/Past.ts"
 import * as Compile from "../../domain/report/Compile.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { Assessor } from "../assess/Assessor.ts"
 import type { Git } from "../git/Git.ts"
-import { Repository } from "../git/Repository.ts"
+import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import * as Backtester from "../history/Backtester.ts"
-import { History, type Past, type Scope } from "../history/History.ts"
-import { budgetFor } from "../history/Miner.ts"
+import { History } from "../history/History.ts"
+import { scopeOf } from "../history/Scope.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Notes from "../workspace/Notes.ts"
 
@@ -20,32 +22,32 @@ export type Services = Assessor | Disk | Git | History | Notes.Services | Reposi
 
 type Progress = (text: string) => void
 
-const noHistory = (why: string): Past & { readonly scope: undefined; readonly isHistoryWhole: false } => ({
-  scope: undefined,
-  isHistoryWhole: false,
-  commits: [],
-  tree: new Set(),
-  notes: [`The map shows no churn. ${why}`],
-})
+interface PastWithNotes {
+  /** Undefined if no history could be read. */
+  readonly past: Past | undefined
+  readonly notes: ReadonlyArray<string>
+}
+
+const noHistory = (why: string): PastWithNotes => ({ past: undefined, notes: [`The map shows no churn. ${why}`] })
 
 const readPast = Effect.fn("Survey.readPast")(
-  function* ({ root, checkout, workspace }: Rules, onProgress: Progress) {
-    const repository = yield* Repository
+  function* (rules: Rules, onProgress: Progress) {
     const history = yield* History
-    if (checkout === undefined) return noHistory("This folder is not in a git repository.")
-    const head = yield* repository.resolve(checkout, "HEAD")
-    if (head === undefined) return noHistory("The repository has no commits yet.")
-    const scope: Scope = { root, checkout, commit: head, exclude: workspace.recorded.exclude() }
+    const scope = scopeOf(rules)
+    if (scope === undefined) return noHistory("This folder is not in a git repository.")
     const past = yield* history.read(scope, (read) => onProgress(`Reading history: ${Text.count(read, "commit")}`))
-    const isShallow = yield* repository.isShallow(checkout)
     const shallow = `This clone is shallow, so the counts cover only ${Text.count(past.commits.length, "commit")}.`
-    return { ...past, scope, isHistoryWhole: !isShallow, notes: [...past.notes, ...(isShallow ? [shallow] : [])] }
+    return { past, notes: past.isShallow ? [...past.notes, shallow] : past.notes }
   },
+  Effect.catchTag("NoHistory", () => Effect.succeed(noHistory("The repository has no commits yet."))),
   Effect.catchTag(["GitError", "HistoryIncomplete"], ({ message }) => Effect.succeed(noHistory(message))),
 )
 
 /** The files at HEAD and in the rules, less those that are gone. With no HEAD, the artifact's own index stands in. */
-const existingFiles = Effect.fn("Survey.existingFiles")(function* ({ root, workspace }: Rules, { tree }: Past) {
+const existingFiles = Effect.fn("Survey.existingFiles")(function* (
+  { root, workspace }: Rules,
+  tree: ReadonlySet<string>,
+) {
   const disk = yield* Disk
   const candidates = [...new Set([...tree, ...Compile.namedBy(workspace)])].filter(Key.isKey)
   const presumed = tree.size === 0 ? workspace.index() : yield* Sparse.leftOut(root)
@@ -55,16 +57,17 @@ const existingFiles = Effect.fn("Survey.existingFiles")(function* ({ root, works
   return new Set([...present, ...(tree.size === 0 ? [...presumed].filter(Key.isKey) : [])])
 })
 
-/** The same replay as that of `wjson backtest`. Only for rules that we mined, since it measures those. */
+/** Runs the replay of `wjson backtest`. It measures our own mined findings, so it is left out where those are off. */
 const replay = Effect.fn("Survey.replay")(
-  function* (rules: Rules, past: Past, scope: Scope | undefined, onProgress: Progress) {
-    const { run } = rules.workspace.mined
-    if (scope === undefined || run === undefined) return { backtest: undefined, notes: [] }
+  function* (rules: Rules, past: Past | undefined, onProgress: Progress) {
+    const scope = scopeOf(rules)
+    if (scope === undefined || past === undefined || rules.workspace.mined.origin !== "mined")
+      return { backtest: undefined, notes: [] }
     const tooShort = {
       backtest: undefined,
       notes: ["There are too few commits to measure how well wjson would do here."],
     }
-    if (run.calibration === undefined || past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS) return tooShort
+    if (!isLongEnough(past.lineage) || past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS) return tooShort
     const outcome = yield* Backtester.run(scope, past, {
       budgetPercent: budgetFor(rules),
       onProgress: (done, total) => onProgress(`Replaying: ${done} of ${Text.count(total, "commit")}`),
@@ -76,15 +79,16 @@ const replay = Effect.fn("Survey.replay")(
   ),
 )
 
-export const of = Effect.fn("Survey.of")(function* (rules: Rules, onProgress: Progress) {
+export const gather = Effect.fn("Survey.gather")(function* (rules: Rules, onProgress: Progress) {
   const assessor = yield* Assessor
-  const { scope, ...past } = yield* readPast(rules, onProgress)
-  const { backtest, notes } = yield* replay(rules, past, scope, onProgress)
+  const { past, notes: onHistory } = yield* readPast(rules, onProgress)
+  const { backtest, notes: onBacktest } = yield* replay(rules, past, onProgress)
+  const onRules = yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))
   return {
-    ...past,
-    head: scope?.commit,
-    files: yield* existingFiles(rules, past),
+    past,
+    workspace: past === undefined ? rules.workspace : recountPairs(rules.workspace, past),
+    files: yield* existingFiles(rules, past?.tree ?? new Set()),
     backtest,
-    notes: [...(yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules))), ...past.notes, ...notes],
+    notes: [...onRules, ...onHistory, ...onBacktest],
   }
 })

@@ -1,6 +1,8 @@
 /** Finds the rules that a history bears out and that are not recorded yet. */
+
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
+import type { Past } from "../../domain/mining/Past.ts"
 import { byAttributes, hasHeader } from "../../domain/ranker/Generated.ts"
 import * as AddedText from "../../domain/suggest/AddedText.ts"
 import * as Coverage from "../../domain/suggest/Coverage.ts"
@@ -12,9 +14,7 @@ import * as Selection from "../../domain/suggest/Selection.ts"
 import type { Suggestion } from "../../domain/suggest/Suggestion.ts"
 import * as Works from "../../domain/suggest/Works.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
-import { Git } from "../git/Git.ts"
-import type { Past } from "../history/History.ts"
-import * as PastPatches from "../history/PastPatches.ts"
+import * as CommitLog from "../git/CommitLog.ts"
 import * as Texts from "../history/Texts.ts"
 import * as Log from "../system/Log.ts"
 
@@ -26,7 +26,6 @@ const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
   works: ReadonlyArray<Works.Work>,
   tree: ReadonlySet<string>,
 ) {
-  const git = yield* Git
   const candidates = AddedText.candidates(works, tree)
   const texts = yield* Texts.read(
     root,
@@ -43,7 +42,7 @@ const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
       const { path, works } = candidate
       const commits = works.map(({ commit }) => commit.id)
       const names = [...new Set(works.map((work) => Works.nameThen(work, path)))]
-      const patched = yield* PastPatches.read(git, root, commits, names, {}).pipe(
+      const patched = yield* CommitLog.patchesOf(root, commits, names).pipe(
         Effect.catchTag("GitError", Log.noting(`the added lines of ${path}`, [])),
       )
       const patchesOf = new Map(patched.map(({ commit, patches }) => [commit, patches]))
@@ -80,7 +79,7 @@ const generated = Effect.fn("Suggester.generated")(function* (
 export const run = Effect.fn("Suggester.run")(function* (root: string, past: Past, rules: Rules | undefined) {
   const { tree } = past
   const recorded = rules?.workspace.recorded
-  const works = Works.of(past.commits, tree)
+  const works = Works.inHistory(past)
   const patterns = Patterns.of(tree)
   const habits = Habits.find(works, tree, patterns)
   const texts = yield* Texts.read(root, Needs.filesToRead(habits, tree))

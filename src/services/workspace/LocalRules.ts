@@ -2,18 +2,20 @@
  * Mined rules that are kept in the user's cache folder, for a repository that commits none. They apply only where
  * someone asked for them: the user, by `wjson setup` or `wjson mine --local`, or the team, by `manual.minedFindings`.
  */
+
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Local from "../../domain/artifact/Local.ts"
 import * as Location from "../../domain/artifact/Location.ts"
+import { DEFAULT_BUDGET_PERCENT } from "../../domain/artifact/MinedModel.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as Key from "../../domain/Key.ts"
-import { DEFAULT_BUDGET_PERCENT } from "../../domain/mining/Calibration.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
-import { Disk } from "../system/Disk.ts"
+import type { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
+import * as LocalChoice from "./LocalChoice.ts"
 
 export class LocalRules extends Context.Service<
   LocalRules,
@@ -40,9 +42,6 @@ export interface Wanted {
   readonly kind: string
 }
 
-/** The cache entry that `mine --local` leaves. It holds any --budget, and counts even if it is damaged. */
-export const REQUEST = ["request", "local"] as const
-
 /** The cache entry that holds the id of the mined entry for this worktree's HEAD. */
 export const pointerOf = ({ root }: Wanted): readonly [kind: string, id: string] => ["current", Hash.toName(root)]
 
@@ -51,20 +50,22 @@ export const wantedIn = Effect.fnUntraced(function* (
   found: Rules | undefined,
 ): Effect.fn.Return<Wanted | undefined, never, Services> {
   if (found?.workspace.mined.run !== undefined) return undefined
-  const [cache, disk, settings] = [yield* RepositoryCache, yield* Disk, yield* Settings]
-  const isRequested = (yield* disk.stat(yield* cache.fileFor(checkout, ...REQUEST))) !== undefined
-  if (!isRequested && !found?.workspace.recorded.wantsMined && !settings.isSetUp()) return undefined
-  const budget = isRequested ? yield* cache.read(checkout, ...REQUEST) : undefined
+  const settings = yield* Settings
+  const choice = yield* LocalChoice.read(checkout)
+  if (choice === undefined && !found?.workspace.recorded.wantsMined && !settings.isSetUp()) return undefined
   const root = found?.root ?? checkout
-  const kind = `mined1-${Hash.toName(Key.relativeTo(checkout, root))}`
-  return { checkout, root, found, kind, budgetPercent: Number(budget?.toString() || DEFAULT_BUDGET_PERCENT) }
+  const kind = `mined2-${Hash.toName(Key.relativeTo(checkout, root))}`
+  return { checkout, root, found, kind, budgetPercent: choice?.budgetPercent ?? DEFAULT_BUDGET_PERCENT }
 })
 
-export const rulesFrom = ({ checkout, root, found, budgetPercent }: Wanted, mined: Local.Mined | undefined): Rules => ({
+export const rulesFrom = (
+  { checkout, root, found, budgetPercent }: Wanted,
+  outcome: Omit<Local.LocalMining, "budgetPercent">,
+): Rules => ({
   file: found?.file ?? Key.toHost(root, Location.CANONICAL),
   root,
   checkout,
-  workspace: Local.under(found?.workspace, mined ?? Local.nothingYet(budgetPercent)),
+  workspace: Local.combine(found?.workspace, { ...outcome, budgetPercent }),
 })
 
 /** A server may see many repositories. */
@@ -73,7 +74,7 @@ const MOST_REMEMBERED = 8
 /** Reads entries, and parses each only once. An id says all that an entry depends on, so it never goes out of date. */
 export const makeReader = Effect.gen(function* () {
   const cache = yield* RepositoryCache
-  const remembered = new Map<string, Local.Mined>()
+  const remembered = new Map<string, Local.LocalSummary>()
   return Effect.fnUntraced(function* ({ checkout, kind }: Wanted, id: string) {
     const known = remembered.get(kind + id)
     if (known !== undefined) return known
@@ -99,7 +100,7 @@ export const layerCached: Layer.Layer<LocalRules, never, Services> = Layer.effec
       const readAny = (id: string | undefined) => (id ? read(wanted, id) : Effect.undefined)
       const own = yield* readAny((yield* cache.read(checkout, ...pointerOf(wanted)))?.toString())
       // A worktree whose own entry is not mined yet, or was pruned, makes do with another's.
-      return rulesFrom(wanted, own ?? (yield* readAny((yield* cache.ids(checkout, wanted.kind))[0])))
+      return rulesFrom(wanted, { summary: own ?? (yield* readAny((yield* cache.ids(checkout, wanted.kind))[0])) })
     })
     return { addTo }
   }),

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest"
 import * as Diff from "../../../src/domain/change/Diff.ts"
+import { placeOf } from "../../../src/domain/paths/Role.ts"
 import { areAllThatChanges } from "../../../src/domain/ranker/Comments.ts"
-import { placeOf } from "../../../src/domain/ranker/Role.ts"
 
 const LONG = "text\n".repeat(9)
 

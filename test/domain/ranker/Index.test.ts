@@ -118,5 +118,5 @@ it("history follows a rename, and a new file of the old name starts afresh", () 
     commits,
   )
   const historyOf = (path) => [...snapshot.corpus.changesOf(Topic.file(idOf(snapshot.corpus, path)))]
-  expect([historyOf("new.c"), historyOf("old.c"), snapshot.sources().commits]).toEqual([[0, 1], [2], commits])
+  expect([historyOf("new.c"), historyOf("old.c"), snapshot.input().commits]).toEqual([[0, 1], [2], commits])
 })

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest"
-import * as Scorer from "../../../src/domain/mining/Scorer.ts"
+import * as Scorer from "../../../src/domain/mining/compatibility/Scorer.ts"
 
 const needOf = (sizes, ages, change = ["a.c"]) => {
   const historyOf = (path) => (path === "a.c" ? { sizes, partners: new Map([["b.c", ages]]) } : undefined)
-  return Scorer.make().strongest({ historyOf, shapeCounts: () => undefined }, change)?.need
+  return Scorer.make().strongest({ historyOf, shapes: new Map() }, change)?.need
 }
 
 it("scores as the runtimes that read the stored threshold do", () => {

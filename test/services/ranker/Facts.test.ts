@@ -1,17 +1,17 @@
 /** Every fact that the ranker could state, shown or not, is true of the tree and of git's history. */
+
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { expect, it } from "vitest"
 import * as Candidates from "../../../src/domain/ranker/Candidates.ts"
 import * as NewFiles from "../../../src/domain/ranker/evidence/NewFiles.ts"
-import * as Snapshot from "../../../src/domain/ranker/index/Snapshot.ts"
 import { newFile } from "../../../src/domain/ranker/reasons/HistoryReasons.ts"
 import * as Reason from "../../../src/domain/ranker/reasons/Reason.ts"
 import * as Sources from "../../../src/domain/ranker/Sources.ts"
+import { RepositoryCache } from "../../../src/services/cache/RepositoryCache.ts"
 import * as Comparison from "../../../src/services/change/Comparison.ts"
 import { INDEX, Repository } from "../../../src/services/git/Repository.ts"
-import * as Indexer from "../../../src/services/history/Indexer.ts"
-import { Objects } from "../../../src/services/history/Objects.ts"
+import { History } from "../../../src/services/history/History.ts"
 import * as Reading from "../../../src/services/history/Reading.ts"
 import * as Judging from "../../../src/services/Judging.ts"
 import * as Subprocess from "../../../src/services/system/Subprocess.ts"
@@ -20,15 +20,19 @@ import { generator, rounds } from "../../support/random.ts"
 import { oracleFor } from "./oracle.ts"
 import { workOn } from "./randomWork.ts"
 
-const services = Layer.merge(Objects.layerNoDeps, Repository.layerNoDeps).pipe(
-  Layer.provideMerge(Judging.system(Subprocess.run)),
-)
-const run = (effect) => Effect.runPromise(Effect.provide(effect, services))
-
-const indexAt = async ({ root }, commit) => {
-  const bytes = await run(Indexer.build({ root, checkout: root, exclude: [] }, commit, false, undefined))
-  return Snapshot.open(Snapshot.readerOf(bytes))
+const run = ({ root, env }, effect) => {
+  const services = Layer.merge(History.layerNoDeps, Repository.layerNoDeps).pipe(
+    Layer.provide(RepositoryCache.layerNoDeps),
+    Layer.provideMerge(Judging.system(Subprocess.run, { cwd: root, env })),
+  )
+  return Effect.runPromise(Effect.provide(effect, services))
 }
+
+const indexAt = (repo, commit) =>
+  run(
+    repo,
+    History.use((history) => history.indexAt({ root: repo.root, checkout: repo.root, exclude: [] }, commit)),
+  )
 
 const stagedDigests = Effect.fnUntraced(function* ({ root }, head) {
   const repository = yield* Repository
@@ -63,7 +67,7 @@ it("states nothing false, from a fresh index or one that is behind", { timeout: 
     const indexes = [await indexAt(repo, head), { ...(await indexAt(repo, older)), asOf: older }]
     for (let attempt = 0; attempt < 20; attempt++) {
       work.change()
-      const digests = await run(stagedDigests(repo, head))
+      const digests = await run(repo, stagedDigests(repo, head))
       const check = oracleFor(repo)
       const framing = { isUnderFile: random.chance(50), isFileKnown: random.chance(50) }
       for (const index of digests.length === 0 ? [] : indexes)

@@ -1,8 +1,9 @@
 /** A change deletes or moves a file or a folder: each path, link or import that no longer resolves is left over. */
+
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import * as Listing from "../Listing.ts"
 import { type Edits, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
-import * as Purpose from "../text/Purpose.ts"
 import * as References from "../text/References.ts"
 import type { TextFile } from "../text/TextFile.ts"
 import * as Words from "../text/Words.ts"

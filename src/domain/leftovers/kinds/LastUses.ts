@@ -1,8 +1,9 @@
 /** A change takes away the last call of a function: its definition is left over, if nothing else so much as names it. */
+
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Declarations from "../text/Declarations.ts"
-import * as Purpose from "../text/Purpose.ts"
 import * as Syntax from "../text/Syntax.ts"
 import * as Words from "../text/Words.ts"
 

@@ -4,12 +4,12 @@
  */
 
 import { once } from "../../Lazy.ts"
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import * as Listing from "../Listing.ts"
 import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Declarations from "../text/Declarations.ts"
 import { meansIt, type Removal } from "../text/NameMentions.ts"
-import * as Purpose from "../text/Purpose.ts"
 import * as Syntax from "../text/Syntax.ts"
 import type { TextFile } from "../text/TextFile.ts"
 import * as Words from "../text/Words.ts"

@@ -3,11 +3,11 @@
  * twin guides: each of the others is left over.
  */
 
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import type { Listing } from "../Listing.ts"
 import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
 import { LIKENESSES, type Likeness } from "../text/Likenesses.ts"
-import * as Purpose from "../text/Purpose.ts"
 import * as Words from "../text/Words.ts"
 
 /** A list that the change has added to. */

@@ -1,9 +1,9 @@
 /** The ways in which two files can be twins, so that what is added to one belongs in the other. */
 
+import type { Purpose } from "../../paths/Purpose.ts"
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import * as Entries from "./Entries.ts"
-import type { Purpose } from "./Purpose.ts"
 import type { Entries as EntryLines, TextFile } from "./TextFile.ts"
 
 export interface Likeness {

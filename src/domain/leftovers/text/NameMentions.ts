@@ -1,8 +1,8 @@
 /** Tells whether a line that has a removed name means that very thing, and not some words or data that look like it. */
 import * as Markdown from "../../Markdown.ts"
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Listing from "../Listing.ts"
 import type { Declaration } from "./Declarations.ts"
-import * as Purpose from "./Purpose.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"

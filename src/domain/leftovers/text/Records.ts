@@ -3,7 +3,7 @@
  * things were, and are never brought up to date. The signs are a date or a serial number, a status, and the past tense.
  */
 import * as Markdown from "../../Markdown.ts"
-import * as Role from "../../ranker/Role.ts"
+import * as Role from "../../paths/Role.ts"
 
 /** A date, a serial number or a version in the name of the file or of a folder above it. */
 const DATED_PATH =

@@ -1,7 +1,7 @@
 /** One version of one file, with the views of it that searches need. Each view is made on first use. */
 import { once } from "../../Lazy.ts"
 import * as MultiMap from "../../MultiMap.ts"
-import * as Purpose from "./Purpose.ts"
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Records from "./Records.ts"
 import * as Syntax from "./Syntax.ts"
 

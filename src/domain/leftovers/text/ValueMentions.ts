@@ -1,10 +1,10 @@
 /** Tells whether a line that has an old value gives it as the value of the very thing that changed. */
 
 import * as Markdown from "../../Markdown.ts"
+import * as Purpose from "../../paths/Purpose.ts"
 import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import { listsVersions, type NewValue } from "./NewValues.ts"
-import * as Purpose from "./Purpose.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"

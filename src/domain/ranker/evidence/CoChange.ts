@@ -2,8 +2,9 @@
  * Which files joined the touched files' past changes. Each past change votes: more when it is recent, when it covers
  * this change, and when it holds little else.
  */
+
+import { bitOf, type Role } from "../../paths/Role.ts"
 import type { FileId } from "../Corpus.ts"
-import { bitOf, type Role } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import type { Member, Subject } from "../Subject.ts"
 import { NO_FILE, type Run, runFor, type Visit } from "./Runs.ts"

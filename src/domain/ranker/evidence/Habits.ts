@@ -1,7 +1,7 @@
 /** What usually goes with a change like this one, whichever files it has: in its folders, with new files, or lately. */
 import * as MultiMap from "../../MultiMap.ts"
+import { parentOf } from "../../paths/Role.ts"
 import { type FileId, Topic } from "../Corpus.ts"
-import { parentOf } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import type { Member, Subject } from "../Subject.ts"
 import { type Run, runOf, type Visit } from "./Runs.ts"

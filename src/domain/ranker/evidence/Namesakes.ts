@@ -1,7 +1,8 @@
 /** Which other files are called like a touched file, or mention its name. */
+
+import { placeOf } from "../../paths/Role.ts"
 import { CALLED, countOf, fileOf, flagsOf } from "../Corpus.ts"
 import * as Names from "../Names.ts"
-import { placeOf } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import type { Subject } from "../Subject.ts"
 

@@ -1,9 +1,9 @@
 /** The folders in which a change like this one adds a new file, such as a migration, where it edits no old one. */
 
 import * as MultiMap from "../../MultiMap.ts"
+import { isProse, parentOf } from "../../paths/Role.ts"
 import { type FileId, Topic } from "../Corpus.ts"
 import type { Precedents } from "../Fact.ts"
-import { isProse, parentOf } from "../Role.ts"
 import type { Member, Subject } from "../Subject.ts"
 import { NO_FILE, runOf } from "./Runs.ts"
 

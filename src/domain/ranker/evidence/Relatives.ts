@@ -1,9 +1,9 @@
 /** Finds the family of each new name and each new file: the older ones that are spelt or placed like it. */
 import * as MultiMap from "../../MultiMap.ts"
+import { placeOf } from "../../paths/Role.ts"
 import { fileOf, siblingName } from "../Corpus.ts"
 import type { Site } from "../Digest.ts"
 import * as Names from "../Names.ts"
-import { placeOf } from "../Role.ts"
 import { isDangling, isIdentifier, isNew, type Member, type Mention, type Subject } from "../Subject.ts"
 
 const MOST_RELATIVES = 1_000

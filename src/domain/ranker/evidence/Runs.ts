@@ -1,8 +1,8 @@
 /** The past changes that evidence is drawn from. */
-import { COMMITS_PER_FILE, type FileHistory } from "../../artifact/MinedModel.ts"
+import { COMMITS_PER_FILE, type FileHistory, knowsMore } from "../../artifact/MinedModel.ts"
+import { bitOf, placeOf } from "../../paths/Role.ts"
 import { type Corpus, idOf, type PastChange, Topic } from "../Corpus.ts"
 import type { Name } from "../Names.ts"
-import { bitOf, placeOf } from "../Role.ts"
 import type { Member, Subject } from "../Subject.ts"
 
 export const NO_FILE = -1
@@ -54,14 +54,18 @@ const storedRun = (corpus: Corpus, { id, place }: Member, { sizes, partners }: F
   return { visits, positions: undefined }
 }
 
+const topicOf = ({ id }: Member): Name => Topic.file(id ?? NO_FILE)
+
+/** The artifact's history of a touched file, if it knows more of the file than the index does. */
+export const storedHistoryFor = (subject: Subject, member: Member): FileHistory | undefined => {
+  const stored = subject.storedHistory(member.from ?? member.path)
+  return stored && knowsMore(stored, subject.corpus.changesOf(topicOf(member)).length) ? stored : undefined
+}
+
 /** A touched file's past, from the artifact where that knows more of it. */
 export const runFor = (subject: Subject, member: Member): Run => {
-  const topic = Topic.file(member.id ?? NO_FILE)
-  const stored = subject.storedHistory(member.from ?? member.path)
-  const run =
-    stored !== undefined && stored.sizes.length > subject.corpus.changesOf(topic).length
-      ? storedRun(subject.corpus, member, stored)
-      : runOf(subject, topic, COMMITS_PER_FILE)
+  const stored = storedHistoryFor(subject, member)
+  const run = stored ? storedRun(subject.corpus, member, stored) : runOf(subject, topicOf(member), COMMITS_PER_FILE)
   if (subject.maySetVersion || member.place.role !== "code" || !STATES_VERSION.test(member.after ?? "")) return run
   // Code that states the version changes with a manifest at each release, whatever the commit's subject says.
   // So a commit with a manifest may be a release: it still counts, but it speaks for none of its other files.

@@ -1,8 +1,9 @@
 /** Which other files hold the names that a change removes, alters or stands beside. A rarer name says more. */
+
+import { isProse, placeOf } from "../../paths/Role.ts"
 import { CALLED, countOf, fileOf, flagsOf } from "../Corpus.ts"
 import type { SharedName } from "../Fact.ts"
 import * as Names from "../Names.ts"
-import { isProse, placeOf } from "../Role.ts"
 import { Sheet } from "../Sheet.ts"
 import { isDangling, isIdentifier, isNew, type Mention, type Subject } from "../Subject.ts"
 

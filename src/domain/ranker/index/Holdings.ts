@@ -1,7 +1,8 @@
 /** What one file contributes to the index: the names in its text, and those that its path gives it. */
+
+import { placeOf } from "../../paths/Role.ts"
 import { CALLED, type FileId, type Holding, holding, MOST_COUNTED, pathName, siblingName } from "../Corpus.ts"
 import * as Names from "../Names.ts"
-import { placeOf } from "../Role.ts"
 
 /** A larger file is known by its path and history alone, as is a binary one. */
 export const LARGEST_FILE_BYTES = 1024 * 1024

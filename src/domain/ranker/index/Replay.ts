@@ -1,6 +1,8 @@
 /** A corpus in memory that moves forward one commit at a time, for backtests and training. */
+
 import * as Diff from "../../change/Diff.ts"
 import type { Commit, FileChange } from "../../git/Log.ts"
+import * as Renames from "../../mining/Renames.ts"
 import { type Corpus, type FileId, fileOf, type Holding, pathName } from "../Corpus.ts"
 import * as Digest from "../Digest.ts"
 import * as Names from "../Names.ts"
@@ -71,9 +73,9 @@ export const make = (
   const startPaths = [...texts.keys()]
   const paths = new Map(startPaths.entries())
   const ids = new Map(startPaths.map((path, id) => [path, id]))
-  const earlier = Timeline.identify(past, startPaths)
+  const earlier = Renames.identify(past, startPaths)
   const timeline = Timeline.make()
-  for (const commit of past) timeline.add(commit, earlier.files.get(commit) ?? [])
+  for (const commit of past) timeline.add(commit, earlier.byCommit.get(commit) ?? [])
   let { unused } = earlier
 
   const stored = Table.lookUp(Table.wordsOf(names))

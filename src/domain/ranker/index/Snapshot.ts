@@ -1,47 +1,42 @@
 /** The index of one commit, as bytes. A reader touches only the parts that its questions need. */
-import * as Schema from "effect/Schema"
+
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
-import type { Commit } from "../../git/Log.ts"
-import { once } from "../../Lazy.ts"
+import type { Commit, RenameDetection } from "../../git/Log.ts"
+import * as Renames from "../../mining/Renames.ts"
 import type { ReadAt } from "../../ReadAt.ts"
 import type { Corpus, FileId, Numbers } from "../Corpus.ts"
 import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
 /** Part of every cache key. Raise it with any change to this layout, to `Names.scan` or to what the tables hold. */
-export const VERSION = 3
+export const VERSION = 4
 
-/** What the next snapshot is made from, so that only new blobs and commits are read. */
-export interface Sources {
-  /** In path order. A blob that the clone lacks has no size. */
-  readonly files: ReadonlyArray<{
-    readonly path: string
-    readonly blob: string
-    readonly size?: number
-    readonly isRead: boolean
-  }>
-  readonly renames: "edited" | "exact"
-  /** Oldest first. */
-  readonly commits: ReadonlyArray<Commit>
+export interface IndexedFile {
+  readonly path: string
+  readonly blob: string
+  /** Undefined if a partial clone lacks the blob. */
+  readonly size?: number | undefined
+  /** Whether the names in its text are in the index. */
+  readonly isRead: boolean
 }
 
-const sourcesCodec = once(() => {
-  const text = Schema.String
-  const number = Schema.Number
-  const status = Schema.Literals(["added", "modified", "deleted", "renamed"])
-  const changes = Schema.Array(Schema.Struct({ status, path: text, from: Schema.optional(text) }))
-  return Schema.fromJsonString(
-    Schema.Struct({
-      files: Schema.Array(
-        Schema.Struct({ path: text, blob: text, size: Schema.optional(number), isRead: Schema.Boolean }),
-      ),
-      renames: Schema.Literals(["edited", "exact"]),
-      commits: Schema.Array(Schema.Struct({ id: text, seconds: number, subject: text, changes })),
-    }),
-  )
-})
+export interface IndexedCommits {
+  /** The first-parent line, oldest first. */
+  readonly commits: ReadonlyArray<Commit>
+  readonly renames: RenameDetection
+  /** The clone lacks the folders of old commits, so no commit could be read. */
+  readonly isTreeless?: boolean
+}
 
-const SECTIONS = ["names", "topics", "changes", "paths", "precedents", "additions", "sources"] as const
+/** What git gave for the index. Mining reads it, and the next index is made from it so that only what is new is read. */
+export interface IndexInput extends IndexedCommits {
+  /** In path order. */
+  readonly files: ReadonlyArray<IndexedFile>
+  /** The files whose names cannot be keys. */
+  readonly unnameable: ReadonlyArray<string>
+}
+
+const SECTIONS = ["names", "topics", "changes", "paths", "precedents", "additions", "input"] as const
 type Section = (typeof SECTIONS)[number]
 /** Whether the clone is shallow, then where each section starts and the last one ends. */
 const HEADER_WORDS = 2 + SECTIONS.length
@@ -79,18 +74,18 @@ const textOf = ({ buffer, byteOffset, byteLength }: Uint32Array): string => {
   return end < 0 ? text : text.slice(0, end)
 }
 
-/** Of a bulk commit only the files' comings and goings matter, and that it is bulk. */
+/** Drops most edits of a bulk commit. Only its additions, renames and deletions matter, and that it is bulk. */
 const abridge = (commit: Commit): Commit => ({
   ...commit,
   changes: commit.changes.filter(({ status }, at) => status !== "modified" || at <= BULK_CHANGES),
 })
 
-export const encode = (names: Uint32Array, sources: Sources, isShallow: boolean): Uint8Array => {
-  const paths = sources.files.map(({ path }) => path)
-  const commits = sources.commits.map(abridge)
-  const { files } = Timeline.identify(commits, paths)
+export const encode = (names: Uint32Array, input: IndexInput, isShallow: boolean): Uint8Array => {
+  const paths = input.files.map(({ path }) => path)
+  const commits = input.commits.map(abridge)
+  const { byCommit } = Renames.identify(commits, paths)
   const timeline = Timeline.make()
-  for (const commit of commits) timeline.add(commit, files.get(commit) ?? [])
+  for (const commit of commits) timeline.add(commit, byCommit.get(commit) ?? [])
   const topics = new Table.Builder()
   for (const [topic, positions] of timeline.topics) for (const position of positions) topics.add(topic, position)
   const sections: Record<Section, Uint32Array> = {
@@ -100,7 +95,7 @@ export const encode = (names: Uint32Array, sources: Sources, isShallow: boolean)
     paths: packLists(paths.map(packText)),
     precedents: packLists(timeline.changes.map(({ id, subject }) => packText(`${id} ${subject}`))),
     additions: packLists(timeline.changes.map(({ foldersAddedTo }) => packText(foldersAddedTo.join("\n")))),
-    sources: packText(JSON.stringify({ ...sources, commits })),
+    input: packText(JSON.stringify({ ...input, commits })),
   }
   const words = new Uint32Array(SECTIONS.reduce((sum, name) => sum + sections[name].length, HEADER_WORDS))
   words.set([Number(isShallow), HEADER_WORDS])
@@ -116,7 +111,8 @@ export interface Snapshot {
   readonly corpus: Corpus
   readonly isShallow: boolean
   readonly names: () => Uint32Array
-  readonly sources: () => Sources
+  /** Parsed with no check, so ask for it only where a checksum has vouched for the bytes. */
+  readonly input: () => IndexInput
 }
 
 export const readerOf =
@@ -152,7 +148,7 @@ export const open = (readAt: ReadAt): Snapshot => {
   return {
     isShallow: header[0] === 1,
     names: () => whole("names"),
-    sources: () => Schema.decodeUnknownSync(sourcesCodec())(textOf(whole("sources"))),
+    input: () => JSON.parse(textOf(whole("input"))),
     corpus: {
       exists,
       pathOf: (file) => (exists(file) ? textOf(listAt(paths, file)) : undefined),

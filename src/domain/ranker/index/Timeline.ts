@@ -1,30 +1,29 @@
-/** Follows files along the first-parent line, oldest commit first, and files each commit under its topics. */
-
+/** Takes the commits of the first-parent line, oldest first, and lists each under the files and folders that it changed. */
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit } from "../../git/Log.ts"
 import * as MultiMap from "../../MultiMap.ts"
+import { bitOf, type Place, parentOf, placeOf } from "../../paths/Role.ts"
 import { type FileId, type PastChange, type Precedent, Topic } from "../Corpus.ts"
 import type { Name } from "../Names.ts"
-import { bitOf, type Place, parentOf, placeOf } from "../Role.ts"
 
 /** How far back the index looks, in commits on the first-parent line. */
 export const WINDOW = 4_000
 
 const SETS_VERSION = /\d+\.\d+\.\d+(?!\.?\w*x)|^\W*v?\d+\.\d+|\b(release|bump|version|prepare)\b.*\d\.\d/i
 
-interface Entry extends PastChange, Precedent {
+interface TimelineEntry extends PastChange, Precedent {
   readonly foldersAddedTo: ReadonlyArray<string>
 }
 
 export interface Timeline {
-  readonly changes: ReadonlyArray<Entry>
+  readonly changes: ReadonlyArray<TimelineEntry>
   readonly topics: ReadonlyMap<Name, ReadonlyArray<number>>
   /** `files` are the ids of the commit's files, which stay the same across a rename. */
   readonly add: (commit: Commit, files: ReadonlyArray<FileId>) => void
 }
 
 export const make = (): Timeline => {
-  const changes: Array<Entry> = []
+  const changes: Array<TimelineEntry> = []
   const topics = new Map<Name, Array<number>>()
   const places = new Map<string, Place>()
   return {
@@ -54,26 +53,4 @@ export const make = (): Timeline => {
       changes.push({ id, subject, roles, setsVersion: SETS_VERSION.test(subject), files, foldersAddedTo: [...addedTo] })
     },
   }
-}
-
-/**
- * Gives the files of each commit the ids that they have after the last one, by undoing renames from the newest commit
- * back. A file's id is its place in `paths`, the final tree. A file that is gone by then gets an id past them.
- */
-export const identify = (
-  commits: ReadonlyArray<Commit>,
-  paths: ReadonlyArray<string>,
-): { readonly files: ReadonlyMap<Commit, ReadonlyArray<FileId>>; readonly unused: FileId } => {
-  const ids = new Map(paths.map((path, id) => [path, id]))
-  const known = new Map<Commit, ReadonlyArray<FileId>>()
-  let unused = paths.length
-  for (const commit of commits.toReversed()) {
-    const files = commit.changes.map(({ path }) => ids.get(path) ?? unused++)
-    known.set(commit, files)
-    for (const { path } of commit.changes) ids.delete(path)
-    commit.changes.forEach(({ path, from, status }, at) => {
-      if (status !== "added") ids.set(from ?? path, files[at] ?? 0)
-    })
-  }
-  return { files: known, unused }
 }

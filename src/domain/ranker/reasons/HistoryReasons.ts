@@ -1,5 +1,6 @@
 /** States how often a partner joined a run of commits. Every commit of the run is counted, releases too. */
-import { isBookkeeping } from "../../mining/FileKind.ts"
+import { COMMITS_PER_FILE } from "../../artifact/MinedModel.ts"
+import { isBookkeeping } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import { type Corpus, idOf, Topic } from "../Corpus.ts"
 import type { Habit } from "../evidence/NewFiles.ts"
@@ -58,19 +59,22 @@ export const precedents = (fact: Precedents, setting: Setting): string | undefin
   const { corpus } = subject
   // A changelog or a manifest may go with any change. That some other file is busy says nothing about this change.
   if (fact._tag === "Busy" && !isBookkeeping(partner)) return undefined
-  const counts = (together: number, outOf: number, remarks: string): string | undefined =>
-    isTelling(fact, subject, together, outOf)
-      ? `${fact._tag === "Together" ? "together" : "changed"} in ${together} of ${commitsOf(fact, outOf, setting)}${remarks}`
-      : undefined
+  const counts = (together: number, outOf: number): string =>
+    `${fact._tag === "Together" ? "together" : "changed"} in ${together} of ${commitsOf(fact, outOf, setting)}`
   if (fact.run === undefined) {
     const stored = subject.storedHistory(fact.member.from ?? fact.member.path)
-    const remarks = inBrackets(["when last mined", LARGE_COMMITS_ASIDE])
-    return stored && counts(stored.partners.get(partner)?.length ?? 0, stored.sizes.length, remarks)
+    const together = stored?.partners.get(partner)?.length ?? 0
+    if (stored === undefined || !isTelling(fact, subject, together, stored.sizes.length)) return undefined
+    return counts(together, stored.sizes.length) + inBrackets(["when last mined", LARGE_COMMITS_ASIDE])
   }
   const id = idOf(corpus, partner)
-  const joined = fact.run.filter((position) => id !== undefined && corpus.changeAt(position).files.includes(id))
-  const words = counts(joined.length, fact.run.length, limitsOf(subject, fact.run))
-  return words && words + example(corpus, joined)
+  const hasPartner = (position: number): boolean => id !== undefined && corpus.changeAt(position).files.includes(id)
+  if (!isTelling(fact, subject, fact.run.filter(hasPartner).length, fact.run.length)) return undefined
+  // The scores look further back where they skip releases. A pair is stated as every other command counts it.
+  const stated = fact._tag === "Together" ? fact.run.slice(0, COMMITS_PER_FILE) : fact.run
+  const joined = stated.filter(hasPartner)
+  if (joined.length === 0) return undefined
+  return counts(joined.length, stated.length) + limitsOf(subject, stated) + example(corpus, joined)
 }
 
 export const newFile = (subject: Subject, { among, joined }: Habit, framing: Framing): string => {

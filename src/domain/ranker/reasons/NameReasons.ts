@@ -1,10 +1,10 @@
 /** States that a partner has a name from the diff, once the diff and both files' texts bear it out. */
 import * as Hunk from "../../change/Hunk.ts"
+import { isProse, placeOf } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import type { Use } from "../Digest.ts"
 import type { FileMention, SharedName } from "../Fact.ts"
 import * as Names from "../Names.ts"
-import { isProse, placeOf } from "../Role.ts"
 import type { Member } from "../Subject.ts"
 import * as Search from "./Search.ts"
 import { here, type Setting, spell } from "./Setting.ts"

@@ -26,7 +26,7 @@ const exampleLines = (heading: string, examples: ReadonlyArray<Example>): Lines 
   ),
 ]
 
-const toLines = (outcome: Backtester.Outcome): Lines => [
+const toLines = (outcome: Backtester.BacktestOutcome): Lines => [
   `Replayed the newest ${outcome.tested} of ${Text.count(outcome.commits, "commit")}, each against the files and history before it (budget ${outcome.budgetPercent}%).`,
   "",
   ...LABELS.map(([name, label]): Line => {

@@ -2,12 +2,11 @@ import * as Clock from "effect/Clock"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
-import { dateOf } from "../../../domain/git/Log.ts"
+import { dateOf, titleOf } from "../../../domain/git/Log.ts"
 import type { Key } from "../../../domain/Key.ts"
-import type { Visit } from "../../../domain/mining/Lineage.ts"
+import { changesFile, type TrackedCommit } from "../../../domain/mining/Lineage.ts"
 import * as Listing from "../../../domain/rules/Listing.ts"
 import type { KindName } from "../../../domain/rules/Recorded.ts"
 import * as NameLists from "../../../domain/suggest/NameLists.ts"
@@ -16,10 +15,8 @@ import type { CheckedEvidence, Rules } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Assessor } from "../../../services/assess/Assessor.ts"
 import { EvidenceVerifier } from "../../../services/evidence/EvidenceVerifier.ts"
+import * as Commits from "../../../services/explain/Commits.ts"
 import * as Traits from "../../../services/explain/Traits.ts"
-import { Indexes } from "../../../services/history/Indexes.ts"
-import { Miner } from "../../../services/history/Miner.ts"
-import { Objects } from "../../../services/history/Objects.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Notes from "../../../services/workspace/Notes.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
@@ -35,10 +32,8 @@ const LISTS_SHOWN = 8
 /** The opening line and the partners show these two kinds. Every other kind is listed as it words itself. */
 const SHOWN_APART: ReadonlyArray<KindName> = ["fragile", "group"]
 
-const partnerLines = (partner: Partner, visits: ReadonlyArray<Visit>): Lines => {
-  const shared = visits
-    .filter(({ members }) => members.some(({ path }) => path === partner.key))
-    .map(({ commit }) => commit)
+const partnerLines = (partner: Partner, latest: ReadonlyArray<TrackedCommit>): Lines => {
+  const shared = latest.filter((each) => changesFile(each, partner.key)).map(({ commit }) => commit)
   const earlier = Text.listSome(shared.slice(COMMITS_SHOWN), EARLIER_COMMITS_SHOWN, ({ id }) => id.slice(0, 7), " ")
   return [
     { indent: 2, text: `${Text.fileName(partner.key)} (${Wording.basisOf(partner)})` },
@@ -47,7 +42,7 @@ const partnerLines = (partner: Partner, visits: ReadonlyArray<Visit>): Lines => 
         indent: 4,
         label: `${commit.id.slice(0, 7)} ${dateOf(commit)}`,
         tone: "quiet",
-        text: Text.quote(commit.subject, 70),
+        text: Text.quote(titleOf(commit), 70),
       }),
     ),
     ...(earlier === "" ? [] : [{ indent: 4, tone: "quiet", text: `earlier: ${earlier}` } as const]),
@@ -95,16 +90,16 @@ export const explain = Command.make(
   },
   Effect.fn("explain")(function* ({ file, verify }) {
     const assessor = yield* Assessor
-    const miner = yield* Miner
     const rulebook = yield* Rulebook
     const settings = yield* Settings
-    const rules = yield* rulebook.requireRules((yield* TypedPath.file(file)).place)
-    const key = yield* TypedPath.keyIn(rules.root, file)
+    const found = yield* rulebook.requireRules((yield* TypedPath.file(file)).place)
+    const key = yield* TypedPath.keyIn(found.root, file)
+    const { rules, latest, gaps } = yield* Commits.behindPartners(found, key, yield* Mining.showProgress)
     const verifies = verify || settings.verify
     const fragility = yield* assessor.fragility(rules, key, verifies)
     const partners = yield* assessor.livePartners(rules, key)
     const entries = yield* entriesAbout(rules, key, verifies)
-    const traits = yield* Traits.of(rules, key)
+    const traits = yield* Traits.read(rules, key)
     const generated = traits.generated === undefined ? [] : [`It is generated: ${traits.generated}.`]
     const lists = Result.match(traits.lists, {
       onSuccess: (found) => section("Files that list its names", listLines(found)),
@@ -114,11 +109,6 @@ export const explain = Command.make(
       yield* TypedPath.existingKeyIn(rules.root, file)
       return yield* print([`${Text.fileName(key)}: ${Wording.NOTHING_RECORDED}`, ...generated, ...lists])
     }
-    const history = partners.length === 0 ? Effect.succeed([]) : miner.visitsOf(rules, key, yield* Mining.showProgress)
-    const { visits, gaps } = yield* Effect.match(history, {
-      onSuccess: (visits) => ({ visits, gaps: [] }),
-      onFailure: ({ message }) => ({ visits: [], gaps: [`The commits cannot be listed: ${message}`] }),
-    })
     const notes = [...gaps, ...(yield* Notes.onRules(rules, yield* assessor.freshnessOf(rules)))]
     yield* print([
       `${Text.fileName(key)} ${fragility ? `${Wording.fragile(fragility)} [tier ${fragility.tier}]` : "is not listed as fragile"}.`,
@@ -127,7 +117,7 @@ export const explain = Command.make(
       ...section("Rules", entries.filter(({ role }) => role === "rule").flatMap(entryLines)),
       ...section(
         "Partners",
-        partners.flatMap((partner) => partnerLines(partner, visits)),
+        partners.flatMap((partner) => partnerLines(partner, latest)),
       ),
       ...lists,
       ...section("Waivers", entries.filter(({ kind }) => kind === "waiver").flatMap(entryLines)),
@@ -135,7 +125,4 @@ export const explain = Command.make(
       ...(notes.length > 0 ? ["", ...notes] : []),
     ])
   }),
-).pipe(
-  Command.withDescription("Show one file's rules, evidence and partners, with the commits behind them"),
-  Command.provide(Layer.provide(Indexes.layerNoDeps, Objects.layerNoDeps)),
-)
+).pipe(Command.withDescription("Show one file's rules, evidence and partners, with the commits behind them"))

@@ -3,17 +3,19 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { describeRepairs } from "../../../domain/artifact/Mined.ts"
+import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../../domain/artifact/MinedModel.ts"
 import * as Key from "../../../domain/Key.ts"
-import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../../domain/mining/Calibration.ts"
-import type { Mined } from "../../../domain/mining/Mine.ts"
+import type { Findings } from "../../../domain/mining/Findings.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Freshness from "../../../domain/verdict/Freshness.ts"
 import { Assessor } from "../../../services/assess/Assessor.ts"
+import * as Exporter from "../../../services/history/Exporter.ts"
 import * as LocalMiner from "../../../services/history/LocalMiner.ts"
-import * as Refresh from "../../../services/history/Refresh.ts"
 import * as Upkeep from "../../../services/history/Upkeep.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as Checkout from "../../../services/workspace/Checkout.ts"
+import * as LocalChoice from "../../../services/workspace/LocalChoice.ts"
+import * as LocalRules from "../../../services/workspace/LocalRules.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
 import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
@@ -23,8 +25,8 @@ import { type Lines, print, printAside } from "../Output.ts"
 
 const SHOWN = 3
 
-const findings = ({ commits, calibration, budgetPercent, histories, fragile, pairs }: Mined): Lines => {
-  if (calibration === undefined) {
+const summaryLines = ({ commits, isLongEnough, histories, fragile, pairs }: Findings, budgetPercent: number): Lines => {
+  if (!isLongEnough) {
     return [
       `Too little history for mined pairs and fragile files: ${Text.count(commits, "commit")}, and they take ${LEAST_COMMITS} that are not bulk changes. Until then, add rules with wjson record.`,
     ]
@@ -50,10 +52,10 @@ export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Op
   const [{ start }, { cwd }] = [yield* Rulebook, yield* Settings]
   const checkout = yield* Checkout.containing(start)
   const target = yield* Effect.catchTag(WriteTarget.at(start), "ArtifactMalformed", (malformed) =>
-    Refresh.throughConflict(checkout, malformed),
+    Exporter.throughConflict(checkout, malformed),
   )
   const onProgress = yield* Mining.showProgress
-  const { generated, notes, isChanged } = yield* Refresh.run(
+  const { findings, budgetPercent, basis, notes, isChanged } = yield* Exporter.run(
     checkout,
     target,
     Option.getOrUndefined(budget),
@@ -62,8 +64,8 @@ export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Op
   const name = Text.fileName(Key.relativeTo(cwd, target.file))
   yield* printAside(notes)
   yield* print([
-    ...findings(generated.mined),
-    isChanged ? `Wrote ${name}, at ${generated.basis.slice(0, 7)}.` : `${name} is already up to date.`,
+    ...summaryLines(findings, budgetPercent),
+    isChanged ? `Wrote ${name}, at ${basis.slice(0, 7)}.` : `${name} is already up to date.`,
   ])
 })
 
@@ -74,11 +76,25 @@ const inView = Effect.gen(function* () {
 
 const mineLocally = Effect.fn("mine.mineLocally")(function* (budget: Option.Option<number>) {
   const { checkout, found } = yield* inView
-  const mined = yield* LocalMiner.request(checkout, found, Option.getOrUndefined(budget), yield* Mining.showProgress)
+  const mined = yield* LocalMiner.switchOn(checkout, found, Option.getOrUndefined(budget), yield* Mining.showProgress)
   yield* printAside(mined?.notes ?? [])
   yield* print([
-    ...(mined ? findings(mined.generated.mined) : ["The artifact has mined data of its own, which goes on applying."]),
+    ...(mined
+      ? summaryLines(mined.findings, mined.budgetPercent)
+      : ["The artifact has mined data of its own, which goes on applying."]),
     "Indexed this repository in your cache folder, and wrote nothing into it.",
+  ])
+})
+
+const stopMiningLocally = Effect.gen(function* () {
+  const { checkout, found } = yield* inView
+  const wasChosen = (yield* LocalChoice.read(checkout)) !== undefined
+  yield* LocalChoice.remove(checkout)
+  const isStillWanted = (yield* LocalRules.wantedIn(checkout, found)) !== undefined
+  const asker = found?.workspace.recorded.wantsMined ? "minedFindings in the artifact" : "wjson setup"
+  yield* print([
+    wasChosen ? "Undid wjson mine --local for this repository." : "wjson mine --local was not in effect here.",
+    ...(isStillWanted ? [`It is still mined into your cache folder, since ${asker} asks for that.`] : []),
   ])
 })
 
@@ -87,7 +103,7 @@ const checkFreshness = Effect.gen(function* () {
   const rules = yield* rulebook.requireRules(rulebook.start)
   const age = yield* assessor.freshnessOf(rules)
   if (age === undefined) return yield* new Refusal({ message: "Nothing has been mined yet. Run wjson mine." })
-  const due = Refresh.whyDue(rules.workspace, age)
+  const due = Exporter.whyDue(rules.workspace, age)
   yield* print([due ?? `${Freshness.describe(age)} No refresh is due.`])
   if (due !== undefined) return yield* new Unsuccessful({ exitCode: 1 })
 })
@@ -98,12 +114,16 @@ export const mine = Command.make(
     budget: Mining.budgetFlag,
     check: Arguments.toggle("check", "Write nothing, and exit 1 if a refresh is due"),
     local: Arguments.toggle("local", "Mine into your cache folder, and write nothing into the repository"),
+    remove: Arguments.toggle("remove", "With --local: undo it for this repository"),
     background: Flag.withHidden(Arguments.toggle("background", "The job that the hook starts")),
   },
-  Effect.fn("mine")(function* ({ budget, check, local, background }) {
+  Effect.fn("mine")(function* ({ budget, check, local, remove, background }) {
     if (check && Option.isSome(budget)) return yield* new Refusal({ message: "--check takes no --budget." })
     if (check && local)
       return yield* new Refusal({ message: "--check is for the artifact: local mining refreshes itself." })
+    if (remove && (!local || Option.isSome(budget)))
+      return yield* new Refusal({ message: "--remove goes with --local alone: wjson mine --local --remove." })
+    if (remove) return yield* stopMiningLocally
     if (check) return yield* checkFreshness
     if (local) return yield* mineLocally(budget)
     if (!background) return yield* mineAndWrite(budget)

@@ -1,6 +1,7 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Key from "../../../domain/Key.ts"
+import type { Lineage } from "../../../domain/mining/Lineage.ts"
 import * as Shell from "../../../domain/Shell.ts"
 import * as Phrasing from "../../../domain/suggest/Phrasing.ts"
 import type { Proposal } from "../../../domain/suggest/Selection.ts"
@@ -18,13 +19,17 @@ const MOST_SHOWN = 10
 type CommandFor = (proposal: Proposal) => string
 
 /** One entry for each partner, since programs read `needs` as one path. */
-const toJson = (proposals: ReadonlyArray<Proposal>, recentCommits: number, commandFor: CommandFor) => ({
+const toJson = (
+  proposals: ReadonlyArray<Proposal>,
+  lineage: Lineage,
+  recentCommits: number,
+  commandFor: CommandFor,
+) => ({
   suggestions: proposals.flat().map((suggestion) => {
     const { occasions, kept, ...claim } = suggestion
     return {
       ...claim,
-      kept: kept.length,
-      outOf: occasions.length,
+      ...Phrasing.timesHeld([suggestion], lineage),
       stopped: Phrasing.stopped([suggestion]),
       commits: Phrasing.cited(suggestion),
       record: commandFor([suggestion]),
@@ -33,11 +38,16 @@ const toJson = (proposals: ReadonlyArray<Proposal>, recentCommits: number, comma
   recentCommits,
 })
 
-const toLines = (proposals: ReadonlyArray<Proposal>, recentCommits: number, commandFor: CommandFor): Lines =>
+const toLines = (
+  proposals: ReadonlyArray<Proposal>,
+  lineage: Lineage,
+  recentCommits: number,
+  commandFor: CommandFor,
+): Lines =>
   proposals.flatMap(
     (proposal): Lines => [
       { tone: "strong", text: Phrasing.claim(proposal) },
-      { indent: 2, text: Phrasing.grounds(proposal, recentCommits) },
+      { indent: 2, text: Phrasing.grounds(proposal, lineage, recentCommits) },
       { indent: 2, ...data(commandFor(proposal)) },
       "",
     ],
@@ -58,16 +68,17 @@ export const suggest = Command.make(
     const locate = (pattern: string): string =>
       Key.relativeTo(cwd, Key.toHost(target.root, pattern.replace(/\/$/, ""))) + (pattern.endsWith("/") ? "/" : "")
     const commandFor: CommandFor = (proposal) =>
-      Wording.command(view, Phrasing.recordArguments(proposal, locate, deny).map(Shell.word).join(" "))
+      Wording.command(view, Phrasing.recordArguments(proposal, past.lineage, locate, deny).map(Shell.word).join(" "))
     yield* printAside(past.notes)
-    if (json) return yield* print([data(Text.printableJson(toJson(proposals, recentCommits, commandFor)))])
+    if (json)
+      return yield* print([data(Text.printableJson(toJson(proposals, past.lineage, recentCommits, commandFor)))])
     if (proposals.length === 0) {
       return yield* print([`No habit in ${Text.count(past.commits.length, "commit")} is left to record as a rule.`])
     }
     const shown = all ? proposals : proposals.slice(0, MOST_SHOWN)
     const hidden = proposals.length - shown.length
     yield* print([
-      ...toLines(shown, recentCommits, commandFor),
+      ...toLines(shown, past.lineage, recentCommits, commandFor),
       ...(hidden > 0 ? [`--all shows ${Text.number(hidden)} more.`] : []),
       deny
         ? "Nothing was recorded. Run the commands that say what you mean: each cites commits, so its rule denies."

@@ -1,5 +1,5 @@
 /** What a file is for, as far as leftovers care, judged by its path. */
-import * as Role from "../../ranker/Role.ts"
+import * as Role from "./Role.ts"
 
 export type Purpose =
   /** Code that ships. What it says is how things are. */

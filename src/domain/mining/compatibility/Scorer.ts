@@ -1,13 +1,12 @@
 /**
- * The scorer of wjson 0.1, which sees file names alone. A runtime installed by that release still judges by the
- * artifact's stored history and threshold, so `mine` calibrates the threshold with this. No finding comes from it here.
+ * The first release's scorer, which sees file names alone. Calibration.ts runs it to choose that release's threshold.
  *
  * Each past commit of a touched file votes: more when it is recent, when it covers the change, and when it holds little
  * else. The weights must stay those of that release.
  */
-import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, type Model } from "../artifact/MinedModel.ts"
+import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory } from "../../artifact/MinedModel.ts"
 import * as FileKind from "./FileKind.ts"
-import { columnOf, shapeOf } from "./Model.ts"
+import { columnOf, type ShapeCounts, shapeOf } from "./Shapes.ts"
 
 const WEIGHTS = {
   halfLife: 25,
@@ -20,6 +19,11 @@ const WEIGHTS = {
   twinVotes: 1.5,
   rivalShare: 0.5,
   leastOdds: 0.5,
+}
+
+export interface ScorerModel {
+  readonly historyOf: (path: string) => FileHistory | undefined
+  readonly shapes: ReadonlyMap<number, ShapeCounts>
 }
 
 export interface Suspect {
@@ -35,7 +39,7 @@ const table = (length: number, value: (index: number) => number): Float64Array =
 
 export interface Scorer {
   /** The likeliest omission, if it is likely enough to name under any threshold. */
-  readonly strongest: (model: Model, change: ReadonlyArray<string>) => Suspect | undefined
+  readonly strongest: (model: ScorerModel, change: ReadonlyArray<string>) => Suspect | undefined
 }
 
 export const make = (): Scorer => {
@@ -43,15 +47,17 @@ export const make = (): Scorer => {
   const recency = table(COMMITS_PER_FILE, (age) => 2 ** (-age / WEIGHTS.halfLife))
   const powers = (exponent: number): Float64Array =>
     table(BULK_CHANGES + 1, (base) => (base === 0 ? 0 : base ** exponent))
-  const [overlap, wholeOverlap] = [powers(WEIGHTS.overlapPower), powers(WEIGHTS.wholePower)]
-  const [shareFor, shareAgainst] = [powers(-WEIGHTS.forPower), powers(-WEIGHTS.againstPower)]
+  const overlap = powers(WEIGHTS.overlapPower)
+  const wholeOverlap = powers(WEIGHTS.wholePower)
+  const shareFor = powers(-WEIGHTS.forPower)
+  const shareAgainst = powers(-WEIGHTS.againstPower)
 
   /** A past commit either stayed within the change, which says that it is whole, or went beyond it. */
   const vote = (
     file: string,
     { sizes, partners }: FileHistory,
     change: ReadonlySet<string>,
-    doubt: (kind: FileKind.Kind) => number,
+    doubt: (kind: FileKind.FileKind) => number,
   ): Array<Suspect> => {
     const shared = sizes.map(() => 1)
     for (const path of change) for (const age of partners.get(path) ?? []) shared[age] = (shared[age] ?? 0) + 1
@@ -95,8 +101,8 @@ export const make = (): Scorer => {
     // No mined commit was this large, so none can speak for it.
     if (paths.length > 2 * BULK_CHANGES) return undefined
     const change = new Set(paths.toSorted())
-    const counts = model.shapeCounts(shapeOf([...change].map((path) => describe(path).kind))) ?? []
-    const doubt = (kind: FileKind.Kind): number =>
+    const counts = model.shapes.get(shapeOf([...change].map((path) => describe(path).kind))) ?? []
+    const doubt = (kind: FileKind.FileKind): number =>
       Math.sqrt(((counts[columnOf("whole")] ?? 0) + 4) / (2 * (counts[columnOf(kind)] ?? 0) + 4))
     let best: Suspect | undefined
     let rivalOdds = 0

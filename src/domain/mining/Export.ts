@@ -1,4 +1,4 @@
-/** The artifact's `generated` section. Its lists and maps are in path order, so that a refresh is a small diff. */
+/** Exports a history as the artifact's `generated` section. Lists and maps are in path order, so that a refresh is a small diff. */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Amend from "../artifact/Amend.ts"
@@ -10,15 +10,19 @@ import * as JsonText from "../json/JsonText.ts"
 import * as Layout from "../json/Layout.ts"
 import * as Product from "../Product.ts"
 import * as Text from "../Text.ts"
+import { forFirstRelease } from "./compatibility/Calibration.ts"
+import type { Findings } from "./Findings.ts"
 import type { Framework } from "./Frameworks.ts"
-import type { Mined } from "./Mine.ts"
+import type { Past } from "./Past.ts"
 
-export interface Generated {
-  readonly mined: Mined
+export interface ExportInput {
+  readonly past: Past
+  /** The commit that the export is said to be of. */
   readonly basis: string
-  /** The basis's own time, so that the same history gives the same bytes. */
+  readonly findings: Findings
+  readonly budgetPercent: number
+  /** The time of that commit. The clock's would give other bytes for the same history. */
   readonly seconds: number
-  readonly tree: ReadonlySet<string>
   readonly excluded: ReadonlyArray<string>
   readonly frameworks: ReadonlyArray<Framework>
 }
@@ -34,15 +38,16 @@ const sortedBy = <A>(items: Iterable<A>, nameOf: (item: A) => string): ReadonlyA
 const record = <A, B>(entries: Iterable<readonly [string, A]>, convert: (value: A) => B): Record<string, B> =>
   Object.fromEntries(sortedBy(entries, ([name]) => name).map(([name, value]) => [name, convert(value)]))
 
-export const toJson = ({ mined, basis, seconds, tree, excluded, frameworks }: Generated): object => {
-  const fragile = new Map(sortedBy(mined.fragile, ({ path }) => path).map((file) => [file.path, file]))
+const toJson = ({ past, basis, findings, budgetPercent, seconds, excluded, frameworks }: ExportInput): object => {
+  const { calibration, shapes, histories } = forFirstRelease(past, budgetPercent)
+  const fragile = new Map(sortedBy(findings.fragile, ({ path }) => path).map((file) => [file.path, file]))
   return {
     specVersion: SPEC_VERSION,
     generatedAt: new Date(seconds * 1000).toISOString(),
     by: { name: Product.name, version: Product.version },
     basisRevision: basis,
     frameworkManifest: frameworks,
-    coChange: sortedBy(mined.pairs, ({ files }) => files.join("\0")),
+    coChange: sortedBy(findings.pairs, ({ files }) => files.join("\0")),
     fragility: [...fragile.values()].map((file) => ({
       file: file.path,
       changeCount: file.changes,
@@ -52,20 +57,20 @@ export const toJson = ({ mined, basis, seconds, tree, excluded, frameworks }: Ge
       excluded: false,
     })),
     fileIndex: record(
-      [...tree].map((path) => [path, fragile.get(path)]),
+      [...past.tree].map((path) => [path, fragile.get(path)]),
       (file) => (file === undefined ? {} : { fragility: Stored.scoreOf(file), evidence: file.evidence }),
     ),
     [Stored.KEY]: {
       version: Stored.VERSION,
       run: {
-        commits: mined.commits,
-        budgetPerMille: Math.round(mined.budgetPercent * 10),
-        calibration: mined.calibration,
+        commits: findings.commits,
+        budgetPerMille: Math.round(budgetPercent * 10),
+        calibration,
         excluded,
       },
-      shapes: Object.fromEntries([...mined.shapes].filter(([, row]) => row.some(Boolean))),
+      shapes: Object.fromEntries([...shapes].filter(([, row]) => row.some(Boolean))),
       fragile: record(fragile, ({ changes, fixes, reverts }) => [changes, fixes, reverts]),
-      files: record(mined.histories, ({ sizes, partners }) => [sizes, record(partners, toMask)]),
+      files: record(histories, ({ sizes, partners }) => [sizes, record(partners, toMask)]),
     },
   }
 }
@@ -75,7 +80,7 @@ const memberAt = (root: unknown, ...path: ReadonlyArray<string>): unknown =>
 
 /** Replaces the sections that a producer owns, and never touches `manual`. `usual` is the style for a new artifact. */
 export const write =
-  (generated: Generated, usual: Layout.Style = Layout.PRETTIER): JsonEdit.TextEdit =>
+  (input: ExportInput, usual: Layout.Style = Layout.PRETTIER): JsonEdit.TextEdit =>
   (found) =>
     Result.flatMap(JsonText.toValue(found), (root) => {
       const spec = memberAt(root, "generated", "specVersion") ?? SPEC_VERSION
@@ -85,9 +90,9 @@ export const write =
       }
       const text = Result.getOrElse(Amend.indentBlank(usual)(found), () => found)
       const style = Layout.styleOf(text, usual)
-      const { commits, calibration, fragile } = generated.mined
+      const { commits, isLongEnough, fragile } = input.findings
       const health = {
-        intelligenceState: calibration ? "OBSERVING" : "INSUFFICIENT_DATA",
+        intelligenceState: isLongEnough ? "OBSERVING" : "INSUFFICIENT_DATA",
         observationCount: commits,
         fragileFileCount: fragile.length,
       }
@@ -97,6 +102,6 @@ export const write =
           memberAt(root, name) === undefined ? [JsonEdit.setTo([name], {})] : [],
         ),
         JsonEdit.update("health", health, style),
-        JsonEdit.update("generated", toJson(generated), style, text.includes(UNFORMATTED)),
+        JsonEdit.update("generated", toJson(input), style, text.includes(UNFORMATTED)),
       ])
     })

@@ -1,9 +1,10 @@
-/** What a commit was for, as far as its subject, its author and its files tell. */
-import type { Commit } from "../git/Log.ts"
+/** What a commit was for, as far as its title, its author and its files tell. */
+import { type Commit, titleOf } from "../git/Log.ts"
+import { listsDependencies } from "../paths/Role.ts"
 import { isRevert } from "./Repair.ts"
 
 /** `routine` is a dependency bump, a release, a reformat or a bot's work, whatever its subject calls it. */
-export type Purpose = "revert" | "fix" | "routine" | "other"
+export type Intent = "revert" | "fix" | "routine" | "other"
 
 const anyOf = (...patterns: ReadonlyArray<RegExp>): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), "iu")
@@ -32,7 +33,7 @@ const ROUTINE_MARK = anyOf(
   /(升级|升級|更新)依[赖賴]|依存(関係|パッケージ)[をの]更新|发布版本/,
 )
 
-/** Read after the lead. */
+/** Matched against the title without its LEAD. */
 const ROUTINE_VERB = anyOf(
   /^bump(s|ed)?\b.*(\d\.\d|\bv\d|\b(version|deps|dependenc))/,
   /^(update|upgrade|pin)d? (all |dev |the )*(deps|dependenc(y \S+ to |ies\W*$))/,
@@ -43,33 +44,28 @@ const ROUTINE_VERB = anyOf(
 /** An upgrade, if a dependency file changes too. Otherwise it may be "update the timeout to 1.5 s". */
 const UPGRADE_VERB = /^(bump|update|upgrade|downgrade|pin)(s|e?d)?\b.*(\d\.\d|\bv\d|\b(deps|dependenc))/i
 
-const DEPENDENCY_FILE = anyOf(
-  /(\.lock|\.lockfile|[.-]lock\.\w+|\.lockb|\.csproj|\.gemspec|\.versions\.toml)$/,
-  /(^|\/)(package\.json|composer\.json|go\.(mod|sum)|cargo\.toml|pyproject\.toml|gemfile|pipfile|pom\.xml)$/,
-  /(^|\/)(build\.gradle(\.kts)?|requirements[^/]*\.(txt|in))$/,
-)
-
-const classify = ({ subject, changes, isMechanical }: Commit): Purpose => {
-  const opening = subject.slice(0, 200)
+const classify = (commit: Commit): Intent => {
+  const { changes, isMechanical } = commit
+  const opening = titleOf(commit).slice(0, 200)
   const rest = opening.replace(LEAD, "")
-  const dependencyFiles = changes.filter(({ path }) => DEPENDENCY_FILE.test(path)).length
+  const dependencyFiles = changes.filter(({ path }) => listsDependencies(path)).length
   const isBump = dependencyFiles > 0 && (dependencyFiles === changes.length || UPGRADE_VERB.test(rest))
   if (isMechanical || isBump || ROUTINE_MARK.test(opening) || ROUTINE_VERB.test(rest)) return "routine"
   if (isRevert(opening)) return "revert"
   return FIX.test(opening) && !NO_REPAIR.test(opening) ? "fix" : "other"
 }
 
-const known = new WeakMap<Commit, Purpose>()
+const known = new WeakMap<Commit, Intent>()
 
-export const purposeOf = (commit: Commit): Purpose => {
-  const purpose = known.get(commit) ?? classify(commit)
-  known.set(commit, purpose)
-  return purpose
+export const intentOf = (commit: Commit): Intent => {
+  const intent = known.get(commit) ?? classify(commit)
+  known.set(commit, intent)
+  return intent
 }
 
-export const isRoutine = (commit: Commit): boolean => purposeOf(commit) === "routine"
+export const isRoutine = (commit: Commit): boolean => intentOf(commit) === "routine"
 
-export const isRepair = (commit: Commit): boolean => ["fix", "revert"].includes(purposeOf(commit))
+export const isRepair = (commit: Commit): boolean => ["fix", "revert"].includes(intentOf(commit))
 
 /** Tells whether a commit id is in the text of a .git-blame-ignore-revs, whole or abbreviated. */
 export const listedIn = (ignoreRevs: string): ((id: string) => boolean) => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest"
 import * as Exclusions from "../../src/domain/artifact/Exclusions.ts"
 import * as Log from "../../src/domain/git/Log.ts"
-import { listedIn, purposeOf } from "../../src/domain/mining/Purpose.ts"
+import { intentOf, listedIn } from "../../src/domain/mining/Intent.ts"
 
 const commit = (subject, ...paths) => ({ subject, changes: paths.map((path) => ({ status: "modified", path })) })
 
@@ -41,15 +41,15 @@ const SUBJECTS = {
   ],
 }
 
-it.each(Object.entries(SUBJECTS).flatMap(([purpose, subjects]) => subjects.map((subject) => [subject, purpose])))(
+it.each(Object.entries(SUBJECTS).flatMap(([intent, subjects]) => subjects.map((subject) => [subject, intent])))(
   "reads %s as %s",
-  (subject, purpose) => expect(purposeOf(commit(subject, "src/pay.ts"))).toBe(purpose),
+  (subject, intent) => expect(intentOf(commit(subject, "src/pay.ts"))).toBe(intent),
 )
 
 it("knows a bump by its files", () => {
-  expect(purposeOf(commit("fix the audit", "build.gradle", "gradle.lockfile"))).toBe("routine")
-  expect(purposeOf(commit("fix: upgrade lib to 2.1", "go.mod", "main.go"))).toBe("routine")
-  expect(purposeOf(commit("fix: wrong rounding", "go.mod", "main.go"))).toBe("fix")
+  expect(intentOf(commit("fix the audit", "build.gradle", "gradle.lockfile"))).toBe("routine")
+  expect(intentOf(commit("fix: upgrade lib to 2.1", "go.mod", "main.go"))).toBe("routine")
+  expect(intentOf(commit("fix: wrong rounding", "go.mod", "main.go"))).toBe("fix")
 })
 
 it.each([
@@ -59,12 +59,12 @@ it.each([
   ["Someone <1+autofix-ci[bot]@example.test>", "routine"],
   ["A Jenkins <a@example.test>", "fix"],
   ["Talbot <a@example.test>", "fix"],
-])("takes a fix by %s for %s", (author, purpose) => {
+])("takes a fix by %s for %s", (author, intent) => {
   const found = []
-  const parser = Log.parser((parsed) => found.push(purposeOf(parsed)))
-  parser.feed(Buffer.from(`${"a".repeat(40)} 1 ${author}\nfix it\0\nM\0a.ts\0`))
+  const parser = Log.parser((parsed) => found.push(intentOf(parsed)))
+  parser.feed(Buffer.from(`${"a".repeat(40)} 1 ${author}\n\nfix it\0\nM\0a.ts\0`))
   parser.end()
-  expect(found).toEqual([purpose])
+  expect(found).toEqual([intent])
 })
 
 it("reads .git-blame-ignore-revs as people write it", () => {

@@ -2,8 +2,7 @@
  * Which way a rule may point. People do the work in the source and forget what follows from it, so "the code needs the
  * types" is worth a rule and "the types need the code" is not.
  */
-import { describe } from "../mining/FileKind.ts"
-import { placeOf } from "../ranker/Role.ts"
+import { isTest, placeOf } from "./Role.ts"
 
 /**
  * `site` is the code and config of the documentation, such as its table of contents. A `plan` changes while its work
@@ -35,8 +34,7 @@ const SCHEMA = /(^|[/._-])(schema|structure)\.(sql|rb|json)$/i
 const TRANSLATION = /(^|\/)(locales?|i18n|l10n|translations?)\/(.*\/)?[a-z]{2}([_-][a-z]{2,4})?[./]|\.pot?$/i
 
 /** A test, or the data of one. */
-export const isTestFile = (path: string): boolean =>
-  describe(path).isTest || TEST_FOLDER.test(path) || TEST_DATA.test(path)
+export const isTestFile = (path: string): boolean => isTest(path) || TEST_FOLDER.test(path) || TEST_DATA.test(path)
 
 export const standingOf = (path: string): Standing => {
   const { role } = placeOf(path)

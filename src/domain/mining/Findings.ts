@@ -1,0 +1,31 @@
+/** What mining finds in a history. */
+
+import type { FragileFile } from "../artifact/Mined.ts"
+import type { FileHistory } from "../artifact/MinedModel.ts"
+import * as Fragile from "./Fragile.ts"
+import * as Lineage from "./Lineage.ts"
+import * as Pairs from "./Pairs.ts"
+import { isLongEnough, type Past } from "./Past.ts"
+
+export interface Findings {
+  readonly commits: number
+  /** False if the history is too short to mine, and then nothing is found. */
+  readonly isLongEnough: boolean
+  /** The history of each file that has a possible partner. */
+  readonly histories: ReadonlyMap<string, FileHistory>
+  readonly fragile: ReadonlyArray<FragileFile>
+  /** Best first. */
+  readonly pairs: ReadonlyArray<Pairs.UndirectedPair>
+}
+
+export const inHistory = ({ commits, lineage }: Past): Findings => {
+  if (!isLongEnough(lineage))
+    return { commits: commits.length, isLongEnough: false, histories: new Map(), fragile: [], pairs: [] }
+  return {
+    commits: commits.length,
+    isLongEnough: true,
+    histories: Lineage.historiesOf(lineage),
+    fragile: Fragile.find(commits, lineage),
+    pairs: Pairs.strongest(lineage),
+  }
+}

@@ -1,0 +1,64 @@
+/** A repository's history up to one commit, as the index holds it. */
+
+import { pairsIn } from "../artifact/Mined.ts"
+import { type FileHistory, isThin, knowsMore, LEAST_COMMITS } from "../artifact/MinedModel.ts"
+import type { Workspace } from "../artifact/Workspace.ts"
+import type { Commit } from "../git/Log.ts"
+import * as Key from "../Key.ts"
+import type { IndexInput } from "../ranker/index/Snapshot.ts"
+import * as Text from "../Text.ts"
+import { listedIn } from "./Intent.ts"
+import * as Lineage from "./Lineage.ts"
+
+export interface Past {
+  /** The commit that it ends at. */
+  readonly head: string
+  /** The first-parent line, oldest first, so that a merged branch is one commit. Each changed some file that is mined. */
+  readonly commits: ReadonlyArray<Commit>
+  readonly tree: ReadonlySet<string>
+  readonly lineage: Lineage.Lineage
+  readonly isShallow: boolean
+  /** What could not be read, in whole sentences. */
+  readonly notes: ReadonlyArray<string>
+}
+
+const notesOn = ({ renames, unnameable }: IndexInput): ReadonlyArray<string> => [
+  ...(renames === "exact"
+    ? ["Old file contents are missing from this clone, so only renames with no edit were followed."]
+    : []),
+  ...(unnameable.length > 0
+    ? [
+        `Left out, since a key must be UTF-8 and have no backslash or line break: ${Text.listSome(unnameable, 3, Text.fileName)}.`,
+      ]
+    : []),
+]
+
+/** `ignoreRevs` is the text of the repository's .git-blame-ignore-revs. */
+export const fromIndex = (head: string, input: IndexInput, isShallow: boolean, ignoreRevs: string): Past => {
+  const isListed = listedIn(ignoreRevs)
+  const commits = input.commits
+    .filter(({ changes }) => changes.length > 0)
+    .map((commit) => (isListed(commit.id) ? { ...commit, isMechanical: true } : commit))
+  const tree = new Set(input.files.map(({ path }) => path))
+  return { head, commits, tree, lineage: Lineage.follow(commits, tree), isShallow, notes: notesOn(input) }
+}
+
+export const isLongEnough = ({ commits }: Lineage.Lineage): boolean => commits.length >= LEAST_COMMITS
+
+/**
+ * Returns the workspace with its committed pairs counted anew in this history. Like the ranker, it keeps the artifact's
+ * counts only where the clone has little history and the artifact knows more of the file. Other pairs stay as they are.
+ */
+export const recountPairs = (workspace: Workspace, { lineage, isShallow }: Past): Workspace => {
+  const { mined } = workspace
+  if (mined.run === undefined) return workspace
+  const mayUseStored = isThin(isShallow, lineage.commits.length)
+  const historyOf = (path: string): FileHistory | undefined => {
+    const stored = mayUseStored ? mined.storedHistory?.(path) : undefined
+    if (stored !== undefined && knowsMore(stored, lineage.files.get(path)?.commits.length ?? 0)) return stored
+    return stored !== undefined || isLongEnough(lineage) ? Lineage.historyOf(lineage, path) : undefined
+  }
+  const pairedFiles = (): ReadonlyArray<Key.Key> =>
+    [...new Set([...lineage.files.keys(), ...mined.pairedFiles()])].filter(Key.isKey).filter(historyOf)
+  return { ...workspace, mined: { ...mined, pairs: (key) => pairsIn(key, historyOf(key)), pairedFiles } }
+}
