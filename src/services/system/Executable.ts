@@ -13,7 +13,7 @@ export interface Platform {
   readonly canRun: (file: string) => boolean
 }
 
-export interface Invocation {
+export interface ResolvedProgram {
   readonly file: string
   readonly args: ReadonlyArray<string>
   /** The arguments are already quoted, for cmd. */
@@ -50,7 +50,7 @@ const quotedForCmd = (word: string): string => {
 }
 
 /** Throws ENOENT, as Node would, if there is no such program. A batch file, such as npm's `codex.cmd`, runs in cmd. */
-export const invocation = (program: string, args: ReadonlyArray<string>, platform: Platform): Invocation => {
+export const invocation = (program: string, args: ReadonlyArray<string>, platform: Platform): ResolvedProgram => {
   const { isWindows, env, canRun } = platform
   if (!isWindows && program.includes("/")) return { file: program, args, isVerbatim: false }
   const file = (isWindows ? onWindows : onPosix)(program, env).find(canRun)
