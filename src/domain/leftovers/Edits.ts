@@ -1,20 +1,20 @@
-/** Puts the two sides of a change into the form that the kinds of leftover read. */
+/** Works out which lines a change added and removed, and which files it moved, for the kinds of leftover to read. */
 
 import * as MultiMap from "../MultiMap.ts"
 import { type EarlierLines, lineId } from "../turn/Attribution.ts"
-import { baseOf, type Listing } from "./Listing.ts"
 import { detached, type EditedFile, type Edits, type Sighting } from "./Search.ts"
+import { basename, type TreeListing } from "./TreeListing.ts"
 import * as TextFile from "./text/TextFile.ts"
 import * as Words from "./text/Words.ts"
 
-export interface Sides extends Pick<EditedFile, "name" | "status"> {
+export interface FileVersions extends Pick<EditedFile, "name" | "status"> {
   readonly before: TextFile.TextFile | undefined
   readonly after: TextFile.TextFile | undefined
   /** For a turn: picks out the lines that were changed before it, by the user or in an earlier turn. */
   readonly isEarlier?: EarlierLines | undefined
 }
 
-const editedFile = ({ name, status, before, after, isEarlier }: Sides): EditedFile => {
+const editedFile = ({ name, status, before, after, isEarlier }: FileVersions): EditedFile => {
   // If one side of an edit could not be read, nothing is known of its lines.
   const isKnown = status !== "modified" || (before !== undefined && after !== undefined)
   const ownLines = (sign: "+" | "-", file?: TextFile.TextFile, other?: TextFile.TextFile): ReadonlyArray<number> =>
@@ -46,14 +46,16 @@ const movesAmong = (files: ReadonlyArray<EditedFile>): ReadonlyMap<string, strin
     const shared = new Map<string, number>()
     for (const line of lines)
       for (const holder of holders.get(line) ?? []) shared.set(holder, (shared.get(holder) ?? 0) + 1)
-    const likeness = (other: string): number => (shared.get(other) ?? 0) + (baseOf(other) === baseOf(name) ? 0.5 : 0)
+    // Of two files that share as many lines, the one with the same base name wins.
+    const likeness = (other: string): number =>
+      (shared.get(other) ?? 0) + (basename(other) === basename(name) ? 0.5 : 0)
     const [best] = [...shared.keys()].sort((left, right) => likeness(right) - likeness(left))
     if (best !== undefined && (shared.get(best) ?? 0) > lines.size / 2) moves.set(name, best)
   }
   return moves
 }
 
-export const from = (sides: ReadonlyArray<Sides>, listing: Listing): Edits => {
+export const from = (sides: ReadonlyArray<FileVersions>, listing: TreeListing): Edits => {
   const files = sides.map(editedFile)
   return { files, moves: movesAmong(files), listing }
 }
@@ -79,14 +81,16 @@ const rewritingsIn = ({ files, moves }: Edits): ReadonlyMap<string, Rewriting> =
 }
 
 /**
- * Gives a test of whether the change itself wrote a sighting's old text, as in a note on what was renamed, a test that
- * it is gone, or code that it commented out. A line that was edited, and kept the old text, was not written by it.
+ * Returns a function that says whether the change itself wrote the old text in a sighting, and so meant it: as a note on
+ * what was renamed, a test that it is gone, or code that it commented out. Editing a line and keeping its old text does
+ * not count.
  */
 export const wroteItself = (edits: Edits): ((sighting: Sighting) => boolean) => {
   const rewritings = rewritingsIn(edits)
   return ({ name, text, stale }) => {
-    const { gained, lost = [] } = rewritings.get(name) ?? {}
-    if (stale === undefined || gained?.has(text) !== true) return false
+    const rewriting = rewritings.get(name)
+    if (stale === undefined || rewriting?.gained.has(text) !== true) return false
+    const { lost } = rewriting
     const isCommentedOut = lost.includes(text.replace(/^(\/\/|#|--|\*)\s*/, ""))
     const isInComment = (line: string): boolean => /\/\/|#/.test(line.slice(0, line.indexOf(stale)))
     const isEarlierForm = (line: string): boolean =>

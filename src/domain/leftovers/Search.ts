@@ -1,8 +1,8 @@
 /**
- * What every kind of leftover is made of. A kind reads a change and plans searches. All searches then share one pass
- * over the tree, and each says at the end what it has found. Names are paths from the top of the checkout.
+ * The types that every kind of leftover shares. A kind reads a change and plans searches. All searches then share one
+ * pass over the tree, and each says at the end what it has found. A `name` is a path from the top of the checkout.
  */
-import type { Listing } from "./Listing.ts"
+import type { TreeListing } from "./TreeListing.ts"
 import type { TextFile } from "./text/TextFile.ts"
 
 /** One file of a change. A side is undefined where the file is absent, or is not text. */
@@ -21,44 +21,45 @@ export interface Edits {
   /** The new name of each file that was moved. */
   readonly moves: ReadonlyMap<string, string>
   /** The files of the tree that will be searched. For an audit, that is a later tree than the change's own. */
-  readonly listing: Listing
+  readonly listing: TreeListing
 }
 
 /** A line that a change has left behind. */
 export interface Sighting {
-  /** The changed file that it follows from. */
+  /** The changed file that made the line stale. */
   readonly cause: string
+  /** The file that has the line. */
   readonly name: string
   /** Counted from 1. */
   readonly line: number
   readonly text: string
-  /** A fact that holds of the searched tree. Repository text in it is already printable. */
+  /** Why the line is stale, such as "a.sh was deleted". Repository text in it is already printable. */
   readonly why: string
   /** The old text that the line holds. Absent where the fault is that the file lacks something. */
   readonly stale?: string | undefined
-  /** The line is code that runs, so it would fail if the name were really gone. */
-  readonly runs?: boolean
-  /** What the file lacks, where several changed files may each show that. */
+  /** The removed name is used in code here, not in a comment, so running it would fail if the name were really gone. */
+  readonly isInCode?: boolean
+  /** The entries that the file lacks. Several changed files may each show the same lack, which is reported once. */
   readonly lacking?: string
-  /** The fact is true, but too often needs no edit to be more than a lead. */
+  /** Such a line often needs no edit, so it is only suggested, and does not warn. */
   readonly isLead?: boolean
 }
 
 export interface Search {
-  /** It is shown every file that has one of these words, as `text/Words.ts` defines a word. */
+  /** `see` is called for every file that has one of these words, as `text/Words.ts` defines a word. */
   readonly words: ReadonlyArray<string>
-  /** It is shown these files too. */
+  /** `see` is also called for these files, whatever they hold. */
   readonly files?: ReadonlyArray<string>
-  /** True once no further file can change its result. It is then shown no more. */
+  /** True once no further file can change the result. Its words are then no longer looked for. */
   readonly isSettled?: () => boolean
   /** `hits` holds the indexes of the lines that have one of the words. */
   readonly see: (file: TextFile, hits: ReadonlyArray<number>) => void
   readonly sightings: () => ReadonlyArray<Sighting>
 }
 
-export type Kind = (edits: Edits) => ReadonlyArray<Search>
+export type LeftoverKind = (edits: Edits) => ReadonlyArray<Search>
 
-/** A copy of a piece of a file. A slice would keep the whole file in memory, and an audit reads thousands. */
+/** Copies a piece of a file's text. A slice would keep the whole text in memory, and an audit reads thousands of files. */
 export const detached = (piece: string): string => Buffer.from(piece).toString()
 
 export const lineAt = (file: TextFile, index: number): Pick<Sighting, "name" | "line" | "text"> => ({

@@ -1,53 +1,17 @@
-/** The one pass over a tree that all searches share. */
+/** Shows each file of a tree to the searches that it concerns, so that all searches share one pass over the tree. */
 import * as Limits from "../Limits.ts"
 import * as MultiMap from "../MultiMap.ts"
 import * as Text from "../Text.ts"
-import { wroteItself } from "./Edits.ts"
-import { deadPaths } from "./kinds/DeadPaths.ts"
-import { lastUses } from "./kinds/LastUses.ts"
-import { oldValues } from "./kinds/OldValues.ts"
-import { removedNames } from "./kinds/RemovedNames.ts"
-import { sameEdit } from "./kinds/SameEdit.ts"
-import { staleLockfiles } from "./kinds/StaleLockfiles.ts"
-import { twins } from "./kinds/Twins.ts"
-import type { Edits, Kind, Search, Sighting } from "./Search.ts"
+import type { Search } from "./Search.ts"
 import * as TextFile from "./text/TextFile.ts"
 import * as WordFinder from "./text/WordFinder.ts"
 
-/** A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one. */
-const KINDS: ReadonlyArray<Kind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
-
-export interface Plan {
-  readonly searches: ReadonlyArray<Search>
-  /** What the change left behind, once the searches have been run. */
-  readonly sightings: () => ReadonlyArray<Sighting>
-}
-
-/** This is a function of its own so that a plan does not keep the change's files in memory: an audit holds hundreds. */
-const planOf = (searches: ReadonlyArray<Search>, isOwn: (sighting: Sighting) => boolean): Plan => ({
-  searches,
-  sightings: () => searches.flatMap((search) => search.sightings()).filter((each) => !isOwn(each)),
-})
-
-export const plan = (edits: Edits, { findsLeads } = { findsLeads: true }): Plan => {
-  const searches = [...KINDS, ...(findsLeads ? [sameEdit] : [])].flatMap((kind) => kind(edits))
-  return planOf(searches, wroteItself(edits))
-}
-
-/** Keeps the first sighting of old text on each line. A file may lack several things at one line. */
-export const eachLineOnce = <A extends Sighting>(sightings: ReadonlyArray<A>): ReadonlyArray<A> =>
-  Array.from(
-    MultiMap.groupBy(
-      sightings,
-      ({ name, line, stale, lacking, why }) => `${name}\0${lacking ?? (stale === undefined ? why : line)}`,
-    ).values(),
-  ).flatMap((same) => same.slice(0, 1))
-
+/** Words the note on files that were too large to search. */
 export const skippedFiles = (names: ReadonlyArray<string>): string =>
   `Not searched for leftovers, since they are larger than ${Limits.inMebibytes(Limits.searchedFileBytes)}: ${Text.listSome(names, 3, Text.fileName)}.`
 
 export interface Sweep {
-  /** False if the files that searches ask for by name are all that must be read. */
+  /** Whether some search looks for words, which any file may have. If not, only `namedFiles` need be read. */
   readonly needsEveryFile: boolean
   readonly namedFiles: ReadonlySet<string>
   /** Shows one file to the searches that it concerns. The caller may then reuse `bytes`. */

@@ -1,13 +1,15 @@
 /** Lists what recent commits left behind and is still there at HEAD. It needs no set-up, and writes nothing. */
+
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Exclusions from "../../domain/artifact/Exclusions.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Edits from "../../domain/leftovers/Edits.ts"
-import * as Listing from "../../domain/leftovers/Listing.ts"
 import type { Sighting } from "../../domain/leftovers/Search.ts"
+import * as SearchPlan from "../../domain/leftovers/SearchPlan.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
+import * as TreeListing from "../../domain/leftovers/TreeListing.ts"
 import * as TextFile from "../../domain/leftovers/text/TextFile.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Purpose from "../../domain/paths/Purpose.ts"
@@ -28,21 +30,25 @@ export class UnknownRevision extends Data.TaggedError("UnknownRevision")<{ reado
   }
 }
 
-export interface Row extends Sighting {
+export interface AuditRow extends Sighting {
   readonly commit: Past.Commit
 }
 
 export interface Audit {
   readonly commits: number
-  /** The newest commit's first. */
-  readonly rows: ReadonlyArray<Row>
+  /** Ordered by commit, newest first. */
+  readonly rows: ReadonlyArray<AuditRow>
   /** What was not searched, in whole sentences. */
   readonly notes: ReadonlyArray<string>
 }
 
+/** Returns a file's text at one blob, or undefined if it is absent, binary or too large. */
 type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | undefined
 
-/** Reads every version of a file that these commits changed. One commit's result is the next one's start, and is kept. */
+/**
+ * Reads every version of each file that these commits changed. The version that one commit ends with is the one that the
+ * next starts with, so the last version of each file is kept decoded.
+ */
 const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.Commit>) {
   const ids = commits.flatMap(({ changes }) =>
     [...changes].flatMap(([name, { before, after }]) =>
@@ -62,26 +68,30 @@ const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: Reado
   return versions
 })
 
-const planFor = ({ changes }: Past.Commit, versions: Versions, listing: Listing.Listing): Sweep.Plan => {
+const planFor = (
+  { changes }: Past.Commit,
+  versions: Versions,
+  listing: TreeListing.TreeListing,
+): SearchPlan.SearchPlan => {
   const sides = Array.from(
     changes,
-    ([name, change]): Edits.Sides => ({
+    ([name, change]): Edits.FileVersions => ({
       name,
       status: Porcelain.statusOf(change),
-      // Commits come newest first, so this side was the last commit's other one.
+      // Commits come newest first, so asking for `after` first finds the version that is still decoded.
       after: versions(name, change.after),
       before: versions(name, change.before),
     }),
   )
-  return Sweep.plan(Edits.from(sides, listing), { findsLeads: false })
+  return SearchPlan.make(Edits.from(sides, listing), { findsLeads: false })
 }
 
 /** Keeps the rows whose line was there just after their commit. One that came later was not left behind by it. */
-const thoseThereAtTheTime = Effect.fnUntraced(function* (checkout: string, rows: ReadonlyArray<Row>) {
+const withoutLaterLines = Effect.fnUntraced(function* (checkout: string, rows: ReadonlyArray<AuditRow>) {
   const byVersion = MultiMap.groupBy(rows, ({ commit, name }) => `${commit.id}:${name}`)
   const versions = Array.from(byVersion.keys(), (object) => ({ name: object, object }))
   const files = (yield* Trees.findObjects(checkout, versions)).filter(TreeSearch.isWithinFileLimit)
-  const kept = new Set<Row>()
+  const kept = new Set<AuditRow>()
   yield* Trees.readEach(checkout, files, ({ name }, bytes) =>
     Effect.sync(() => {
       const lines = new Set(
@@ -96,17 +106,20 @@ const thoseThereAtTheTime = Effect.fnUntraced(function* (checkout: string, rows:
 })
 
 /**
- * Drops every row about a name that running code still uses in a file which a later commit edited. Someone has run that
- * code since, so the name must live on out of our sight: in a library, in a base class, or in generated code.
+ * Drops every row about a name if code still uses that name in a file which a later commit edited. Someone has run that
+ * code since, so the name must still exist where we do not look: in a library, a base class or generated code.
  */
-const withoutLivingNames = (rows: ReadonlyArray<Row>, newestFirst: ReadonlyArray<Past.Commit>): ReadonlyArray<Row> => {
-  const wasEditedLater = ({ name, commit }: Row): boolean =>
+const withoutNamesStillInUse = (
+  rows: ReadonlyArray<AuditRow>,
+  newestFirst: ReadonlyArray<Past.Commit>,
+): ReadonlyArray<AuditRow> => {
+  const wasEditedLater = ({ name, commit }: AuditRow): boolean =>
     newestFirst.slice(0, newestFirst.indexOf(commit)).some(({ changes }) => changes.has(name))
-  const living = new Set(rows.filter((row) => row.runs && wasEditedLater(row)).map(({ stale }) => stale))
-  return rows.filter(({ stale }) => !living.has(stale))
+  const inUse = new Set(rows.filter((row) => row.isInCode && wasEditedLater(row)).map(({ stale }) => stale))
+  return rows.filter(({ stale }) => !inUse.has(stale))
 }
 
-/** `since` is the commit after which to start. `progress` gets a line for the terminal now and then. */
+/** Audits the commits after `since`, or the newest ones. `progress` is called now and then with a line for the terminal. */
 export const run = Effect.fn("Audit.run")(function* (
   checkout: string,
   since: string | undefined,
@@ -123,9 +136,9 @@ export const run = Effect.fn("Audit.run")(function* (
   const tree = yield* Trees.open(checkout, head)
   const deleted = commits.flatMap(({ changes }) => [...changes].flatMap(([name, { after }]) => (after ? [] : name)))
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
-  const listing = Listing.make([...tree.names, ...ignored])
+  const listing = TreeListing.make([...tree.names, ...ignored])
 
-  const plans: Array<{ readonly commit: Past.Commit; readonly plan: Sweep.Plan }> = []
+  const plans: Array<{ readonly commit: Past.Commit; readonly plan: SearchPlan.SearchPlan }> = []
   for (let from = 0; from < commits.length; from += COMMITS_PER_READ) {
     progress(`Reading commits: ${Text.number(from)} of ${Text.number(commits.length)}`)
     const some = commits.slice(from, from + COMMITS_PER_READ)
@@ -153,7 +166,7 @@ export const run = Effect.fn("Audit.run")(function* (
   ]
   return {
     commits: commits.length,
-    rows: Sweep.eachLineOnce(yield* thoseThereAtTheTime(checkout, withoutLivingNames(rows, all))),
+    rows: SearchPlan.eachLineOnce(yield* withoutLaterLines(checkout, withoutNamesStillInUse(rows, all))),
     notes,
   } satisfies Audit
 })

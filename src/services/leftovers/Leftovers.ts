@@ -7,9 +7,9 @@ import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Edits from "../../domain/leftovers/Edits.ts"
 import * as StaleLockfiles from "../../domain/leftovers/kinds/StaleLockfiles.ts"
-import * as Listing from "../../domain/leftovers/Listing.ts"
 import type { Sighting } from "../../domain/leftovers/Search.ts"
-import * as Sweep from "../../domain/leftovers/Sweep.ts"
+import * as SearchPlan from "../../domain/leftovers/SearchPlan.ts"
+import * as TreeListing from "../../domain/leftovers/TreeListing.ts"
 import * as TextFile from "../../domain/leftovers/text/TextFile.ts"
 import * as Purpose from "../../domain/paths/Purpose.ts"
 import * as Text from "../../domain/Text.ts"
@@ -22,7 +22,7 @@ import type { Disk, DiskError } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as TreeSearch from "./TreeSearch.ts"
 
-export interface Found {
+export interface SearchResult {
   /** Each line once, named from the top of the checkout. */
   readonly sightings: ReadonlyArray<Sighting>
   /** The absolute paths of the lockfiles that need no edit, though their manifests changed. */
@@ -31,28 +31,28 @@ export interface Found {
   readonly skipped: ReadonlyArray<string>
 }
 
-export interface Options {
+export interface SearchOptions {
   /** The search gives up once reading the tree has taken this long. */
   readonly millis?: number | undefined
-  /** Picks out a file's changed lines that are not this change's own, and so leave nothing behind for it. */
+  /** For a turn: picks out a file's lines that were changed before it. What those leave behind is not reported. */
   readonly earlierLinesIn?: (name: string) => EarlierLines | undefined
 }
 
 type Services = Disk | Git | Repository
 export type SearchError = DiskError | GitError | TreeSearch.SearchTooLarge
 
-/** The tree after the change. A deleted file that git now ignores may well be there, so it counts as present. */
+/** Opens the tree after the change. A deleted file that git now ignores may still be on disk, so it counts as present. */
 const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, untracked }: Span) {
   const repository = yield* Repository
   const tree = yield* Trees.open(checkout, after, untracked)
   const deleted = [...statuses].flatMap(([name, status]) => (status === "deleted" ? name : []))
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
   const names = tree.names.filter((name) => statuses.get(name) !== "deleted")
-  return { tree: { ...tree, names }, listing: Listing.make([...names, ...ignored]) }
+  return { tree: { ...tree, names }, listing: TreeListing.make([...names, ...ignored]) }
 })
 
-/** Both sides of each changed file. Data and lockfiles are known by name alone. */
-const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Span, tree: Trees.Tree) {
+/** Reads each changed file before and after the change. Data and lockfiles are listed, but not read. */
+const readVersions = Effect.fnUntraced(function* ({ checkout, before, statuses }: Span, tree: Trees.Tree) {
   const readable = [...statuses].filter(([name]) => Purpose.isWrittenByHand(Purpose.of(name)))
   const stored = readable.flatMap(([name, status]) => (status === "added" ? [] : { name, object: `${before}:${name}` }))
   const earlier = (yield* Trees.findObjects(checkout, stored)).filter(TreeSearch.isWithinFileLimit)
@@ -63,7 +63,7 @@ const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Spa
   const afters = yield* Trees.readAll(checkout, later)
   return Array.from(
     statuses,
-    ([name, status]): Edits.Sides => ({
+    ([name, status]): Edits.FileVersions => ({
       name,
       status,
       before: TextFile.ifText(name, befores.get(name)),
@@ -74,22 +74,22 @@ const sidesOf = Effect.fnUntraced(function* ({ checkout, before, statuses }: Spa
 
 const search = Effect.fnUntraced(function* (
   span: Span,
-  { millis, earlierLinesIn }: Options,
-): Effect.fn.Return<Found, SearchError, Services> {
+  { millis, earlierLinesIn }: SearchOptions,
+): Effect.fn.Return<SearchResult, SearchError, Services> {
   const { checkout, statuses } = span
   if (statuses.size > Limits.searchedChangeFiles)
     return yield* new TreeSearch.SearchTooLarge({ limit: Text.count(Limits.searchedChangeFiles, "changed file") })
   const { tree, listing } = yield* treeAfter(span)
-  const sides = yield* sidesOf(span, tree)
+  const versions = yield* readVersions(span, tree)
   const edits = Edits.from(
-    sides.map((each) => ({ ...each, isEarlier: earlierLinesIn?.(each.name) })),
+    versions.map((each) => ({ ...each, isEarlier: earlierLinesIn?.(each.name) })),
     listing,
   )
-  const plan = Sweep.plan(edits)
+  const plan = SearchPlan.make(edits)
   const skipped = yield* TreeSearch.run(checkout, tree, plan.searches, { millis })
   const unaffected = StaleLockfiles.unaffected(edits.files, listing)
   return {
-    sightings: Sweep.eachLineOnce(plan.sightings()),
+    sightings: SearchPlan.eachLineOnce(plan.sightings()),
     unaffectedLockfiles: Array.from(unaffected, (name) => Key.toHost(checkout, name)),
     skipped,
   }
@@ -98,8 +98,8 @@ const search = Effect.fnUntraced(function* (
 export class Leftovers extends Context.Service<
   Leftovers,
   {
-    /** Searches one checkout's side of a change. */
-    readonly search: (span: Span, options: Options) => Effect.Effect<Found, SearchError>
+    /** Searches for what the part of a change in one checkout has left behind. */
+    readonly search: (span: Span, options: SearchOptions) => Effect.Effect<SearchResult, SearchError>
   }
 >()("workspacejson-codex/services/Leftovers") {
   static readonly layerNoDeps: Layer.Layer<Leftovers, never, Services> = Layer.effect(

@@ -8,7 +8,7 @@ import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as Purpose from "../../domain/paths/Purpose.ts"
 import * as Trees from "../git/Trees.ts"
 
-/** Part of a tree proves nothing, since the rest may still have the name or the file. So nothing is reported. */
+/** The search was abandoned. It reports nothing, since the part that it did not read may still have the name or the file. */
 export class SearchTooLarge extends Data.TaggedError("SearchTooLarge")<{ readonly limit: string }> {
   override get message(): string {
     return `the search would pass its limit of ${this.limit}.`
@@ -26,17 +26,17 @@ export const requireWithin = (
     ? Effect.fail(new SearchTooLarge({ limit: `${Limits.inMebibytes(bytes)} of ${what}` }))
     : Effect.void
 
-export interface Options {
+export interface TreeSearchOptions {
   readonly millis?: number | undefined
   readonly onProgress?: (done: number, all: number) => void
 }
 
-/** Gives the names of the files that were too large to search. The searches then hold their sightings. */
+/** Runs the searches, which keep their own sightings. Returns the names of the files that were too large to search. */
 export const run = Effect.fnUntraced(function* (
   checkout: string,
   tree: Trees.Tree,
   searches: ReadonlyArray<Search>,
-  { millis = Number.POSITIVE_INFINITY, onProgress }: Options = {},
+  { millis = Number.POSITIVE_INFINITY, onProgress }: TreeSearchOptions = {},
 ) {
   if (searches.length === 0) return []
   const deadline = (yield* Clock.currentTimeMillis) + millis

@@ -1,6 +1,7 @@
 import * as Edits from "../../../src/domain/leftovers/Edits.ts"
-import * as Listing from "../../../src/domain/leftovers/Listing.ts"
+import * as SearchPlan from "../../../src/domain/leftovers/SearchPlan.ts"
 import * as Sweep from "../../../src/domain/leftovers/Sweep.ts"
+import * as TreeListing from "../../../src/domain/leftovers/TreeListing.ts"
 import * as TextFile from "../../../src/domain/leftovers/text/TextFile.ts"
 
 const bytesOf = (content) => Buffer.from(typeof content === "string" ? content : JSON.stringify(content, null, 2))
@@ -15,10 +16,10 @@ export const sightings = (tree, change) => {
     before: side(tree, name),
     after: side(after, name),
   }))
-  const plan = Sweep.plan(Edits.from(sides, Listing.make(Object.keys(after))))
+  const plan = SearchPlan.make(Edits.from(sides, TreeListing.make(Object.keys(after))))
   const sweep = Sweep.make(plan.searches)
   for (const [name, content] of Object.entries(after)) sweep.read(name, bytesOf(content))
-  return Sweep.eachLineOnce(plan.sightings())
+  return SearchPlan.eachLineOnce(plan.sightings())
 }
 
 /** The places of the proven ones, as `name:line`, in order. */

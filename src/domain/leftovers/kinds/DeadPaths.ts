@@ -2,8 +2,8 @@
 
 import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
-import * as Listing from "../Listing.ts"
-import { type Edits, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { type Edits, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as TreeListing from "../TreeListing.ts"
 import * as References from "../text/References.ts"
 import type { TextFile } from "../text/TextFile.ts"
 import * as Words from "../text/Words.ts"
@@ -24,7 +24,7 @@ const goneIn = ({ files, moves, listing }: Edits): ReadonlyArray<Gone> => {
   const deleted = files.filter(({ name, status }) => status === "deleted" && !listing.has(name))
   const folders = new Map<string, Gone>()
   for (const { name: cause } of deleted)
-    for (const name of Listing.foldersAbove(cause))
+    for (const name of TreeListing.foldersAbove(cause))
       if (!listing.hasFolder(name))
         folders.set(name, { name, isFolder: true, cause, why: `the folder ${Text.fileName(name)} is gone` })
   const gone = deleted.map(({ name }): Gone => {
@@ -36,8 +36,9 @@ const goneIn = ({ files, moves, listing }: Edits): ReadonlyArray<Gone> => {
 }
 
 /**
- * Whether a path that ends like the one that is gone really means it. That is plain if it leads there from the top, or
- * from a folder above the file that has it. Otherwise `src/app.ts` or `config.json` could be any file, even the user's.
+ * Whether a path that matches the end of a deleted file's name really refers to that file. It does if it leads there
+ * from the top of the checkout, or from a folder above the file `from`. Otherwise the name must be distinctive, since
+ * `src/app.ts` or `config.json` could be any file, even one of the reader's own.
  */
 const isSpecific = (
   { path, written, isRelative, isImport }: References.Reference,
@@ -46,46 +47,49 @@ const isSpecific = (
 ): boolean => {
   const { name, isFolder } = gone
   if (isRelative) return true
-  const isTelling = Words.partsOf(Listing.titleOf(name)).length > 1
+  const isDistinctive = Words.partsOf(TreeListing.stemOf(name)).length > 1
   const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
   // A bare module name, such as `time`, is a library's, except in Python beside the file or at the top of the source.
   if (isImport && !/[/.]/.test(path))
-    return from.endsWith(".py") && ["", "src/", `${Listing.folderOf(from)}/`].includes(start)
-  if (!path.includes("/") && isFolder) return isTelling && written.endsWith("/") && name === path
-  if (!path.includes("/") && !isImport && !isTelling)
-    return Listing.folderOf(from) === Listing.folderOf(name) && Purpose.isProgram(name)
-  return from.startsWith(start) || ((isImport || isTelling) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
+    return from.endsWith(".py") && ["", "src/", `${TreeListing.folderOf(from)}/`].includes(start)
+  if (!path.includes("/") && isFolder) return isDistinctive && written.endsWith("/") && name === path
+  if (!path.includes("/") && !isImport && !isDistinctive)
+    return TreeListing.folderOf(from) === TreeListing.folderOf(name) && Purpose.isProgram(name)
+  return from.startsWith(start) || ((isImport || isDistinctive) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
 }
 
-/** Code that names a path in a string may make that file at run time, and a test may make it as its input. A plain name such as `src/main.rs` may be any project's. */
+/**
+ * Whether a reference is to a file of the repository. A path in a string of code often is not: the code may create that
+ * file at run time, a test may create it as input, and a plain name such as `src/main.rs` may be any project's.
+ */
 const namesARealFile = (file: TextFile, index: number, reference: References.Reference): boolean =>
   reference.isImport ||
   (file.purpose !== "product" && file.purpose !== "test") ||
   !file.code()[index]?.includes(reference.written) ||
   (file.purpose === "product" &&
     reference.path.includes("/") &&
-    Words.partsOf(Listing.titleOf(reference.path)).length > 1)
+    Words.partsOf(TreeListing.stemOf(reference.path)).length > 1)
 
-/** One search for all that is gone, so that a line which names a file and its folder is reported once. */
-const mentionsOf = (gone: ReadonlyArray<Gone>, listing: Listing.Listing): Search => {
-  const goneListing = Listing.make(gone.map(({ name }) => name))
+/** Plans one search for everything that is gone, so that a line which names a file and its folder is reported once. */
+const mentionsOf = (gone: ReadonlyArray<Gone>, listing: TreeListing.TreeListing): Search => {
+  const goneListing = TreeListing.make(gone.map(({ name }) => name))
   const byName = new Map(gone.map((each) => [each.name, each]))
   const sightings: Array<Sighting> = []
   const meantBy = (reference: References.Reference, from: string): Gone | undefined =>
     goneListing
-      .titled(Listing.titleOf(reference.path))
+      .withStem(TreeListing.stemOf(reference.path))
       .flatMap((name) => byName.get(name) ?? [])
       .find((each) => References.mayMean(reference, from, each.name) && isSpecific(reference, from, each))
   return {
-    words: gone.map(({ name }) => Words.anchorOf(Listing.titleOf(name))),
+    words: gone.map(({ name }) => Words.anchorOf(TreeListing.stemOf(name))),
     see: (file, hits) => {
       if (IGNORE_FILE.test(file.name)) return
-      for (const index of file.isRecord() ? [] : hits)
+      for (const index of file.isNeverUpdated() ? [] : hits)
         for (const reference of References.inLine(file.lines()[index] ?? "")) {
           const meant = meantBy(reference, file.name)
-          // A tutorial's imports are of the reader's own modules, which an example of ours may have shared names with.
-          const isReaders = file.purpose === "doc" && /^\s*(import|from) /.test(file.lines()[index] ?? "")
-          if (meant !== undefined && isReaders && Purpose.of(meant.cause) !== "product") continue
+          // An import in a tutorial names the reader's own module, even if a deleted example had the same name.
+          const isImportInDoc = file.purpose === "doc" && /^\s*(import|from) /.test(file.lines()[index] ?? "")
+          if (meant !== undefined && isImportInDoc && Purpose.of(meant.cause) !== "product") continue
           if (meant === undefined || References.resolves(reference, file.name, listing)) continue
           if (file.isKeptCurrent(index) && namesARealFile(file, index, reference))
             sightings.push({ ...lineAt(file, index), cause: meant.cause, why: meant.why, stale: reference.written })
@@ -95,8 +99,8 @@ const mentionsOf = (gone: ReadonlyArray<Gone>, listing: Listing.Listing): Search
   }
 }
 
-/** A file that moves to another folder breaks its own relative paths. */
-const ownPathsOf = (oldName: string, newName: string, listing: Listing.Listing): Search => {
+/** Plans a search of a moved file for its own relative paths, which break if it moves to another folder. */
+const ownPathsOf = (oldName: string, newName: string, listing: TreeListing.TreeListing): Search => {
   const sightings: Array<Sighting> = []
   const isBroken = (reference: References.Reference): boolean =>
     reference.isRelative &&
@@ -117,11 +121,13 @@ const ownPathsOf = (oldName: string, newName: string, listing: Listing.Listing):
   }
 }
 
-export const deadPaths: Kind = (edits) => {
+export const deadPaths: LeftoverKind = (edits) => {
   const gone = goneIn(edits)
-  const rehomed = [...edits.moves].filter(([from, to]) => Listing.folderOf(from) !== Listing.folderOf(to))
+  const movedElsewhere = [...edits.moves].filter(
+    ([from, to]) => TreeListing.folderOf(from) !== TreeListing.folderOf(to),
+  )
   return [
     ...(gone.length > 0 ? [mentionsOf(gone, edits.listing)] : []),
-    ...rehomed.map(([from, to]) => ownPathsOf(from, to, edits.listing)),
+    ...movedElsewhere.map(([from, to]) => ownPathsOf(from, to, edits.listing)),
   ]
 }

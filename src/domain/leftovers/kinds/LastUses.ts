@@ -1,8 +1,7 @@
-/** A change takes away the last call of a function: its definition is left over, if nothing else so much as names it. */
-
+/** A change takes away the last call of a function: its definition is left over, if no other code names it. */
 import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
-import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { detached, type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Declarations from "../text/Declarations.ts"
 import * as Syntax from "../text/Syntax.ts"
 import * as Words from "../text/Words.ts"
@@ -11,7 +10,7 @@ import * as Words from "../text/Words.ts"
 const CALL = /(?<![\w.>:$])[A-Za-z_]\w{5,}(?=\()/g
 
 const callsDroppedBy = ({ name, before, after, removed }: EditedFile): ReadonlyArray<string> => {
-  if (before?.purpose !== "product" || !Purpose.isProgram(name) || before.isRecord()) return []
+  if (before?.purpose !== "product" || !Purpose.isProgram(name) || before.isNeverUpdated()) return []
   // A C macro that pastes names together may be making the calls now.
   if (after?.codeText().includes("##")) return []
   const lines = removed.map((index) => Syntax.withoutStrings(before.code()[index] ?? ""))
@@ -31,7 +30,7 @@ const searchFor = (cause: string, call: string): Search => {
     words: [call],
     isSettled: () => isInUse,
     see: (file, hits) => {
-      if (file.isRecord()) return
+      if (file.isNeverUpdated()) return
       for (const index of hits) {
         const code = file.code()[index] ?? ""
         const isDefinition =
@@ -47,7 +46,7 @@ const searchFor = (cause: string, call: string): Search => {
   }
 }
 
-export const lastUses: Kind = ({ files }) =>
+export const lastUses: LeftoverKind = ({ files }) =>
   Array.from(
     new Map(files.flatMap((file) => callsDroppedBy(file).map((call) => [call, file.name] as const))),
     ([call, cause]) => searchFor(cause, call),

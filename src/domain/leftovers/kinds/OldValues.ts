@@ -3,27 +3,27 @@
  * beside that name, or in another manifest of the same package.
  */
 import * as Text from "../../Text.ts"
-import type { Listing } from "../Listing.ts"
-import { type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
+import type { TreeListing } from "../TreeListing.ts"
 import { type NewValue, newValuesIn } from "../text/NewValues.ts"
 import { IS_ABOUT } from "../text/ValueMentions.ts"
 import * as Words from "../text/Words.ts"
 
 /** People write a minimum of 1.25.0 as 1.25, and 10_000 as 10000. */
-const spellingsOf = (sort: NewValue["sort"], value: string): ReadonlyArray<string> => [
-  ...new Set([value, value.replace(sort === "minimum" ? /(\.0)+$/ : /^v(?=\d)|(?<=\d)_(?=\d)/g, "")]),
+const spellingsOf = (kind: NewValue["kind"], value: string): ReadonlyArray<string> => [
+  ...new Set([value, value.replace(kind === "minimum" ? /(\.0)+$/ : /^v(?=\d)|(?<=\d)_(?=\d)/g, "")]),
 ]
 
 const patternFor = (spellings: ReadonlyArray<string>): RegExp =>
   new RegExp(String.raw`(?<![\w.]|\d,)v?(?:${spellings.map(Words.escaped).join("|")})(?!\w|[.,]\d)`)
 
-const searchFor = (change: NewValue, listing: Listing): Search => {
-  const { cause, sort, name, oldValue, newValue } = change
+const searchFor = (change: NewValue, listing: TreeListing): Search => {
+  const { cause, kind, name, oldValue, newValue } = change
   // A minimum that went from 1.22.0 to 1.22.5 is still rightly written as 1.22.
-  const spellings = spellingsOf(sort, oldValue).filter((each) => sort !== "minimum" || !newValue.startsWith(`${each}.`))
+  const spellings = spellingsOf(kind, oldValue).filter((each) => kind !== "minimum" || !newValue.startsWith(`${each}.`))
   const oldPattern = patternFor(spellings)
-  const newPattern = patternFor(spellingsOf(sort, newValue))
-  const subject = sort === "own version" ? "the version" : Text.fileName(name)
+  const newPattern = patternFor(spellingsOf(kind, newValue))
+  const subject = kind === "own version" ? "the version" : Text.fileName(name)
   const why = `${subject} went from ${Text.fileName(oldValue)} to ${Text.fileName(newValue)} in ${Text.fileName(cause)}`
   const sightings: Array<Sighting> = []
   let isBack = false
@@ -37,14 +37,14 @@ const searchFor = (change: NewValue, listing: Listing): Search => {
         const line = file.lines()[index] ?? ""
         const found = oldPattern.exec(line)
         // A line with both values compares them, unless it lists the runtimes to test on.
-        if (found === null || (newPattern.test(line) && (sort !== "minimum" || file.purpose === "doc"))) continue
+        if (found === null || (newPattern.test(line) && (kind !== "minimum" || file.purpose === "doc"))) continue
         const mention = {
           file,
           index,
           before: line.slice(0, found.index),
           after: line.slice(found.index + found[0].length),
         }
-        if (IS_ABOUT[sort](change, mention, listing) && file.isKeptCurrent(index))
+        if (IS_ABOUT[kind](change, mention, listing) && file.isKeptCurrent(index))
           sightings.push({ ...lineAt(file, index), cause, why, stale: found[0] })
       }
     },
@@ -52,5 +52,5 @@ const searchFor = (change: NewValue, listing: Listing): Search => {
   }
 }
 
-export const oldValues: Kind = ({ files, listing }) =>
+export const oldValues: LeftoverKind = ({ files, listing }) =>
   files.flatMap(newValuesIn).map((change) => searchFor(change, listing))

@@ -6,15 +6,15 @@
 import { once } from "../../Lazy.ts"
 import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
-import * as Listing from "../Listing.ts"
-import { detached, type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { detached, type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as TreeListing from "../TreeListing.ts"
 import * as Declarations from "../text/Declarations.ts"
-import { meansIt, type Removal } from "../text/NameMentions.ts"
+import { type Removal, refersToRemoval } from "../text/NameMentions.ts"
 import * as Syntax from "../text/Syntax.ts"
 import type { TextFile } from "../text/TextFile.ts"
 import * as Words from "../text/Words.ts"
 
-/** A name that this many files use, though they never name the file that had it, is some library's too. */
+/** If this many files use a name and never refer to the file that had it, they must be getting it from a library. */
 const LEAST_USERS_OF_A_LIBRARY = 3
 const SHORTEST_NAME = 5
 const LEAST_PARTS_OF_A_TEST_NAME = 4
@@ -22,19 +22,19 @@ const LEAST_PARTS_OF_A_TEST_NAME = 4
 const SHORTEST_TEMPLATE = 5
 const DEFINES_A_FUNCTION = /\b(?:function|def|fn|func|fun)\b/
 
-/** Outside the product, only a test function with a long name is sure to be meant. Any example may reuse a shorter one. */
-const isTellingTestName = (text: string, form: Removal["form"], file: TextFile): boolean =>
+/** Outside product code, only a test function with a long name is tracked. Any example may reuse a shorter name. */
+const isDistinctiveTestName = (text: string, form: Removal["form"], file: TextFile): boolean =>
   form === "name" && file.purpose === "test" && Words.partsOf(text).length >= LEAST_PARTS_OF_A_TEST_NAME
 
 const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray<Removal> => {
-  if (before === undefined || !Purpose.isProgram(name) || before.isRecord()) return []
+  if (before === undefined || !Purpose.isProgram(name) || before.isNeverUpdated()) return []
   const isFromProduct = before.purpose === "product"
   return removed
     .map((index) => before.code()[index] ?? "")
     .filter((line) => isFromProduct || DEFINES_A_FUNCTION.test(line))
     .flatMap(Declarations.inLine)
     .filter(
-      ({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || isTellingTestName(text, form, before)),
+      ({ text, form }) => text.length >= SHORTEST_NAME && (isFromProduct || isDistinctiveTestName(text, form, before)),
     )
     .filter(({ text }) => !Words.hasWhole(after?.codeText() ?? "", text))
     .map(({ text, form }) => ({ text: detached(text), form, cause: name, isFromProduct }))
@@ -43,7 +43,7 @@ const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray
 /** A string that only begins a key, such as "hook_%s" or "after-". */
 const START_OF_A_KEY = /(?<=["'`])[\w.-]{3,40}[-_.](?=[%{"'`]|[$#]\{)/g
 
-/** The fixed parts of a changed file's templates. A key or a message that starts with one may now be put together. */
+/** Returns the fixed parts of a changed file's template strings. A removed key that starts with one may now be built. */
 const templatesIn = ({ after, added }: EditedFile): ReadonlyArray<string> => [
   ...(after?.purpose === "product" ? (after.codeText().match(START_OF_A_KEY) ?? []).map(detached) : []),
   ...added
@@ -53,16 +53,16 @@ const templatesIn = ({ after, added }: EditedFile): ReadonlyArray<string> => [
     .filter((part) => part.length >= SHORTEST_TEMPLATE),
 ]
 
-/** The other strings from which a program makes this text: a flag without its dashes, a variable in lower case. */
+/** Returns other strings from which a program may build this text: a flag without dashes, a variable in lower case. */
 const sourcesOf = ({ text, form }: Removal): ReadonlyArray<string> => {
   if (form === "flag") return [text.slice("--".length)]
   return form === "key" && text === text.toUpperCase() ? [text.toLowerCase()] : []
 }
 
 const refersTo = (file: TextFile, other: string): boolean =>
-  Listing.folderOf(file.name) === Listing.folderOf(other) ||
-  file.name.includes(`/${Listing.titleOf(other)}`) ||
-  Words.hasWhole(file.text(), Listing.titleOf(other))
+  TreeListing.folderOf(file.name) === TreeListing.folderOf(other) ||
+  file.name.includes(`/${TreeListing.stemOf(other)}`) ||
+  Words.hasWhole(file.text(), TreeListing.stemOf(other))
 
 const searchFor = (removal: Removal): Search => {
   const { text, form, cause, isFromProduct } = removal
@@ -70,17 +70,17 @@ const searchFor = (removal: Removal): Search => {
   const why = `${shown} was taken out of ${Text.fileName(cause)}, and no ${isFromProduct ? "product " : ""}code has it now`
   const sightings: Array<Sighting> = []
   const sources = sourcesOf(removal)
-  let isAlive = false
+  let stillExists = false
   let unrelatedUsers = 0
 
-  const runs = (file: TextFile, index: number): boolean =>
+  const isInCode = (file: TextFile, index: number): boolean =>
     Purpose.isCode(file.purpose) && file.code()[index]?.includes(text) === true
 
   const hasSource = (file: TextFile, index: number): boolean =>
     file.purpose === "product" && Syntax.stringsIn(file.code()[index] ?? "").some((string) => sources.includes(string))
 
-  /** Whether this file shows that the name is still there: product code has it, or other code has its own. */
-  const keepsAlive = (file: TextFile, indexes: ReadonlyArray<number>): boolean => {
+  /** Whether this file shows that the name still exists: product code has it, or other code defines the same name. */
+  const showsItExists = (file: TextFile, indexes: ReadonlyArray<number>): boolean => {
     if (!Purpose.isCode(file.purpose) && (isFromProduct || file.purpose === "doc")) return false
     const code = indexes.map((index) => file.code()[index] ?? "").filter((line) => Words.hasWhole(line, text))
     if (file.purpose === "product" || !isFromProduct) return code.length > 0
@@ -92,23 +92,23 @@ const searchFor = (removal: Removal): Search => {
 
   return {
     words: [text, ...sources].map(Words.anchorOf),
-    isSettled: () => isAlive,
+    isSettled: () => stillExists,
     see: (file, hits) => {
       const mentions = hits.filter((index) => Words.hasWhole(file.lines()[index] ?? "", text))
-      isAlive =
-        (mentions.length > 0 && keepsAlive(file, mentions)) ||
+      stillExists =
+        (mentions.length > 0 && showsItExists(file, mentions)) ||
         (sources.length > 0 && hits.some((index) => hasSource(file, index)))
-      // An example, in prose or in a comment, may make something of its own with this name.
+      // An example, in prose or in a comment, may define something of its own with this name.
       if (mentions.some((index) => Declarations.definesInAnExample(file.lines()[index] ?? "", text))) return
-      for (const index of isAlive ? [] : mentions)
-        if (file.isKeptCurrent(index) && meansIt(removal, file, index))
-          sightings.push({ ...lineAt(file, index), cause, why, stale: text, runs: runs(file, index) })
+      for (const index of stillExists ? [] : mentions)
+        if (file.isKeptCurrent(index) && refersToRemoval(removal, file, index))
+          sightings.push({ ...lineAt(file, index), cause, why, stale: text, isInCode: isInCode(file, index) })
     },
-    sightings: () => (isAlive ? [] : sightings),
+    sightings: () => (stillExists ? [] : sightings),
   }
 }
 
-export const removedNames: Kind = ({ files }) => {
+export const removedNames: LeftoverKind = ({ files }) => {
   const templates = once(() => files.flatMap(templatesIn))
   const removals = new Map<string, Removal>()
   for (const removal of files.flatMap(removalsIn)) {

@@ -3,7 +3,7 @@
  * seldom to insist on it, so each is only a lead.
  */
 import * as Text from "../../Text.ts"
-import { type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
 import * as Words from "../text/Words.ts"
 
 const SHORTEST_LINE = 24
@@ -12,7 +12,7 @@ const MOST_FILES = 3
 /** A file that loses more lines is being rewritten, and its old lines say little. */
 const MOST_REMOVED_LINES = 30
 
-/** The removed lines for which the file has gained a line with most of the same words. */
+/** Returns the removed lines for which the file has gained a line with most of the same words. */
 const replacedLines = ({ before, after, removed, added }: EditedFile): ReadonlyArray<string> => {
   if (removed.length > MOST_REMOVED_LINES || before?.purpose === "test") return []
   const gained = added.slice(0, 4 * MOST_REMOVED_LINES).map((index) => after?.code()[index] ?? "")
@@ -38,5 +38,5 @@ const searchFor = (cause: string, line: string): Search => {
   }
 }
 
-export const sameEdit: Kind = ({ files }) =>
+export const sameEdit: LeftoverKind = ({ files }) =>
   files.flatMap((file) => [...new Set(replacedLines(file))].map((line) => searchFor(file.name, line)))

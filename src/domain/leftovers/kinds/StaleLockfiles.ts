@@ -1,29 +1,32 @@
 /** A change alters a manifest's dependencies or its own version: a lockfile that does not agree is left over. */
 import * as Text from "../../Text.ts"
-import * as Listing from "../Listing.ts"
-import { FORMATS, type Format } from "../packages/Lockfiles.ts"
+import { FORMATS, type LockfileFormat } from "../packages/Lockfiles.ts"
 import * as Manifest from "../packages/Manifest.ts"
-import { type EditedFile, type Kind, lineAt, type Search, type Sighting } from "../Search.ts"
+import { type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
+import * as TreeListing from "../TreeListing.ts"
 import type { TextFile } from "../text/TextFile.ts"
 
 interface Disagreement {
-  /** Where in the package's entry it shows. */
+  /** Its offset in the package's entry, or -1 if the entry has no line for it. */
   readonly offset: number
   readonly why: string
 }
 
-/** The lockfiles' patterns ignore case, and Python also takes `-`, `_` and `.` for the same. */
-const plain = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-")
+/** Normalizes a package's name. The lockfiles' patterns ignore case, and Python treats `-`, `_` and `.` alike. */
+const normalized = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-")
 
 const isSame = (left: Manifest.Dependency, right: Manifest.Dependency): boolean =>
   left.name === right.name && left.spec === right.spec
 
 const shown = ({ name, spec }: Manifest.Dependency): string => Text.quote(`${name} ${spec}`.trim(), 100)
 
-/** `now` is the manifest in the searched tree. Only what this change did, and what still stands there, is compared. */
+/**
+ * Finds where a lockfile's entry disagrees with what the change did to the manifest. `now` is the manifest in the
+ * searched tree, which for an audit is newer than `after`: an edit that was undone since is ignored.
+ */
 const disagreementsIn = (
   entry: string,
-  format: Format,
+  format: LockfileFormat,
   cause: string,
   { before, after, now }: Readonly<Record<"before" | "after" | "now", Manifest.Manifest>>,
 ): ReadonlyArray<Disagreement> => {
@@ -44,7 +47,7 @@ const disagreementsIn = (
     (each) => !isIn(before, each) && isIn(now, each) && offsetOf(each) < 0 && followedTheManifest(earlierFor(each)),
   )
   const dropped = before.dependencies.filter(({ name }) =>
-    [after, now].every(({ dependencies }) => dependencies.every((each) => plain(each.name) !== plain(name))),
+    [after, now].every(({ dependencies }) => dependencies.every((each) => normalized(each.name) !== normalized(name))),
   )
   const version = format.version?.exec(entry)
   const isOldVersion = before.version !== after.version && now.version !== undefined && version?.[1] !== now.version
@@ -66,21 +69,20 @@ const disagreementsIn = (
 const searchFor = (cause: string, before: Manifest.Manifest, after: Manifest.Manifest, lockName: string): Search => {
   let now: Manifest.Manifest | undefined
   let lock: TextFile | undefined
-  const folder = Listing.folderOf(cause).slice(Listing.folderOf(lockName).length).replace(/^\//, "")
-  const sightingsIn = (file: TextFile, current: Manifest.Manifest, format: Format): ReadonlyArray<Sighting> => {
+  const folder = TreeListing.folderOf(cause).slice(TreeListing.folderOf(lockName).length).replace(/^\//, "")
+  const sightingsIn = (file: TextFile, current: Manifest.Manifest, format: LockfileFormat): ReadonlyArray<Sighting> => {
     const pattern = format.entry?.({ name: current.name ?? "", folder })
     const entry = new RegExp(pattern ?? String.raw`[\s\S]*`, "im").exec(file.text())
     // With no entry to go by, a lockfile further up may not cover this package at all.
-    const isUnproved = pattern === undefined && folder !== "" && before.dependencies.length === 0
-    if (entry === null || isUnproved) return []
+    const mayNotCoverIt = pattern === undefined && folder !== "" && before.dependencies.length === 0
+    if (entry === null || mayNotCoverIt) return []
     return disagreementsIn(entry[0], format, cause, { before, after, now: current }).map(({ offset, why }) => {
       const start = entry.index + Math.max(0, offset)
-      const index =
-        file
-          .text()
-          .slice(0, start + 1)
-          .split("\n").length - 1
-      return { ...lineAt(file, index), cause, why }
+      const linesUpToIt = file
+        .text()
+        .slice(0, start + 1)
+        .split("\n")
+      return { ...lineAt(file, linesUpToIt.length - 1), cause, why }
     })
   }
   return {
@@ -91,20 +93,20 @@ const searchFor = (cause: string, before: Manifest.Manifest, after: Manifest.Man
       else lock = file
     },
     sightings: () =>
-      FORMATS.filter(({ file }) => file === Listing.baseOf(lockName))
+      FORMATS.filter(({ file }) => file === TreeListing.basename(lockName))
         .map((format) => (lock && now ? sightingsIn(lock, now, format) : []))
         .find(({ length }) => length > 0) ?? [],
   }
 }
 
-/** The lockfiles in the nearest folder that has any: a workspace keeps one for all its packages. */
-const lockfilesOf = (manifest: string, listing: Listing.Listing): ReadonlyArray<string> => {
+/** Returns the lockfiles in the nearest folder that has any: a workspace keeps one for all its packages. */
+const lockfilesOf = (manifest: string, listing: TreeListing.TreeListing): ReadonlyArray<string> => {
   const names = new Set(
-    FORMATS.filter((format) => format.manifest === Listing.baseOf(manifest)).map(({ file }) => file),
+    FORMATS.filter((format) => format.manifest === TreeListing.basename(manifest)).map(({ file }) => file),
   )
   return (
-    [...Listing.foldersAbove(manifest), ""]
-      .map((folder) => [...names].map((name) => Listing.inFolder(folder, name)).filter(listing.has))
+    [...TreeListing.foldersAbove(manifest), ""]
+      .map((folder) => [...names].map((name) => TreeListing.inFolder(folder, name)).filter(listing.has))
       .find(({ length }) => length > 0) ?? []
   )
 }
@@ -114,21 +116,21 @@ const manifestsOf = ({ name, before, after }: EditedFile) => ({
   after: Manifest.read(name, after?.text()),
 })
 
-export const staleLockfiles: Kind = ({ files, listing }) =>
+export const staleLockfiles: LeftoverKind = ({ files, listing }) =>
   files.flatMap((file) => {
     const { before, after } = manifestsOf(file)
     if (before === undefined || after === undefined || file.after?.purpose === "data") return []
-    if (Manifest.lockTheSame(before, after)) return []
+    if (Manifest.needTheSameLockfile(before, after)) return []
     return lockfilesOf(file.name, listing).map((lockName) => searchFor(file.name, before, after, lockName))
   })
 
-/** The lockfiles that need no edit, whatever history says: their manifests changed, but in nothing that they record. */
-export const unaffected = (files: ReadonlyArray<EditedFile>, listing: Listing.Listing): ReadonlySet<string> => {
+/** Returns the lockfiles whose manifests changed, but in nothing that a lockfile records. They need no edit. */
+export const unaffected = (files: ReadonlyArray<EditedFile>, listing: TreeListing.TreeListing): ReadonlySet<string> => {
   const spared = new Set<string>()
   const affected = new Set<string>()
   for (const file of files.filter(({ name }) => Manifest.isManifest(name))) {
     const { before, after } = manifestsOf(file)
-    const isSpared = before !== undefined && after !== undefined && Manifest.lockTheSame(before, after)
+    const isSpared = before !== undefined && after !== undefined && Manifest.needTheSameLockfile(before, after)
     for (const name of lockfilesOf(file.name, listing)) (isSpared ? spared : affected).add(name)
   }
   return new Set([...spared].filter((name) => !affected.has(name)))

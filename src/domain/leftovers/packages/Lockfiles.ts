@@ -2,22 +2,22 @@
 import { escaped } from "../text/Words.ts"
 import type { Dependency } from "./Manifest.ts"
 
-/** The package whose entry is sought. `folder` is its place below the lockfile's folder, and is empty beside it. */
-export interface Owner {
+/** The package whose manifest changed. `folder` is relative to the lockfile's, and is empty if they are the same. */
+export interface LocalPackage {
   readonly name: string
   readonly folder: string
 }
 
-export interface Format {
+export interface LockfileFormat {
   readonly file: string
   readonly manifest: string
-  /** Matches the part of the lockfile that is about the owner. Without it, the whole file is. */
-  readonly entry?: (owner: Owner) => string
-  /** Matches, in that part, where it agrees with a dependency. */
+  /** Returns a regular expression for the package's own entry. Without it, the whole lockfile is the entry. */
+  readonly entry?: (local: LocalPackage) => string
+  /** Returns a regular expression that matches in the entry if the lockfile agrees with this dependency. */
   readonly dependency: (dependency: Dependency) => string
-  /** Matches the owner's own version there, as the first group. */
+  /** Matches the package's own version in the entry, as the first group. */
   readonly version?: RegExp
-  /** It lists only direct dependencies there, so one that the manifest has dropped must go too. */
+  /** The entry lists only direct dependencies, so one that the manifest has dropped must go too. */
   readonly listsOnlyDirect: boolean
 }
 
@@ -30,17 +30,17 @@ const pythonName = (name: string): string =>
     .map(escaped)
     .join("[-_.]")
 
-/** The entry of the local package. A copy of it from a registry may stand beside that. */
+/** Matches the local package's entry, and not that of a copy of it from a registry. */
 const tomlPackage = (name: string): string =>
   String.raw`^name = "${name}"\n(?!.*\nsource = (?:"|\{ registry))[\s\S]*?(?=^\[\[package\]\]|(?![\s\S]))`
 
-const jsonEntry = ({ folder }: Owner): string => String.raw`^(\s+)"${escaped(folder)}": \{\n[\s\S]*?^\1\}`
+const jsonEntry = ({ folder }: LocalPackage): string => String.raw`^(\s+)"${escaped(folder)}": \{\n[\s\S]*?^\1\}`
 const jsonDependency = ({ name, spec }: Dependency): string => `"${escaped(name)}": "${escaped(spec)}"`
 
 /** A Cargo.lock has no ranges, only the version that was chosen. It must be in the range's major version. */
 const cargoSeries = (spec: string): string => escaped(/^[\^~=]?(0\.\d+|[1-9]\d*)[\d.]*$/.exec(spec)?.[1] ?? "")
 
-export const FORMATS: ReadonlyArray<Format> = [
+export const FORMATS: ReadonlyArray<LockfileFormat> = [
   ...["package-lock.json", "npm-shrinkwrap.json"].map((file) => ({
     file,
     manifest: "package.json",

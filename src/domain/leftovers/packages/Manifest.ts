@@ -2,7 +2,7 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { parse as parseToml } from "smol-toml"
-import { baseOf } from "../Listing.ts"
+import { basename } from "../TreeListing.ts"
 
 export interface Dependency {
   readonly name: string
@@ -25,7 +25,7 @@ const at = (value: unknown, path: string): unknown =>
 const textAt = (value: unknown, path: string): string | undefined => [at(value, path)].find(Predicate.isString)
 const valuesOf = (table: unknown): ReadonlyArray<unknown> => (Predicate.isObject(table) ? Object.values(table) : [])
 
-/** From `{name: "1.2"}`, or `{name: {version: "1.2"}}`. In Cargo, `package` gives a renamed dependency's own name. */
+/** Reads `{name: "1.2"}`, or `{name: {version: "1.2"}}`. In Cargo, `package` gives a renamed dependency's own name. */
 const inTable = (table: unknown): ReadonlyArray<Dependency> =>
   Object.entries(Predicate.isObject(table) ? table : {}).map(([key, value]) => ({
     name: textAt(value, "package") ?? key,
@@ -34,7 +34,7 @@ const inTable = (table: unknown): ReadonlyArray<Dependency> =>
 const inTables = (value: unknown, paths: string): ReadonlyArray<Dependency> =>
   paths.split(" ").flatMap((path) => inTable(at(value, path)))
 
-/** From `["name[extra]>=1.2; marker"]`. */
+/** Reads `["name[extra]>=1.2; marker"]`. */
 const inRequirements = (list: unknown): ReadonlyArray<Dependency> =>
   (Array.isArray(list) ? list : []).filter(Predicate.isString).map((requirement) => {
     const [, name = "", spec = ""] = /^([\w.-]*)(?:\[.*?\])?\s*([^;@]*)/.exec(requirement) ?? []
@@ -46,6 +46,7 @@ const matching = (text: string, pattern: RegExp): ReadonlyArray<Dependency> =>
 
 const runtime = (name: string, spec: string | undefined): ReadonlyArray<Dependency> => (spec ? [{ name, spec }] : [])
 
+/** Composer lists PHP and its extensions among the packages. Only a package's name has a slash. */
 const isPlatform = ({ name }: Dependency): boolean => !name.includes("/")
 
 /** Leaves out a module that `replace` redirects, since go.sum then lists only what stands in for it. */
@@ -129,16 +130,16 @@ const READERS: Readonly<Record<string, (text: string) => Manifest>> = {
 
 export const FILE_NAMES: ReadonlyArray<string> = Object.keys(READERS)
 
-export const isManifest = (name: string): boolean => FILE_NAMES.includes(baseOf(name))
+export const isManifest = (name: string): boolean => FILE_NAMES.includes(basename(name))
 
-/** Undefined for any other file, and for a manifest that its own tool could not read either. */
+/** Returns undefined if the file is no manifest, or does not parse. */
 export const read = (name: string, text: string | undefined): Manifest | undefined =>
   text === undefined || !isManifest(name)
     ? undefined
-    : Result.getOrUndefined(Result.try(() => READERS[baseOf(name)]?.(text)))
+    : Result.getOrUndefined(Result.try(() => READERS[basename(name)]?.(text)))
 
 /** Whether a lockfile that agreed with one manifest agrees with the other too. */
-export const lockTheSame = (left: Manifest, right: Manifest): boolean => {
+export const needTheSameLockfile = (left: Manifest, right: Manifest): boolean => {
   const locked = ({ name, version, dependencies, otherLockedSettings }: Manifest): string =>
     JSON.stringify([name, version, dependencies.map((each) => `${each.name} ${each.spec}`).sort(), otherLockedSettings])
   return locked(left) === locked(right)

@@ -1,6 +1,6 @@
 /**
- * Finds what a line of code brings into being for others to use: a name, a key, a flag, a variable of the environment
- * or a message. Local variables and the mere use of a library's names are not among them.
+ * Finds what a line of code defines for others to use: a name, a key, a flag, an environment variable or a message.
+ * Local variables, and a library's names that the line only uses, are left out.
  */
 import * as Syntax from "./Syntax.ts"
 import * as Words from "./Words.ts"
@@ -31,7 +31,7 @@ const NAMED_BY: ReadonlyArray<RegExp> = [
   String.raw`^\t([A-Z]\w*)\s+[\w*.[\]]+\s*(?:""\s*)?$`,
 ].map((source) => new RegExp(source))
 
-const VARIABLE_OF_THE_ENVIRONMENT = /(?:env\.|ENV\W+)([A-Z][A-Z\d]*_[A-Z\d_]+)/g
+const ENVIRONMENT_VARIABLE = /(?:env\.|ENV\W+)([A-Z][A-Z\d]*_[A-Z\d_]+)/g
 const KEY = /^[A-Za-z]\w*(?:[.-][A-Za-z]\w*)*$/
 const STRUCT_TAG = /\b(?:json|yaml|toml|env|mapstructure):"([\w-]+)/g
 const FLAG = /(?:^|[\s,|])(--[a-z][a-z\d-]+)/g
@@ -50,11 +50,13 @@ const messagesIn = (string: string): ReadonlyArray<string> =>
 const groupsOf = (text: string, pattern: RegExp): ReadonlyArray<string> =>
   Array.from(text.matchAll(pattern), ([, group = ""]) => group)
 
+/** Returns the functions, types, constants and fields that a line defines. */
 export const namesIn = (line: string): ReadonlyArray<string> => {
   const bare = Syntax.withoutStrings(line)
   return NAMED_BY.flatMap((pattern) => pattern.exec(bare)?.[1] ?? [])
 }
 
+/** Returns everything that a line defines, in every form. */
 export const inLine = (line: string): ReadonlyArray<Declaration> => {
   // What an import names belongs to another file, or to a library.
   if (/^\s*(?:import\b|from\s|use\s|#\s*include)|\bfrom\s+["']|\brequire\b/.test(line)) return []
@@ -66,7 +68,7 @@ export const inLine = (line: string): ReadonlyArray<Declaration> => {
       (string) => KEY.test(string) && isOwn(string) && !FILE_NAME.test(string) && !/\d\w*\d\w*\d/.test(string),
     ),
     ...groupsOf(line, STRUCT_TAG),
-    ...groupsOf(line, VARIABLE_OF_THE_ENVIRONMENT),
+    ...groupsOf(line, ENVIRONMENT_VARIABLE),
   ]
   const flags =
     DEFINES_A_FLAG.test(line) && !STARTS_A_PROGRAM.test(line)
@@ -91,7 +93,7 @@ export const readsVariable = (line: string, name: string): boolean =>
 export const definesInAnExample = (line: string, name: string): boolean =>
   declaresVariable(line, name) || new RegExp(String.raw`\b(?:def|fn|func) ${Words.escaped(name)}\(`).test(line)
 
-/** Whether a line makes a name of its own with this spelling, even a local one. */
+/** Whether a line defines this name in any way, even as a local variable or an alias. */
 export const introduces = (line: string, name: string): boolean =>
   namesIn(line).includes(name) ||
   declaresVariable(line, name) ||

@@ -1,7 +1,7 @@
-/** Reads a file as a list, in each of the ways in which two files can be twins. */
-import type { Entries, TextFile } from "./TextFile.ts"
+/** Reads a file as a list of keys, variables, sentences or rows, so that it can be compared with a possible twin. */
+import type { EntryLines, TextFile } from "./TextFile.ts"
 
-const firstLines = (lines: ReadonlyArray<string>, entriesOf: (line: string) => ReadonlyArray<string>): Entries => {
+const firstLines = (lines: ReadonlyArray<string>, entriesOf: (line: string) => ReadonlyArray<string>): EntryLines => {
   const entries = new Map<string, number>()
   for (const [index, line] of lines.entries())
     for (const entry of entriesOf(line)) if (!entries.has(entry)) entries.set(entry, index)
@@ -11,13 +11,14 @@ const firstLines = (lines: ReadonlyArray<string>, entriesOf: (line: string) => R
 const KEY = /^(\s*)(?:<string name=|msgid |(?=\S+\s*[:=])|(?="[^"]*"\s*[:=]))(?:"([^"]+)"|'([^']+)'|([\w.-]+))/
 /** Each language has plural forms of its own. */
 const PLURAL_FORM = /(^|_)(zero|one|two|few|many|plural)$/
+/** Starts a YAML block scalar, whose lines are not keys. */
 const OPENS_A_TEXT = /:\s*[|>][-+]?\s*$/
 
 /**
  * The keys of a catalogue in JSON, YAML, properties or code, each joined to the keys that it is indented under. The key
  * at the top is left out if it is the file's language, as in Rails.
  */
-export const keys = (file: TextFile): Entries => {
+export const keys = (file: TextFile): EntryLines => {
   const above: Array<{ readonly indent: number; readonly key: string }> = []
   let textIndent = Number.POSITIVE_INFINITY
   return firstLines(file.code(), (line) => {
@@ -33,17 +34,17 @@ export const keys = (file: TextFile): Entries => {
 }
 
 /** The variables that a file lists, each at the start of a line, even one that is commented out. */
-export const variables = (file: TextFile): Entries =>
+export const variables = (file: TextFile): EntryLines =>
   firstLines(
     file.lines(),
     (line) => /^\W*(?:export |ENV |ARG )?([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)["'`]*\s*(?:[:=|,]|$)/.exec(line)?.slice(1) ?? [],
   )
 
-const SAYS_SOMETHING = /\w{3}.*\w{2}/
+const HAS_WORDS = /\w{3}.*\w{2}/
 
-/** The lines of prose that say something. */
-export const sentences = (file: TextFile): Entries =>
-  firstLines(file.lines(), (line) => (SAYS_SOMETHING.test(line) ? [line.trim()] : []))
+/** The lines of prose that have words in them, and so are not rules, fences or blank. */
+export const sentences = (file: TextFile): EntryLines =>
+  firstLines(file.lines(), (line) => (HAS_WORDS.test(line) ? [line.trim()] : []))
 
 const ROW = /^\s*(?:[-*|]|\d+\.) /
 
@@ -52,7 +53,5 @@ export const rowsOfLists = (file: TextFile): ReadonlyArray<ReadonlyArray<string>
   file
     .text()
     .split(/\n\s*\n/)
-    .map((block) =>
-      block.split("\n").flatMap((line) => (ROW.test(line) && SAYS_SOMETHING.test(line) ? line.trim() : [])),
-    )
+    .map((block) => block.split("\n").flatMap((line) => (ROW.test(line) && HAS_WORDS.test(line) ? line.trim() : [])))
     .filter(({ length }) => length > 0)

@@ -1,7 +1,8 @@
-/** Tells whether a line that has a removed name means that very thing, and not some words or data that look like it. */
+/** Decides whether a line that has a removed name refers to the thing that was removed, or only looks like it. */
+
 import * as Markdown from "../../Markdown.ts"
 import * as Purpose from "../../paths/Purpose.ts"
-import * as Listing from "../Listing.ts"
+import * as TreeListing from "../TreeListing.ts"
 import type { Declaration } from "./Declarations.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
@@ -13,13 +14,13 @@ export interface Removal extends Declaration {
   readonly isFromProduct: boolean
 }
 
-const SHORTEST_TELLING_WORD = 9
+const SHORTEST_DISTINCTIVE_WORD = 9
 const IMPORTS = /^\s*(?:import|use)\b|\brequire\(|^\s+(?:\w+ )?"[\w./-]+"$/
 const NAMES_A_TEST = /^\s*(?:it|test|describe|context)\b/
 /** A flag on the command line of one of these is not the product's. */
 const OTHER_PROGRAM = /\b(git|gh|npm|npx|pnpm|yarn|pip|uv|docker|cargo|go|curl|apt|apt-get|brew|kubectl|pytest) /
 
-/** In other code, a name in lower case that is not called, imported, quoted, a member or a key is that code's own variable. */
+/** Whether this is just a local variable: a lower-case name that is not called, imported, quoted, a member or a key. */
 const isBareVariable = (name: string, before: string, after: string): boolean =>
   /^[a-z]/.test(name) &&
   !/(\.|::|->|["'`].*)$|^\s*(import|from|use)\b/.test(before) &&
@@ -29,7 +30,7 @@ const isBareVariable = (name: string, before: string, after: string): boolean =>
 const isAnotherModules = (cause: string, file: TextFile, before: string): boolean => {
   const module = /(\w+)(?:\.|::)$/.exec(before)?.[1]
   const imported = module && file.code().find((line) => IMPORTS.test(line) && Words.hasWhole(line, module))
-  const ownNames = [Listing.titleOf(cause), Listing.baseOf(Listing.folderOf(cause))]
+  const ownNames = [TreeListing.stemOf(cause), TreeListing.basename(TreeListing.folderOf(cause))]
   return Boolean(imported) && !ownNames.some((name) => name !== "" && Words.hasWhole(imported ?? "", name))
 }
 
@@ -40,14 +41,18 @@ const isExpected = (text: string, file: TextFile, index: number): boolean =>
     .code()
     .every((line, at) => !line.includes(text) || Syntax.isAssertion(file.code(), at) || NAMES_A_TEST.test(line))
 
-export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: TextFile, index: number): boolean => {
+export const refersToRemoval = (
+  { text, form, cause, isFromProduct }: Removal,
+  file: TextFile,
+  index: number,
+): boolean => {
   const line = file.lines()[index] ?? ""
   const start = line.indexOf(text)
   const before = line.slice(0, start)
   const after = line.slice(start + text.length)
   const isInCode = Purpose.isCode(file.purpose) && file.code()[index]?.includes(text) === true
   const isInTest = isInCode && file.purpose === "test"
-  const isSetOff = /(["'`]|--)$/.test(before) || before.split("`").length % 2 === 0
+  const isQuoted = /(["'`]|--)$/.test(before) || before.split("`").length % 2 === 0
   // A test may well be there to prove that it is gone.
   if (isInTest && NAMES_A_TEST.test(line) && /\b(not|no|never)\b/.test(before)) return false
   switch (form) {
@@ -55,14 +60,14 @@ export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: Tex
       return !OTHER_PROGRAM.test(before)
     case "message": {
       // Prose may say the same words for itself, so it must quote them, or show them as output.
-      const isShown = isSetOff || /["“]|^\s{4}|^\s*>/.test(before) || Markdown.fencedLines(file.lines())[index] === true
+      const isShown = isQuoted || /["“]|^\s{4}|^\s*>/.test(before) || Markdown.fencedLines(file.lines())[index] === true
       return isInTest ? isExpected(text, file, index) : file.purpose === "doc" && isShown && !/^ \w/.test(after)
     }
     case "name":
       if (isInCode && (isBareVariable(text, before, after) || isAnotherModules(cause, file, before))) return false
       if (Words.partsOf(text).length > 1) return !/^\.\w{1,4}\b(?!\()/.test(after) || isInCode
-      // A short plain word, such as `login`, is many things' name. Only prose that sets it off as code means ours.
-      if (after.startsWith("(") && text.length >= SHORTEST_TELLING_WORD) return true
+      // Many things may have a short plain name such as `login`. It counts only where prose marks it as code.
+      if (after.startsWith("(") && text.length >= SHORTEST_DISTINCTIVE_WORD) return true
       return isFromProduct && !isInCode && before.endsWith("`") && /^[`(]/.test(after)
     case "key": {
       // It is the start of an address or of a file's name.
@@ -72,8 +77,8 @@ export const meansIt = ({ text, form, cause, isFromProduct }: Removal, file: Tex
       if (text === text.toUpperCase() || before.endsWith("--") || /^\\?["']?\s*(:|=[^=])|^["']\]/.test(after))
         return true
       if (isInCode) return isInTest && isExpected(text, file, index)
-      // A string that the code only passed on, to a library or another program, is still that one's key in a comment.
-      return file.purpose === "doc" && (isSetOff || !/[-.]/.test(text))
+      // Only docs count. A comment may name a key of a library or another program, which the code merely passed on.
+      return file.purpose === "doc" && (isQuoted || !/[-.]/.test(text))
     }
   }
 }

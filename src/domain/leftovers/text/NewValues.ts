@@ -6,8 +6,9 @@ import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"
 
 export interface NewValue {
+  /** The changed file. */
   readonly cause: string
-  readonly sort: "default" | "own version" | "dependency" | "minimum"
+  readonly kind: "default" | "own version" | "dependency" | "minimum"
   /** What has the value: a setting, a package or a runtime. It is empty for a version whose package has no name. */
   readonly name: string
   readonly oldValue: string
@@ -28,7 +29,7 @@ const KEYWORDS = String.raw`(?:(?:export|pub(?:\(\w+\))?|public|private|static|f
 const ASSIGNMENT = new RegExp(
   String.raw`^\s*(?:#\s*define\s+|${KEYWORDS}(?:self\.)?)["']?(?<name>[A-Za-z_][\w.-]*)["']?(?::\s*[\w&<>' ]+?| \w+)?\s*(?::=|=>|[:=]|(?<=define.*))\s*${LITERAL}\s*[,;]?\s*$`,
 )
-/** An option or a variable of the environment by its quoted name, or else a key, and further on its fallback. */
+/** Matches a flag, an environment variable or a key, followed on the same line by its default value. */
 const WITH_A_DEFAULT = [
   String.raw`["']--(?<name>[A-Za-z][\w-]+)[^"']*["'].*?\b[Dd]efault\w*\s*[:=(]\s*${LITERAL}`,
   String.raw`(?:[Ee]nv\w*|get|fetch|Int|String|Bool|SetDefault)\(\s*(?:&[\w.]+,\s*)?["'](?<name>[A-Za-z][\w.-]+)["'],\s*${LITERAL}`,
@@ -38,7 +39,7 @@ const WITH_A_DEFAULT = [
 
 const HOLDS_DEFAULTS = /default|config|setting|option|constant|values/i
 
-/** Any other assignment in code is a step of some computation. */
+/** Whether an assignment sets a default or a constant, and is not a step of some computation. */
 const isSetting = (name: string, file: TextFile, index: number): boolean => {
   const line = file.code()[index] ?? ""
   const isInDefaults = HOLDS_DEFAULTS.test(file.name.slice(file.name.lastIndexOf("/") + 1))
@@ -56,20 +57,20 @@ const settingAt = (file: TextFile, index: number): Setting | undefined => {
   return { name: detached(name), value: detached(value.replace(/^["']|["']$/g, "")) }
 }
 
-/** The settings that stand on exactly one of these lines, by name. */
+/** Maps each setting on these lines to its value. A name that is set twice is left out, since it has no one value. */
 const settingsOn = (file: TextFile, indexes: ReadonlyArray<number>): ReadonlyMap<string, string> => {
   const settings = indexes.flatMap((index) => settingAt(file, index) ?? [])
   const byName = [...MultiMap.groupBy(settings, ({ name }) => name).values()]
   return new Map(byName.flatMap(([only, another]) => (only && !another ? [[only.name, only.value]] : [])))
 }
 
-/** A catalogue has a version for each of its entries, and none of them is the package's own. */
+/** Whether a file has several version fields, as a catalogue does. None of them is then the package's own version. */
 export const listsVersions = (file: TextFile): boolean =>
   (file.text().match(/^\W*version\W*[:=]\W*\d+\.\d/gim)?.length ?? 0) > MOST_OWN_VERSIONS
 
 const inCode = ({ name: cause, before, after, removed, added }: EditedFile): ReadonlyArray<NewValue> => {
   const isProductOrConfig = after?.purpose === "product" || after?.purpose === "config"
-  if (before === undefined || !isProductOrConfig || cause.startsWith(".github/") || after.isRecord()) return []
+  if (before === undefined || !isProductOrConfig || cause.startsWith(".github/") || after.isNeverUpdated()) return []
   const earlier = settingsOn(before, removed)
   return [...(earlier.size === 0 ? [] : settingsOn(after, added))].flatMap(
     ([name, newValue]): ReadonlyArray<NewValue> => {
@@ -78,23 +79,23 @@ const inCode = ({ name: cause, before, after, removed, added }: EditedFile): Rea
       const isOwnVersion = Words.partsOf(name).join() === "version" && /^v?\d+\.\d+\.\d+/.test(oldValue)
       if (isOwnVersion && listsVersions(after)) return []
       return [
-        { cause, sort: isOwnVersion ? "own version" : "default", name: isOwnVersion ? "" : name, oldValue, newValue },
+        { cause, kind: isOwnVersion ? "own version" : "default", name: isOwnVersion ? "" : name, oldValue, newValue },
       ]
     },
   )
 }
 
 const inManifest = (cause: string, before: Manifest.Manifest, after: Manifest.Manifest): ReadonlyArray<NewValue> => {
-  const changed = (sort: NewValue["sort"], list: "dependencies" | "runtimes"): ReadonlyArray<NewValue> =>
+  const changed = (kind: NewValue["kind"], list: "dependencies" | "runtimes"): ReadonlyArray<NewValue> =>
     after[list].flatMap(({ name, spec }) => {
       const earlier = before[list].filter((each) => each.name === name).map((each) => each.spec)
       const oldValue = earlier.includes(spec) ? undefined : VERSION.exec(earlier[0] ?? "")?.[0]
       const newValue = VERSION.exec(spec)?.[0]
-      return oldValue && newValue && oldValue !== newValue ? { cause, sort, name, oldValue, newValue } : []
+      return oldValue && newValue && oldValue !== newValue ? { cause, kind, name, oldValue, newValue } : []
     })
   const own: ReadonlyArray<NewValue> =
     before.version && after.version && before.version !== after.version
-      ? [{ cause, sort: "own version", name: after.name ?? "", oldValue: before.version, newValue: after.version }]
+      ? [{ cause, kind: "own version", name: after.name ?? "", oldValue: before.version, newValue: after.version }]
       : []
   // `prisma` before `@prisma/client`, so that a line which pins the first is said to be about it.
   const dependencies = changed("dependency", "dependencies").toSorted(

@@ -1,13 +1,13 @@
 /** Reads the paths, links and imports in a line, and tells which file each one could mean. */
 import { posix } from "node:path"
-import { baseOf, folderOf, type Listing, titleOf } from "../Listing.ts"
+import { basename, folderOf, stemOf, type TreeListing } from "../TreeListing.ts"
 
 export interface Reference {
-  /** As the line has it. */
+  /** The text as it stands in the line. */
   readonly written: string
   /** With slashes, and without any alias or variable at its start. */
   readonly path: string
-  /** It is a path from the folder of the file that has it. Any other may start from any folder. */
+  /** Whether it starts from the folder of the file that has it. If not, it may start from any folder. */
   readonly isRelative: boolean
   /** It names a module, so it may leave out the extension. */
   readonly isImport: boolean
@@ -18,15 +18,15 @@ const LINK_TARGET = /\]\(([^)\s]*)/g
 /** A quoted path after a word such as `from` or `require`, or alone on its line, as Go lists them. */
 const IMPORT =
   /\b(?:import|require|include|mock|importActual|source|load)\s*\(?\s*["'<]|(?:^|[\s}])from\s*["']|^\s*(?:\w+ )?"[\w.-]+\/[\w./-]*"$/
-/** An address of a file on a forge, on the main branch. */
-const IN_A_FORGE =
+/** The URL of a file on the main branch at GitHub or a similar host. The first group is the file's path. */
+const HOSTED_FILE_URL =
   /^https?:\/\/.*\/(?:blob|tree|raw|raw\.githubusercontent\.com\/[^/]+\/[^/]+)\/(?:main|master|HEAD)\/(.+)/
 /** Python's and Java's dotted names, Rust's `mod`, and Ruby's `require_relative`. */
 const MODULE =
   /^\s*(?:from|import(?: static)?|(?:pub(?:\(\w+\))? )?mod(?= \w+;)|require_relative)\s+["']?(\.*)([\w.]*)(?:["';]|\s+import\s+\(?([\w, ]+)|\s+as\b|\s*$)/
 
 const pathReference = (written: string, isImport: boolean, isLink: boolean): ReadonlyArray<Reference> => {
-  const local = /^https?:/.test(written) ? IN_A_FORGE.exec(written)?.[1] : written
+  const local = /^https?:/.test(written) ? HOSTED_FILE_URL.exec(written)?.[1] : written
   if (local === undefined) return []
   const isRelative = /^\.\.?\//.test(local) || (isLink && local === written && !local.startsWith("/"))
   const path = local.replace(/^(?:[@~]\/|.*[$}][^/]*\/|\/)/, "").replace(/\/+$/, "")
@@ -40,7 +40,7 @@ const moduleReferences = (line: string): ReadonlyArray<Reference> => {
   const start = "../".repeat(Math.max(0, dots.length - 1))
   const names = [dotted, ...(members.match(/\w+/g) ?? []).map((member) => (dotted ? `${dotted}.${member}` : member))]
   return names.filter(Boolean).map((name) => ({
-    written: name === dotted ? dots + name : baseOf(name.replaceAll(".", "/")),
+    written: name === dotted ? dots + name : basename(name.replaceAll(".", "/")),
     path: start + name.replaceAll(".", "/"),
     isRelative,
     isImport: true,
@@ -50,6 +50,7 @@ const moduleReferences = (line: string): ReadonlyArray<Reference> => {
 /** Drops the punctuation of the sentence or the code around a path, but keeps the brackets of `app/[id]/page.ts`. */
 const trimmed = (token: string): string => token.replace(/^(?:[\w.]*\((?![\w-]+\)\/)|[[{])+|[.)\]}]+$/g, "")
 
+/** Returns every path, link target and imported module in a line. */
 export const inLine = (line: string): ReadonlyArray<Reference> => {
   const isImport = IMPORT.test(line)
   const links = Array.from(line.matchAll(LINK_TARGET), ([, target = ""]) => target.replace(/[#?].*/, ""))
@@ -68,7 +69,7 @@ export const inLine = (line: string): ReadonlyArray<Reference> => {
 const CODE_EXTENSION = /\.(?:d\.ts|[cm]?[jt]sx?|py|pyi|rb|rs|java|kt|scala|php|vue|svelte|lua|mdx?|rst|json|s?css)$/
 const STANDS_FOR_ITS_FOLDER = /\/(?:index|__init__|mod|README)$/
 
-/** The ways in which a file may be written: whole, and as a module without its extension or by its folder. */
+/** Returns the ways to refer to a file: by its whole name and, as a module, without its extension or by its folder. */
 const spellingsOf = (name: string, { isImport, isRelative }: Reference): ReadonlyArray<string> => {
   const bare = name.replace(CODE_EXTENSION, "")
   if (!isImport && !isRelative) return [name]
@@ -89,7 +90,7 @@ export const mayMean = (reference: Reference, from: string, name: string): boole
 }
 
 /** Whether a reference in the file `from` could mean anything that the tree has. */
-export const resolves = (reference: Reference, from: string, listing: Listing): boolean => {
-  const title = titleOf(reference.isRelative ? posix.join(folderOf(from), reference.path) : reference.path)
-  return listing.titled(title).some((name) => mayMean(reference, from, name))
+export const resolves = (reference: Reference, from: string, listing: TreeListing): boolean => {
+  const stem = stemOf(reference.isRelative ? posix.join(folderOf(from), reference.path) : reference.path)
+  return listing.withStem(stem).some((name) => mayMean(reference, from, name))
 }

@@ -24,7 +24,7 @@ const SYNTAXES: ReadonlyArray<readonly [names: RegExp, comments: RegExp]> = [
 /** A block comment of several lines must open its line. Elsewhere those two characters are more often part of a glob. */
 const LIKE_C = commentsLike(/(?<!\\)\/\/.*|^[ \t{]*\/\*[\s\S]*?\*\/|\/\*\s.*?\*\//)
 
-/** The text with its comments taken out. Every line stays where it was. */
+/** Removes the comments from a text, and keeps every line at its index. */
 export const withoutComments = (name: string, text: string): string => {
   const base = name.slice(name.lastIndexOf("/") + 1)
   const comments = SYNTAXES.find(([names]) => names.test(base))?.[1] ?? LIKE_C
@@ -35,7 +35,7 @@ export const withoutComments = (name: string, text: string): string => {
 
 const STRINGS = new RegExp(STRING, "g")
 
-/** What stands between the quotes of each string in a line of code. */
+/** Returns each string in a line of code, without its quotes. */
 export const stringsIn = (line: string): ReadonlyArray<string> =>
   (line.match(STRINGS) ?? []).map((quoted) => quoted.slice(1, -1))
 

@@ -1,12 +1,13 @@
 /** One version of one file, with the views of it that searches need. Each view is made on first use. */
+
 import { once } from "../../Lazy.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import * as Purpose from "../../paths/Purpose.ts"
-import * as Records from "./Records.ts"
+import * as PastRecords from "./PastRecords.ts"
 import * as Syntax from "./Syntax.ts"
 
 /** Each entry of a list, with the index of the first line that has it. */
-export type Entries = ReadonlyMap<string, number>
+export type EntryLines = ReadonlyMap<string, number>
 
 export interface TextFile {
   /** From the top of the checkout. */
@@ -14,14 +15,14 @@ export interface TextFile {
   readonly purpose: Purpose.Purpose
   readonly text: () => string
   readonly lines: () => ReadonlyArray<string>
-  /** The same lines without their comments. Prose has none. */
+  /** The same lines with their comments removed. For prose, they are unchanged. */
   readonly code: () => ReadonlyArray<string>
   /** Those lines as one text, which is far quicker to search. */
   readonly codeText: () => string
   /** Whether the whole file is data or a record of the past. */
-  readonly isRecord: () => boolean
-  /** Any other view, made once however many searches ask for it. */
-  readonly view: (make: (file: TextFile) => Entries) => Entries
+  readonly isNeverUpdated: () => boolean
+  /** Reads the file as a list of entries. Each reader runs once, however many searches ask. */
+  readonly view: (make: (file: TextFile) => EntryLines) => EntryLines
   /** Whether the line at this index is one that people keep up to date: it is neither data nor a record of the past. */
   readonly isKeptCurrent: (index: number) => boolean
 }
@@ -33,17 +34,19 @@ const LINES_LOOKED_AHEAD = 8
 
 const decoder = new TextDecoder()
 
-/** Bytes that are not UTF-8 spoil only their own characters. */
+/** Decodes leniently: bytes that are not UTF-8 spoil only their own characters. */
 export const make = (name: string, bytes: Uint8Array): TextFile => {
   const purpose = Purpose.of(name)
   const isProse = purpose === "doc"
   const text = once(() => decoder.decode(bytes).replaceAll("\r\n", "\n"))
   const lines = once(() => text().split("\n"))
-  const isRecord = once(() => !Purpose.isWrittenByHand(purpose) || Records.isRecord(name, isProse, text()))
-  const recordedSections = once(() => (isProse ? Records.recordedSections(lines()) : []))
+  const isNeverUpdated = once(
+    () => !Purpose.isWrittenByHand(purpose) || PastRecords.isPastRecord(name, isProse, text()),
+  )
+  const linesAboutThePast = once(() => (isProse ? PastRecords.linesAboutThePast(lines()) : []))
   const codeText = once(() => (isProse ? text() : Syntax.withoutComments(name, text())))
   const code = once(() => (isProse ? lines() : codeText().split("\n")))
-  const views = new Map<unknown, Entries>()
+  const views = new Map<unknown, EntryLines>()
 
   /** A sentence in a comment may wrap, so the comment's lines on each side count too. */
   const wordsAround = (index: number): string => {
@@ -58,7 +61,7 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
     lines,
     code,
     codeText,
-    isRecord,
+    isNeverUpdated,
     view: (makeView) => {
       const view = views.get(makeView) ?? makeView(file)
       views.set(makeView, view)
@@ -66,9 +69,9 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
     },
     isKeptCurrent: (index) =>
       (lines()[index] ?? "").length <= LONGEST_LINE &&
-      !isRecord() &&
-      !recordedSections()[index] &&
-      !Records.speaksOfThePast(wordsAround(index)),
+      !isNeverUpdated() &&
+      !linesAboutThePast()[index] &&
+      !PastRecords.speaksOfThePast(wordsAround(index)),
   }
   return file
 }
@@ -79,11 +82,11 @@ export const isText = (bytes: Uint8Array): boolean => {
   return firstNul < 0 || firstNul >= 8_000
 }
 
-/** Undefined for a file that is absent or binary. */
+/** Like `make`, but returns undefined for a file that is absent or binary. */
 export const ifText = (name: string, bytes: Uint8Array | undefined): TextFile | undefined =>
   bytes !== undefined && isText(bytes) ? make(name, bytes) : undefined
 
-/** The indexes of the lines that `others` does not have anywhere, indentation aside. Blank and overlong ones are left out. */
+/** Returns the indexes of the lines that `others` has nowhere, ignoring indentation. Blank and overlong lines are skipped. */
 export const linesOnlyIn = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<number> => {
   // Most lines of two versions come in the same order. Walking both at once leaves few that need a look-up.
   const unmatched = new Map<string, Array<number>>()

@@ -1,16 +1,16 @@
-/** Tells whether a line that has an old value gives it as the value of the very thing that changed. */
+/** Decides whether a line that has an old value is about the thing that changed, or has that value by chance. */
 
 import * as Markdown from "../../Markdown.ts"
 import * as Purpose from "../../paths/Purpose.ts"
-import * as Listing from "../Listing.ts"
 import * as Manifest from "../packages/Manifest.ts"
+import * as TreeListing from "../TreeListing.ts"
 import { listsVersions, type NewValue } from "./NewValues.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
 import * as Words from "./Words.ts"
 
 /** One place where the old value stands. */
-export interface Mention {
+export interface ValueMention {
   readonly file: TextFile
   readonly index: number
   /** The line's text on each side of the value. */
@@ -18,7 +18,7 @@ export interface Mention {
   readonly after: string
 }
 
-type IsAbout = (change: NewValue, mention: Mention, listing: Listing.Listing) => boolean
+type IsAbout = (change: NewValue, mention: ValueMention, listing: TreeListing.TreeListing) => boolean
 
 /** How far above a value a heading may stand and still be its name. */
 const LINES_OF_A_SECTION = 8
@@ -29,14 +29,14 @@ const CALLED_A_DEFAULT = /\bdefault(s|ed|ing)?\b[^.;]{0,30}$/i
 const hasName = (text: string, parts: ReadonlyArray<string>): boolean =>
   parts.length > 0 && ` ${Words.partsOf(text).join(" ")} `.includes(` ${parts.join(" ")} `)
 
-const headingAbove = ({ file, index }: Mention): string => {
+const headingAbove = ({ file, index }: ValueMention): string => {
   const above = file.purpose === "doc" ? file.lines().slice(Math.max(0, index - LINES_OF_A_SECTION), index) : []
   return above.findLast((line, at) => /^(#|\.\. )/.test(line) || /^[-=~^]{3,}$/.test(above[at + 1] ?? "")) ?? ""
 }
 
-const isInFence = ({ file, index }: Mention): boolean => Markdown.fencedLines(file.lines())[index] === true
+const isInFence = ({ file, index }: ValueMention): boolean => Markdown.fencedLines(file.lines())[index] === true
 
-/** A test, a script or an example may choose any value. Only words about the setting, or an assertion, say what it is. */
+/** A test, a script or an example may choose any value. Only prose about the setting, or an assertion, states its default. */
 const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
   const { file, index, before, after } = mention
   const parts = Words.partsOf(name).filter((part) => !part.startsWith("default"))
@@ -48,24 +48,26 @@ const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
   if (file.purpose === "test")
     return before.includes(name) && Syntax.isAssertion(file.code(), index) && /\b(expect|assert)/.test(before)
   if (!isNamed(before) && !isNamed(headingAbove(mention))) return false
-  const isWords = file.purpose === "doc" ? !isInFence(mention) : !file.code()[index]?.includes(oldValue)
-  if (isCalledDefault) return isWords || file.purpose === "doc" || /["'`][^"'`]*$/.test(before)
+  const isInProse = file.purpose === "doc" ? !isInFence(mention) : !file.code()[index]?.includes(oldValue)
+  if (isCalledDefault) return isInProse || file.purpose === "doc" || /["'`][^"'`]*$/.test(before)
   const isExample = file.purpose === "config" && /example|sample|template/.test(file.name)
-  const isTelling = !/^(true|false|\d)$/i.test(oldValue) || Words.hasWhole(before, name)
-  return (isWords || isExample) && isTelling && !/\b(e\.g\.|example|set|try)\b[^,]*$/i.test(before)
+  const isDistinctive = !/^(true|false|\d)$/i.test(oldValue) || Words.hasWhole(before, name)
+  return (isInProse || isExample) && isDistinctive && !/\b(e\.g\.|example|set|try)\b[^,]*$/i.test(before)
 }
 
-const packageOf = (name: string, listing: Listing.Listing): string =>
-  Listing.foldersAbove(name).find((folder) => Manifest.FILE_NAMES.some((each) => listing.has(`${folder}/${each}`))) ??
-  ""
+/** Returns the nearest folder above a file that has a manifest. */
+const packageOf = (name: string, listing: TreeListing.TreeListing): string =>
+  TreeListing.foldersAbove(name).find((folder) =>
+    Manifest.FILE_NAMES.some((each) => listing.has(`${folder}/${each}`)),
+  ) ?? ""
 
-/** The text before a version pins this package to it, as in `tool@`, `tool==` or `tool.dev/schemas/`. */
+/** Whether the text before a version pins this package to it, as in `tool@`, `tool==` or `tool.dev/schemas/`. */
 const pins = (before: string, name: string): boolean =>
   new RegExp(String.raw`(?<![\w-])${Words.escaped(name)}(?:[@:=]=?[\^~]?|[-_]version\W{1,4}|\.\w+/[\w/]*/)$`, "i").test(
     before,
   )
 
-/** In a monorepo, another package may have the same version by chance. It is ours if it is here, or has our name. */
+/** In a monorepo, another package may have the same version by chance. A mention must be in this package, or name it. */
 const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file, index, before }, listing) => {
   const isInPackage = packageOf(file.name, listing) === packageOf(cause, listing)
   if (file.purpose === "test" || file.name.startsWith(".github/")) return false
@@ -74,10 +76,11 @@ const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file,
     if (file.text().includes(newValue) || listsVersions(file)) return false
     const otherName = Manifest.read(file.name, file.text())?.name ?? ""
     const isRare = !/^0\.[01]\.[01]$|\.0\.0$/.test(oldValue)
-    const wrapsIt = name === "" ? Purpose.isProgram(cause) : hasName(otherName, Words.partsOf(Listing.baseOf(name)))
-    return isInPackage || (isRare && wrapsIt && !Listing.folderOf(cause).includes("/"))
+    const wrapsIt =
+      name === "" ? Purpose.isProgram(cause) : hasName(otherName, Words.partsOf(TreeListing.basename(name)))
+    return isInPackage || (isRare && wrapsIt && !TreeListing.folderOf(cause).includes("/"))
   }
-  if (name !== "" && pins(before, Listing.baseOf(name))) return true
+  if (name !== "" && pins(before, TreeListing.basename(name))) return true
   return (
     isInPackage &&
     file.purpose === "doc" &&
@@ -93,14 +96,14 @@ const isAboutDependency: IsAbout = ({ name, oldValue }, { file, before }) => {
 }
 
 const isAboutMinimum: IsAbout = ({ cause, name }, { file, before }, listing) => {
-  // In code, a version says since when something holds.
+  // In code, a runtime's version usually says when a feature appeared, and not what the package requires.
   if (file.purpose === "test" || file.purpose === "product") return false
-  if (packageOf(file.name, listing) !== Listing.folderOf(cause)) return false
+  if (packageOf(file.name, listing) !== TreeListing.folderOf(cause)) return false
   const runtime = name === "rust" ? "rustc?|msrv|toolchain" : `${Words.escaped(name)}(?:\\.?js|lang)?`
   return new RegExp(String.raw`\b(?:${runtime})(?![a-z])[^\d]{0,24}$`, "i").test(before)
 }
 
-export const IS_ABOUT: Readonly<Record<NewValue["sort"], IsAbout>> = {
+export const IS_ABOUT: Readonly<Record<NewValue["kind"], IsAbout>> = {
   default: isAboutDefault,
   "own version": isAboutOwnVersion,
   dependency: isAboutDependency,

@@ -6,17 +6,18 @@
 const WORD = /\d+(?:\.\d+)+|\w+/g
 const DOTTED_NUMBER = /\d+(?:\.\d+)+/g
 
-/** The longest word of a phrase, by which to find the lines that may hold the whole phrase. */
+/** Returns the longest word of a phrase. A search looks for that word, and then checks each line for the whole phrase. */
 export const anchorOf = (phrase: string): string =>
   [...(phrase.match(WORD) ?? []), ...(phrase.match(DOTTED_NUMBER) ?? [])].reduce(
     (longest, word) => (word.length > longest.length ? word : longest),
     "",
   )
 
-/** The parts of a name in lower case, whether it is written in camel case or with separators. */
+/** Splits a name into its parts, in lower case: `maxRetries` and `MAX_RETRIES` both give `max` and `retries`. */
 export const partsOf = (name: string): ReadonlyArray<string> =>
   (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((part) => part.toLowerCase())
 
+/** Escapes text for use in a regular expression. */
 export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&")
 
 const CONTINUES_A_NAME = /^-?\w/
@@ -29,8 +30,8 @@ const lineAround = (text: string, at: number): string => {
 }
 
 /**
- * Whether a text has this exact spelling: not as a part of a longer name, or of one that is joined with dashes. With
- * `counts`, only on a line that passes it.
+ * Whether a text has this exact spelling, and not only as part of a longer name, even one joined with dashes. If
+ * `counts` is given, only the lines that pass it are considered.
  */
 export const hasWhole = (text: string, spelling: string, counts?: (line: string) => boolean): boolean => {
   for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {

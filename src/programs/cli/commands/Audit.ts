@@ -19,7 +19,7 @@ const toJson = ({ rows, notes, commits }: Audit.Audit): object => ({
   notes,
 })
 
-const factLines = ([why, rows]: readonly [string, ReadonlyArray<Audit.Row>]): Lines => [
+const factLines = ([why, rows]: readonly [string, ReadonlyArray<Audit.AuditRow>]): Lines => [
   { indent: 2, text: `${why}:`, tone: "caution" },
   ...rows.slice(0, LINES_SHOWN).map(
     ({ name, line, text }): Line => ({

@@ -22,7 +22,7 @@ const DATED_HEADER = /^\W*((status|implemented|completed)\W*:\W*\w|(\w+ )?(date|
 const TICKED_TASK = /^\s*[-*] \[x\]/gim
 const LEAST_TICKED_TASKS = 3
 
-export const isRecord = (name: string, isProse: boolean, text: string): boolean => {
+export const isPastRecord = (name: string, isProse: boolean, text: string): boolean => {
   if (Role.placeOf(name).role === "changelog" || DATED_PATH.test(name) || PLACE_OF_RECORDS.test(name)) return true
   if (!isProse) return false
   return (
@@ -41,7 +41,7 @@ const HEADING_OF_A_RECORD =
 const NOTE_OF_A_RELEASE = /^\s*\.\. (version(added|changed|removed)|deprecated)::/
 
 /** For each line of prose, whether it stands under a heading such as "Upgrading", or in a note on an old release. */
-export const recordedSections = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
+export const linesAboutThePast = (lines: ReadonlyArray<string>): ReadonlyArray<boolean> => {
   let depthOfRecord = Number.POSITIVE_INFINITY
   const fenced = Markdown.fencedLines(lines)
   let indentOfNote = Number.POSITIVE_INFINITY

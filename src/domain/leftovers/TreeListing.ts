@@ -2,23 +2,23 @@
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
 
-export interface Listing {
+export interface TreeListing {
   readonly names: ReadonlyArray<string>
   readonly has: (name: string) => boolean
   readonly hasFolder: (folder: string) => boolean
   /** The files directly in a folder. */
   readonly filesIn: (folder: string) => ReadonlyArray<string>
-  /** The files and folders whose own name, up to its first dot, is this. */
-  readonly titled: (title: string) => ReadonlyArray<string>
+  /** The files and folders with this stem, in any folder. */
+  readonly withStem: (stem: string) => ReadonlyArray<string>
 }
 
-export const baseOf = (name: string): string => name.slice(name.lastIndexOf("/") + 1)
+export const basename = (name: string): string => name.slice(name.lastIndexOf("/") + 1)
 
-/** With no closing slash, and empty at the top. */
+/** Returns the folder with no closing slash, or "" for a file at the top. */
 export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")))
 
-/** A leading dot belongs to the title. */
-export const titleOf = (name: string): string => /^\.?[^.]*/.exec(baseOf(name))?.[0] ?? ""
+/** Returns the base name up to its first dot: `a` for `src/a.test.ts`, and `.env` for `.env.local`. */
+export const stemOf = (name: string): string => /^\.?[^.]*/.exec(basename(name))?.[0] ?? ""
 
 export const inFolder = (folder: string, name: string): string => (folder === "" ? name : `${folder}/${name}`)
 
@@ -28,16 +28,16 @@ export const foldersAbove = (name: string): ReadonlyArray<string> => {
   return folder === "" ? [] : [folder, ...foldersAbove(folder)]
 }
 
-export const make = (names: ReadonlyArray<string>): Listing => {
+export const make = (names: ReadonlyArray<string>): TreeListing => {
   const files = once(() => new Set(names))
   const byFolder = once(() => MultiMap.groupBy(names, folderOf))
   const folders = once(() => new Set([...byFolder().keys()].flatMap((each) => foldersAbove(`${each}/`))))
-  const byTitle = once(() => MultiMap.groupBy([...names, ...folders()], titleOf))
+  const byStem = once(() => MultiMap.groupBy([...names, ...folders()], stemOf))
   return {
     names,
     has: (name) => files().has(name),
     hasFolder: (folder) => folders().has(folder),
     filesIn: (folder) => byFolder().get(folder) ?? [],
-    titled: (title) => byTitle().get(title) ?? [],
+    withStem: (stem) => byStem().get(stem) ?? [],
   }
 }
