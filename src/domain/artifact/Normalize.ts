@@ -19,14 +19,18 @@ export class ArtifactMalformed extends Data.TaggedError("ArtifactMalformed")<{
   readonly file: string
   readonly detail: string
 }> {
+  readonly remedy: string = "Fix it, or restore it from git."
+
   override get message(): string {
-    return `${Text.fileName(this.file)} is malformed: ${this.detail}. Fix it, or restore it from git.`
+    return `${Text.fileName(this.file)} is malformed: ${this.detail}. ${this.remedy}`
   }
 }
 
 export class ArtifactForeign extends Data.TaggedError("ArtifactForeign")<{ readonly file: string }> {
+  readonly remedy: string = "wjson leaves it alone; move it aside to use wjson here."
+
   override get message(): string {
-    return `${Text.fileName(this.file)} is not a workspace.json artifact: it has no "manual" or "generated" section, so it may be another tool's file. wjson leaves it alone; move it aside to use wjson here.`
+    return `${Text.fileName(this.file)} is not a workspace.json artifact: it has no "manual" or "generated" section, so it may be another tool's file. ${this.remedy}`
   }
 }
 

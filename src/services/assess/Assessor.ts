@@ -32,8 +32,10 @@ import * as Partners from "./Partners.ts"
 import * as UncheckedParts from "./UncheckedParts.ts"
 
 export class TooManyPaths extends Data.TaggedError("TooManyPaths")<{ readonly paths: number }> {
+  readonly remedy: string = "Split it, or ignore generated files in git."
+
   override get message(): string {
-    return `The change has ${Text.count(this.paths, "path")}, past the limit of ${Text.count(Limits.pathsPerChange, "path")}. Split it, or ignore generated files in git.`
+    return `The change has ${Text.count(this.paths, "path")}, past the limit of ${Text.count(Limits.pathsPerChange, "path")}. ${this.remedy}`
   }
 }
 

@@ -25,8 +25,10 @@ export const MOST_COMMITS = 5_000
 const COMMITS_PER_READ = 10
 
 export class UnknownRevision extends Data.TaggedError("UnknownRevision")<{ readonly revision: string }> {
+  readonly remedy: string = "Give a tag, a branch or a commit, such as HEAD~50."
+
   override get message(): string {
-    return `--since ${Text.quote(this.revision)} names no commit here. Give a tag, a branch or a commit, such as HEAD~50.`
+    return `--since ${Text.quote(this.revision)} names no commit here. ${this.remedy}`
   }
 }
 
