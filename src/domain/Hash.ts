@@ -1,4 +1,6 @@
-/** A short digest of a text, for naming and recognising it. Not cryptographic: loading node:crypto would slow the hook. */
+/**
+ * A short digest of a text, for naming and recognising it. Not cryptographic: loading node:crypto would slow the hook.
+ */
 
 const mix = (text: string, seed: number, multiplier: number): number => {
   let state = seed

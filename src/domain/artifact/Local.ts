@@ -50,7 +50,10 @@ const unpackHistories = (stored: ReadonlyArray<StoredHistory>): ReadonlyMap<stri
     ]),
   )
 
-/** Three lines of JSON. The files and their histories have a line each, since they are large and a hook seldom needs them. */
+/**
+ * Three lines of JSON. The files and their histories have a line each, since they are large and a hook seldom needs
+ * them.
+ */
 export const encode = ({ tree, histories, ...rest }: LocalSummary): Uint8Array => {
   const lines = [rest, [...tree()], packHistories(histories())].map((part) => JSON.stringify(part))
   return new TextEncoder().encode(lines.join("\n"))
@@ -86,7 +89,9 @@ const minedRules = ({ budgetPercent, summary, failure }: LocalMining, exclude: R
   problems: () => [],
 })
 
-/** The artifact's recorded rules, if there is an artifact, with the local mining in place of its `generated` section. */
+/**
+ * The artifact's recorded rules, if there is an artifact, with the local mining in place of its `generated` section.
+ */
 export const combine = (artifact: Workspace | undefined, local: LocalMining): Workspace => {
   const own = artifact ?? noRules()
   const { summary } = local

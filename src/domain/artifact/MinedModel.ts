@@ -18,7 +18,9 @@ export interface FileHistory {
   readonly partners: ReadonlyMap<string, ReadonlyArray<number>>
 }
 
-/** Whether a clone has so little history that the artifact may know more of a file. `commits` leaves out bulk commits. */
+/**
+ * Whether a clone has so little history that the artifact may know more of a file. `commits` leaves out bulk commits.
+ */
 export const isThin = (isShallow: boolean, commits: number): boolean => isShallow || commits < LEAST_COMMITS
 
 /** Whether to count a file's pairs in its stored history, given how many of its commits a thin clone has. */

@@ -35,7 +35,10 @@ export const problemsIn = (text: string): ReadonlyArray<Problem> =>
 
 const SECTION_NAME = new RegExp(String.raw`"(?:manual|${NAMES_IN_MANUAL.join("|")})"(?=\s*:)`, "g")
 
-/** Returns `manual` with the lists of each repeated section joined, so that no rule is lost. `parsed` is `manual` as parsed. */
+/**
+ * Returns `manual` with the lists of each repeated section joined, so that no rule is lost. `parsed` is `manual` as
+ * parsed.
+ */
 export const wholeManual = (text: string, parsed: unknown): unknown => {
   const names = text.match(SECTION_NAME) ?? []
   if (new Set(names).size === names.length || !Predicate.isObject(parsed)) return parsed

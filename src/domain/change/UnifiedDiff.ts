@@ -1,4 +1,6 @@
-/** The files that a unified diff changes. Hunks are skipped by their line counts, so content never reads as a header. */
+/**
+ * The files that a unified diff changes. Hunks are skipped by their line counts, so content never reads as a header.
+ */
 import { unquote } from "../git/Quoting.ts"
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/

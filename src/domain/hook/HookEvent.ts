@@ -44,7 +44,9 @@ export interface BeforeEdit extends Sender {
   readonly tool: "batch" | "one file"
   /** The host drops advice that is given now, so it is kept for `AfterEdit`. */
   readonly defersAdvice?: boolean
-  /** The host asks about every edit of a message before it applies any, so one that we let through is not on disk yet. */
+  /**
+   * The host asks about every edit of a message before it applies any, so one that we let through is not on disk yet.
+   */
   readonly landsLater?: boolean
 }
 

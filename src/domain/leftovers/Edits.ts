@@ -81,9 +81,9 @@ const rewritingsIn = ({ files, moves }: Edits): ReadonlyMap<string, Rewriting> =
 }
 
 /**
- * Returns a function that says whether the change itself wrote the old text in a sighting, and so meant it: as a note on
- * what was renamed, a test that it is gone, or code that it commented out. Editing a line and keeping its old text does
- * not count.
+ * Returns a function that says whether the change itself wrote the old text in a sighting, and so meant it: as a note
+ * on what was renamed, a test that it is gone, or code that it commented out. Editing a line and keeping its old text
+ * does not count.
  */
 export const wroteItself = (edits: Edits): ((sighting: Sighting) => boolean) => {
   const rewritings = rewritingsIn(edits)

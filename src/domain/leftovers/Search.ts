@@ -59,7 +59,9 @@ export interface Search {
 
 export type LeftoverKind = (edits: Edits) => ReadonlyArray<Search>
 
-/** Copies a piece of a file's text. A slice would keep the whole text in memory, and an audit reads thousands of files. */
+/**
+ * Copies a piece of a file's text. A slice would keep the whole text in memory, and an audit reads thousands of files.
+ */
 export const detached = (piece: string): string => Buffer.from(piece).toString()
 
 export const lineAt = (file: TextFile, index: number): Pick<Sighting, "name" | "line" | "text"> => ({

@@ -10,7 +10,9 @@ import { staleLockfiles } from "./kinds/StaleLockfiles.ts"
 import { twins } from "./kinds/Twins.ts"
 import type { Edits, LeftoverKind, Search, Sighting } from "./Search.ts"
 
-/** A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one. */
+/**
+ * A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one.
+ */
 const KINDS: ReadonlyArray<LeftoverKind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
 
 export interface SearchPlan {
@@ -20,8 +22,8 @@ export interface SearchPlan {
 }
 
 /**
- * Kept apart from `make`, so that the plan's closure does not hold the change's files in memory. An audit keeps hundreds
- * of plans.
+ * Kept apart from `make`, so that the plan's closure does not hold the change's files in memory. An audit keeps
+ * hundreds of plans.
  */
 const planOf = (
   searches: ReadonlyArray<Search>,

@@ -78,7 +78,9 @@ export interface Recorded {
   readonly exclude: () => ReadonlyArray<string>
   /** `manual.minedFindings` is true: each user's own index gives mined findings, with no `generated` committed. */
   readonly wantsMined: boolean
-  /** `manual.secondLook` is true: everyone's agent is asked for a second look, unless their git config says otherwise. */
+  /**
+   * `manual.secondLook` is true: everyone's agent is asked for a second look, unless their git config says otherwise.
+   */
   readonly wantsSecondLook: boolean
   /** Every folder and glob that an entry names. */
   readonly patterns: () => {

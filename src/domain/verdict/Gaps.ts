@@ -5,7 +5,7 @@ import * as MultiMap from "../MultiMap.ts"
 import type { Group } from "../rules/kinds/Group.ts"
 import { isInForce, type Waiver } from "../rules/kinds/Waiver.ts"
 import * as Pattern from "../rules/Pattern.ts"
-import type { Gap, Suggestion } from "./Verdict.ts"
+import type { Gap, Prediction } from "./Verdict.ts"
 
 export type GapsByFile = ReadonlyMap<Key, ReadonlyArray<Gap>>
 
@@ -24,7 +24,7 @@ export const expected = (
   { recorded, mined }: Workspace,
   touched: ReadonlyArray<Key>,
   stated: GapsByFile,
-  suggested: ReadonlyArray<Omit<Suggestion, "isStrong">>,
+  predictions: ReadonlyArray<Omit<Prediction, "isStrong">>,
 ): GapsByFile => {
   const shared = new Map<Group, Gap>()
   const gapOf = (group: Group): Gap => {
@@ -32,7 +32,7 @@ export const expected = (
     shared.set(group, gap)
     return gap
   }
-  const predicted = MultiMap.groupBy(suggested, ({ file }) => file)
+  const predicted = MultiMap.groupBy(predictions, ({ file }) => file)
   const gaps = new Map<Key, ReadonlyArray<Gap>>()
   touched.forEach((key) => {
     const own = recorded

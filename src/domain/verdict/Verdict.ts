@@ -118,7 +118,7 @@ export interface Finding extends Touched {
 }
 
 /** A file that a change may have left out, by the ranker's reading of the diff and the history. */
-export interface Suggestion {
+export interface Prediction {
   /** The touched file that it follows from. */
   readonly file: Key
   /** A file, or a folder (with its closing slash) in which a new file is expected. */
@@ -137,7 +137,7 @@ export interface Suggestion {
 }
 
 /** A further file worth a look. It never changes an action. */
-export interface Lead extends Suggestion {
+export interface Lead extends Prediction {
   readonly rules: Rules
 }
 

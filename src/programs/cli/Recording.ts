@@ -69,7 +69,7 @@ export const fragile = Effect.fn("Recording.fragile")(function* (
     return Pattern.isFile(pattern) || (yield* TypedPath.isFile(name))
       ? yield* TypedPath.keyIn(target.root, name)
       : yield* new Refusal({
-          message: `${Text.fileName(name)} is a folder or a glob.`,
+          problem: `${Text.fileName(name)} is a folder or a glob.`,
           remedy: "Name one file, or make a one-way rule with --needs.",
         })
   })
@@ -108,7 +108,7 @@ export const needs = Effect.fn("Recording.needs")(function* (
   const wider = partners.find((partner) => Pattern.covers(partner, path))
   if (wider !== undefined)
     return yield* new Refusal({
-      message: `Every change to ${Text.fileName(path)} is a change to ${Text.fileName(wider)}, so the rule could never fire.`,
+      problem: `Every change to ${Text.fileName(path)} is a change to ${Text.fileName(wider)}, so the rule could never fire.`,
     })
   const rule = { path, partners, ...condition, ...(yield* groundsFrom(target.root, [path, ...partners], given)) }
   const { recorded, artifact } = yield* save(target, [Amend.needs(rule)])

@@ -29,12 +29,12 @@ export const file = Effect.fn("TypedPath.file")(function* (
   const rulebook = yield* Rulebook
   const { path, kind } = yield* resolve(typed)
   if (kind !== "folder") return yield* rulebook.resolve(path)
-  return yield* new Refusal({ message: `${Text.fileName(typed)} is a folder.`, remedy: "Name the files in it." })
+  return yield* new Refusal({ problem: `${Text.fileName(typed)} is a folder.`, remedy: "Name the files in it." })
 })
 
 export const keyIn = Effect.fn("TypedPath.keyIn")(function* (root: string, typed: string) {
   const key = Key.fromHost(root, (yield* file(typed)).path)
-  return key ?? (yield* new Refusal({ message: `${Text.fileName(typed)} is not a file under ${Text.fileName(root)}.` }))
+  return key ?? (yield* new Refusal({ problem: `${Text.fileName(typed)} is not a file under ${Text.fileName(root)}.` }))
 })
 
 /** Like `keyIn`, but the file must exist. A mistyped name would otherwise make a rule that never fires. */
@@ -42,7 +42,7 @@ export const existingKeyIn = Effect.fn("TypedPath.existingKeyIn")(function* (roo
   const key = yield* keyIn(root, typed)
   if ((yield* isFile(typed)) || (yield* Sparse.leftOut(root)).has(key)) return key
   return yield* new Refusal({
-    message: `${Text.fileName(typed)} does not exist.`,
+    problem: `${Text.fileName(typed)} does not exist.`,
     remedy: "Paths are relative to the current folder.",
   })
 })
@@ -65,12 +65,12 @@ export const patternIn = Effect.fn("TypedPath.patternIn")(function* (root: strin
   if (split === undefined) return yield* keyIn(root, typed)
   const { place, rest, isAtAnyDepth } = split
   if (!Key.isWithin(root, place.folder))
-    return yield* new Refusal({ message: `${Text.fileName(typed)} is not under ${Text.fileName(root)}.` })
+    return yield* new Refusal({ problem: `${Text.fileName(typed)} is not under ${Text.fileName(root)}.` })
   const folder = Key.fromHost(root, place.folder)
   const atTheRoot = isAtAnyDepth ? rest : Pattern.fromTheTop(rest || "**")
   const pattern = folder === undefined ? atTheRoot : `${folder}/${isAtAnyDepth ? "**/" : ""}${rest}`
   if (Pattern.isPattern(pattern)) return pattern
-  return yield* new Refusal({ message: `${Text.quote(typed)} cannot be used: it ${Pattern.flawOf(pattern)}.` })
+  return yield* new Refusal({ problem: `${Text.quote(typed)} cannot be used: it ${Pattern.flawOf(pattern)}.` })
 })
 
 /** Like `patternIn`, but a single file must exist. */

@@ -12,13 +12,13 @@ import { Refusal } from "./Failure.ts"
 import { printAside } from "./Output.ts"
 
 export const refuseOwnPartner: Effect.Effect<never, Refusal> = Effect.suspend(
-  () => new Refusal({ message: "A file cannot be its own partner." }),
+  () => new Refusal({ problem: "A file cannot be its own partner." }),
 )
 
 /** Refuses the placeholder that our suggested commands have in place of a reason. */
 export const requireReason = (reason: string, what: string): Effect.Effect<void, Refusal> =>
   reason === Wording.REASON_BLANK
-    ? Effect.fail(new Refusal({ message: `Replace ${reason} with the reason ${what}: reviewers will read it.` }))
+    ? Effect.fail(new Refusal({ problem: `Replace ${reason} with the reason ${what}: reviewers will read it.` }))
     : Effect.void
 
 /** Writes the entries, and warns if git ignores the artifact. */

@@ -45,7 +45,7 @@ const terminal = Layer.mergeAll(
 /** A shell can still stand in a folder that is gone, such as a removed worktree. */
 const requireFolder = Effect.try({
   try: () => process.cwd(),
-  catch: () => new Refusal({ message: "The current folder no longer exists. Change to one that does." }),
+  catch: () => new Refusal({ problem: "The current folder no longer exists.", remedy: "Change to one that does." }),
 })
 
 const exitWith = (code: number): Effect.Effect<void> =>
@@ -66,7 +66,6 @@ export const main = (args: ReadonlyArray<string>): void =>
     Effect.catch((error) => {
       if (error._tag === "Unsuccessful") return exitWith(error.exitCode)
       if (CliError.isCliError(error) && error._tag === "ShowHelp") return exitWith(error.errors.length > 0 ? 1 : 0)
-      if (error._tag === "Refusal" && error.remedy !== undefined) return failWith(`${error.message} ${error.remedy}`)
       return failWith(error.message)
     }),
     Effect.catchDefect((defect) =>

@@ -20,7 +20,7 @@ import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError, withOwnHu
 import { EvidenceVerifier, type Verify } from "../evidence/EvidenceVerifier.ts"
 import { Git } from "../git/Git.ts"
 import { Repository } from "../git/Repository.ts"
-import { Ranker, type Suggestions } from "../history/Ranker.ts"
+import { type Predictions, Ranker } from "../history/Ranker.ts"
 import { Leftovers } from "../leftovers/Leftovers.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -93,12 +93,12 @@ const make = Effect.gen(function* () {
   }
 
   /** Our own mined findings come from the ranker. Another producer's pairs are taken as they stand. */
-  const suggestionsFor = Effect.fnUntraced(function* (
+  const predictionsFor = Effect.fnUntraced(function* (
     rules: Rules,
     files: ReadonlyArray<Touched>,
     change: Change,
     unchecked: UncheckedParts.UncheckedParts,
-  ): Effect.fn.Return<Suggestions> {
+  ): Effect.fn.Return<Predictions> {
     const { mined } = rules.workspace
     const keys = files.map(({ key }) => key)
     if (mined.origin !== "mined") {
@@ -109,13 +109,13 @@ const make = Effect.gen(function* () {
     }
     // Local mining is what says which files are fragile, so without it any file might have been denied.
     if (mined.failure !== undefined) unchecked.add({ message: mined.failure, atWorst: "deny" })
-    const suggestions: Suggestions = yield* Effect.catchTag(
+    const predictions: Predictions = yield* Effect.catchTag(
       Log.timed("ranking")(ranker.rank(rules, withOwnHunks(change), keys)),
       READ_FAILURES,
       unchecked.noting("What history expects", () => Decision.ceilingFor(files), { missing: [], leads: [] }),
     )
-    for (const part of suggestions.unchecked ?? []) unchecked.add(part)
-    return suggestions
+    for (const part of predictions.unchecked ?? []) unchecked.add(part)
+    return predictions
   })
 
   const assess = Effect.fnUntraced(
@@ -135,7 +135,7 @@ const make = Effect.gen(function* () {
       const leftoverCheck = yield* LeftoverCheck.run(leftovers, change, touched, unchecked)
       const expectationsOf = yield* Expectations.finder(change, unchecked)
       for (const [rules, files] of touched) {
-        const { missing, leads } = leftoverCheck.refine(rules, yield* suggestionsFor(rules, files, change, unchecked))
+        const { missing, leads } = leftoverCheck.refine(rules, yield* predictionsFor(rules, files, change, unchecked))
         const { expected, cosmetic } = yield* expectationsOf(rules, files, missing)
         const { gaps, dead } = yield* Partners.openGaps(rules, expected, change, paths)
         const cases = files.map((file) =>
@@ -212,7 +212,10 @@ export class Assessor extends Context.Service<
   {
     /** Gives one finding for each distinct path that an artifact covers, ordered by artifact and then as given. */
     readonly assess: (change: Change) => Effect.Effect<Verdict, AssessError, Rulebook>
-    /** Re-runs the evidence of each fragile file and each broken rule. That can raise a tier, and never changes an action. */
+    /**
+     * Re-runs the evidence of each fragile file and each broken rule. That can raise a tier, and never changes an
+     * action.
+     */
     readonly verified: (verdict: Verdict) => Effect.Effect<Verdict>
     /** Says why a file is fragile, or returns undefined if it is not. With `verify`, it re-runs the evidence. */
     readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>

@@ -8,8 +8,8 @@ import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
 /**
- * Drops the sightings that an artifact excuses. This is for `audit`, which has no verdict and works without an artifact.
- * So an artifact that cannot be read is no failure here: it just excuses nothing.
+ * Drops the sightings that an artifact excuses. This is for `audit`, which has no verdict and works without an
+ * artifact. So an artifact that cannot be read is no failure here: it just excuses nothing.
  */
 export const unexcused = Effect.fnUntraced(function* <A extends Sighting>(
   checkout: string,

@@ -1,10 +1,13 @@
-/** Gathers the partners that rules, comments and history expect of each touched file. Partners.ts says which are missing. */
+/**
+ * Gathers the partners that rules, comments and history expect of each touched file. Partners.ts says which are
+ * missing.
+ */
 import * as Effect from "effect/Effect"
 import { fragilityOf, hasFindingsOn } from "../../domain/artifact/Workspace.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import type { Gap, Rules, Suggestion, Touched } from "../../domain/verdict/Verdict.ts"
+import type { Gap, Prediction, Rules, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, READ_FAILURES } from "../change/Change.ts"
 import * as CommentRules from "./CommentRules.ts"
 import * as OneWayRules from "./OneWayRules.ts"
@@ -38,11 +41,11 @@ export const finder = Effect.fnUntraced(function* (change: Change, unchecked: Un
   return Effect.fnUntraced(function* (
     rules: Rules,
     files: ReadonlyArray<Touched>,
-    suggested: ReadonlyArray<Suggestion>,
+    predicted: ReadonlyArray<Prediction>,
   ) {
     const { workspace } = rules
     const keys = files.map(({ key }) => key)
-    const expected = new Map(Gaps.expected(workspace, keys, yield* statedGaps(rules, files), suggested))
+    const expected = new Map(Gaps.expected(workspace, keys, yield* statedGaps(rules, files), predicted))
     const hasRule = ({ key }: Touched): boolean => expected.has(key) || fragilityOf(workspace, key) !== undefined
     const { diffFailure } = change
     const mayNeedDiff = (file: Touched): boolean =>

@@ -7,7 +7,9 @@ import * as Reading from "../history/Reading.ts"
 import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
-/** Returns a changed file's text, or undefined if it is binary or large. A deleted file's text is taken from its diff. */
+/**
+ * Returns a changed file's text, or undefined if it is binary or large. A deleted file's text is taken from its diff.
+ */
 const textOf = Effect.fnUntraced(function* (change: Change, { path, status }: ChangedFile) {
   const hunks = yield* change.hunks(path)
   if (hunks === undefined) return undefined

@@ -1,4 +1,4 @@
-/** Runs the search for leftovers on a change, and reconciles what it finds with the ranker's suggestions. */
+/** Runs the search for leftovers on a change, and reconciles what it finds with the ranker's predictions. */
 
 import * as Effect from "effect/Effect"
 import { hasFindingsOn } from "../../domain/artifact/Workspace.ts"
@@ -7,11 +7,11 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Leftover, Rules, Suggestion, Touched } from "../../domain/verdict/Verdict.ts"
+import type { Leftover, Prediction, Rules, Touched } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { type Change, pathsOf, READ_FAILURES } from "../change/Change.ts"
 import { WORKING_TREE } from "../git/Repository.ts"
-import type { Suggestions } from "../history/Ranker.ts"
+import type { Predictions } from "../history/Ranker.ts"
 import * as Reading from "../history/Reading.ts"
 import type { Leftovers } from "../leftovers/Leftovers.ts"
 import { Disk } from "../system/Disk.ts"
@@ -22,11 +22,11 @@ export interface LeftoverCheck {
   /** Returns the lines that a touched file's edit left behind. */
   readonly leftoversOf: (path: string) => ReadonlyArray<Leftover>
   /**
-   * Drops the suggestions that the search has answered: a file with a leftover is already named by its line, and a
+   * Drops the predictions that the search has answered: a file with a leftover is already named by its line, and a
    * lockfile needs no edit if nothing that it records has changed. Adds a lead for each line that the change replaced
    * and another file still has.
    */
-  readonly refine: (rules: Rules, suggestions: Suggestions) => Suggestions
+  readonly refine: (rules: Rules, predictions: Predictions) => Predictions
 }
 
 /** More would fill any message, and any page of annotations. */
@@ -51,9 +51,9 @@ const remedyFor = Effect.fnUntraced(
  * right less often than the ranker's best, and more often than the ranker's others.
  */
 const mergeLeads = (
-  ranked: ReadonlyArray<Suggestion>,
-  searched: ReadonlyArray<Suggestion>,
-): ReadonlyArray<Suggestion> => {
+  ranked: ReadonlyArray<Prediction>,
+  searched: ReadonlyArray<Prediction>,
+): ReadonlyArray<Prediction> => {
   const all = [...ranked.slice(0, 1), ...searched.slice(0, 1), ...ranked.slice(1), ...searched]
   return [...MultiMap.groupBy(all, ({ partner }) => partner).values()].flatMap((same) => same.slice(0, 1))
 }
@@ -69,7 +69,7 @@ export const run = Effect.fnUntraced(function* (
   const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
   const changed = new Set(causes.size === 0 ? [] : pathsOf(change))
   const byCause = new Map<string, Array<Leftover>>()
-  const leads = new Map<Rules, Array<Suggestion>>()
+  const leads = new Map<Rules, Array<Prediction>>()
   const remedies = new Map<string, string | undefined>()
   const answered = new Set<string>()
 
@@ -115,13 +115,13 @@ export const run = Effect.fnUntraced(function* (
 
   return {
     leftoversOf: (path) => (causes.has(path) ? byCause.get(path) : undefined) ?? [],
-    refine: (rules, suggestions) => {
-      const isOpen = ({ partner }: Pick<Suggestion, "partner">): boolean =>
+    refine: (rules, predictions) => {
+      const isOpen = ({ partner }: Pick<Prediction, "partner">): boolean =>
         !answered.has(Key.toHost(rules.root, partner))
       return {
-        ...suggestions,
-        missing: suggestions.missing.filter(isOpen),
-        leads: mergeLeads(suggestions.leads, leads.get(rules) ?? []).filter(isOpen),
+        ...predictions,
+        missing: predictions.missing.filter(isOpen),
+        leads: mergeLeads(predictions.leads, leads.get(rules) ?? []).filter(isOpen),
       }
     },
   }

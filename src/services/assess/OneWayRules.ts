@@ -9,7 +9,10 @@ import type { Gap, Since, Touched } from "../../domain/verdict/Verdict.ts"
 import type { Change, ReadError } from "../change/Change.ts"
 import { hunksOfAnyFile } from "../change/Comparison.ts"
 
-/** Returns the lines of all deleted files. Git reports a move as a deletion and an addition, and moved lines are not new. */
+/**
+ * Returns the lines of all deleted files. Git reports a move as a deletion and an addition, and moved lines are not
+ * new.
+ */
 const linesOfDeleted = (change: Change): Effect.Effect<ReadonlyArray<string>, ReadError> =>
   Effect.forEach(
     change.files.filter(({ status }) => status === "deleted"),

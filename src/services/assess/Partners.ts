@@ -10,9 +10,9 @@ import {
   type Gap,
   type Lead,
   missingPartners,
+  type Prediction,
   type Rules,
   type Since,
-  type Suggestion,
 } from "../../domain/verdict/Verdict.ts"
 import type { Change, ReadError } from "../change/Change.ts"
 import * as PatternPartners from "./PatternPartners.ts"
@@ -82,30 +82,30 @@ export const openGaps = Effect.fnUntraced(function* (
 })
 
 /**
- * Turns suggestions into leads. A lead names a file that exists, or a folder that still lacks its new file, and is not
+ * Turns predictions into leads. A lead names a file that exists, or a folder that still lacks its new file, and is not
  * waived, dismissed or already called missing.
  */
 export const openLeads = Effect.fnUntraced(function* (
   rules: Rules,
-  suggested: ReadonlyArray<Suggestion>,
+  predicted: ReadonlyArray<Prediction>,
   findings: ReadonlyArray<Finding>,
   change: Change,
 ): Effect.fn.Return<ReadonlyArray<Lead>, ReadError> {
-  if (suggested.length === 0) return []
+  if (predicted.length === 0) return []
   const now = yield* Clock.currentTimeMillis
   const named = new Set(findings.flatMap(missingPartners))
   const { recorded } = rules.workspace
-  const isExcused = ({ file, partner }: Suggestion): boolean =>
+  const isExcused = ({ file, partner }: Prediction): boolean =>
     recorded.isDismissed(file, partner) ||
     recorded.waivers(file).some((waiver) => Pattern.isSame(waiver.partner, partner) && isInForce(waiver, now))
-  const partners = suggested.map(({ partner }) => partner)
+  const partners = predicted.map(({ partner }) => partner)
   const files = partners.filter((partner) => !Pattern.isFolder(partner))
   const exist = yield* change.exist(files.map((partner) => Key.toHost(rules.root, partner)))
   const open = new Set([
     ...files.filter((_, index) => exist[index]),
     ...(yield* PatternPartners.lackingNewFiles(rules, partners.filter(Pattern.isFolder), change, "last commit")),
   ])
-  return suggested
-    .filter((suggestion) => open.has(suggestion.partner) && !named.has(suggestion.partner) && !isExcused(suggestion))
-    .map((suggestion) => ({ ...suggestion, rules }))
+  return predicted
+    .filter((prediction) => open.has(prediction.partner) && !named.has(prediction.partner) && !isExcused(prediction))
+    .map((prediction) => ({ ...prediction, rules }))
 })

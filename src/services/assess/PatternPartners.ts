@@ -31,7 +31,10 @@ const unmetAmong = (root: string, patterns: Patterns, paths: ReadonlyArray<strin
 const basesOf = (root: string, patterns: Patterns): ReadonlyArray<string> =>
   patterns.map((pattern) => Path.resolve(root, Pattern.baseOf(pattern)))
 
-/** Returns the uncommitted files of each submodule that a pattern lies in. The outer checkout's status lists none of them. */
+/**
+ * Returns the uncommitted files of each submodule that a pattern lies in. The outer checkout's status lists none of
+ * them.
+ */
 const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules, patterns: Patterns) {
   const rulebook = yield* Rulebook
   const repository = yield* Repository
@@ -45,7 +48,9 @@ const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules,
   return paths
 })
 
-/** Returns the sample path of each pattern that git ignores. If git fails it returns none, so more partners are missing. */
+/**
+ * Returns the sample path of each pattern that git ignores. If git fails it returns none, so more partners are missing.
+ */
 const ignoredAmong = (
   { root, checkout }: Rules,
   patterns: Patterns,

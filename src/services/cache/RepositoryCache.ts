@@ -21,7 +21,10 @@ const CHECKSUM_BYTES = 4
 /** A CRC seeded with the length. The plain CRC of no bytes is zero, so a file that a crash left as zeros would pass. */
 const checksumOf = (bytes: Uint8Array): number => process.getBuiltinModule("node:zlib").crc32(bytes, bytes.length + 1)
 
-/** Returns the payload if its checksum is right. It is aligned to 4 bytes, so that callers can view it as 32-bit numbers. */
+/**
+ * Returns the payload if its checksum is right. It is aligned to 4 bytes, so that callers can view it as 32-bit
+ * numbers.
+ */
 const verified = (stored: Uint8Array): Buffer | undefined => {
   const { buffer, byteOffset, length } = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored)
   if (length < CHECKSUM_BYTES) return undefined

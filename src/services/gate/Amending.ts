@@ -26,8 +26,9 @@ export class AmendedUnknown extends Data.TaggedError("AmendedUnknown")<{ readonl
 }
 
 /**
- * Guesses whether `git commit --amend` is running. Git does not tell a hook so, but it does pass the author date, and an
- * amend keeps HEAD's. Git passes no committer date, so if one is set, a script has chosen both and they prove nothing.
+ * Guesses whether `git commit --amend` is running. Git does not tell a hook so, but it does pass the author date, and
+ * an amend keeps HEAD's. Git passes no committer date, so if one is set, a script has chosen both and they prove
+ * nothing.
  */
 const isAmendingHead = Effect.fnUntraced(function* (checkout: string) {
   const { env } = yield* Settings
@@ -49,7 +50,10 @@ export const amendedFiles = Effect.fn("Amending.amendedFiles")(function* (checko
   return [...(yield* repository.between(checkout, parent, commit)).keys()]
 })
 
-/** Tells the user how to go on if HEAD, or a recent commit that is not merged yet, changes one of these missing partners. */
+/**
+ * Tells the user how to go on if HEAD, or a recent commit that is not merged yet, changes one of these missing
+ * partners.
+ */
 export const offer = Effect.fn("Amending.offer")(function* (checkout: string, partners: ReadonlyArray<string>) {
   if (partners.length === 0) return []
   const commit = yield* Unmerged.newestChanging(checkout, partners.slice(0, MOST_PARTNERS_SOUGHT))

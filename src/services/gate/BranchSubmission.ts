@@ -30,7 +30,9 @@ const artifactsOf = Effect.fnUntraced(function* ({ checkout, head, base, change 
   ])
 })
 
-/** Finds which version of an artifact judges the branch, and what the branch did to it. Fails if a merge would break it. */
+/**
+ * Finds which version of an artifact judges the branch, and what the branch did to it. Fails if a merge would break it.
+ */
 const review = Effect.fnUntraced(function* ({ checkout, ref, head, base, fork, change }: Branch.Branch, file: string) {
   const name = Key.relativeTo(checkout, file)
   const baseBytes = yield* StoredArtifact.bytesAt(checkout, base, file)

@@ -1,4 +1,6 @@
-/** Finds an artifact that the repository has, but that a sparse checkout leaves off the disk. Its rules cannot apply. */
+/**
+ * Finds an artifact that the repository has, but that a sparse checkout leaves off the disk. Its rules cannot apply.
+ */
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -21,7 +23,9 @@ export class ArtifactHidden extends Data.TaggedError("ArtifactHidden")<{ readonl
   }
 }
 
-/** Returns the first hidden artifact that would cover one of these paths, as an error for the caller to raise or report. */
+/**
+ * Returns the first hidden artifact that would cover one of these paths, as an error for the caller to raise or report.
+ */
 export const find = Effect.fnUntraced(function* (
   checkout: string | undefined,
   paths: ReadonlyArray<string>,

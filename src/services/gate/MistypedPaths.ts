@@ -1,4 +1,6 @@
-/** Points out named paths that match no file. A mistyped path has no rules, so it would otherwise pass without a word. */
+/**
+ * Points out named paths that match no file. A mistyped path has no rules, so it would otherwise pass without a word.
+ */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"

@@ -33,7 +33,9 @@ export class StoredArtifactBroken extends Data.TaggedError("StoredArtifactBroken
   }
 }
 
-/** Reads a file from a commit, or returns undefined if it is absent. It follows a link, as reading the checkout would. */
+/**
+ * Reads a file from a commit, or returns undefined if it is absent. It follows a link, as reading the checkout would.
+ */
 export const bytesAt = (
   checkout: string,
   commit: string,

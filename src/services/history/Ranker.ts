@@ -9,7 +9,7 @@ import * as Advice from "../../domain/ranker/Advice.ts"
 import * as Sources from "../../domain/ranker/Sources.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import type { Rules, Suggestion, Unchecked } from "../../domain/verdict/Verdict.ts"
+import type { Prediction, Rules, Unchecked } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, type ReadError } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
@@ -19,16 +19,16 @@ import { NOT_READY } from "./IndexCache.ts"
 import * as Reading from "./Reading.ts"
 import { type Scope, scopeOf } from "./Scope.ts"
 
-export interface Suggestions {
+export interface Predictions {
   /** Sure enough to be called missing. */
-  readonly missing: ReadonlyArray<Suggestion>
+  readonly missing: ReadonlyArray<Prediction>
   /** Further files worth a look, best first. */
-  readonly leads: ReadonlyArray<Suggestion>
+  readonly leads: ReadonlyArray<Prediction>
   /** What history could not tell about the change. */
   readonly unchecked?: ReadonlyArray<Unchecked>
 }
 
-const NOTHING: Suggestions = { missing: [], leads: [] }
+const NOTHING: Predictions = { missing: [], leads: [] }
 
 /** A change of more files is a reformat, an import or a release, and is not ranked. */
 const MOST_FILES = 100
@@ -80,7 +80,7 @@ const make = Effect.gen(function* () {
       const indexAge =
         mayDeny && scope && index?.asOf ? yield* repository.freshness(scope.checkout, index.asOf) : CURRENT
 
-      const suggestions: Array<Suggestion> = []
+      const suggestions: Array<Prediction> = []
       for (const { file, partner, why, level, needsOwnEdit } of advice) {
         if (!Key.isKey(file) || !(Key.isKey(partner) || isPlainFolder(partner))) continue
         const isGenerated = Key.isKey(partner) && (yield* Reading.isGenerated(disk, rules, partner, texts.get(partner)))
@@ -124,7 +124,7 @@ export class Ranker extends Context.Service<
       rules: Rules,
       change: Change,
       touched: ReadonlyArray<Key.Key>,
-    ) => Effect.Effect<Suggestions, ReadError>
+    ) => Effect.Effect<Predictions, ReadError>
   }
 >()("workspacejson-codex/services/Ranker") {
   static readonly layerNoDeps: Layer.Layer<Ranker, never, Disk | History | Repository> = Layer.effect(Ranker, make)

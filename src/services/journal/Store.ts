@@ -47,7 +47,10 @@ export const make = Effect.gen(function* () {
     else yield* Effect.logDebug("The journal is full for today.")
   })
 
-  /** Reads a journal's notes, oldest first. Decoding is slow, so `mentions` limits it to the lines that hold one of them. */
+  /**
+   * Reads a journal's notes, oldest first. Decoding is slow, so `mentions` limits it to the lines that hold one of
+   * them.
+   */
   const notes = Effect.fnUntraced(function* (journal: string, mentions?: ReadonlyArray<string>) {
     const days = (yield* namesIn(pathOf(journal))).filter((name) => name.endsWith(NOTES))
     const lines = (yield* Effect.forEach(days, (day) => linesOf(pathOf(journal, day)))).flat()

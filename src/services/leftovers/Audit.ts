@@ -48,8 +48,8 @@ export interface Audit {
 type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | undefined
 
 /**
- * Reads every version of each file that these commits changed. The version that one commit ends with is the one that the
- * next starts with, so the last version of each file is kept decoded.
+ * Reads every version of each file that these commits changed. The version that one commit ends with is the one that
+ * the next starts with, so the last version of each file is kept decoded.
  */
 const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.Commit>) {
   const ids = commits.flatMap(({ changes }) =>
@@ -121,7 +121,9 @@ const withoutNamesStillInUse = (
   return rows.filter(({ stale }) => !inUse.has(stale))
 }
 
-/** Audits the commits after `since`, or the newest ones. `progress` is called now and then with a line for the terminal. */
+/**
+ * Audits the commits after `since`, or the newest ones. `progress` is called now and then with a line for the terminal.
+ */
 export const run = Effect.fn("Audit.run")(function* (
   checkout: string,
   since: string | undefined,

@@ -41,7 +41,9 @@ export interface SearchOptions {
 type Services = Disk | Git | Repository
 export type SearchError = DiskError | GitError | TreeSearch.SearchTooLarge
 
-/** Opens the tree after the change. A deleted file that git now ignores may still be on disk, so it counts as present. */
+/**
+ * Opens the tree after the change. A deleted file that git now ignores may still be on disk, so it counts as present.
+ */
 const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, untracked }: Span) {
   const repository = yield* Repository
   const tree = yield* Trees.open(checkout, after, untracked)

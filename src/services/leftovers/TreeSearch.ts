@@ -8,7 +8,10 @@ import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as Purpose from "../../domain/paths/Purpose.ts"
 import * as Trees from "../git/Trees.ts"
 
-/** The search was abandoned. It reports nothing, since the part that it did not read may still have the name or the file. */
+/**
+ * The search was abandoned. It reports nothing, since the part that it did not read may still have the name or the
+ * file.
+ */
 export class SearchTooLarge extends Data.TaggedError("SearchTooLarge")<{ readonly limit: string }> {
   override get message(): string {
     return `the search would pass its limit of ${this.limit}.`

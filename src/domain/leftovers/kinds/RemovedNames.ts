@@ -43,7 +43,9 @@ const removalsIn = ({ name, before, after, removed }: EditedFile): ReadonlyArray
 /** A string that only begins a key, such as "hook_%s" or "after-". */
 const START_OF_A_KEY = /(?<=["'`])[\w.-]{3,40}[-_.](?=[%{"'`]|[$#]\{)/g
 
-/** Returns the fixed parts of a changed file's template strings. A removed key that starts with one may now be built. */
+/**
+ * Returns the fixed parts of a changed file's template strings. A removed key that starts with one may now be built.
+ */
 const templatesIn = ({ after, added }: EditedFile): ReadonlyArray<string> => [
   ...(after?.purpose === "product" ? (after.codeText().match(START_OF_A_KEY) ?? []).map(detached) : []),
   ...added

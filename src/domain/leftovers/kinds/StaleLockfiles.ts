@@ -34,7 +34,8 @@ const disagreementsIn = (
     entry.search(new RegExp(format.dependency(dependency), "im"))
   const isIn = ({ dependencies }: Manifest.Manifest, dependency: Manifest.Dependency): boolean =>
     dependencies.some((each) => isSame(each, dependency))
-  // A lockfile that lacks the dependencies that did not change is another package's, or is in a form that we cannot read.
+  // A lockfile that lacks the dependencies that did not change is another package's, or is in a form that we cannot
+  // read.
   const kept = now.dependencies.filter((each) => isIn(before, each))
   if (kept.filter((each) => offsetOf(each) >= 0).length < kept.length / 2) return []
 

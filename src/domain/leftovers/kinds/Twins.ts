@@ -54,7 +54,8 @@ const searchFor = (
   const { kept, fresh, neighbour } = list
   const mayLack = twinKind.mayLack(kept.length)
   const lacks: Array<Lack> = []
-  // Added entries that an unchanged twin already has. The changed file only caught up with those, as a translation does.
+  // Added entries that an unchanged twin already has. The changed file only caught up with those, as a translation
+  // does.
   const notNew = new Set<string>()
   // In an audit, a later commit may have taken some of the added entries out again.
   let stillThere: ReadonlyArray<string> = []

@@ -21,7 +21,9 @@ const SYNTAXES: ReadonlyArray<readonly [names: RegExp, comments: RegExp]> = [
   [/\.(el|lisp|clj|scm)$/i, commentsLike(/;.*/)],
   [/\.(html|xml|erb)$/i, commentsLike(/<!--[\s\S]*?-->/)],
 ]
-/** A block comment of several lines must open its line. Elsewhere those two characters are more often part of a glob. */
+/**
+ * A block comment of several lines must open its line. Elsewhere those two characters are more often part of a glob.
+ */
 const LIKE_C = commentsLike(/(?<!\\)\/\/.*|^[ \t{]*\/\*[\s\S]*?\*\/|\/\*\s.*?\*\//)
 
 /** Removes the comments from a text, and keeps every line at its index. */

@@ -86,7 +86,10 @@ export const isText = (bytes: Uint8Array): boolean => {
 export const ifText = (name: string, bytes: Uint8Array | undefined): TextFile | undefined =>
   bytes !== undefined && isText(bytes) ? make(name, bytes) : undefined
 
-/** Returns the indexes of the lines that `others` has nowhere, ignoring indentation. Blank and overlong lines are skipped. */
+/**
+ * Returns the indexes of the lines that `others` has nowhere, ignoring indentation. Blank and overlong lines are
+ * skipped.
+ */
 export const linesOnlyIn = (lines: ReadonlyArray<string>, others: ReadonlyArray<string>): ReadonlyArray<number> => {
   // Most lines of two versions come in the same order. Walking both at once leaves few that need a look-up.
   const unmatched = new Map<string, Array<number>>()

@@ -32,8 +32,8 @@ const LANGUAGE_IN_A_PATH = new RegExp(`(?<=^|[/._-])${LANGUAGE}(?=[/.])`, "g")
 const IS_LANGUAGE = new RegExp(`^${LANGUAGE}$`)
 
 /**
- * Returns the files whose path differs from this one's only in a language code. Any two letters look like such a code, so
- * one of the files must be English, unless the path has a word such as "locale".
+ * Returns the files whose path differs from this one's only in a language code. Any two letters look like such a code,
+ * so one of the files must be English, unless the path has a word such as "locale".
  */
 const inOtherLanguages = (name: string, listing: TreeListing.TreeListing): ReadonlyArray<string> =>
   Array.from(name.matchAll(LANGUAGE_IN_A_PATH)).flatMap(({ 0: language, index }) => {
@@ -64,7 +64,10 @@ const none = (): number => 0
 const never = (): boolean => false
 const hasWord = (file: TextFile, entry: string): boolean => file.text().includes(entry)
 
-/** Whether a file has the row's first cell or clause. A row that is worded differently in the twin still begins the same. */
+/**
+ * Whether a file has the row's first cell or clause. A row that is worded differently in the twin still begins the
+ * same.
+ */
 const hasStartOf = (file: TextFile, entry: string): boolean =>
   file.text().includes(/^\W*(.{3,40}?)(?:\s*[|:—–]|\s-\s|$)/.exec(entry)?.[1] ?? entry)
 

@@ -36,7 +36,10 @@ const headingAbove = ({ file, index }: ValueMention): string => {
 
 const isInFence = ({ file, index }: ValueMention): boolean => Markdown.fencedLines(file.lines())[index] === true
 
-/** A test, a script or an example may choose any value. Only prose about the setting, or an assertion, states its default. */
+/**
+ * A test, a script or an example may choose any value. Only prose about the setting, or an assertion, states its
+ * default.
+ */
 const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
   const { file, index, before, after } = mention
   const parts = Words.partsOf(name).filter((part) => !part.startsWith("default"))
@@ -67,7 +70,9 @@ const pins = (before: string, name: string): boolean =>
     before,
   )
 
-/** In a monorepo, another package may have the same version by chance. A mention must be in this package, or name it. */
+/**
+ * In a monorepo, another package may have the same version by chance. A mention must be in this package, or name it.
+ */
 const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file, index, before }, listing) => {
   const isInPackage = packageOf(file.name, listing) === packageOf(cause, listing)
   if (file.purpose === "test" || file.name.startsWith(".github/")) return false

@@ -1,7 +1,7 @@
 /**
  * Finds many words in a file in one pass. The end of a turn reads a whole tree this way, so the pass skips most bytes,
- * by Wu and Manber's method: it moves a window as long as the shortest word, and the window's last two bytes say how far
- * it can move before any word could begin at its start. `Words.ts` defines a word.
+ * by Wu and Manber's method: it moves a window as long as the shortest word, and the window's last two bytes say how
+ * far it can move before any word could begin at its start. `Words.ts` defines a word.
  */
 
 const LINE_FEED = 10

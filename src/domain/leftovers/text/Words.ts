@@ -1,12 +1,14 @@
 /**
- * Words in names and lines. A word is a run of ASCII letters, digits and underscores, or a dotted number such as 1.20.3,
- * which may stand inside a longer run.
+ * Words in names and lines. A word is a run of ASCII letters, digits and underscores, or a dotted number such as
+ * 1.20.3, which may stand inside a longer run.
  */
 
 const WORD = /\d+(?:\.\d+)+|\w+/g
 const DOTTED_NUMBER = /\d+(?:\.\d+)+/g
 
-/** Returns the longest word of a phrase. A search looks for that word, and then checks each line for the whole phrase. */
+/**
+ * Returns the longest word of a phrase. A search looks for that word, and then checks each line for the whole phrase.
+ */
 export const anchorOf = (phrase: string): string =>
   [...(phrase.match(WORD) ?? []), ...(phrase.match(DOTTED_NUMBER) ?? [])].reduce(
     (longest, word) => (word.length > longest.length ? word : longest),

@@ -56,7 +56,7 @@ export const backtest = Command.make(
     const { target, scope, past } = yield* Mining.readHere
     if (past.commits.length < Mining.LEAST_BACKTESTED) {
       return yield* new Refusal({
-        message: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.commits.length}.`,
+        problem: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.commits.length}.`,
       })
     }
     const { progress } = yield* Output

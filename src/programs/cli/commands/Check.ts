@@ -15,7 +15,7 @@ import { print } from "../Output.ts"
 import * as TypedPath from "../TypedPath.ts"
 
 const scopeOf = Effect.fnUntraced(function* (isListed: boolean, staged: boolean, ref: string | undefined) {
-  if (staged && ref !== undefined) return yield* new Refusal({ message: "Give only one of: --staged, --base." })
+  if (staged && ref !== undefined) return yield* new Refusal({ problem: "Give only one of: --staged, --base." })
   if (isListed && !staged && ref === undefined) return { _tag: "Paths" } satisfies GateScope
   const { start } = yield* Rulebook
   const checkout = yield* Checkout.containing(start)

@@ -29,10 +29,10 @@ export const install = Command.make(
   },
   Effect.fn("install")(function* (flags) {
     const { hosts, withHook, resident, findings, secondLook, linked, copied, withWorktrees, root, dryRun } = flags
-    if (resident && !withHook) return yield* new Refusal({ message: "--resident goes with --with-hook." })
-    if (linked && copied) return yield* new Refusal({ message: "Give --linked or --copied, not both." })
+    if (resident && !withHook) return yield* new Refusal({ problem: "--resident goes with --with-hook." })
+    if (linked && copied) return yield* new Refusal({ problem: "Give --linked or --copied, not both." })
     if (Option.isSome(root) && !withWorktrees)
-      return yield* new Refusal({ message: "--worktree-root goes with --with-worktrees." })
+      return yield* new Refusal({ problem: "--worktree-root goes with --with-worktrees." })
     const installer = yield* Installer
     const checkout = yield* Checkout.current
     const request: InstallRequest = {

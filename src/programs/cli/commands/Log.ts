@@ -122,7 +122,7 @@ export const log = Command.make(
     const { cwd } = yield* Settings
     const contents = yield* journal.read(cwd)
     if (contents === undefined) {
-      return yield* new Refusal({ message: "This folder is not in a repository, and each repository has its own log." })
+      return yield* new Refusal({ problem: "This folder is not in a repository, and each repository has its own log." })
     }
     const view = yield* Viewpoint.from(cwd)
     const offers = (yield* Dismissals.toOffer(contents)).map((pair) => offerFor(pair, contents.checkout, view))

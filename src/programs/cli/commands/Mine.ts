@@ -102,7 +102,8 @@ const checkFreshness = Effect.gen(function* () {
   const [assessor, rulebook] = [yield* Assessor, yield* Rulebook]
   const rules = yield* rulebook.requireRules(rulebook.start)
   const age = yield* assessor.freshnessOf(rules)
-  if (age === undefined) return yield* new Refusal({ message: "Nothing has been mined yet. Run wjson mine." })
+  if (age === undefined)
+    return yield* new Refusal({ problem: "Nothing has been mined yet.", remedy: "Run wjson mine." })
   const due = Exporter.whyDue(rules.workspace, age)
   yield* print([due ?? `${Freshness.describe(age)} No refresh is due.`])
   if (due !== undefined) return yield* new Unsuccessful({ exitCode: 1 })
@@ -118,11 +119,11 @@ export const mine = Command.make(
     background: Flag.withHidden(Arguments.toggle("background", "The job that the hook starts")),
   },
   Effect.fn("mine")(function* ({ budget, check, local, remove, background }) {
-    if (check && Option.isSome(budget)) return yield* new Refusal({ message: "--check takes no --budget." })
+    if (check && Option.isSome(budget)) return yield* new Refusal({ problem: "--check takes no --budget." })
     if (check && local)
-      return yield* new Refusal({ message: "--check is for the artifact: local mining refreshes itself." })
+      return yield* new Refusal({ problem: "--check is for the artifact: local mining refreshes itself." })
     if (remove && (!local || Option.isSome(budget)))
-      return yield* new Refusal({ message: "--remove goes with --local alone: wjson mine --local --remove." })
+      return yield* new Refusal({ problem: "--remove goes with --local alone: wjson mine --local --remove." })
     if (remove) return yield* stopMiningLocally
     if (check) return yield* checkFreshness
     if (local) return yield* mineLocally(budget)

@@ -38,11 +38,11 @@ export const record = Command.make(
     notes: repeated("note", "text", "Evidence in words"),
   },
   Effect.fn("record")(function* ({ files, partners, needs, ifNew, ifAdded, command, ...grounds }) {
-    const refuse = (message: string) => new Refusal({ message })
+    const refuse = (problem: string) => new Refusal({ problem })
     const [file = ""] = files
     if (files.length > 1)
       return yield* new Refusal({
-        message: `record takes one file, folder or glob, and got ${files.length}.`,
+        problem: `record takes one file, folder or glob, and got ${files.length}.`,
         remedy:
           "Put a glob in quotes, so that the shell leaves it alone, and repeat --needs or --partner for each partner.",
       })

@@ -22,7 +22,7 @@ export const report = Command.make(
   },
   Effect.fn("report")(function* ({ out, journal }) {
     if (/[\\/]$/.test(out)) {
-      return yield* new Refusal({ message: "--out names a folder. Give the page's file name too." })
+      return yield* new Refusal({ problem: "--out names a folder.", remedy: "Give the page's file name too." })
     }
     const reporter = yield* Reporter
     const rulebook = yield* Rulebook

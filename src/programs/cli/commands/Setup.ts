@@ -101,7 +101,7 @@ export const setup = Command.make(
     dryRun: Arguments.toggle("dry-run", "Show the plan and write nothing"),
   },
   Effect.fn("setup")(function* ({ hosts, removes, prints, dryRun }) {
-    if (prints && removes) return yield* new Refusal({ message: "Give either --print or --remove, not both." })
+    if (prints && removes) return yield* new Refusal({ problem: "Give either --print or --remove, not both." })
     if (prints) return yield* printEntries(hosts)
     const mode = dryRun ? "dry run" : "apply"
     const isDone = removes ? yield* remove(hosts, mode) : yield* add(hosts, mode)

@@ -50,7 +50,9 @@ const reportOther = (artifact: Candidate, note: string, fix: boolean) =>
     ),
   )
 
-/** Prints the IfChange targets that name nothing. They are only warnings, since other tools may read them differently. */
+/**
+ * Prints the IfChange targets that name nothing. They are only warnings, since other tools may read them differently.
+ */
 const reportDeadComments = Effect.fn("validate.reportDeadComments")(
   function* (checkout: string) {
     const { cwd } = yield* Settings

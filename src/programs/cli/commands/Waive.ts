@@ -49,7 +49,7 @@ export const waive = Command.make(
     const partners = yield* TypedPath.existingPatternsIn(target.root, typed.partners)
     if (partners.includes(path)) return yield* Writing.refuseOwnPartner
     if (partners.length === 0 && workspace?.recorded.generated(path) === undefined)
-      return yield* new Refusal({ message: "Give --partner: the partner that needs no edit." })
+      return yield* new Refusal({ problem: "Give --partner: the partner that needs no edit." })
     const expires = Waiver.expiryAfter(days, yield* Clock.currentTimeMillis)
     const waivers = (partners.length > 0 ? partners : [path]).map((partner) => ({ path, partner, reason, expires }))
     yield* Writing.write(target, waivers.map(Amend.waiver))
