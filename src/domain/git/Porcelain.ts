@@ -15,7 +15,7 @@ export interface StatusEntry {
   readonly isUntracked?: boolean
 }
 
-export interface Status {
+export interface CheckoutStatus {
   /** Undefined before the first commit. */
   readonly head: string | undefined
   readonly entries: ReadonlyArray<StatusEntry>
@@ -35,12 +35,13 @@ const blobIn = (id: string | undefined): string | undefined => (/^0*$/.test(id ?
 
 export const fields = (output: string): ReadonlyArray<string> => output.split("\0").filter(Boolean)
 
+/** Returns what follows the first `words` words of a record. That is the file's name, which may hold spaces. */
 const after = (record: string, words: number): string => record.split(" ").slice(words).join(" ")
 
 const withoutSlash = (name: string): string => name.replace(/\/$/, "")
 
 /** Reads `git status --porcelain=v2 --branch --no-renames -z`, without the files whose mode alone is staged. */
-export const status = (output: string): Status => {
+export const status = (output: string): CheckoutStatus => {
   let head: string | undefined
   const entries = new Map<string, StatusEntry>()
   const ignored: Array<string> = []
@@ -48,17 +49,18 @@ export const status = (output: string): Status => {
     if (record.startsWith("# branch.oid ")) head = /[0-9a-f]{40,}$/.exec(record)?.[0]
     else if (record.startsWith("! ")) ignored.push(withoutSlash(record.slice(2)))
     else if (record.startsWith("u ")) {
-      const [name, headBlob] = [after(record, 10), blobIn(record.split(" ", 9)[8])]
+      const name = after(record, 10)
+      const headBlob = blobIn(record.split(" ", 9)[8])
       entries.set(name, { name, headBlob, isPresent: true, changedTwice: false, isConflicted: true })
     } else if (record.startsWith("1 ")) {
       const [, sides = "", , , , , atHead, inIndex] = record.split(" ", 8)
       if (sides[1] === "." && atHead === inIndex) continue
-      const [name, changedTwice] = [after(record, 8), !sides.includes(".")]
+      const name = after(record, 8)
       entries.set(name, {
         name,
         headBlob: blobIn(atHead),
         isPresent: !sides.includes("D"),
-        changedTwice,
+        changedTwice: !sides.includes("."),
         isUnstagedEdit: sides === ".M",
       })
     } else if (record.startsWith("? ")) {

@@ -1,7 +1,7 @@
 /** HEAD's reflog: where HEAD has been, and which commits were made in this checkout. */
 import { fields } from "./Porcelain.ts"
 
-export interface Entry {
+export interface ReflogEntry {
   readonly commit: string
   readonly seconds: number
   readonly action: string
@@ -11,7 +11,7 @@ export interface Entry {
 export const LISTING: ReadonlyArray<string> = ["log", "-g", "-500", "-z", "--date=unix", "--format=%H %gd %gs"]
 
 /** Oldest first. */
-export const parse = (output: string): ReadonlyArray<Entry> =>
+export const parse = (output: string): ReadonlyArray<ReflogEntry> =>
   fields(output)
     .flatMap((record) => {
       const [, commit, seconds, action = ""] = /^([0-9a-f]+) \S*@\{(\d+)\} (.*)$/s.exec(record) ?? []
@@ -20,18 +20,18 @@ export const parse = (output: string): ReadonlyArray<Entry> =>
     .reverse()
 
 /** The entries up to the last one that was made by a moment. */
-export const until = (entries: ReadonlyArray<Entry>, millis: number): ReadonlyArray<Entry> =>
+export const until = (entries: ReadonlyArray<ReflogEntry>, millis: number): ReadonlyArray<ReflogEntry> =>
   entries.slice(0, entries.findLastIndex(({ seconds }) => seconds * 1000 <= millis) + 1)
 
 const MAKES_A_COMMIT =
   /^(commit|revert|cherry-pick|am)\b|^[^:]*\((pick|continue|squash|fixup|reword|edit|merge)\):|: Merge made/
 
 /** Whether the entry's commit came from another repository: it was fetched, pulled, cloned or pushed into this one. */
-export const receivedItsCommit = (entry: Entry): boolean =>
+export const receivedItsCommit = (entry: ReflogEntry): boolean =>
   /^(fetch|pull|clone|push|remote update)\b/.test(entry.action) &&
   !madeItsCommit(entry) &&
   !/\(finish\)/.test(entry.action)
 
 /** Whether the entry's commit was made by this step, and not merely checked out, pulled or reset to. */
-export const madeItsCommit = ({ action }: Entry): boolean =>
+export const madeItsCommit = ({ action }: ReflogEntry): boolean =>
   MAKES_A_COMMIT.test(action) && !/: fast-forward$/i.test(action)

@@ -19,7 +19,7 @@ export interface CodexProject extends Worktrees.Worktrees {
 export const read = Effect.fn("Codex.readProject")(function* (checkout: string) {
   const disk = yield* Disk
   const worktrees = yield* Effect.catchTag(
-    Worktrees.of(checkout),
+    Worktrees.list(checkout),
     "GitError",
     Log.noting("the worktrees", { main: checkout, linked: [], bare: undefined }),
   )

@@ -43,7 +43,9 @@ const make = Effect.gen(function* () {
   const top = (): string => Path.join(settings.cacheFolder(), "repositories")
 
   const folderFor = (checkout: string): Effect.Effect<string> =>
-    Effect.map(orLogged(CommonFolder.of(disk, checkout)), (common) => Path.join(top(), Hash.toName(common ?? checkout)))
+    Effect.map(orLogged(CommonFolder.find(disk, checkout)), (common) =>
+      Path.join(top(), Hash.toName(common ?? checkout)),
+    )
 
   const fileFor: RepositoryCache["Service"]["fileFor"] = (checkout, kind, id) =>
     Effect.map(folderFor(checkout), (folder) => Path.join(folder, `${kind}.${id}`))

@@ -17,7 +17,7 @@ import * as Existence from "./Existence.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
 
 /** Where the work that an edit belongs to began. */
-export interface Origin {
+export interface StartingPoint {
   /** The commit on which the conversation began in a checkout. For any other `since`, the one on which the turn did. */
   readonly commitIn: (checkout: string, since: Since) => Effect.Effect<Commit, GitError>
   /** True only if the file is known, without asking git, to be as the conversation found it. */
@@ -29,7 +29,7 @@ const destinationOf = (edit: ProposedEdit): string => (edit._tag === "Patch" ? e
 export const change = Effect.fnUntraced(function* (
   cwd: string,
   proposed: ReadonlyArray<ProposedEdit>,
-  origin: Origin,
+  origin: StartingPoint,
 ): Effect.fn.Return<Change, never, Coverage.CoverageServices> {
   const disk = yield* Disk
   const repository = yield* Repository

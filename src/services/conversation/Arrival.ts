@@ -28,7 +28,7 @@ export const wasMadeSince = (checkout: string, millis: number): Effect.Effect<bo
 /** Cuts the reflog off at a moment. For a checkout that was made later, only its first entry is kept. */
 const reflogUntil = Effect.fnUntraced(function* (
   checkout: string,
-  reflog: ReadonlyArray<Reflog.Entry>,
+  reflog: ReadonlyArray<Reflog.ReflogEntry>,
   millis: number,
 ) {
   const earlier = (yield* wasMadeSince(checkout, millis)) ? [] : Reflog.until(reflog, millis)
@@ -38,7 +38,7 @@ const reflogUntil = Effect.fnUntraced(function* (
 /** Where HEAD was at a moment. Undefined where no reflog is kept. */
 export const headAt = (
   checkout: string,
-  reflog: ReadonlyArray<Reflog.Entry>,
+  reflog: ReadonlyArray<Reflog.ReflogEntry>,
   millis: number,
 ): Effect.Effect<string | undefined, never, Disk> =>
   Effect.map(reflogUntil(checkout, reflog, millis), (entries) => entries.at(-1)?.commit)

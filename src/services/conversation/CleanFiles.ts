@@ -28,7 +28,7 @@ export const momentIn = Effect.fnUntraced(
   Effect.catchTag("GitError", Log.noting("the time of git's index", undefined)),
 )
 
-export const fromStatus = (moment: number, { entries, ignored }: Porcelain.Status): CleanFiles | undefined => {
+export const fromStatus = (moment: number, { entries, ignored }: Porcelain.CheckoutStatus): CleanFiles | undefined => {
   const except = [...entries.map(({ name }) => name), ...ignored]
   return except.length > MOST_EXCEPTIONS ? undefined : { moment, except }
 }

@@ -104,7 +104,7 @@ const linesOfTrackedFiles = Effect.fnUntraced(function* (
 
 export const record = Effect.fnUntraced(function* (
   checkout: string,
-  { head, entries }: Porcelain.Status,
+  { head, entries }: Porcelain.CheckoutStatus,
 ): Effect.fn.Return<ReadonlyArray<DirtyFile>, GitError, Disk | Repository> {
   const withoutConflict = entries.filter(({ isConflicted }) => !isConflicted)
   const tracked = withoutConflict.filter(({ headBlob }) => headBlob !== undefined).map(({ name }) => name)

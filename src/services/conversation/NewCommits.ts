@@ -34,7 +34,7 @@ const arrivedTips = Effect.fnUntraced(function* (
   const pushed = new Set(entries.filter(({ action }) => action === "update by push").map(({ commit }) => commit))
   const isElsewhere = ({ id, name, worktree }: Graph.Ref): boolean =>
     name.startsWith("refs/remotes/") ? !pushed.has(id) : worktree !== "" && worktree !== checkout
-  const cameIn = (entry: Reflog.Entry): boolean =>
+  const cameIn = (entry: Reflog.ReflogEntry): boolean =>
     Reflog.receivedItsCommit(entry) || (Reflog.madeItsCommit(entry) && reflog.length > 0 && !madeHere.has(entry.commit))
   const tips = [
     ...moved.filter(isElsewhere).map(({ id }) => id),

@@ -10,10 +10,10 @@ import { Repository } from "../git/Repository.ts"
 
 export interface Observation {
   readonly checkout: string
-  readonly status: Porcelain.Status
+  readonly status: Porcelain.CheckoutStatus
   readonly refs: ReadonlyArray<Graph.Ref>
   /** HEAD's reflog, oldest first. */
-  readonly reflog: ReadonlyArray<Reflog.Entry>
+  readonly reflog: ReadonlyArray<Reflog.ReflogEntry>
   readonly stashes: ReadonlyArray<string>
   /** The commits of a merge, rebase or cherry-pick that is under way. */
   readonly beingApplied: ReadonlyArray<string>
@@ -24,7 +24,7 @@ export interface Observation {
 /** Adds the refs, the reflog and the stashes to a status that the caller has just taken. */
 export const observe = Effect.fnUntraced(function* (
   checkout: string,
-  status: Porcelain.Status,
+  status: Porcelain.CheckoutStatus,
   skipsUntracked: boolean,
 ): Effect.fn.Return<Observation, GitError | TooManyPaths, Git | Repository> {
   const repository = yield* Repository

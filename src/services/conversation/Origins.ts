@@ -1,6 +1,6 @@
 /** Tells a proposed edit where its conversation began, so that a partner which was changed earlier counts. */
 import * as Effect from "effect/Effect"
-import type { Origin } from "../change/Proposed.ts"
+import type { StartingPoint } from "../change/Proposed.ts"
 import { Repository } from "../git/Repository.ts"
 import type { Disk } from "../system/Disk.ts"
 import * as Arrival from "./Arrival.ts"
@@ -13,7 +13,7 @@ import type { Watch } from "./Watch.ts"
 export const fromWatches = Effect.fnUntraced(function* (
   turn: Turn | undefined,
   watches: ReadonlyArray<Watch>,
-): Effect.fn.Return<Origin, never, Conversation | Disk | Repository> {
+): Effect.fn.Return<StartingPoint, never, Conversation | Disk | Repository> {
   const { sender } = yield* Conversation
   const repository = yield* Repository
   const withDisk = Effect.provideContext(yield* Effect.context<Disk>())

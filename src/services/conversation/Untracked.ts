@@ -11,11 +11,11 @@ import type { Watch } from "./Watch.ts"
 export type Skipping = Watch["skipsUntracked"]
 
 export interface BoundedStatus {
-  readonly status: Porcelain.Status
+  readonly status: Porcelain.CheckoutStatus
   readonly skipping: Skipping
 }
 
-export const areTooMany = ({ entries }: Porcelain.Status): boolean =>
+export const areTooMany = ({ entries }: Porcelain.CheckoutStatus): boolean =>
   entries.filter(({ isUntracked }) => isUntracked).length > Limits.untrackedFilesWatched
 
 /** Takes the status for a baseline. It leaves untracked files out if they are skipped already, or turn out to be too many. */

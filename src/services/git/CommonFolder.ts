@@ -13,7 +13,7 @@ const linkIn = (disk: Disk["Service"], file: string): Effect.Effect<string | und
   )
 
 /** A `.git` file names the checkout's own git folder. In a linked worktree, `commondir` there names the shared one. */
-export const of = Effect.fnUntraced(function* (
+export const find = Effect.fnUntraced(function* (
   disk: Disk["Service"],
   checkout: string,
 ): Effect.fn.Return<string, DiskError> {

@@ -80,6 +80,7 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
   /** Whether a person typed the command that is running, and `cwd` is the checkout where they typed it. */
   const isTypedIn = (cwd: string): boolean => settings.runsFilters && Key.isWithin(cwd, settings.cwd)
 
+  /** Starts git, and fails unless it exits 0. */
   const start = Effect.fnUntraced(function* (
     cwd: string,
     args: ReadonlyArray<string>,
@@ -96,6 +97,7 @@ const make = Effect.fnUntraced(function* (runner: Subprocess.Runner) {
       return yield* new GitError({ subcommand: args[0] ?? "", cwd, reason: reasonFor(ending) })
   })
 
+  /** The same, unless this event has had the answer already. */
   const launch: typeof start = (cwd, args, onOutput, options, config) =>
     Answers.recallOrAsk([cwd, args, options.input, config], onOutput, (feed) => start(cwd, args, feed, options, config))
 

@@ -58,7 +58,7 @@ export const stashes = (checkout: string): Answer<string> =>
   )
 
 /** The newest entries in the reflogs of these refs. A ref that keeps no reflog has none. */
-export const reflogsOf = (checkout: string, names: ReadonlyArray<string>): Answer<Reflog.Entry> =>
+export const reflogsOf = (checkout: string, names: ReadonlyArray<string>): Answer<Reflog.ReflogEntry> =>
   names.length === 0
     ? Effect.succeed([])
     : Git.use((git) =>

@@ -23,7 +23,7 @@ export const messages = Effect.fnUntraced(function* (checkout: string, base: str
   })
 })
 
-export interface Commit {
+export interface MainLineCommit {
   readonly id: string
   readonly subject: string
   /** Against its first parent, so that a merged branch is one change. */
@@ -50,7 +50,7 @@ export const firstParentLine = Effect.fnUntraced(function* (
   head: string,
   since: string | undefined,
   most: number,
-): Effect.fn.Return<ReadonlyArray<Commit>, GitError, Git> {
+): Effect.fn.Return<ReadonlyArray<MainLineCommit>, GitError, Git> {
   const git = yield* Git
   const output = yield* git.run(checkout, [
     ...RAW_LOG,

@@ -1,3 +1,4 @@
+/** Lists the checkouts that share one repository. */
 import * as Effect from "effect/Effect"
 import { Git, type GitError } from "./Git.ts"
 
@@ -9,7 +10,9 @@ export interface Worktrees {
   readonly bare?: string | undefined
 }
 
-export const of = Effect.fn("Worktrees.of")(function* (checkout: string): Effect.fn.Return<Worktrees, GitError, Git> {
+export const list = Effect.fn("Worktrees.list")(function* (
+  checkout: string,
+): Effect.fn.Return<Worktrees, GitError, Git> {
   const git = yield* Git
   const listing = yield* git.run(checkout, ["worktree", "list", "--porcelain"])
   const [first, ...others] = listing

@@ -44,7 +44,7 @@ export const rootFor = Effect.fn("WorktreeGrant.rootFor")(function* (
       problem: "--worktree-root starts with ~, which only a shell expands.",
       remedy: "Give the full path.",
     })
-  const { main } = yield* Worktrees.of(checkout)
+  const { main } = yield* Worktrees.list(checkout)
   // All worktrees share the config, so a relative root starts from the main checkout's twin of the current folder.
   const here = Path.resolve(main, Path.relative(checkout, (yield* rulebook.place(cwd)).folder))
   const root = typed === undefined ? WorktreeRoot.byDefault(main) : Path.resolve(here, typed)

@@ -29,7 +29,7 @@ export const find = Effect.fnUntraced(function* (
   const inGit = yield* nearestWith(disk, ".git", real)
   const checkout = inGit ?? (yield* nearestWith(disk, Location.FOLDER, real))
   if (checkout === undefined) return undefined
-  const shared = inGit === undefined ? checkout : yield* CommonFolder.of(disk, checkout)
+  const shared = inGit === undefined ? checkout : yield* CommonFolder.find(disk, checkout)
   const home = Path.basename(shared) === ".git" ? Path.dirname(shared) : shared
   const label = Path.basename(home).replace(/[^\w-]/g, "_")
   return { checkout, journal: `${label.slice(0, 40)}.${Hash.toName(home)}` }

@@ -33,7 +33,7 @@ export class UnknownRevision extends Data.TaggedError("UnknownRevision")<{ reado
 }
 
 export interface AuditRow extends Sighting {
-  readonly commit: Past.Commit
+  readonly commit: Past.MainLineCommit
 }
 
 export interface Audit {
@@ -51,7 +51,7 @@ type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | 
  * Reads every version of each file that these commits changed. The version that one commit ends with is the one that
  * the next starts with, so the last version of each file is kept decoded.
  */
-const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.Commit>) {
+const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.MainLineCommit>) {
   const ids = commits.flatMap(({ changes }) =>
     [...changes].flatMap(([name, { before, after }]) =>
       Purpose.isWrittenByHand(Purpose.of(name)) ? [before, after] : [],
@@ -71,7 +71,7 @@ const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: Reado
 })
 
 const planFor = (
-  { changes }: Past.Commit,
+  { changes }: Past.MainLineCommit,
   versions: Versions,
   listing: TreeListing.TreeListing,
 ): SearchPlan.SearchPlan => {
@@ -113,7 +113,7 @@ const withoutLaterLines = Effect.fnUntraced(function* (checkout: string, rows: R
  */
 const withoutNamesStillInUse = (
   rows: ReadonlyArray<AuditRow>,
-  newestFirst: ReadonlyArray<Past.Commit>,
+  newestFirst: ReadonlyArray<Past.MainLineCommit>,
 ): ReadonlyArray<AuditRow> => {
   const wasEditedLater = ({ name, commit }: AuditRow): boolean =>
     newestFirst.slice(0, newestFirst.indexOf(commit)).some(({ changes }) => changes.has(name))
@@ -142,7 +142,7 @@ export const run = Effect.fn("Audit.run")(function* (
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
   const listing = TreeListing.make([...tree.names, ...ignored])
 
-  const plans: Array<{ readonly commit: Past.Commit; readonly plan: SearchPlan.SearchPlan }> = []
+  const plans: Array<{ readonly commit: Past.MainLineCommit; readonly plan: SearchPlan.SearchPlan }> = []
   for (let from = 0; from < commits.length; from += COMMITS_PER_READ) {
     progress(`Reading commits: ${Text.number(from)} of ${Text.number(commits.length)}`)
     const some = commits.slice(from, from + COMMITS_PER_READ)

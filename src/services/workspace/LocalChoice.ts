@@ -28,7 +28,7 @@ const parse = (text: string): LocalChoice => ({
 
 const fileFor = Effect.fnUntraced(function* (checkout: string) {
   const settings = yield* Settings
-  const repository = yield* CommonFolder.of(yield* Disk, checkout)
+  const repository = yield* CommonFolder.find(yield* Disk, checkout)
   return Path.join(settings.stateFolder(), "local-mining", Hash.toName(repository))
 })
 

@@ -26,7 +26,7 @@ export const onRules = Effect.fnUntraced(function* (
     [...BROKEN, "ArtifactAbsent", "ArtifactForeign"],
     Log.noting("the artifact on disk", rules.workspace),
   )
-  const { dead, errors } = yield* Problems.survey({ root: rules.root, workspace })
+  const { dead, errors } = yield* Problems.find({ root: rules.root, workspace })
   const renamed = yield* Problems.newNames(
     rules.root,
     dead.filter(({ role }) => role === "rule").slice(0, MOST_RENAMES_SOUGHT),

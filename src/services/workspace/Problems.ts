@@ -13,7 +13,7 @@ type Artifact = Pick<Rules, "root" | "workspace">
 export type Services = Disk | Repository
 
 /** Returns the dead paths, and the number of errors: parts of the artifact that have no effect. It words nothing. */
-export const survey = ({
+export const find = ({
   root,
   workspace,
 }: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<NamedPath>; readonly errors: number }, never, Services> =>
@@ -23,7 +23,7 @@ export const survey = ({
   }))
 
 export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Services> =>
-  Effect.map(survey(artifact), ({ errors }) => errors)
+  Effect.map(find(artifact), ({ errors }) => errors)
 
 /** Maps each dead path whose file or folder was renamed to what it should be now. */
 export const newNames = Effect.fnUntraced(function* (root: string, dead: ReadonlyArray<NamedPath>) {
@@ -42,7 +42,7 @@ export const newNames = Effect.fnUntraced(function* (root: string, dead: Readonl
   )
 })
 
-/** Words the errors that `survey` counts, and the warnings. */
+/** Words the errors that `find` counts, and the warnings. */
 export const list = Effect.fnUntraced(function* ({
   root,
   workspace,

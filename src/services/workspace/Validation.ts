@@ -44,7 +44,7 @@ export const artifacts = Effect.gen(function* () {
 export const followRenames = Effect.fn("Validation.followRenames")(function* ({ file, root }: Candidate) {
   const loader = yield* WorkspaceLoader
   const { start } = yield* Rulebook
-  const { dead } = yield* Problems.survey({ root, workspace: yield* loader.load(file) })
+  const { dead } = yield* Problems.find({ root, workspace: yield* loader.load(file) })
   const newNames = yield* Problems.newNames(root, dead)
   if (newNames.size > 0) yield* Authoring.write({ file, root, checkout: start.checkout }, [Repoint.to(newNames)])
   return newNames
