@@ -41,7 +41,7 @@ const readers = once(() => {
   return {
     run: field(Run, expected),
     history: field(History, expected),
-    tally: field(Schema.Tuple([Count, Count, Count]), expected),
+    repairCounts: field(Schema.Tuple([Count, Count, Count]), expected),
   }
 })
 
@@ -96,7 +96,7 @@ export const toFragility = (file: FragileFile): Fragility => ({
   evidence: file.evidence,
 })
 
-/** Worst first. */
+/** Reads the fragile files, worst first. Their counts are under our key, and their evidence is in the file index. */
 const readFragile = (
   stored: Fields.Members,
   index: unknown,
@@ -105,17 +105,18 @@ const readFragile = (
   Object.entries(Fields.object(stored.fragile, [...AT, "fragile"], problems) ?? {})
     .flatMap(([name, raw]) => {
       const at = [...AT, "fragile", name]
-      const [path, counts] = [Fields.storedKey(name, at, problems), readers().tally(raw, at, problems)]
+      const path = Fields.storedKey(name, at, problems)
+      const counts = readers().repairCounts(raw, at, problems)
       if (path === undefined || counts === undefined) return []
       const [changes, fixes, reverts] = counts
       return [{ path, changes, fixes, reverts }]
     })
     .sort(worstFirst)
-    .map((tally) => {
-      const indexed = Predicate.isObject(index) ? index[tally.path] : undefined
+    .map((file) => {
+      const indexed = Predicate.isObject(index) ? index[file.path] : undefined
       const raw = Predicate.isObject(indexed) ? indexed.evidence : undefined
-      const evidence = Evidence.list(raw, ["generated", "fileIndex", tally.path, "evidence"], problems) ?? []
-      return [tally.path, toFragility({ ...tally, evidence })]
+      const evidence = Evidence.list(raw, ["generated", "fileIndex", file.path, "evidence"], problems) ?? []
+      return [file.path, toFragility({ ...file, evidence })]
     })
 
 /** The standard's own generator, under its two names. It writes `generated` anew, without our data. */
@@ -123,7 +124,7 @@ const GENERATORS: ReadonlyArray<unknown> = ["@workspacejson/cli", "agents-audit"
 
 const producerOf = ({ by }: Fields.Members): unknown => (Predicate.isObject(by) ? by.name : undefined)
 
-/** Says so if another tool has written over the section, and so switched our mined findings off. */
+/** Returns a warning if another tool has written over the section, and so switched our mined findings off. */
 export const droppedIn = (generated: Fields.Members): ReadonlyArray<Problem> => {
   const producer = producerOf(generated)
   if (producer === Product.name || !(GENERATORS.includes(producer) || KEY in generated)) return []
@@ -132,7 +133,10 @@ export const droppedIn = (generated: Fields.Members): ReadonlyArray<Problem> => 
   return [warning(["generated"], message, remedy)]
 }
 
-/** Undefined unless we wrote this section, in a version that we can read. */
+/**
+ * Reads our mined data, or returns undefined if another tool wrote the section or its version is unknown. Flaws in its
+ * outline are added to `structural` now. Those in single entries are found only when `problems` is called.
+ */
 export const read = (
   generated: Fields.Members,
   exclude: ReadonlyArray<string>,
@@ -156,8 +160,9 @@ export const read = (
       ? readers().history(histories[path], [...AT, "files", path], problems)
       : undefined
     if (history === undefined) return undefined
-    const kept = Object.entries(history[1]).filter(([partner]) => !isExcluded(partner))
-    return { sizes: history[0], partners: new Map(kept.map(([partner, mask]) => [partner, fromMask(mask)])) }
+    const [sizes, masks] = history
+    const kept = Object.entries(masks).filter(([partner]) => !isExcluded(partner))
+    return { sizes, partners: new Map(kept.map(([partner, mask]) => [partner, fromMask(mask)])) }
   }
   const decoded = new Map<string, FileHistory | undefined>()
   const historyOf = (path: string): FileHistory | undefined => {

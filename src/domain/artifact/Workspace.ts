@@ -48,7 +48,9 @@ export interface MinedRules {
   readonly run?: MiningRun
   /** A file's history as that data has it. */
   readonly storedHistory?: (path: string) => FileHistory | undefined
-  /** Set if they are from the user's cache. They refresh themselves, so these notes stand in for their age. */
+  /**
+   * Set if the rules were mined into the user's cache. Those refresh themselves, so these notes replace the one on age.
+   */
   readonly localNotes?: ReadonlyArray<string>
   /** A sentence with the cause, if git failed while they were being mined locally. */
   readonly failure?: string | undefined
@@ -57,16 +59,21 @@ export interface MinedRules {
 
 export interface Workspace {
   readonly version: string | null
+  /** The commit at which the mined data was taken. */
   readonly basis: string | undefined
   readonly generatedAt: string | undefined
   readonly recorded: Recorded
   readonly mined: MinedRules
+  /** The files that the mined data lists. */
   readonly index: () => ReadonlySet<string>
   readonly frameworks: () => Readonly<Record<string, string | number | boolean>> | null
   readonly problems: () => ReadonlyArray<Problem>
 }
 
-/** A person's entry wins, unless only the mined one has evidence. */
+/**
+ * Says why a file is fragile. If it is both recorded and mined, the recorded entry wins, unless only the other has
+ * evidence.
+ */
 export const fragilityOf = ({ recorded, mined }: Workspace, key: Key): Fragility | undefined => {
   const byPerson = recorded.fragility(key)
   const byHistory = mined.fragile().get(key)
@@ -77,7 +84,7 @@ export const fragilityOf = ({ recorded, mined }: Workspace, key: Key): Fragility
     : { ...byHistory, reason: `${byHistory.reason}; also recorded: ${byPerson.reason}` }
 }
 
-/** Highest score first. */
+/** Returns every fragile file, recorded or mined, highest score first. */
 export const fragileFiles = (workspace: Workspace): ReadonlyArray<readonly [Key, Fragility]> =>
   [...new Set([...workspace.recorded.all().fragile.keys(), ...workspace.mined.fragile().keys()])]
     .flatMap((key) => {
@@ -93,7 +100,7 @@ export interface Partner {
   readonly counts?: string | undefined
 }
 
-/** The members of its groups, then the mined partners that nobody has dismissed. Each comes once. */
+/** Returns a file's partners, each once: the members of its groups, then the mined ones that nobody has dismissed. */
 export const partnersOf = ({ recorded, mined }: Workspace, key: Key): ReadonlyArray<Partner> => {
   const partners = new Map<Key, Partner>()
   for (const { files, strength } of recorded.groups(key)) {
@@ -106,17 +113,17 @@ export const partnersOf = ({ recorded, mined }: Workspace, key: Key): ReadonlyAr
   return [...partners.values()]
 }
 
-export const withMoreWaivers = (rules: Workspace, more: Workspace["recorded"]["waivers"]): Workspace => ({
-  ...rules,
-  recorded: { ...rules.recorded, waivers: (key) => [...more(key), ...rules.recorded.waivers(key)] },
+export const withMoreWaivers = (workspace: Workspace, more: Workspace["recorded"]["waivers"]): Workspace => ({
+  ...workspace,
+  recorded: { ...workspace.recorded, waivers: (key) => [...more(key), ...workspace.recorded.waivers(key)] },
 })
 
-/** The same rules, also honouring the waivers and dismissals of a later version. */
-export const withWaiversOf = (rules: Workspace, { recorded: later }: Workspace): Workspace => ({
-  ...rules,
+/** Adds the waivers and dismissals of a later version of the artifact. */
+export const withWaiversOf = (workspace: Workspace, { recorded: later }: Workspace): Workspace => ({
+  ...workspace,
   recorded: {
-    ...withMoreWaivers(rules, later.waivers).recorded,
-    isDismissed: (one, other) => later.isDismissed(one, other) || rules.recorded.isDismissed(one, other),
+    ...withMoreWaivers(workspace, later.waivers).recorded,
+    isDismissed: (one, other) => later.isDismissed(one, other) || workspace.recorded.isDismissed(one, other),
   },
 })
 
