@@ -5,15 +5,20 @@ import { after, call, finish, replace, shell, subagent } from "./rig/Model.ts"
 
 const BACKGROUND = { run_in_background: true }
 
+const waitFor = (condition) => `until ${condition}; do sleep 0.05; done`
+const HAS_STOPPED = '[ -e "$HOME/stopped" ]'
+
+/** Adds a Stop hook that leaves a file in the home, once `condition` holds. Hooks run side by side. */
+const markingStop = (repo, condition) => {
+  const command = `${waitFor(`${HAS_STOPPED} || ${condition}`)}; touch "$HOME/stopped"`
+  repo.write({ ".claude/settings.local.json": { hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } } })
+}
+
 /** The parent's steps around a background subagent that does its work only once the parent has tried to stop. */
 const inBackground = (repo, steps) => {
   const [first, ...rest] = steps
   const stopped = until(() => repo.has("../home/stopped"))
-  repo.write({
-    ".claude/settings.local.json": {
-      hooks: { Stop: [{ hooks: [{ type: "command", command: 'sleep 1; touch "$HOME/stopped"' }] }] },
-    },
-  })
+  markingStop(repo, `grep -rqs '"stage":"waiting"' "$HOME/.local/state/wjson"`)
   return subagent([after(stopped, first), ...rest], BACKGROUND)
 }
 
@@ -32,8 +37,9 @@ it("waits for a background subagent that is still to edit the partner", async ()
 })
 
 it("does not wait for a background shell", async () => {
-  const { agent } = wired("claude")
-  const turn = await agent.turn([call("Bash", { command: "sleep 5", ...BACKGROUND }), shellEdit(A)])
+  const { repo, agent } = wired("claude")
+  markingStop(repo, "true")
+  const turn = await agent.turn([call("Bash", { command: waitFor(HAS_STOPPED), ...BACKGROUND }), shellEdit(A)])
   expect(turn.heard[2]).toContain("leaves partners behind")
 })
 

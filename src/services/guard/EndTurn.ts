@@ -48,7 +48,7 @@ const review = Effect.fnUntraced(function* (turn: Turn, change: TurnChange) {
 })
 
 /** Returns sentences for the user about what could not be checked. Each is said once in a conversation. */
-const unheardLosses = Effect.fnUntraced(function* (unchecked: ReadonlyArray<Unchecked>) {
+const unheardUnchecked = Effect.fnUntraced(function* (unchecked: ReadonlyArray<Unchecked>) {
   const { user } = yield* Conversation
   const hasHeard = yield* user.hasHeard
   const unheard = unchecked.map(Briefing.uncheckedPart).filter((sentence) => !hasHeard(sentence))
@@ -70,12 +70,12 @@ const continuationsOf = (turn: Turn): Effect.Effect<Topic, never, Conversation> 
 const foldersOf = ({ checkouts }: Watches.TurnWork): ReadonlyArray<string> =>
   checkouts.map(({ watch }) => watch.checkout)
 
-/** Sends the agent back to work, and records what it is told. `losses` are sentences for the user. */
+/** Sends the agent back to work, and records what it is told. `notices` are sentences for the user. */
 const continueTurn = Effect.fnUntraced(function* (
   turn: Turn,
   work: Watches.TurnWork,
   { briefing, unreviewed }: Review,
-  losses: ReadonlyArray<string>,
+  notices: ReadonlyArray<string>,
 ) {
   const conversation = yield* Conversation
   yield* (yield* continuationsOf(turn)).add(["once"])
@@ -83,7 +83,7 @@ const continueTurn = Effect.fnUntraced(function* (
   yield* Journaling.told(briefing)
   if (unreviewed) yield* SecondLook.begin(turn, work.change, foldersOf(work))
   if (!conversation.sender.agent) yield* conversation.saveTurn({ ...turn, stage: "running" })
-  const notice = [...losses, ...(unreviewed ? [LookRequest.notice(unreviewed)] : [])].join(" ") || undefined
+  const notice = [...notices, ...(unreviewed ? [LookRequest.notice(unreviewed)] : [])].join(" ") || undefined
   return { _tag: "Continue", text: briefing.text, notice } satisfies Reply.Reply
 })
 
@@ -118,11 +118,11 @@ const judgeTurn = Effect.fnUntraced(function* (turn: Turn) {
 
   // If the session's own checkout has no baseline, the user was told so at the prompt.
   const unreported = work.withoutBaseline.filter(({ checkout }) => checkout !== start.checkout).map(withoutBaseline)
-  const losses = yield* unheardLosses([...unreported, ...(reviewed?.unchecked ?? [])])
-  if (continues) return yield* continueTurn(turn, work, reviewed, losses)
+  const notices = yield* unheardUnchecked([...unreported, ...(reviewed?.unchecked ?? [])])
+  if (continues) return yield* continueTurn(turn, work, reviewed, notices)
 
   yield* closeTurn(turn, work, reviewed?.tally)
-  if (losses.length > 0) return { _tag: "Notice", text: losses.join(" ") } satisfies Reply.Reply
+  if (notices.length > 0) return { _tag: "Notice", text: notices.join(" ") } satisfies Reply.Reply
   return yield* silence(
     hasContinued ? "this turn has been continued once" : `nothing new is missing from its ${files.length} files`,
   )
