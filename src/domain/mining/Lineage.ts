@@ -73,8 +73,8 @@ export const historyOf = (
 /** The history of each file that has a partner. */
 export const historiesOf = (lineage: Lineage): ReadonlyMap<string, FileHistory> => {
   const histories = new Map<string, FileHistory>()
-  for (const path of lineage.files.keys()) {
-    const history = historyOf(lineage, path)
+  for (const [path, { commits }] of lineage.files) {
+    const history = commits.length < LEAST_SUPPORT ? undefined : historyOf(lineage, path)
     if (history !== undefined) histories.set(path, history)
   }
   return histories

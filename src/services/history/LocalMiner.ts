@@ -19,7 +19,7 @@ import * as LocalRules from "../workspace/LocalRules.ts"
 import type { OnProgress } from "./CommitReader.ts"
 import { History, NoHistory } from "./History.ts"
 import { frameworksIn } from "./Mining.ts"
-import { scopeAt } from "./Scope.ts"
+import { type Scope, scopeAt } from "./Scope.ts"
 
 export type Services = LocalRules.Services | Git | Repository | History
 
@@ -46,11 +46,11 @@ const pointTo = Effect.fnUntraced(function* (wanted: LocalRules.Wanted, id: stri
 })
 
 /** Summarises the history at HEAD, and keeps the summary if the cache can be written. */
-const mine = Effect.fn("LocalMiner.mine")(function* (wanted: LocalRules.Wanted) {
+const mine = Effect.fn("LocalMiner.mine")(function* (wanted: LocalRules.Wanted, onProgress?: OnProgress) {
   const cache = yield* RepositoryCache
   const history = yield* History
   const { checkout, root, found, kind } = wanted
-  const past = yield* history.read(scopeAt(checkout, root, found))
+  const past = yield* history.read(scopeAt(checkout, root, found), onProgress)
   const findings = Findings.inHistory(past)
   const seconds = yield* CommitLog.timeOf(checkout, past.head)
   const summary: Local.LocalSummary = {
@@ -67,6 +67,13 @@ const mine = Effect.fn("LocalMiner.mine")(function* (wanted: LocalRules.Wanted) 
   return { findings, summary, isSaved, notes: past.notes, budgetPercent: wanted.budgetPercent }
 })
 
+/** Builds the index of HEAD alone, and says whether the cache took it. */
+const buildIndex = Effect.fnUntraced(function* (scope: Scope, onProgress: OnProgress | undefined) {
+  const history = yield* History
+  const index = yield* history.indexAt(scope, "HEAD", onProgress)
+  return index === undefined ? yield* NoHistory.beforeFirstCommit() : !index.isUnsaved
+})
+
 /**
  * Switches local mining on for a repository, and mines its HEAD. If the artifact that was found has mined data of its
  * own, only the index is built, and the result is undefined.
@@ -77,17 +84,16 @@ export const switchOn = Effect.fn("LocalMiner.switchOn")(function* (
   budgetPercent: number | undefined,
   onProgress?: OnProgress,
 ) {
-  const history = yield* History
   const settings = yield* Settings
-  const index = yield* history.indexAt(scopeAt(checkout, found?.root ?? checkout, found), "HEAD", onProgress)
-  if (index === undefined) return yield* NoHistory.beforeFirstCommit()
-  if (index.isUnsaved) return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
   const earlier = yield* LocalChoice.read(checkout)
-  const budget = budgetPercent === undefined ? earlier?.budgetPercent : budgetFor(undefined, budgetPercent)
-  yield* LocalChoice.write(checkout, { budgetPercent: budget })
-  const wanted = yield* LocalRules.wantedIn(checkout, found)
-  const mined = wanted && (yield* mine(wanted))
-  if (mined?.isSaved === false) return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
+  const choice = {
+    budgetPercent: budgetPercent === undefined ? earlier?.budgetPercent : budgetFor(undefined, budgetPercent),
+  }
+  const wanted = yield* LocalRules.wantedBy(choice, checkout, found)
+  const mined = wanted && (yield* mine(wanted, onProgress))
+  const isSaved = mined?.isSaved ?? (yield* buildIndex(scopeAt(checkout, found?.root ?? checkout, found), onProgress))
+  if (!isSaved) return yield* new CacheUnwritable({ folder: settings.cacheFolder() })
+  yield* LocalChoice.write(checkout, choice)
   return mined
 })
 

@@ -9,6 +9,9 @@ import type { Git, GitError } from "../git/Git.ts"
 import * as Objects from "../git/Objects.ts"
 import { isNameable, pathFilter, type Scope } from "./Scope.ts"
 
+/** Few repositories have more than one name of a file for this many bytes. Making room at the start saves copying later. */
+const BYTES_PER_NAME = 6
+
 export interface IndexedTree {
   /** In path order. A file's id is its position here. */
   readonly files: ReadonlyArray<IndexedFile>
@@ -69,7 +72,7 @@ export const read = Effect.fnUntraced(function* (
   const changed = files.map((file, id) => ({ ...file, id })).filter(({ id }) => !unchanged.has(id))
   const readable = changed.filter(({ isRead }) => isRead)
 
-  const entries = new Table.Builder()
+  const entries = new Table.Builder(readable.reduce((bytes, { size = 0 }) => bytes + size, 0) / BYTES_PER_NAME)
   const collect = collector()
   const add = (name: number, held: number): void => entries.add(name, held)
   let next = 0

@@ -45,18 +45,28 @@ export interface Wanted {
 /** The cache entry that holds the id of the mined entry for this worktree's HEAD. */
 export const pointerOf = ({ root }: Wanted): readonly [kind: string, id: string] => ["current", Hash.toName(root)]
 
-export const wantedIn = Effect.fnUntraced(function* (
+/** What is to be mined locally, given the user's choice for this repository, if any. Undefined if nothing is. */
+export const wantedBy = Effect.fnUntraced(function* (
+  choice: LocalChoice.LocalChoice | undefined,
   checkout: string,
   found: Rules | undefined,
-): Effect.fn.Return<Wanted | undefined, never, Services> {
-  if (found?.workspace.mined.run !== undefined) return undefined
+): Effect.fn.Return<Wanted | undefined, never, Settings> {
   const settings = yield* Settings
-  const choice = yield* LocalChoice.read(checkout)
+  if (found?.workspace.mined.run !== undefined) return undefined
   if (choice === undefined && !found?.workspace.recorded.wantsMined && !settings.isSetUp()) return undefined
   const root = found?.root ?? checkout
   const kind = `mined2-${Hash.toName(Key.relativeTo(checkout, root))}`
   return { checkout, root, found, kind, budgetPercent: choice?.budgetPercent ?? DEFAULT_BUDGET_PERCENT }
 })
+
+/** The same for the choice that is stored. It is not read where the artifact has mined data of its own. */
+export const wantedIn = (
+  checkout: string,
+  found: Rules | undefined,
+): Effect.Effect<Wanted | undefined, never, Services> =>
+  found?.workspace.mined.run === undefined
+    ? Effect.flatMap(LocalChoice.read(checkout), (choice) => wantedBy(choice, checkout, found))
+    : Effect.undefined
 
 export const rulesFrom = (
   { checkout, root, found, budgetPercent }: Wanted,

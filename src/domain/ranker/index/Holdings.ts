@@ -1,5 +1,6 @@
 /** What one file contributes to the index: the names in its text, and those that its path gives it. */
 
+import { once } from "../../Lazy.ts"
 import { placeOf } from "../../paths/Role.ts"
 import { CALLED, type FileId, type Holding, holding, MOST_COUNTED, pathName, siblingName } from "../Corpus.ts"
 import * as Names from "../Names.ts"
@@ -8,9 +9,11 @@ import * as Names from "../Names.ts"
 export const LARGEST_FILE_BYTES = 1024 * 1024
 const MOST_BYTES = 160 * 1024 * 1024
 
+const decoder = once(() => new TextDecoder())
+
 /** A file's text, unless it has a NUL early on, which is how git tells a binary file. */
 export const textOf = (bytes: Uint8Array): string | undefined =>
-  bytes.subarray(0, 8_000).includes(0) ? undefined : new TextDecoder().decode(bytes)
+  bytes.subarray(0, 8_000).includes(0) ? undefined : decoder().decode(bytes)
 
 /** An open-addressed set, reused for every file: a Map would take most of the time of a first index. */
 const SLOTS = 2 ** 20

@@ -41,32 +41,50 @@ type Section = (typeof SECTIONS)[number]
 /** Whether the clone is shallow, then where each section starts and the last one ends. */
 const HEADER_WORDS = 2 + SECTIONS.length
 
-/** A count, where each list starts and the last one ends, then the lists. */
-const packLists = (lists: ReadonlyArray<Numbers>): Uint32Array => {
-  const words = new Uint32Array(lists.reduce((sum, { length }) => sum + length + 1, 2))
-  let at = lists.length + 2
-  words[0] = lists.length
-  lists.forEach((list, index) => {
+/** Lays items out as their count, then where each starts and the last one ends, then the items. */
+const packEach = <A>(
+  items: ReadonlyArray<A>,
+  lengthOf: (item: A) => number,
+  write: (words: Uint32Array, at: number, item: A) => void,
+): Uint32Array => {
+  const lengths = items.map(lengthOf)
+  const words = new Uint32Array(lengths.reduce((sum, length) => sum + length + 1, 2))
+  let at = items.length + 2
+  words[0] = items.length
+  items.forEach((item, index) => {
     words[1 + index] = at
-    words.set(list, at)
-    at += list.length
+    write(words, at, item)
+    at += lengths[index] ?? 0
   })
-  words[1 + lists.length] = at
+  words[1 + items.length] = at
   return words
 }
 
-const listAt = (read: Table.Words, index: number): Uint32Array => {
+const packLists = (lists: ReadonlyArray<Numbers>): Uint32Array =>
+  packEach(
+    lists,
+    ({ length }) => length,
+    (words, at, list) => words.set(list, at),
+  )
+
+const listAt = (read: Table.WordReader, index: number): Uint32Array => {
   const bounds = read(1 + index, 2)
   return read(bounds[0] ?? 0, (bounds[1] ?? 0) - (bounds[0] ?? 0))
 }
 
-/** Padded with NULs to whole words. */
+const wordsFor = (text: string): number => Math.ceil(Buffer.byteLength(text) / 4)
+
+/** Writes a text as UTF-8 from a word on. The rest of its last word stays NUL. */
+const writeText = (words: Uint32Array, at: number, text: string): void =>
+  void Buffer.from(words.buffer).write(text, 4 * at)
+
 const packText = (text: string): Uint32Array => {
-  const bytes = new TextEncoder().encode(text)
-  const words = new Uint32Array(Math.ceil(bytes.length / 4))
-  new Uint8Array(words.buffer).set(bytes)
+  const words = new Uint32Array(wordsFor(text))
+  writeText(words, 0, text)
   return words
 }
+
+const packTexts = (texts: ReadonlyArray<string>): Uint32Array => packEach(texts, wordsFor, writeText)
 
 const textOf = ({ buffer, byteOffset, byteLength }: Uint32Array): string => {
   const text = Buffer.from(buffer, byteOffset, byteLength).toString()
@@ -92,9 +110,9 @@ export const encode = (names: Uint32Array, input: IndexInput, isShallow: boolean
     names,
     topics: Table.build(topics),
     changes: packLists(timeline.changes.map(({ roles, setsVersion, files }) => [roles, Number(setsVersion), ...files])),
-    paths: packLists(paths.map(packText)),
-    precedents: packLists(timeline.changes.map(({ id, subject }) => packText(`${id} ${subject}`))),
-    additions: packLists(timeline.changes.map(({ foldersAddedTo }) => packText(foldersAddedTo.join("\n")))),
+    paths: packTexts(paths),
+    precedents: packTexts(timeline.changes.map(({ id, subject }) => `${id} ${subject}`)),
+    additions: packTexts(timeline.changes.map(({ foldersAddedTo }) => foldersAddedTo.join("\n"))),
     input: packText(JSON.stringify({ ...input, commits })),
   }
   const words = new Uint32Array(SECTIONS.reduce((sum, name) => sum + sections[name].length, HEADER_WORDS))
@@ -125,7 +143,7 @@ const MOST_WORDS_AT_ONCE = 2 ** 22
 
 /** What `readAt` returns must start on a multiple of four bytes. */
 export const open = (readAt: ReadAt): Snapshot => {
-  const words: Table.Words = (offset, length) => {
+  const words: Table.WordReader = (offset, length) => {
     const bytes = readAt(4 * offset, 4 * length)
     return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2)
   }
@@ -135,7 +153,7 @@ export const open = (readAt: ReadAt): Snapshot => {
     return [start, (header[2 + SECTIONS.indexOf(name)] ?? 0) - start]
   }
   const whole = (name: Section): Uint32Array => words(...boundsOf(name))
-  const part = (name: Section): Table.Words => {
+  const part = (name: Section): Table.WordReader => {
     const [start] = boundsOf(name)
     return (offset, length) => words(start + offset, Math.min(length, MOST_WORDS_AT_ONCE))
   }

@@ -3,10 +3,10 @@ import type { Numbers } from "../Corpus.ts"
 import type { Name } from "../Names.ts"
 
 /** Reads `length` 32-bit words from `offset`. */
-export type Words = (offset: number, length: number) => Uint32Array
+export type WordReader = (offset: number, length: number) => Uint32Array
 
 export const wordsOf =
-  (words: Uint32Array): Words =>
+  (words: Uint32Array): WordReader =>
   (offset, length) =>
     words.subarray(offset, offset + length)
 
@@ -22,33 +22,50 @@ const grown = (words: Uint32Array): Uint32Array => {
 
 /** Collects entries in any order of names. Each name's values must come in ascending order. */
 export class Builder {
-  names: Uint32Array = new Uint32Array(1024)
-  values: Uint32Array = new Uint32Array(1024)
+  names: Uint32Array
+  values: Uint32Array
   size = 0
 
+  /** It grows past `expectedSize` if it must. */
+  constructor(expectedSize = 0) {
+    this.names = new Uint32Array(1024 + Math.ceil(expectedSize))
+    this.values = new Uint32Array(this.names.length)
+  }
+
   add(name: Name, value: number): void {
-    if (this.size === this.names.length) [this.names, this.values] = [grown(this.names), grown(this.values)]
+    if (this.size === this.names.length) {
+      this.names = grown(this.names)
+      this.values = grown(this.values)
+    }
     this.names[this.size] = name
     this.values[this.size++] = value
   }
 
   /** A stable radix sort by name, which takes linear time. */
   sort(): void {
-    let spare: readonly [Uint32Array, Uint32Array] = [new Uint32Array(this.size), new Uint32Array(this.size)]
+    let spareNames: Uint32Array = new Uint32Array(this.size)
+    let spareValues: Uint32Array = new Uint32Array(this.size)
     for (let shift = 0; shift < NAME_BITS; shift += DIGIT_BITS) {
-      const { names, values, size } = this
-      const [toNames, toValues] = spare
-      const next = startsByDigit(names, size, shift)
-      for (let at = 0; at < size; at++) {
-        const name = names[at] ?? 0
-        const digit = (name >>> shift) & DIGIT_MASK
-        const to = next[digit] ?? 0
-        next[digit] = to + 1
-        toNames[to] = name
-        toValues[to] = values[at] ?? 0
-      }
-      ;[this.names, this.values, spare] = [toNames, toValues, [names, values]]
+      const { names, values } = this
+      distribute(this, shift, spareNames, spareValues)
+      this.names = spareNames
+      this.values = spareValues
+      spareNames = names
+      spareValues = values
     }
+  }
+}
+
+/** One pass of the sort: copies the entries in the order of one digit of their names. */
+const distribute = ({ names, values, size }: Builder, shift: number, toNames: Uint32Array, toValues: Uint32Array): void => {
+  const next = startsByDigit(names, size, shift)
+  for (let at = 0; at < size; at++) {
+    const name = names[at] ?? 0
+    const digit = (name >>> shift) & DIGIT_MASK
+    const to = next[digit] ?? 0
+    next[digit] = to + 1
+    toNames[to] = name
+    toValues[to] = values[at] ?? 0
   }
 }
 
@@ -69,7 +86,7 @@ const startsByDigit = (names: Uint32Array, size: number, shift: number): Uint32A
 const shiftFor = (entries: number): number => NAME_BITS - Math.max(1, Math.ceil(Math.log2(1 + entries / 32)))
 const bucketsFor = (shift: number): number => 2 ** (NAME_BITS - shift)
 
-export const lookUp = (read: Words): ((name: Name) => Numbers) => {
+export const lookUp = (read: WordReader): ((name: Name) => Numbers) => {
   const shift = read(0, 1)[0] ?? 0
   return (name) => {
     const bounds = read(1 + (name >>> shift), 2)
@@ -81,16 +98,16 @@ export const lookUp = (read: Words): ((name: Name) => Numbers) => {
 }
 
 /** An earlier table's entries, to be carried over. `translate` must keep their order, and gives -1 for one to drop. */
-export interface Previous {
+export interface EarlierTable {
   readonly table: Uint32Array
   readonly translate: (value: number) => number
 }
 
-const NOTHING: Previous = { table: Uint32Array.of(NAME_BITS, 0, 0), translate: () => -1 }
+const NOTHING: EarlierTable = { table: Uint32Array.of(NAME_BITS, 0, 0), translate: () => -1 }
 const NO_MORE = 2 ** NAME_BITS
 
-/** Merges new entries with those carried over. */
-export const build = (entries: Builder, { table: old, translate }: Previous = NOTHING): Uint32Array => {
+/** Merges new entries with those carried over. `at` walks the new ones, `from` the old table, and `to` the result. */
+export const build = (entries: Builder, { table: old, translate }: EarlierTable = NOTHING): Uint32Array => {
   entries.sort()
   const { names, values, size } = entries
   let distinct = 0
@@ -100,7 +117,9 @@ export const build = (entries: Builder, { table: old, translate }: Previous = NO
   const shift = shiftFor(most)
   const table = new Uint32Array(2 + bucketsFor(shift) + most)
   table[0] = shift
-  let [at, to, bucket] = [0, 2 + bucketsFor(shift), 0]
+  let at = 0
+  let to = 2 + bucketsFor(shift)
+  let bucket = 0
   while (at < size || from < old.length) {
     const oldName = from < old.length ? (old[from] ?? 0) : NO_MORE
     const name = Math.min(oldName, at < size ? (names[at] ?? 0) : NO_MORE)
