@@ -1,8 +1,9 @@
 /**
- * Turns one repository's history into training cases, with the product's own index, figures and check of facts.
+ * Turns one repository's history into training cases, with the product's own index, features and check of facts.
  * Usage: extract.ts <git directory> <newest commit> <output prefix> <how many commits>
- * Writes `<prefix>.f32`, a row of figures for each candidate, and `<prefix>.json`, which says what the rows are.
+ * Writes `<prefix>.f32`, a row of features for each candidate, and `<prefix>.json`, which says what the rows are.
  */
+
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -12,10 +13,11 @@ import * as Candidates from "../../src/domain/ranker/Candidates.ts"
 import * as Digest from "../../src/domain/ranker/Digest.ts"
 import * as NewFiles from "../../src/domain/ranker/evidence/NewFiles.ts"
 import { WINDOW } from "../../src/domain/ranker/index/Timeline.ts"
+import * as JudgedChange from "../../src/domain/ranker/JudgedChange.ts"
+import { mayInsist } from "../../src/domain/ranker/Level.ts"
 import * as Omissions from "../../src/domain/ranker/Omissions.ts"
 import * as Reason from "../../src/domain/ranker/reasons/Reason.ts"
-import * as Subject from "../../src/domain/ranker/Subject.ts"
-import type { Step } from "../../src/domain/ranker/Trial.ts"
+import type { ReplayStep } from "../../src/domain/ranker/Trial.ts"
 import * as CommitLog from "../../src/services/git/CommitLog.ts"
 import { Git } from "../../src/services/git/Git.ts"
 import * as Replayer from "../../src/services/history/Replayer.ts"
@@ -31,7 +33,7 @@ let columns: ReadonlyArray<string> = []
 /** Each commit gives up to this many cases with one file left out, which share a weight of 1. */
 const SINGLE_OMISSIONS = 2
 
-const visit = ({ commit, corpus, digests, textOf }: Step): void => {
+const visit = ({ commit, corpus, digests, textOf }: ReplayStep): void => {
   if (digests === undefined) return
   const ask = (
     kind: string,
@@ -41,11 +43,11 @@ const visit = ({ commit, corpus, digests, textOf }: Step): void => {
   ): void => {
     const forgotten = omitted.map(({ path }) => path)
     const touched = files.filter(({ path }) => !forgotten.includes(path))
-    const subject = Subject.make(corpus, touched)
-    const habits = NewFiles.gather(subject)
-    const candidates = Advice.needsNothing(touched) ? [] : Candidates.of(subject, habits)
+    const change = JudgedChange.make(corpus, touched)
+    const habits = NewFiles.gather(change)
+    const candidates = Advice.needsNothing(touched) ? [] : Candidates.gather(change, habits)
     const reasons = candidates.map((each) =>
-      Reason.of(each, { subject, partner: each.path, text: textOf(each.path), isUnderFile: true, isFileKnown: true }),
+      Reason.find(each, { change, partner: each.path, text: textOf(each.path), isUnderFile: true, isFileKnown: true }),
     )
     if (columns.length === 0 && candidates[0]) columns = Candidates.columnsOf(candidates[0])
     Fs.writeSync(rows, Buffer.concat(candidates.map((each) => new Uint8Array(Candidates.vectorOf(each).buffer))))
@@ -55,7 +57,7 @@ const visit = ({ commit, corpus, digests, textOf }: Step): void => {
       forgotten,
       commit: commit.id,
       isSubstantive: !forgotten.some(isBookkeeping),
-      mayInsist: Advice.mayInsist(subject),
+      mayInsist: mayInsist(change),
       newFilesAsked: habits.filter(({ isSure, isKept }) => isSure && !isKept).map(({ folder }) => folder),
       candidates: candidates.map(({ path }) => path),
       hasReason: reasons.map((reason) => reason !== undefined),

@@ -32,7 +32,7 @@ SUBSTANTIVE_WEIGHT_WITHOUT_DIFF = 3
 SEVERAL_WEIGHT_WITHOUT_DIFF = 0.3
 # The shortlists of Candidates.ts that need no diff, and their lengths.
 SHORTLISTS_WITHOUT_DIFF = dict(historyPart=14, habitPart=5, namesakePart=4)
-# Figures that vary with no diff too, but mean something else with one.
+# Features that vary with no diff too, but mean something else with one.
 READ_FROM_DIFF = re.compile(r"Lines$|^family|^weightedConfidence$")
 
 COMMON = dict(verbose=-1, seed=1, deterministic=True, force_col_wise=True, num_threads=1, max_bin=63,
@@ -60,7 +60,7 @@ class Cases:
         cases = stored["cases"]
         self.name = name
         self.columns = stored["columns"]
-        self.figures = np.fromfile(prefix.with_suffix(".f32"), dtype=np.float32).reshape(-1, len(self.columns))
+        self.features = np.fromfile(prefix.with_suffix(".f32"), dtype=np.float32).reshape(-1, len(self.columns))
         self.sizes = np.array([len(case["candidates"]) for case in cases])
         self.case = np.repeat(np.arange(len(cases)), self.sizes)
         self.kind = np.array([case["kind"] for case in cases])
@@ -88,12 +88,12 @@ class Cases:
 
     def without_diff(self, is_known):
         """The same cases as if none had a diff: only the candidates and the columns that need none."""
-        column = lambda name: self.figures[:, self.columns.index(name)]
+        column = lambda name: self.features[:, self.columns.index(name)]
         rows = self.is_bare() | (column("siblingShare") > 0)
         for name, length in SHORTLISTS_WITHOUT_DIFF.items():
             rows |= (column(name) > 0) & (self.ranks_by(column(name)) < length)
         blind = copy.copy(self)
-        blind.figures = np.where(is_known, self.figures[rows], 0)
+        blind.features = np.where(is_known, self.features[rows], 0)
         for name in ("case", "is_forgotten", "has_reason", "is_floor"):
             setattr(blind, name, getattr(self, name)[rows])
         blind.sizes = np.bincount(blind.case, minlength=len(self.sizes))
@@ -102,7 +102,7 @@ class Cases:
         return blind
 
     def order(self, scores):
-        """Ranks each case's candidates, and adds to the first few the figures of `standingOf` in Ranking.ts."""
+        """Ranks each case's candidates, and adds to the first few the features of `standingOf` in Ranking.ts."""
         self.rank = self.ranks_by(scores)
         by_rank = np.full((len(self.sizes), self.sizes.max() + WEIGHED), -np.inf)
         by_rank[self.case, self.rank] = scores
@@ -118,10 +118,10 @@ class Cases:
             scores - by_rank[self.case, WEIGHED],
         ]).astype(np.float32)
         self.is_weighed = self.rank < WEIGHED
-        self.weighed = np.hstack([self.figures[self.is_weighed], standing[self.is_weighed]])
+        self.weighed = np.hstack([self.features[self.is_weighed], standing[self.is_weighed]])
 
     def named(self, threshold, has_floors):
-        """The candidates that Advice.ts calls missing."""
+        """The candidates that Level.ts calls missing."""
         named = self.is_floor & self.is_weighed & has_floors
         named[self.is_weighed] |= self.alarm > threshold
         return named & self.has_reason & self.may_insist[self.case]
@@ -160,9 +160,9 @@ def fit_which(repositories):
     for each in repositories:
         is_usable = each.per_case(each.is_forgotten) > 0
         rows = is_usable[each.case]
-        parts.append((each.figures[rows], each.is_forgotten[rows], each.weight[each.case][rows], each.sizes[is_usable]))
-    figures, labels, weights, groups = map(np.concatenate, zip(*parts))
-    return lightgbm.train(WHICH, lightgbm.Dataset(figures, labels, weight=weights, group=groups))
+        parts.append((each.features[rows], each.is_forgotten[rows], each.weight[each.case][rows], each.sizes[is_usable]))
+    features, labels, weights, groups = map(np.concatenate, zip(*parts))
+    return lightgbm.train(WHICH, lightgbm.Dataset(features, labels, weight=weights, group=groups))
 
 
 def fit_whether(repositories, parameters):
@@ -171,8 +171,8 @@ def fit_whether(repositories, parameters):
               (each.weight * np.where(np.char.endswith(each.kind, "whole"), 2, 1))[each.case][each.is_weighed]
               * each.emphasis[each.is_weighed])
              for each in repositories]
-    figures, labels, weights = map(np.concatenate, zip(*parts))
-    return lightgbm.train(parameters, lightgbm.Dataset(figures, labels, weight=weights))
+    features, labels, weights = map(np.concatenate, zip(*parts))
+    return lightgbm.train(parameters, lightgbm.Dataset(features, labels, weight=weights))
 
 
 def fit_folds(repositories, fit):
@@ -208,7 +208,7 @@ def fit_scorer(repositories, prefix, margin, whether_parameters):
     """Both forests, and a threshold for each budget. They are measured on the kinds of case that start with `prefix`."""
     which, held_out = fit_folds(repositories, fit_which)
     for each, forest in held_out:
-        each.order(forest.predict(each.figures, raw_score=True, num_threads=1))
+        each.order(forest.predict(each.features, raw_score=True, num_threads=1))
     whether, held_out = fit_folds(repositories, lambda some: fit_whether(some, whether_parameters))
     for each, forest in held_out:
         each.alarm = forest.predict(each.weighed, raw_score=True, num_threads=1)
@@ -222,7 +222,7 @@ def fit_scorer(repositories, prefix, margin, whether_parameters):
 
 
 def without_diffs(repositories):
-    bare = np.concatenate([each.figures[each.is_bare()] for each in repositories])
+    bare = np.concatenate([each.features[each.is_bare()] for each in repositories])
     is_known = (np.ptp(bare, axis=0) > 0) & [not READ_FROM_DIFF.search(name) for name in repositories[0].columns]
     return [each.without_diff(is_known) for each in repositories]
 

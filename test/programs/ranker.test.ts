@@ -93,6 +93,25 @@ it.each([
   expect(talk.stop().kind).toBe(kind)
 })
 
+it.each([
+  ["denies by an index that is a little behind", 1, true],
+  ["only warns by a stale index, however fresh the artifact is", 401, false],
+])("the end of a turn %s", (_, commitsSince, isDenied) => {
+  const manual = { fragileFiles: [{ path: "a.c", reason: "r", evidence: [{ claim: "It broke twice" }] }] }
+  const manyFiles = Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`more/${index}`, ""]))
+  const repo = mined(project({ ...manyFiles, [ARTIFACT]: { manual } }))
+  const oldIndexes = cacheFiles(repo)
+  replay(repo, { base: [], steps: Array.from({ length: commitsSince }, () => ({ changes: [["M", "more/0"]] })) })
+  mined(repo).wjson(["mine", "--background"])
+  const talk = conversation(repo)
+  talk.prompt()
+  for (const file of cacheFiles(repo)) if (!oldIndexes.includes(file)) Fs.rmSync(file)
+  repo.write({ "a.c": "changed\n" })
+  const { text } = talk.stop()
+  expect(text).toContain("b.c")
+  expect(text.includes("BLOCK [tier")).toBe(isDenied)
+})
+
 it("tells the user of a cache that cannot be written, or that could not take the index", () => {
   const repo = mined()
   const env = { XDG_CACHE_HOME: repo.path("a.c") }

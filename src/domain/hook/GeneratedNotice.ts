@@ -1,6 +1,6 @@
 /** Reads the "generated, do not edit" notice in a file's header, and words the advice that quotes it. */
 import * as Key from "../Key.ts"
-import * as Generated from "../ranker/Generated.ts"
+import * as Generated from "../paths/GeneratedMarks.ts"
 import * as Text from "../Text.ts"
 
 export interface GeneratedNotice {

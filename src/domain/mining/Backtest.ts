@@ -1,4 +1,7 @@
-/** The score of a backtest. Each real commit is judged whole, and putting edited files back makes omissions. */
+/**
+ * The score of a backtest. Each real commit is judged whole, and then with edited files left out as if they were
+ * forgotten.
+ */
 import { type Commit, dateOf } from "../git/Log.ts"
 import { isBookkeeping } from "../paths/Role.ts"
 
@@ -8,6 +11,7 @@ export const LEAST_CASES = 20
 const MOST_EXAMPLES = 3
 const MOST_BORNE_OUT = 20
 
+/** A partner that was called missing. */
 export interface Named {
   readonly file: string
   /** A file, or a folder (with its closing slash) in which a new file was expected. */
@@ -25,6 +29,7 @@ export interface Example extends Named {
   readonly subject: string
 }
 
+/** What the ranker said about one version of a commit. */
 export interface Answered {
   /** Empty for the whole commit. */
   readonly omitted: ReadonlyArray<string>

@@ -51,7 +51,10 @@ const withoutMinedSections = (lines: ReadonlyArray<string>): string => {
   return kept.join("")
 }
 
-/** Our side of the text. Fails if the two sides differ in anything that people wrote, since one would be lost. */
+/**
+ * Returns our side of the conflict. Fails if the two sides differ in anything that people wrote, since one would be
+ * lost.
+ */
 export const settle = (text: string): Result.Result<string, string> => {
   if (!isIn(text)) return Result.succeed(text)
   const ours = sideOf(text, "ours")

@@ -1,4 +1,7 @@
-/** Exports a history as the artifact's `generated` section. Lists and maps are in path order, so that a refresh is a small diff. */
+/**
+ * Exports a history as the artifact's `generated` section. Lists and maps are in path order, so that a refresh is a
+ * small diff.
+ */
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Amend from "../artifact/Amend.ts"

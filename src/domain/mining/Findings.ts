@@ -2,7 +2,7 @@
 
 import type { FragileFile } from "../artifact/Mined.ts"
 import type { FileHistory } from "../artifact/MinedModel.ts"
-import * as Fragile from "./Fragile.ts"
+import * as FragileFiles from "./FragileFiles.ts"
 import * as Lineage from "./Lineage.ts"
 import * as Pairs from "./Pairs.ts"
 import { isLongEnough, type Past } from "./Past.ts"
@@ -25,7 +25,7 @@ export const inHistory = ({ commits, lineage }: Past): Findings => {
     commits: commits.length,
     isLongEnough: true,
     histories: Lineage.historiesOf(lineage),
-    fragile: Fragile.find(commits, lineage),
+    fragile: FragileFiles.find(commits, lineage),
     pairs: Pairs.strongest(lineage),
   }
 }

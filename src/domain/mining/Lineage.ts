@@ -2,7 +2,7 @@
 import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, LEAST_SUPPORT } from "../artifact/MinedModel.ts"
 import type { Commit } from "../git/Log.ts"
 import * as MultiMap from "../MultiMap.ts"
-import * as Renames from "./Renames.ts"
+import * as FileIdentity from "./FileIdentity.ts"
 
 export interface TrackedFile {
   /** Its name after the last commit. Undefined if it was deleted. */
@@ -32,7 +32,7 @@ export const isBulk = ({ changes }: Commit): boolean => changes.length > BULK_CH
 /** `commits` are a first-parent line, oldest first, and `tree` holds the paths that exist after the last. */
 export const follow = (commits: ReadonlyArray<Commit>, tree: ReadonlySet<string>): Lineage => {
   const files = new Map(Array.from(tree, (path): [string, TrackedFile] => [path, { path, commits: [] }]))
-  const { byCommit, unused } = Renames.identify(commits, [...tree])
+  const { byCommit, unused } = FileIdentity.identify(commits, [...tree])
   const deleted = Array.from({ length: unused - tree.size }, (): TrackedFile => ({ path: undefined, commits: [] }))
   const byId = [...files.values(), ...deleted]
   const tracked: Array<TrackedCommit> = []

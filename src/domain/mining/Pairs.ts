@@ -19,7 +19,10 @@ const MOST_PAIRS = 100
 const bySupport = (left: UndirectedPair, right: UndirectedPair): number =>
   right.support - left.support || Text.byCodeUnit(left.files.join("\0"), right.files.join("\0"))
 
-/** First the pairs of source files that no better pair has named, then the other such pairs, then those with bookkeeping. */
+/**
+ * Orders pairs for variety. Those with a file that a better pair has named come later, and those with a manifest,
+ * lockfile or changelog last.
+ */
 const bestFirst = (pairs: ReadonlyArray<UndirectedPair>): ReadonlyArray<UndirectedPair> => {
   const seen = new Set<string>()
   const ranked = pairs.toSorted(bySupport).map((pair) => {

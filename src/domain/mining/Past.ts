@@ -13,7 +13,9 @@ import * as Lineage from "./Lineage.ts"
 export interface Past {
   /** The commit that it ends at. */
   readonly head: string
-  /** The first-parent line, oldest first, so that a merged branch is one commit. Each changed some file that is mined. */
+  /**
+   * The first-parent line, oldest first, so that a merged branch is one commit. Each changed some file that is mined.
+   */
   readonly commits: ReadonlyArray<Commit>
   readonly tree: ReadonlySet<string>
   readonly lineage: Lineage.Lineage

@@ -11,7 +11,7 @@ export interface Repair {
 }
 
 /** An edit to a file that holds `before`. */
-export interface Edit {
+export interface FileEdit {
   readonly before: string
   readonly hunks: ReadonlyArray<Pick<Hunk, "beforeStart" | "lines">>
 }
@@ -31,7 +31,7 @@ interface Block {
 }
 
 const NEIGHBOURS = [-3, -2, -1, 1, 2, 3]
-/** A line that stands in more places than this cannot be told from its copies. */
+/** A line that stands in more positions than this cannot be told from its copies. */
 const MOST_COPIES = 200
 /** Code this long does not come back by chance. */
 const DISTINCTIVE_LENGTH = 20
@@ -50,7 +50,8 @@ const isCode = (line: string): boolean =>
 
 const blocksIn = (lines: ReadonlyArray<string>, start: number): ReadonlyArray<Block> => {
   const blocks: Array<Block> = []
-  let [before, after] = [start, start]
+  let before = start
+  let after = start
   lines.forEach((line, index) => {
     if (line[0] !== " " && (lines[index - 1] ?? " ")[0] === " ") blocks.push({ before, after, removed: [], added: [] })
     if (line[0] !== " ") blocks.at(-1)?.[line[0] === "+" ? "added" : "removed"].push(bare(line.slice(1)))
@@ -60,15 +61,18 @@ const blocksIn = (lines: ReadonlyArray<string>, start: number): ReadonlyArray<Bl
   return blocks
 }
 
-/** For each line that a past hunk left, its index in today's file, if that can be told. */
-type Places = ReadonlyArray<number | undefined>
+/** For each line of a past hunk's result, its index in today's file. Undefined where the line cannot be found. */
+type Positions = ReadonlyArray<number | undefined>
 
-/** Finds a line by its text, and among copies by its neighbours. */
-const locator = (file: ReadonlyArray<string>): ((left: ReadonlyArray<string>) => Places) => {
-  const places = MultiMap.groupBy(file.keys(), (index) => file[index])
+/**
+ * Makes a function that finds a past hunk's lines in today's file: by their text, and among identical lines by their
+ * neighbours.
+ */
+const locator = (file: ReadonlyArray<string>): ((left: ReadonlyArray<string>) => Positions) => {
+  const positions = MultiMap.groupBy(file.keys(), (index) => file[index])
   return (left) =>
     left.map((line, index) => {
-      const copies = places.get(line) ?? []
+      const copies = positions.get(line) ?? []
       if (copies.length === 1 && isCode(line) && line.length >= DISTINCTIVE_LENGTH) return copies[0]
       const agreement = (at: number): number =>
         NEIGHBOURS.filter((step) => /\w/.test(left[index + step] ?? "") && left[index + step] === file[at + step])
@@ -91,9 +95,10 @@ const changesCode = ({ removed, added }: Block): boolean =>
   removed.filter(isCode).join("") !== added.filter(isCode).join("")
 
 /** The edit's blocks that change the lines that a repair's block added, or put code where it only removed some. */
-const meeting = (edits: ReadonlyArray<Block>, repaired: Block, places: Places): ReadonlyArray<Block> => {
-  const own = new Set(places.slice(repaired.after, repaired.after + repaired.added.length))
-  const [above, below] = [places[repaired.after - 1], places[repaired.after]]
+const meeting = (edits: ReadonlyArray<Block>, repaired: Block, positions: Positions): ReadonlyArray<Block> => {
+  const own = new Set(positions.slice(repaired.after, repaired.after + repaired.added.length))
+  const above = positions[repaired.after - 1]
+  const below = positions[repaired.after]
   return edits.filter(({ before, removed, added }) => {
     if (repaired.added.length === 0) return added.some(isCode) && (before === below || before - 1 === above)
     return removed.some((_, offset) => own.has(before + offset)) || (own.has(before - 1) && own.has(before))
@@ -108,8 +113,11 @@ interface Lines {
 
 /** Whether the edit, whose blocks `met` meet a repair's block, brings back the code as it was before that block. */
 const undoes = (met: ReadonlyArray<Block>, repaired: Block, { present, written }: Lines): boolean => {
-  const [taken, given] = [met.flatMap(({ removed }) => removed), met.flatMap(({ added }) => added)]
-  const [wrong, right] = [codeNotIn(repaired.removed, repaired.added), codeNotIn(repaired.added, repaired.removed)]
+  const taken = met.flatMap(({ removed }) => removed)
+  const given = met.flatMap(({ added }) => added)
+  // The code that the repair took out, and the code that it put in.
+  const wrong = codeNotIn(repaired.removed, repaired.added)
+  const right = codeNotIn(repaired.added, repaired.removed)
   const dropsRight = right.every((line) => !written.has(line) && (taken.includes(line) || !present.has(line)))
   // Where the repair only added code, replacing that is a rewrite, and only deleting it is an undo.
   if (wrong.length === 0)
@@ -120,19 +128,19 @@ const undoes = (met: ReadonlyArray<Block>, repaired: Block, { present, written }
     : dropsRight && wrong.every((line) => given.includes(line))
 }
 
-/** Prepares the edit once, for all the repairs of its file. */
-const bearingOf = (edit: Edit): ((repair: Repair) => Bearing | undefined) => {
+/** Makes a function that says how the edit bears on a repair. The edit is prepared once for all of them. */
+const bearingOf = (edit: FileEdit): ((repair: Repair) => Bearing | undefined) => {
   const file = edit.before.split("\n").map(bare)
   const locate = locator(file)
   const edits = edit.hunks.flatMap(({ lines, beforeStart }) => blocksIn(lines, beforeStart - 1)).filter(changesCode)
   const lines = { present: new Set(file), written: new Set(edits.flatMap(({ added }) => added)) }
 
   const judge = (hunk: ReadonlyArray<string>) => {
-    const places = locate(hunk.flatMap((line) => (line[0] === "-" ? [] : bare(line.slice(1)))))
+    const positions = locate(hunk.flatMap((line) => (line[0] === "-" ? [] : bare(line.slice(1)))))
     return blocksIn(hunk, 0)
       .filter(changesCode)
       .map((block) => {
-        const met = meeting(edits, block, places)
+        const met = meeting(edits, block, positions)
         const at =
           met[0] ?? edits.find(({ added }) => added.some((line) => isCode(line) && block.removed.includes(line)))
         // Next to a gap, only an insertion counts: a change to the neighbouring line is about that line.
@@ -143,7 +151,8 @@ const bearingOf = (edit: Edit): ((repair: Repair) => Bearing | undefined) => {
 
   return ({ hunks }) => {
     const blocks = hunks.flatMap(judge)
-    const [undone, touched] = [blocks.find(({ isUndone }) => isUndone), blocks.find(({ isTouched }) => isTouched)]
+    const undone = blocks.find(({ isUndone }) => isUndone)
+    const touched = blocks.find(({ isTouched }) => isTouched)
     if (undone === undefined) return touched && { kind: "touches", line: touched.line }
     return { kind: blocks.every(({ isUndone }) => isUndone) ? "undoes" : "undoes part", line: undone.line }
   }
@@ -152,22 +161,21 @@ const bearingOf = (edit: Edit): ((repair: Repair) => Bearing | undefined) => {
 const sentence = (path: string, { commit, subject }: Repair, { kind, line }: Bearing): string => {
   const cited = `${commit.slice(0, 7)} (${Text.quote(subject, 100)})`
   const part = kind === "undoes part" ? "part of " : ""
-  const deed = isRevert(subject)
-    ? kind === "touches"
-      ? `touches lines that were reverted in ${cited}`
-      : `makes ${part}a change again that was reverted in ${cited}`
-    : kind === "touches"
-      ? `touches lines that were fixed in ${cited}`
-      : `takes ${part}the fix ${cited} back out`
+  const touching = `touches lines that were ${isRevert(subject) ? "reverted" : "fixed"} in ${cited}`
+  const undoing = isRevert(subject)
+    ? `makes ${part}a change again that was reverted in ${cited}`
+    : `takes ${part}the fix ${cited} back out`
+  const deed = kind === "touches" ? touching : undoing
   return `This edit to ${Text.fileName(path)}, at line ${line}, ${deed}. Read git show ${commit.slice(0, 7)} before going on.`
 }
 
-/** One sentence, for the repair on which the edit bears most. */
-export const caution = (path: string, edit: Edit, repairs: ReadonlyArray<Repair>): string | undefined => {
+/** One sentence about the repair that the edit most nearly undoes. Undefined if it meets none of them. */
+export const caution = (path: string, edit: FileEdit, repairs: ReadonlyArray<Repair>): string | undefined => {
   const bearings = repairs.map(bearingOf(edit))
   for (const kind of ["undoes", "undoes part", "touches"]) {
     const index = bearings.findIndex((bearing) => bearing?.kind === kind)
-    const [repair, bearing] = [repairs[index], bearings[index]]
+    const repair = repairs[index]
+    const bearing = bearings[index]
     if (repair !== undefined && bearing !== undefined) return sentence(path, repair, bearing)
   }
   return undefined

@@ -20,15 +20,15 @@ const AMONG_TESTS = /(^|\/)(\w+_tests?|tests?_\w+|\w+test\/integration|regress)\
 const BESIDE_THE_PRODUCT =
   /(^|\/)(scripts?|tools?|hack|examples?|samples?|demos?|bench\w*|docs?|website|e2e|testing|testutils?|_*mocks?_*|\.[\w-]+)\/|\.config\.\w+$/i
 
-export const of = (name: string): Purpose => {
-  const { role } = Role.placeOf(name)
+export const fromPath = (name: string): Purpose => {
+  const { role } = Role.pathInfoOf(name)
   if (DATA.test(name)) return "data"
   switch (AMONG_TESTS.test(name) ? "test" : role) {
     case "code":
       return BESIDE_THE_PRODUCT.test(name) ? "script" : "product"
     case "test":
       // Whatever else lies among tests is their input or their expected output.
-      return Role.placeOf(name.slice(name.lastIndexOf("/") + 1).replace(/test|spec/gi, "x")).role === "code"
+      return Role.pathInfoOf(name.slice(name.lastIndexOf("/") + 1).replace(/test|spec/gi, "x")).role === "code"
         ? "test"
         : "data"
     case "build":

@@ -7,7 +7,7 @@
 export const ROLES = ["code", "test", "doc", "changelog", "config", "manifest", "lock", "build"] as const
 export type Role = (typeof ROLES)[number]
 
-export interface Place {
+export interface PathInfo {
   readonly role: Role
   /** With its closing slash, or empty at the root. */
   readonly folder: string
@@ -44,7 +44,7 @@ const roleOf = (path: string, name: string): Role => {
 
 export const parentOf = (folder: string): string => folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1)
 
-export const placeOf = (path: string): Place => {
+export const pathInfoOf = (path: string): PathInfo => {
   const folder = path.slice(0, path.lastIndexOf("/") + 1)
   const name = path.slice(folder.length)
   const title = name.split(".").find((part) => part !== "") ?? name
@@ -58,7 +58,10 @@ export const placeOf = (path: string): Place => {
   }
 }
 
+/** A set of roles is stored as a number with these bits. */
 export const bitOf = (role: Role): number => 1 << ROLES.indexOf(role)
+
+export const isLockfile = (path: string): boolean => pathInfoOf(path).role === "lock"
 
 export const isProse = (role: Role): boolean => role === "doc" || role === "changelog"
 
@@ -66,7 +69,7 @@ const ANCILLARY_FOLDER = /(^|\/)(docs?|examples?|\.github)\//i
 
 /** Whether a file is code, or builds it, outside the docs and examples. Only such a file is mined as fragile. */
 export const isProductCode = (path: string): boolean =>
-  ["code", "build"].includes(placeOf(path).role) && !ANCILLARY_FOLDER.test(path)
+  ["code", "build"].includes(pathInfoOf(path).role) && !ANCILLARY_FOLDER.test(path)
 
 const BOOKKEEPING = new RegExp(
   [
@@ -77,7 +80,10 @@ const BOOKKEEPING = new RegExp(
   "i",
 )
 
-/** The common manifests, lockfiles and changelogs. They are easy to catch, so a backtest also gives a figure without them. */
+/**
+ * The common manifests, lockfiles and changelogs. They are easy to catch, so a backtest also gives a figure without
+ * them.
+ */
 export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path)
 
 const DEPENDENCY_FILE = new RegExp(

@@ -1,16 +1,16 @@
 /** Decides what the ranker says about a change. `check`, the hook and `backtest` all get their answer here. */
 
 import { LEAST_COMMITS } from "../artifact/MinedModel.ts"
-import { isProse } from "../paths/Role.ts"
 import * as Candidates from "./Candidates.ts"
 import type { Digest } from "./Digest.ts"
 import * as NewFiles from "./evidence/NewFiles.ts"
 import * as Floors from "./Floors.ts"
+import type { JudgedChange } from "./JudgedChange.ts"
+import * as Level from "./Level.ts"
 import * as Ranking from "./Ranking.ts"
+import type { Framing } from "./reasons/FactContext.ts"
 import { newFile } from "./reasons/HistoryReasons.ts"
 import * as Reason from "./reasons/Reason.ts"
-import type { Framing } from "./reasons/Setting.ts"
-import type { Subject } from "./Subject.ts"
 
 export interface Advice {
   /** The touched file that it follows from. */
@@ -18,38 +18,40 @@ export interface Advice {
   /** A file, or a folder (with its closing slash) in which a new file is expected. */
   readonly partner: string
   readonly why: string
-  /** A missing partner warns. It may also deny, where its touched file is fragile, only if it passes a stricter bar. */
-  readonly level: "lead" | "missing" | "may deny"
-  /** Earlier work on the partner cannot have met it: it is about this change's own names, or asks for a new file. */
+  readonly level: Level.Level
+  /**
+   * An earlier edit to the partner cannot have settled this, since it is about this change's names or asks for a new
+   * file.
+   */
   readonly needsOwnEdit: boolean
 }
 
-export interface Options {
+export interface AdviceOptions {
   readonly budgetPercent: number
   /** False for an edit, which is only part of the work. It gets no advice at the level of a lead. */
   readonly isWhole: boolean
 }
 
 /** Advice whose facts are not checked yet. It comes in two steps so that the caller can read the files in between. */
-export interface Draft {
+export interface AdviceDraft {
   readonly filesToRead: ReadonlyArray<string>
   /** The missing partners and then the leads, each best first. */
   readonly check: (textOf: (path: string) => string | undefined) => ReadonlyArray<Advice>
 }
 
-/** No training case had more than half as many files, so nothing is called missing from a larger change. */
-const MOST_FILES_JUDGED = 60
 const MOST_MISSING = 5
+/** How many candidates have their text read, so that their facts can be checked. */
 const MOST_READ = 10
-/** A missing file all but always leads some shortlist, so an edit's search can stop this far down each. */
+/**
+ * An edit scores only this many files of each shortlist, to be quick. A missing file is nearly always at the top of
+ * one.
+ */
 const DEPTH_FOR_AN_EDIT = 2
-/** A wrong deny costs far more than a wrong warning, so a finding that may deny must fit this share of the budget. */
-const DENY_SHARE = 1 / 6
-/** A lead needs this share of the chance that it is the missing file. */
+/** The least `chance` that a lead must have. */
 const LEAST_CHANCE = 0.01
 /**
- * The trees learn from made omissions. In real ones, a file that still has what the change removed is the forgotten one
- * about this many times as often as they expect, so it moves up among the leads.
+ * Moves a lead up if it still has something that the change removed. The model learnt from made-up omissions, and in
+ * real ones such a file is the forgotten one about this many times as often as it expects.
  */
 const WORTH_OF_STILL_HAVING = 3
 
@@ -57,58 +59,29 @@ type Weighed = Advice & { readonly worth: number }
 
 /** Whether a change only adds comments or white space. */
 export const needsNothing = (digests: ReadonlyArray<Digest>): boolean =>
-  digests.every(({ isInert, removed, from }) => isInert && removed === 0 && from === undefined)
+  digests.every(({ changesNoCode, removed, from }) => changesNoCode && removed === 0 && from === undefined)
 
-/** A reworded comment may have copies elsewhere, and a moved file mentions, which is worth no more than a lead. */
-export const mayInsist = ({ members }: Subject): boolean =>
-  members.length <= MOST_FILES_JUDGED && members.some(({ isInert }) => !isInert)
-
-const VERSION_NUMBER = /^\+.*\d\.\d/
-
-/**
- * Whether history misleads about this file. A linter's baseline lists old faults, and new code must not join it. And a
- * manifest meets the changelog in releases, which prose that names no version is not.
- */
-const isNeverRequired = ({ members }: Subject, { path, place }: Candidates.Candidate): boolean =>
-  /(baseline|suppressions)[^/]*\.(json|neon|xml|ya?ml)$/i.test(path) ||
-  (place.role === "manifest" &&
-    members.some((member) => member.place.role === "changelog") &&
-    members.every(
-      (member) =>
-        isProse(member.place.role) &&
-        member.hunks !== undefined &&
-        (member.place.role === "doc" ||
-          !member.hunks.some(({ lines }) => lines.some((line) => VERSION_NUMBER.test(line)))),
-    ))
-
-export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Draft => {
-  if (needsNothing(subject.members)) return { filesToRead: [], check: () => [] }
-  const hasFloors = mayInsist(subject) && budgetPercent >= Floors.LEAST_BUDGET
+export const draft = (change: JudgedChange, { budgetPercent, isWhole }: AdviceOptions): AdviceDraft => {
+  if (needsNothing(change.changedFiles)) return { filesToRead: [], check: () => [] }
   // The forests for no diff were trained on long histories. In a short one, a few commits in common may be chance.
-  const scorer = !subject.hasDiff && subject.corpus.changeCount >= LEAST_COMMITS ? "withoutDiff" : "withDiff"
-  const passes = ({ alarm }: Ranking.Scored, budget: number): boolean =>
-    mayInsist(subject) && alarm !== undefined && alarm > Ranking.thresholdFor(budget, scorer)
-  const levelOf = (scored: Ranking.Scored, reached: ReadonlyArray<Floors.Floor>): Advice["level"] => {
-    const floors = hasFloors && scored.alarm !== undefined ? reached : []
-    if (passes(scored, DENY_SHARE * budgetPercent) || floors.some(({ mayDeny }) => mayDeny)) return "may deny"
-    return passes(scored, budgetPercent) || floors.length > 0 ? "missing" : "lead"
-  }
+  const modelKind = !change.hasDiff && change.corpus.changeCount >= LEAST_COMMITS ? "withoutDiff" : "withDiff"
+  const levelOf = Level.decider(change, budgetPercent, modelKind)
   // A missing partner is shown under its touched file, and a lead by itself.
-  const framingOf = (level: Advice["level"]): Framing => {
+  const framingOf = (level: Level.Level): Framing => {
     const isUnderFile = isWhole && level !== "lead"
-    return { isUnderFile, isFileKnown: isUnderFile || subject.members.length === 1 }
+    return { isUnderFile, isFileKnown: isUnderFile || change.changedFiles.length === 1 }
   }
 
-  const habits = NewFiles.gather(subject)
+  const habits = NewFiles.gather(change)
   const newFiles = habits
     .filter(({ isKept }) => !isKept)
     .map((habit): Advice => {
-      const level = habit.isSure && hasFloors ? "missing" : "lead"
-      const why = newFile(subject, habit, framingOf(level))
-      return { file: habit.among.member.path, partner: habit.folder, why, level, needsOwnEdit: true }
+      const level = habit.isSure && Level.floorsApply(change, budgetPercent) ? "missing" : "lead"
+      const why = newFile(change, habit, framingOf(level))
+      return { file: habit.among.changedFile.path, partner: habit.folder, why, level, needsOwnEdit: true }
     })
 
-  const hopefuls = Ranking.of(Candidates.of(subject, habits, isWhole ? undefined : DEPTH_FOR_AN_EDIT), scorer)
+  const promising = Ranking.rank(Candidates.gather(change, habits, isWhole ? undefined : DEPTH_FOR_AN_EDIT), modelKind)
     .filter((scored) => {
       const floors = Floors.reachedBy(scored.candidate)
       if (levelOf(scored, floors) !== "lead") return true
@@ -118,10 +91,10 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
 
   const checked = (scored: Ranking.Scored, text: string | undefined): ReadonlyArray<Weighed> => {
     const partner = scored.candidate.path
-    const reasonAs = (level: Advice["level"]): Reason.Reason | undefined =>
-      Reason.of(scored.candidate, { subject, partner, text, ...framingOf(level) })
+    const reasonAs = (level: Level.Level): Reason.Reason | undefined =>
+      Reason.find(scored.candidate, { change, partner, text, ...framingOf(level) })
     const asLead = reasonAs("lead")
-    const level = isNeverRequired(subject, scored.candidate) ? "lead" : levelOf(scored, asLead?.floors ?? [])
+    const level = Level.isNeverRequired(change, scored.candidate) ? "lead" : levelOf(scored, asLead?.floors ?? [])
     const reason = level === "lead" ? asLead : reasonAs(level)
     if (reason === undefined) return []
     const { file, why, kind } = reason
@@ -130,9 +103,9 @@ export const draft = (subject: Subject, { budgetPercent, isWhole }: Options): Dr
   }
 
   return {
-    filesToRead: hopefuls.map(({ candidate }) => candidate.path),
+    filesToRead: promising.map(({ candidate }) => candidate.path),
     check: (textOf) => {
-      const files = hopefuls.flatMap((scored) => checked(scored, textOf(scored.candidate.path)))
+      const files = promising.flatMap((scored) => checked(scored, textOf(scored.candidate.path)))
       const all = [...files.sort((left, right) => right.worth - left.worth), ...newFiles]
       const missing = all.filter(({ level }) => level !== "lead").slice(0, MOST_MISSING)
       return isWhole ? [...missing, ...all.filter(({ level }) => level === "lead")] : missing

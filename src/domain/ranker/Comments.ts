@@ -1,6 +1,8 @@
-/** Tells whether a diff changes anything but comments and white space. The file's extension picks the comment syntax. */
+/**
+ * Tells whether a diff changes anything but comments and white space. The file's extension picks the comment syntax.
+ */
 import type { Hunk } from "../change/Hunk.ts"
-import { isProse, type Place } from "../paths/Role.ts"
+import { isProse, type PathInfo } from "../paths/Role.ts"
 
 interface Syntax {
   /** Matches a string, as its first group, or something that does not count: a comment or white space. */
@@ -16,7 +18,7 @@ const syntax = (comments: RegExp, block?: Syntax["block"]): Syntax => ({
   block,
 })
 
-const syntaxOf = ({ role, extension }: Place): Syntax => {
+const syntaxOf = ({ role, extension }: PathInfo): Syntax => {
   const isIn = (extensions: string): boolean => extensions.split(" ").includes(extension.slice(1).toLowerCase())
   if (isProse(role)) return { tokens: /<!--.{0,500}?-->|\s+/gs }
   if (isIn("py pyi ex exs jl")) return syntax(/^[ \t]*r?"""[\s\S]*?(?:"""|(?![\s\S]))|#.*/, ['"""', '"""'])
@@ -44,8 +46,8 @@ const openersIn = (text: string, [open, close]: readonly [string, string]): Read
 }
 
 /** `after` is the whole new text. Without it, a hunk is taken to start outside any comment. */
-export const areAllThatChanges = (place: Place, hunks: ReadonlyArray<Hunk>, after = ""): boolean => {
-  const { tokens, block } = syntaxOf(place)
+export const areAllThatChanges = (pathInfo: PathInfo, hunks: ReadonlyArray<Hunk>, after = ""): boolean => {
+  const { tokens, block } = syntaxOf(pathInfo)
   const openers = block ? openersIn(after, block) : []
   return hunks.every(({ afterStart, lines }) => {
     const opener = openers[afterStart - 1] ?? ""

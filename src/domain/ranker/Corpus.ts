@@ -1,14 +1,14 @@
 /** All that the ranker knows of a repository at one commit: which files hold which names, and what changed when. */
 
-import type { Place } from "../paths/Role.ts"
+import type { PathInfo } from "../paths/Role.ts"
 import * as Names from "./Names.ts"
 
 export type FileId = number
 
-/** One file's hold on one name: its id, three flags and a count, in 32 bits. */
+/** Says that one file has one name. It packs the file's id, three flags and the number of uses into 32 bits. */
 export type Holding = number
 
-/** The file is called by the name. The other two flags are `Names.DEFINED` and `Names.IN_CODE`. */
+/** The flag for a file whose own name this is. The other two flags are `Names.DEFINED` and `Names.IN_CODE`. */
 export const CALLED = 4
 export const MOST_COUNTED = 31
 
@@ -22,13 +22,13 @@ export const countOf = (held: Holding): number => held & MOST_COUNTED
 
 export type Numbers = Uint32Array | ReadonlyArray<number>
 
-/** A commit on the first-parent line, so a merged pull request is one. */
+/** A commit on the first-parent line, on which a merged branch is one commit. */
 export interface PastChange {
   /** The bits of the roles of its files. */
   readonly roles: number
   /** A release or a dependency bump. */
   readonly setsVersion: boolean
-  /** Those that are gone since have ids too, but no path. */
+  /** A file that has been deleted since has an id too, but no path. */
   readonly files: ReadonlyArray<FileId>
 }
 
@@ -41,10 +41,11 @@ export interface Corpus {
   readonly exists: (file: FileId) => boolean
   /** Undefined if the file no longer exists. */
   readonly pathOf: (file: FileId) => string | undefined
+  /** A `Holding` for each file that has the name, in the order of their ids. */
   readonly holders: (name: Names.Name) => Numbers
   /** Past changes are numbered from the oldest. Bulk changes are left out. */
   readonly changeCount: number
-  /** Ascending. */
+  /** The positions of the past changes about a `Topic`, oldest first. */
   readonly changesOf: (topic: Names.Name) => Numbers
   readonly changeAt: (position: number) => PastChange
   readonly precedentAt: (position: number) => Precedent
@@ -62,15 +63,16 @@ export const Topic = {
 }
 
 /**
- * Every file holds these two names, so that the same look-up finds a path's id and the files beside it. The count of
- * the first is the logarithm of the file's size.
+ * Every file is also indexed under these two made-up names. So `holders` finds a path's id, and the files with the same
+ * folder and extension. Under the first, the count stands for the logarithm of the file's size.
  */
 export const pathName = (path: string): Names.Name => Names.tagged("path", path)
-export const siblingName = ({ folder, extension }: Place): Names.Name => Names.tagged("in", `${folder}*${extension}`)
+export const siblingName = ({ folder, extension }: PathInfo): Names.Name => Names.tagged("in", `${folder}*${extension}`)
 
 export const idOf = (corpus: Corpus, path: string): FileId | undefined =>
   Array.from(corpus.holders(pathName(path)), fileOf).find((file) => corpus.pathOf(file) === path)
 
+/** How often a file uses the name that these are the holders of. */
 export const countIn = (holders: Numbers, file: FileId | undefined): number => {
   let low = 0
   let high = holders.length
@@ -93,7 +95,7 @@ const remembering = <A>(look: (key: number) => A): ((key: number) => A) => {
   }
 }
 
-/** The same corpus, asking each question of it once. */
+/** Wraps a corpus so that it remembers its answers. */
 export const remembered = (corpus: Corpus): Corpus => ({
   ...corpus,
   pathOf: remembering(corpus.pathOf),
@@ -101,8 +103,8 @@ export const remembered = (corpus: Corpus): Corpus => ({
   changesOf: remembering(corpus.changesOf),
 })
 
-/** What is left with no index: some paths, and no names or history. */
-export const ofPaths = (paths: ReadonlyArray<string>): Corpus => {
+/** A corpus for when there is no index. It knows these paths, and no names or history. */
+export const fromPaths = (paths: ReadonlyArray<string>): Corpus => {
   const byName = new Map(paths.map((path, file) => [pathName(path), [holding(file, CALLED, 0)]]))
   return {
     exists: (file) => paths[file] !== undefined,

@@ -1,10 +1,12 @@
-/** What one file's diff says, before anything is known of other files: the names it moves, and its shape. */
+/**
+ * What one file's diff says, before anything is known of other files: the names that it adds and removes, and its size.
+ */
 import { CONTEXT_LINES, type Hunk } from "../change/Hunk.ts"
-import { type Place, placeOf } from "../paths/Role.ts"
+import { type PathInfo, pathInfoOf } from "../paths/Role.ts"
 import * as Text from "../Text.ts"
 import * as Comments from "./Comments.ts"
 import * as Indentation from "./Indentation.ts"
-import * as Moves from "./Moves.ts"
+import * as MovedFiles from "./MovedFiles.ts"
 import * as Names from "./Names.ts"
 
 export interface TouchedFile {
@@ -20,9 +22,9 @@ export interface TouchedFile {
 
 /** How one diff uses one name. */
 export interface Use {
-  /** As written on its first changed line, or else beside one. */
+  /** Its spelling on the first changed line that has it, or else on a line nearby. */
   text: string
-  /** The scanner's flags, of the added and of the removed lines, and of every line. */
+  /** The flags that `Names.scan` gave it on added lines, on removed lines, and on any line. */
   addedFlags: number
   removedFlags: number
   flags: number
@@ -31,10 +33,10 @@ export interface Use {
   isInHeading: boolean
   isInContext: boolean
   /** Where it is first added. */
-  site: Site | undefined
+  site: NameSite | undefined
 }
 
-export interface Site {
+export interface NameSite {
   readonly line: string
   readonly lineNumber: number
   readonly start: number
@@ -44,23 +46,24 @@ export interface Site {
 }
 
 export interface Digest extends TouchedFile {
-  readonly place: Place
+  readonly pathInfo: PathInfo
   readonly uses: ReadonlyMap<Names.Name, Use>
   readonly added: number
   readonly removed: number
   /** It changes comments or white space only. */
-  readonly isInert: boolean
+  readonly changesNoCode: boolean
   readonly setsVersion: boolean
+  /** How many more lines with a condition, such as an `if`, it adds than it removes. */
   readonly branches: number
 }
 
 /** No further names are read from one file's diff past this many changed lines. */
 const MOST_LINES = 1_500
+/** How many changed files are read whole. */
 const MOST_TEXTS = 12
 
 const BRANCH = /\b(if|unless|case|when|catch|except|throw|raise)\b|&&|\|\|/
 
-/** How many more lines decide something after the change than before it. */
 const branchesIn = (lines: ReadonlyArray<string>): number =>
   lines.reduce((total, line) => total + (line[0] === " " || !BRANCH.test(line) ? 0 : line[0] === "+" ? 1 : -1), 0)
 
@@ -122,8 +125,8 @@ const usesIn = (hunks: ReadonlyArray<Hunk>): ReadonlyMap<Names.Name, Use> => {
   return uses
 }
 
-const of = (file: TouchedFile): Digest => {
-  const place = placeOf(file.path)
+const digestOf = (file: TouchedFile): Digest => {
+  const pathInfo = pathInfoOf(file.path)
   const edits = file.hunks?.filter(Indentation.changesText)
   const hunks = edits && Indentation.withoutKeptLines(edits)
   const lines = (hunks ?? []).flatMap((hunk) => hunk.lines)
@@ -132,12 +135,12 @@ const of = (file: TouchedFile): Digest => {
   return {
     ...file,
     hunks,
-    place,
+    pathInfo,
     uses,
     added: lines.filter((line) => line[0] === "+").length,
     removed: lines.filter((line) => line[0] === "-").length,
     branches: branchesIn(lines),
-    isInert: mayBeInert && Comments.areAllThatChanges(place, edits, file.after),
+    changesNoCode: mayBeInert && Comments.areAllThatChanges(pathInfo, edits, file.after),
     setsVersion: [...uses.values()].some((use) => (use.flags & Names.VERSION) !== 0 && use.added !== use.removed),
   }
 }
@@ -146,13 +149,13 @@ const changesAWord = ({ uses }: Digest): boolean =>
   [...uses.values()].some(({ text, added, removed }) => added + removed > 0 && !/^\d+$/.test(text))
 
 /**
- * A diff whose changed lines hold only numbers and punctuation is set aside like that of a binary file. That no
- * other file shares its names would otherwise be read as a sign that none needs to change.
+ * Digests every file of a change. If the changed lines hold only numbers and punctuation, the change is treated as
+ * having no diff. Otherwise the model would see that no file shares its names, and conclude that none needs to change.
  */
 export const allOf = (files: ReadonlyArray<TouchedFile>): ReadonlyArray<Digest> => {
-  const digests = Moves.join(files).map(of)
-  if (digests.some((digest) => digest.isInert || changesAWord(digest))) return digests
-  return digests.map(({ path, from, status, after }) => of({ path, from, status, after, hunks: undefined }))
+  const digests = MovedFiles.join(files).map(digestOf)
+  if (digests.some((digest) => digest.changesNoCode || changesAWord(digest))) return digests
+  return digests.map(({ path, from, status, after }) => digestOf({ path, from, status, after, hunks: undefined }))
 }
 
 /** The files whose whole text is wanted as `after`: only the largest edits, since each may cost a run of git. */

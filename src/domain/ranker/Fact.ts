@@ -1,10 +1,11 @@
 /** What the index suggests about why a file belongs in a change. reasons/ checks each before it is stated. */
+
+import type { ChangedFile } from "./JudgedChange.ts"
 import type { Name } from "./Names.ts"
-import type { Member } from "./Subject.ts"
 
 interface About {
   /** The touched file that it follows from. */
-  readonly member: Member
+  readonly changedFile: ChangedFile
   /** How well it would explain the suggestion, from 0 to about 1. */
   readonly weight: number
 }
@@ -24,23 +25,29 @@ export interface FileMention extends About {
 }
 
 /** The partner holds most of a family of names or of files, but not its new member. */
-export interface Family extends About {
+export interface FamilyFact extends About {
   readonly _tag: "Family"
   /** What the members are, such as "ERR_ names", or the pattern of a family of files. */
   readonly label: string
-  /** Every member as it is spelt, the nearest to the new one first. A file stands by its title. */
+  /**
+   * Every member as it is spelt, the nearest to the new one first. For a file, that is its name up to the first dot.
+   */
   readonly words: ReadonlyArray<string>
   /** How many of them the partner holds, by the index. */
   readonly held: number
+  /** The new member. */
   readonly fresh: string
   /** Where the new name is in the touched file. Undefined for a family of files. */
   readonly lineNumber: number | undefined
 }
 
-/** The partner joined some of a run of past changes. */
+/**
+ * The partner changed in some of a run of past commits. The run is the commits to the touched file ("Together"), those
+ * that added a file like it ("Additions"), those to its folder ("Folder"), or the newest of all ("Busy").
+ */
 export interface Precedents extends About {
   readonly _tag: "Together" | "Additions" | "Folder" | "Busy"
-  /** The positions of the whole run, newest first. Undefined where the run is the artifact's. */
+  /** The positions of the whole run, newest first. Undefined if the counts come from the artifact's stored history. */
   readonly run: ReadonlyArray<number> | undefined
   /** The folder or pattern that the run is about. */
   readonly scope: string
@@ -51,4 +58,4 @@ export interface Namesake extends About {
   readonly _tag: "Namesake"
 }
 
-export type Fact = SharedName | FileMention | Family | Precedents | Namesake
+export type Fact = SharedName | FileMention | FamilyFact | Precedents | Namesake

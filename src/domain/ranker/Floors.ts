@@ -1,7 +1,7 @@
 /**
- * Evidence so nearly certain that it is reported whatever the trees say. Trees under-rate what training seldom shows,
- * and made omissions seldom show new code whose docs or build file were left out. Training sees which
- * candidates reach a floor, so the thresholds allow for the warnings that they add.
+ * A floor is evidence so nearly certain that its file is called missing whatever the model's score. The model
+ * underrates what its training seldom shows, such as new code whose docs or build file were left out. The thresholds
+ * are trained with the floors in place, so they allow for the warnings that the floors add.
  */
 
 import { ROLES, type Role } from "../paths/Role.ts"
@@ -12,7 +12,7 @@ export interface Floor {
   /** The kind of fact that explains it. */
   readonly fact: Fact["_tag"]
   readonly roles: ReadonlyArray<Role>
-  /** Bounds on the candidate's figures. It must also be among those that the second forest weighs. */
+  /** Bounds on the candidate's features. It must also be among those that the second forest weighs. */
   readonly least: Readonly<Record<string, number>>
   readonly most: Readonly<Record<string, number>>
   /** It is so seldom wrong that it may deny a change. The other floors only warn. */
@@ -41,7 +41,7 @@ export const FLOORS: ReadonlyArray<Floor> = [
   { fact: "Additions", roles: ROLES, least: { sureAdditions: 5 }, most: MEDIUM },
   // It describes an identifier that no code has any longer.
   { fact: "Removed", roles: ["doc"], least: { goneFromCode: 1 }, most: MEDIUM },
-  // The main file all but never changes without it.
+  // The main file almost never changes without it.
   { fact: "Together", roles: ROLES, least: { sureOfMain: 10, mainConfidence: 0.86 }, most: SMALL_COMMITS },
   // The same, in twenty commits or more, with hardly an exception.
   {
@@ -60,14 +60,15 @@ export const FLOORS: ReadonlyArray<Floor> = [
   },
 ]
 
-export const reachedBy = ({ place, figures }: Candidate): ReadonlyArray<Floor> => {
-  const figure = (column: string): number => figures.find((row) => column in row)?.[column] ?? Number.NaN
+/** The floors whose bounds a candidate meets. */
+export const reachedBy = ({ pathInfo, features }: Candidate): ReadonlyArray<Floor> => {
+  const feature = (column: string): number => features.find((row) => column in row)?.[column] ?? Number.NaN
   // A changelog records other changes, and needs none itself.
-  if (figure("mainRole") === ROLES.indexOf("changelog")) return []
+  if (feature("mainRole") === ROLES.indexOf("changelog")) return []
   return FLOORS.filter(
     ({ roles, least, most }) =>
-      roles.includes(place.role) &&
-      Object.entries(least).every(([column, bound]) => figure(column) >= bound) &&
-      Object.entries(most).every(([column, bound]) => figure(column) <= bound),
+      roles.includes(pathInfo.role) &&
+      Object.entries(least).every(([column, bound]) => feature(column) >= bound) &&
+      Object.entries(most).every(([column, bound]) => feature(column) <= bound),
   )
 }

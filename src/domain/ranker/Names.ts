@@ -7,14 +7,19 @@
 /** A 30-bit hash, which V8 keeps as a small integer. */
 export type Name = number
 
+// The flags that `scan` gives a name.
+
 /** The line seems to define the name. */
 export const DEFINED = 1
 /** The line is no comment. */
 export const IN_CODE = 2
 /** One ordinary word, which two files may share by chance. */
 export const PLAIN = 8
+/** The name is a whole line. */
 export const LINE = 16
+/** The name is three words in a row. */
 export const PHRASE = 32
+/** The name is a version number. */
 export const VERSION = 64
 /** Followed by `(`, or reached through `.`, `->` or `::`. */
 export const USED = 128
@@ -23,23 +28,38 @@ export const PAIR = 256
 
 export type Visitor = (name: Name, flags: number, start: number, end: number) => void
 
-const [SHORTEST, LONGEST, SHORTEST_LINE] = [4, 60, 14]
+/** The lengths of a word that counts as a name, and the fewest characters in a line or a phrase that does. */
+const SHORTEST = 4
+const LONGEST = 60
+const SHORTEST_LINE = 14
 /** A longer line is data or minified code. */
 const LONGEST_LINE = 1_000
 
-const [OTHER, LOWER, UPPER, DIGIT, JOINER] = [0, 1, 2, 3, 4]
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  code >= 97 && code <= 122
-    ? LOWER
-    : code >= 65 && code <= 90
-      ? UPPER
-      : code >= 48 && code <= 57
-        ? DIGIT
-        : code === 95
-          ? JOINER
-          : OTHER,
-)
-const [SPACE, HASH, OPEN, STAR, DASH, DOT, SLASH, COLON, ANGLE] = [32, 35, 40, 42, 45, 46, 47, 58, 62]
+// The classes of character. A joiner is `_`.
+const OTHER = 0
+const LOWER = 1
+const UPPER = 2
+const DIGIT = 3
+const JOINER = 4
+
+const classOfAscii = (code: number): number => {
+  if (code >= 97 && code <= 122) return LOWER
+  if (code >= 65 && code <= 90) return UPPER
+  if (code >= 48 && code <= 57) return DIGIT
+  return code === 95 ? JOINER : OTHER
+}
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => classOfAscii(code))
+
+// Character codes.
+const SPACE = 32
+const HASH = 35
+const OPEN = 40
+const STAR = 42
+const DASH = 45
+const DOT = 46
+const SLASH = 47
+const COLON = 58
+const ANGLE = 62
 
 /** Letters of other scripts count as lower case. Their punctuation and the byte order mark do not. */
 const classAt = (text: string, at: number): number => {
@@ -53,7 +73,7 @@ const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x010
 const finish = (hash: number): Name => Math.imul(hash ^ (hash >>> 16), 0x45d9f3b) >>> 2
 
 /** The name that `scan` gives this identifier. */
-export const of = (word: string): Name => {
+export const fromWord = (word: string): Name => {
   let hash = SEED
   for (let at = 0; at < word.length; at++) {
     const code = word.charCodeAt(at)
@@ -70,7 +90,7 @@ export const tagged = (tag: string, value: string): Name => {
   return finish(hash)
 }
 
-const namesOf = (words: string): ReadonlySet<Name> => new Set(words.split(" ").map(of))
+const namesOf = (words: string): ReadonlySet<Name> => new Set(words.split(" ").map(fromWord))
 const DEFINERS = namesOf("def function func fn fun class struct enum interface type trait define module")
 const TOP_LEVEL_DEFINERS = namesOf("const let var static")
 const MODIFIERS = namesOf("public private protected static async")
@@ -88,13 +108,13 @@ const isQualifier = (text: string, from: number, to: number): boolean => {
   if (from < 0 || to - from > 2) return false
   const last = text.charCodeAt(to - 1)
   const first = text.charCodeAt(from)
-  return to - from === 1
-    ? last === DOT || last === SLASH
-    : first === DASH
-      ? last === ANGLE
-      : first === COLON && last === COLON
+  if (to - from === 1) return last === DOT || last === SLASH
+  return first === DASH ? last === ANGLE : first === COLON && last === COLON
 }
 
+/**
+ * Visits the names of one line. It works on character codes, in one pass, since it reads every byte of a repository.
+ */
 const scanLine = (text: string, from: number, to: number, visit: Visitor): void => {
   let at = from
   while (at < to && (text.charCodeAt(at) <= SPACE || text.charCodeAt(at) === 0xfeff)) at++
@@ -104,7 +124,7 @@ const scanLine = (text: string, from: number, to: number, visit: Visitor): void 
   let line = SEED
   let words = 0
   let letters = 0
-  // The run of words that single spaces join, and the last two of them.
+  // `run` counts the words in a row that single spaces join. `previous` and `beforeThat` are the last two words.
   let run = 0
   let previous = 0
   let beforeThat = 0

@@ -1,6 +1,6 @@
 /** Makes omissions out of real commits, for backtests and training. */
 import type { Digest } from "./Digest.ts"
-import { byWeight } from "./Subject.ts"
+import { byWeight } from "./JudgedChange.ts"
 
 /**
  * The files that could have been forgotten: those that the commit edited, but not its main file, since an agent does

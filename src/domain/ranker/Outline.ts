@@ -1,31 +1,39 @@
-/** The figures that describe a change as a whole, and so hint at whether anything is missing from it. */
+/** The features that describe a change as a whole, and so hint at whether anything is missing from it. */
 
 import { bitOf, ROLES, type Role } from "../paths/Role.ts"
+import {
+  type ChangedFile,
+  type DiffMention,
+  isDangling,
+  isIdentifier,
+  isNew,
+  type JudgedChange,
+} from "./JudgedChange.ts"
 import * as Names from "./Names.ts"
-import type { Row } from "./Sheet.ts"
-import { isDangling, isIdentifier, isNew, type Member, type Mention, type Subject } from "./Subject.ts"
+import type { Features } from "./Sheet.ts"
 
-const REPAIR_WORDS = new Set(["fixed", "fixes", "incorrect", "crash", "regression", "issues"].map(Names.of))
+const REPAIR_WORDS = new Set(["fixed", "fixes", "incorrect", "crash", "regression", "issues"].map(Names.fromWord))
 
-export const of = ({ members, mentions }: Subject): Row => {
-  const sum = (measure: (member: Member) => number): number => members.reduce((total, each) => total + measure(each), 0)
+export const describe = ({ changedFiles, mentions }: JudgedChange): Features => {
+  const sum = (measure: (changedFile: ChangedFile) => number): number =>
+    changedFiles.reduce((total, each) => total + measure(each), 0)
   const linesOf = (...roles: ReadonlyArray<Role>): number =>
-    sum(({ place, added, removed }) => (roles.includes(place.role) ? 1 + added + removed : 0))
-  const fresh = mentions.filter((mention) => isNew(mention) && mention.member.place.role === "code")
+    sum(({ pathInfo, added, removed }) => (roles.includes(pathInfo.role) ? 1 + added + removed : 0))
+  const fresh = mentions.filter((mention) => isNew(mention) && mention.changedFile.pathInfo.role === "code")
   const dangling = mentions.filter(isDangling)
-  const count = (some: ReadonlyArray<Mention>, holds: (mention: Mention) => unknown): number =>
+  const count = (some: ReadonlyArray<DiffMention>, holds: (mention: DiffMention) => unknown): number =>
     some.filter(holds).length
-  const [main] = members
+  const [main] = changedFiles
   const isRead = main?.hunks !== undefined
   return {
-    files: members.length,
+    files: changedFiles.length,
     addedFiles: sum(({ status }) => (status === "added" ? 1 : 0)),
     deletedFiles: sum(({ status }) => (status === "deleted" ? 1 : 0)),
-    inertShare: sum(({ isInert }) => (isInert ? 1 : 0)) / members.length,
+    inertShare: sum(({ changesNoCode }) => (changesNoCode ? 1 : 0)) / changedFiles.length,
     linesAdded: sum(({ added }) => added),
     linesRemoved: sum(({ removed }) => removed),
     hunks: sum(({ hunks }) => hunks?.length ?? 0),
-    mainRole: ROLES.indexOf(main?.place.role ?? "code"),
+    mainRole: ROLES.indexOf(main?.pathInfo.role ?? "code"),
     mainAdded: isRead ? main.added : -1,
     mainRemoved: isRead ? main.removed : -1,
     mainGrowth: isRead ? (main.added + 1) / (main.added + main.removed + 2) : -1,
@@ -37,11 +45,11 @@ export const of = ({ members, mentions }: Subject): Row => {
     lockLines: linesOf("lock"),
     configLines: linesOf("config", "build"),
     setsVersion: sum(({ setsVersion }) => (setsVersion ? 1 : 0)),
-    newBranches: sum(({ branches, place }) => (place.role === "code" ? branches : 0)),
+    newBranches: sum(({ branches, pathInfo }) => (pathInfo.role === "code" ? branches : 0)),
     pairedShare:
-      sum((one) => (members.some((other) => other !== one && other.place.stem === one.place.stem) ? 1 : 0)) /
-      members.length,
-    folders: new Set(members.map(({ place }) => place.folder)).size,
+      sum((one) => (changedFiles.some((other) => other !== one && other.pathInfo.stem === one.pathInfo.stem) ? 1 : 0)) /
+      changedFiles.length,
+    folders: new Set(changedFiles.map(({ pathInfo }) => pathInfo.folder)).size,
     keptShare:
       count(mentions, ({ fate }) => fate === "edited") / (1 + count(mentions, ({ fate }) => fate !== "nearby")),
     newPairs: count(
@@ -62,14 +70,14 @@ export const of = ({ members, mentions }: Subject): Row => {
     newInOneFile: count(fresh, ({ total }) => total.files === 1),
     dangling: dangling.length,
     danglingUses: count(dangling, ({ total, use }) => total.flags & Names.USED && !(use.flags & Names.PLAIN)),
-    danglingInCode: count(dangling, ({ member }) => member.place.role === "code"),
+    danglingInCode: count(dangling, ({ changedFile }) => changedFile.pathInfo.role === "code"),
     newPhrases: count(
       mentions,
-      ({ fate, use, member }) =>
+      ({ fate, use, changedFile }) =>
         fate === "arrived" &&
         use.addedFlags & Names.PHRASE &&
         use.addedFlags & Names.IN_CODE &&
-        member.place.role === "code",
+        changedFile.pathInfo.role === "code",
     ),
     goneNames: count(mentions, (each) => each.fate === "gone" && each.total.added === 0 && isIdentifier(each)),
     changedDefinitions: count(mentions, ({ use }) => use.removedFlags & Names.DEFINED),

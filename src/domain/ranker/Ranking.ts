@@ -1,6 +1,6 @@
 /**
- * Scores a change's candidates. One forest says which file it would be, if any is missing. A second says, for each of
- * the first few, whether that one is.
+ * Scores a change's candidates. One forest of decision trees ranks them, supposing that some file is missing. A second
+ * says, for each of the first few, whether that file really is missing.
  */
 import { once } from "../Lazy.ts"
 import * as Candidates from "./Candidates.ts"
@@ -9,10 +9,10 @@ import model from "./model.json" with { type: "json" }
 
 export interface Scored {
   readonly candidate: Candidates.Candidate
-  /** Its share of the chance that it is the missing file, if one is. */
+  /** From 0 to 1: how likely it is to be the missing file, supposing that one is missing. */
   readonly chance: number
   /** The second forest's score, to compare with a threshold. Undefined past the first few. */
-  readonly alarm: number | undefined
+  readonly missingScore: number | undefined
 }
 
 /** How many of the best candidates the second forest weighs. */
@@ -21,22 +21,26 @@ export const WEIGHED = 5
 const NO_SCORE = -9
 
 /** Which forests and thresholds judge a change. One with no diff has its own, which read only paths and history. */
-export type Scorer = "withDiff" | "withoutDiff"
+export type ModelKind = "withDiff" | "withoutDiff"
 
-const unpacked = (scorer: Scorer): (() => Record<"which" | "whether", ReturnType<typeof Forest.unpack>>) =>
-  once(() => ({ which: Forest.unpack(model[scorer].which), whether: Forest.unpack(model[scorer].whether) }))
+const unpacked = (modelKind: ModelKind): (() => Record<"which" | "whether", ReturnType<typeof Forest.unpack>>) =>
+  once(() => ({ which: Forest.unpack(model[modelKind].which), whether: Forest.unpack(model[modelKind].whether) }))
 
 const FORESTS = { withDiff: unpacked("withDiff"), withoutDiff: unpacked("withoutDiff") }
 
-/** The score above which a file is missing, between the two nearest budgets that training measured. */
-export const thresholdFor = (budgetPercent: number, scorer: Scorer): number => {
+/**
+ * The score above which a file is called missing. It is interpolated between the two nearest budgets that were trained.
+ */
+export const thresholdFor = (budgetPercent: number, modelKind: ModelKind): number => {
   const { budgets } = model
-  const { thresholds } = model[scorer]
+  const { thresholds } = model[modelKind]
   const above = budgets.findIndex((budget) => budget >= budgetPercent)
   if (budgetPercent <= 0) return Number.POSITIVE_INFINITY
   if (above <= 0) return thresholds.at(above) ?? 0
-  const [low = 0, high = 1] = budgets.slice(above - 1)
-  const [atLow = 0, atHigh = 0] = thresholds.slice(above - 1)
+  const low = budgets[above - 1] ?? 0
+  const high = budgets[above] ?? 1
+  const atLow = thresholds[above - 1] ?? 0
+  const atHigh = thresholds[above] ?? 0
   return atLow + ((atHigh - atLow) * (budgetPercent - low)) / (high - low)
 }
 
@@ -44,11 +48,11 @@ const chanceAmong = (scores: ReadonlyArray<number>, score: number): number =>
   Math.exp(score) / scores.reduce((sum, each) => sum + Math.exp(each), 0)
 
 /**
- * How a candidate stands among the others, for the second forest; train.py computes the same. Where several files are
- * missing they score alike, and none leads its best rival. So it is also compared with only those below it.
+ * Extra features for the second forest, which compare a candidate's score with the others'. train.py computes the same.
+ * Where several files are missing they score alike, so a candidate is also compared with only those ranked below it.
  */
 const standingOf = (scores: ReadonlyArray<number>, rank: number): ReadonlyArray<number> => {
-  const scoreAt = (place: number): number => scores[place] ?? NO_SCORE
+  const scoreAt = (other: number): number => scores[other] ?? NO_SCORE
   const score = scoreAt(rank)
   return [
     score,
@@ -62,18 +66,18 @@ const standingOf = (scores: ReadonlyArray<number>, rank: number): ReadonlyArray<
 }
 
 /** Best first. */
-export const of = (candidates: ReadonlyArray<Candidates.Candidate>, scorer: Scorer): ReadonlyArray<Scored> => {
-  const { which, whether } = FORESTS[scorer]()
+export const rank = (candidates: ReadonlyArray<Candidates.Candidate>, modelKind: ModelKind): ReadonlyArray<Scored> => {
+  const { which, whether } = FORESTS[modelKind]()
   const ordered = candidates
     .map((candidate) => {
-      const figures = Candidates.vectorOf(candidate)
-      return { candidate, figures, score: which(figures) }
+      const features = Candidates.vectorOf(candidate)
+      return { candidate, features, score: which(features) }
     })
     .sort((left, right) => right.score - left.score)
   const scores = ordered.map(({ score }) => score)
-  return ordered.map(({ candidate, figures, score }, rank) => ({
+  return ordered.map(({ candidate, features, score }, rank) => ({
     candidate,
     chance: chanceAmong(scores, score),
-    alarm: rank < WEIGHED ? whether(Float32Array.from([...figures, ...standingOf(scores, rank)])) : undefined,
+    missingScore: rank < WEIGHED ? whether(Float32Array.from([...features, ...standingOf(scores, rank)])) : undefined,
   }))
 }

@@ -1,7 +1,7 @@
 /** How near a candidate's path is to the touched ones. */
-import type { Place } from "../paths/Role.ts"
-import type { Row } from "./Sheet.ts"
-import { isIdentifier, type Subject } from "./Subject.ts"
+import type { PathInfo } from "../paths/Role.ts"
+import { isIdentifier, type JudgedChange } from "./JudgedChange.ts"
+import type { Features } from "./Sheet.ts"
 
 const wordsIn = (text: string): ReadonlySet<string> =>
   new Set(text.match(/[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])/g)?.map((word) => word.toLowerCase().replace(/s$/, "")))
@@ -21,19 +21,23 @@ const stepsBetween = (left: ReadonlyArray<string>, right: ReadonlyArray<string>)
   return left.length + right.length - 2 * common
 }
 
-const viewOf = (path: string, { folder, stem }: Place) => ({
+const viewOf = (path: string, { folder, stem }: PathInfo) => ({
   folders: folder.split("/").slice(0, -1),
   pathWords: wordsIn(path.replace(/\.\w+$|tests?|specs?|src|lib/gi, "/")),
   stemWords: wordsIn(stem),
 })
 
-export const to = ({ members, mentions }: Subject): ((path: string, place: Place) => Row) => {
-  const views = members.map(({ path, place }) => viewOf(path, place))
+/** Makes the function that gives these features for a candidate. */
+export const measurer = ({
+  changedFiles,
+  mentions,
+}: JudgedChange): ((path: string, pathInfo: PathInfo) => Features) => {
+  const views = changedFiles.map(({ path, pathInfo }) => viewOf(path, pathInfo))
   const changed = mentions.filter((each) => each.fate !== "nearby" && isIdentifier(each)).slice(0, 500)
   const changedWords = wordsIn(changed.map(({ use }) => use.text).join(" "))
   const arrivedWords = wordsIn(changed.flatMap(({ use, holders }) => (holders.length < 3 ? use.text : [])).join(" "))
-  return (path, place) => {
-    const { folders, pathWords, stemWords } = viewOf(path, place)
+  return (path, pathInfo) => {
+    const { folders, pathWords, stemWords } = viewOf(path, pathInfo)
     const steps = views.map((view) => stepsBetween(view.folders, folders))
     return {
       steps: Math.min(...steps),
@@ -43,9 +47,13 @@ export const to = ({ members, mentions }: Subject): ((path: string, place: Place
       stemLikeness: Math.max(...views.map((view) => likeness(view.stemWords, stemWords))),
       stemInDiff: shared(stemWords, changedWords) / (stemWords.size + 0.5),
       stemInRareNames: shared(stemWords, arrivedWords) / (stemWords.size + 0.5),
-      sameExtension: members.filter((member) => member.place.extension === place.extension).length / members.length,
-      sameRoleAdded: members.filter((member) => member.place.role === place.role && member.status === "added").length,
-      sameRoleFiles: members.filter((member) => member.place.role === place.role).length,
+      sameExtension:
+        changedFiles.filter((changedFile) => changedFile.pathInfo.extension === pathInfo.extension).length /
+        changedFiles.length,
+      sameRoleAdded: changedFiles.filter(
+        (changedFile) => changedFile.pathInfo.role === pathInfo.role && changedFile.status === "added",
+      ).length,
+      sameRoleFiles: changedFiles.filter((changedFile) => changedFile.pathInfo.role === pathInfo.role).length,
     }
   }
 }

@@ -1,30 +1,35 @@
 /** Tells whether a later commit bore out a warning on a past one, by making the change that the warning asked for. */
 import type { Digest } from "./Digest.ts"
+import { type DiffMention, isIdentifier, isNew, type JudgedChange } from "./JudgedChange.ts"
 import * as Names from "./Names.ts"
-import { isIdentifier, isNew, type Mention, type Subject } from "./Subject.ts"
 
-/** A commit this far on may still catch up, if it shows so by a name. */
+/** How long after a warning a commit may bear it out, if it adds or removes one of the same names. */
 export const MOST_COMMITS_LATER = 50
-/** With no such name it must come this soon, since a busy file changes by itself in time. */
+/** The same for a commit with no such name. It must come soon, since a busy file would change in time anyway. */
 const MOST_COMMITS_LATER_WITH_NO_NAME = 3
 
 export type BearsOut = (partner: string, later: ReadonlyArray<Digest>, commitsLater: number) => boolean
 
-const isDistinctive = (mention: Mention): boolean =>
+const isDistinctive = (mention: DiffMention): boolean =>
   (mention.use.flags & Names.VERSION) !== 0 || (isIdentifier(mention) && (mention.use.flags & Names.PLAIN) === 0)
 
 /**
  * A later commit bears a warning out if it gives the partner a name that the warned change brought in, takes from it a
- * name that the change removed, or soon changes nothing but the partners that were named. A commit that edits the warned
- * change's main file again is the next piece of that work, and does not count.
+ * name that the change removed, or soon changes nothing but the partners that were named. A commit that edits the
+ * warned change's main file again is the next piece of that work, and does not count.
  */
-export const to = ({ mentions, members, maySetVersion }: Subject, named: ReadonlyArray<string>): BearsOut => {
-  const namesWhere = (holds: (mention: Mention) => boolean): ReadonlyArray<Names.Name> =>
+export const testFor = (
+  { mentions, changedFiles, maySetVersion }: JudgedChange,
+  named: ReadonlyArray<string>,
+): BearsOut => {
+  const namesWhere = (holds: (mention: DiffMention) => boolean): ReadonlyArray<Names.Name> =>
     mentions.filter((mention) => isDistinctive(mention) && holds(mention)).map(({ name }) => name)
-  const titles = members.filter(({ status }) => status === "added").map(({ place }) => Names.of(place.title))
+  const titles = changedFiles
+    .filter(({ status }) => status === "added")
+    .map(({ pathInfo }) => Names.fromWord(pathInfo.title))
   const broughtIn = [...namesWhere(isNew), ...titles]
   const removed = namesWhere(({ fate, total }) => fate === "gone" && total.added === 0)
-  const main = members[0]?.path
+  const main = changedFiles[0]?.path
 
   const isEditOf = (partner: string, { path, status }: Digest): boolean =>
     partner.endsWith("/") ? status === "added" && path.startsWith(partner) : path === partner

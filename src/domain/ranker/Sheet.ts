@@ -1,13 +1,16 @@
-/** One source of evidence about the files that a change leaves alone: a row of figures for each, and its best facts. */
+/**
+ * What one kind of evidence says about the files that a change leaves alone: features for the model, and facts for
+ * people.
+ */
 import type { FileId } from "./Corpus.ts"
 import type { Fact } from "./Fact.ts"
 
-export type Row = Readonly<Record<string, number>>
+export type Features = Readonly<Record<string, number>>
 
 /** More than one is kept, since the best may prove untrue or a coincidence when it is checked. */
 const FACTS_OF_A_KIND = 3
 
-export class Sheet<R extends Row> {
+export class Sheet<R extends Features> {
   readonly rows = new Map<FileId, R>()
   readonly facts = new Map<FileId, Array<Fact>>()
   readonly blank: () => R
@@ -16,6 +19,7 @@ export class Sheet<R extends Row> {
     this.blank = blank
   }
 
+  /** A file's features, to be filled in. They start as zeros. */
   at(file: FileId): R {
     let row = this.rows.get(file)
     if (row === undefined) {
@@ -25,9 +29,12 @@ export class Sheet<R extends Row> {
     return row
   }
 
-  /** Keeps the weightiest facts of each kind. A file whose code is unchanged is a reason only for what it took away. */
+  /**
+   * Keeps a fact if it is among the best of its kind. An edit to comments alone supports only facts about what it
+   * removed.
+   */
   note(file: FileId, fact: Fact): void {
-    if (fact.member.isInert && fact._tag !== "Removed" && fact._tag !== "Orphaned") return
+    if (fact.changedFile.changesNoCode && fact._tag !== "Removed" && fact._tag !== "Orphaned") return
     const facts = this.facts.get(file) ?? []
     this.facts.set(file, facts)
     let rivals = 0

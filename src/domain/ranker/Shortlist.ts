@@ -1,17 +1,18 @@
-/** Several plain ways to order files. Their leaders become the candidates, and a file's standing in each is a figure. */
+/** The best few files by one simple score. The files on any shortlist become the candidates. */
 import type { Corpus, FileId } from "./Corpus.ts"
-import type { Row, Sheet } from "./Sheet.ts"
+import type { Features, Sheet } from "./Sheet.ts"
 
 export interface Shortlist {
   /** Best first. */
   readonly leaders: ReadonlyArray<FileId>
-  /** A file's score against that of its best rival, and against those of all the leaders. */
+  /** A file's share of its own score plus that of the best other file. */
   readonly lead: (file: FileId) => number
+  /** A file's score over the sum of all the leaders' scores. */
   readonly part: (file: FileId) => number
 }
 
 /** Ties go by path, so that the result does not depend on how the index numbers files. */
-export const of = <R extends Row>(
+export const best = <R extends Features>(
   corpus: Corpus,
   most: number,
   { rows }: Sheet<R>,

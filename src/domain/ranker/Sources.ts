@@ -1,29 +1,31 @@
 /** Chooses what a change is judged against: the index, the artifact's stored history, or both. */
 
 import { isThin } from "../artifact/MinedModel.ts"
-import { type Corpus, ofPaths, remembered } from "./Corpus.ts"
+import { type Corpus, fromPaths, remembered } from "./Corpus.ts"
 import type { Digest } from "./Digest.ts"
 import { storedHistoryFor } from "./evidence/Runs.ts"
-import * as Subject from "./Subject.ts"
+import * as JudgedChange from "./JudgedChange.ts"
 
-export const subjectOf = (
+export const prepare = (
   digests: ReadonlyArray<Digest>,
   index: { readonly corpus: Corpus; readonly isShallow: boolean; readonly asOf?: string | undefined } | undefined,
-  stored: Subject.Subject["storedHistory"] = () => undefined,
-): Subject.Subject => {
+  stored: JudgedChange.JudgedChange["storedHistory"] = () => undefined,
+): JudgedChange.JudgedChange => {
   if (index !== undefined) {
     const mayUseStored = isThin(index.isShallow, index.corpus.changeCount)
-    return Subject.make(remembered(index.corpus), digests, mayUseStored ? stored : undefined, index.asOf)
+    return JudgedChange.make(remembered(index.corpus), digests, mayUseStored ? stored : undefined, index.asOf)
   }
   // With no index every name would seem new, so the diff's names are set aside.
   const paths = digests.flatMap(({ path, from = path }) => [from, ...(stored(from)?.partners.keys() ?? [])])
-  return Subject.make(
-    ofPaths([...new Set(paths)]),
+  return JudgedChange.make(
+    fromPaths([...new Set(paths)]),
     digests.map((digest) => ({ ...digest, uses: new Map() })),
     stored,
   )
 }
 
 /** Whether what is said about this touched file rests on the artifact's history of it, and not on the index. */
-export const usesStoredHistory = (subject: Subject.Subject, path: string): boolean =>
-  subject.members.some((member) => member.path === path && storedHistoryFor(subject, member) !== undefined)
+export const usesStoredHistory = (change: JudgedChange.JudgedChange, path: string): boolean =>
+  change.changedFiles.some(
+    (changedFile) => changedFile.path === path && storedHistoryFor(change, changedFile) !== undefined,
+  )

@@ -1,15 +1,15 @@
-/** Puts past commits to the ranker in turn: each whole, with one file left out, and with several left out. */
+/** Has the ranker judge past commits in turn: each whole, with one file left out, and with several left out. */
 import type { Commit } from "../git/Log.ts"
 import type { Answered, Named } from "../mining/Backtest.ts"
 import * as Advice from "./Advice.ts"
 import type { Corpus } from "./Corpus.ts"
 import type { Digest } from "./Digest.ts"
+import * as JudgedChange from "./JudgedChange.ts"
 import * as Omissions from "./Omissions.ts"
 import * as Sequel from "./Sequel.ts"
-import * as Subject from "./Subject.ts"
 
 /** A commit, and the repository as it was just before it. */
-export interface Step {
+export interface ReplayStep {
   readonly commit: Commit
   readonly corpus: Corpus
   readonly tree: () => ReadonlySet<string>
@@ -20,7 +20,7 @@ export interface Step {
 
 export interface Trial {
   /** Takes the commits oldest first. */
-  readonly judge: (step: Step, fragile: ReadonlySet<string>) => void
+  readonly judge: (step: ReplayStep, fragile: ReadonlySet<string>) => void
   readonly answers: () => ReadonlyArray<Answered>
 }
 
@@ -52,8 +52,8 @@ export const make = (budgetPercent: number): Trial => {
     if (digests === undefined) return
     const ask = (omitted: ReadonlyArray<Digest>): void => {
       const touched = digests.filter((digest) => !omitted.includes(digest))
-      const subject = Subject.make(corpus, touched)
-      const advice = Advice.draft(subject, { budgetPercent, isWhole: true }).check(textOf)
+      const change = JudgedChange.make(corpus, touched)
+      const advice = Advice.draft(change, { budgetPercent, isWhole: true }).check(textOf)
       const named = advice
         .filter(({ level }) => level !== "lead")
         .map(({ file, partner, why, level }) => ({
@@ -71,7 +71,7 @@ export const make = (budgetPercent: number): Trial => {
       })
       if (omitted.length > 0 || named.length === 0) return
       const partners = named.map(({ partner }) => partner)
-      const bearsOut = Sequel.to(subject, partners)
+      const bearsOut = Sequel.testFor(change, partners)
       open = [...open, ...named.map((each) => ({ named: each, commitNumber, bearsOut }))]
     }
     const others = Omissions.forgettable(commit.id, digests)

@@ -2,27 +2,27 @@
 
 import { BULK_CHANGES, COMMITS_PER_FILE } from "../artifact/MinedModel.ts"
 import { type Commit, dateOf, titleOf } from "../git/Log.ts"
-import { anonymous } from "../mining/Fragile.ts"
+import { anonymous } from "../mining/FragileFiles.ts"
 import { isRepair, isRoutine } from "../mining/Intent.ts"
 import * as Lineage from "../mining/Lineage.ts"
 import { WINDOW } from "../ranker/index/Timeline.ts"
 import * as Text from "../Text.ts"
-import type { Counts, Report, ReportCommit, ReportFile } from "./Report.ts"
+import type { ChurnCounts, Report, ReportCommit, ReportFile } from "./Report.ts"
 
 const COMMITS_SHOWN = 3
 
 export interface Churn {
-  readonly ofFile: (path: string) => Counts & Pick<ReportFile, "routine">
+  readonly ofFile: (path: string) => ChurnCounts & Pick<ReportFile, "routine">
   /** For every folder above these files: the commits that changed any of them. */
   readonly ofFolders: (paths: Iterable<string>) => Report["folders"]
-  /** The newest commits that changed both files, as places in `cited`. */
+  /** The newest commits that changed both files, as positions in `cited`. */
   readonly cite: (path: string, partner: string) => ReadonlyArray<number>
   readonly cited: () => ReadonlyArray<ReportCommit>
   /** The name that the file which was once at this path has now. */
   readonly renamedTo: (path: string) => string | undefined
 }
 
-const countsOf = (commits: ReadonlyArray<Commit>): Counts => ({
+const countsOf = (commits: ReadonlyArray<Commit>): ChurnCounts => ({
   commits: commits.length,
   repairs: commits.filter(isRepair).length,
 })
@@ -36,7 +36,7 @@ const foldersAbove = (path: string): ReadonlyArray<string> => [
 export const subjectOf = (commit: Pick<Commit, "subject" | "mergeTitle">): string =>
   Text.visible(anonymous(titleOf(commit)))
 
-/** `tree` holds the files that exist now. */
+/** Counts the commits to each file and folder. `tree` holds the files that exist now. */
 export const count = (commits: ReadonlyArray<Commit>, lineage: Lineage.Lineage, tree: ReadonlySet<string>): Churn => {
   const commitsTo = (path: string): ReadonlyArray<Lineage.TrackedCommit> => lineage.files.get(path)?.commits ?? []
   const cited = new Map<Commit, number>()
@@ -64,9 +64,9 @@ export const count = (commits: ReadonlyArray<Commit>, lineage: Lineage.Lineage, 
         .slice(-COMMITS_SHOWN)
         .reverse()
         .map(({ commit }) => {
-          const place = cited.get(commit) ?? cited.size
-          cited.set(commit, place)
-          return place
+          const position = cited.get(commit) ?? cited.size
+          cited.set(commit, position)
+          return position
         })
     },
     cited: () =>

@@ -10,13 +10,13 @@ import * as Text from "../Text.ts"
 import * as Absence from "./Absence.ts"
 import * as Churn from "./Churn.ts"
 import * as Figures from "./Figures.ts"
-import * as Files from "./Files.ts"
+import * as FileDetails from "./FileDetails.ts"
 import * as Links from "./Links.ts"
 import * as Lists from "./Lists.ts"
 import type { Report, ReportFile } from "./Report.ts"
 import * as RuleLists from "./RuleLists.ts"
 
-export interface Sources {
+export interface ReportSources {
   readonly name: string
   readonly workspace: Workspace
   /** Undefined if no history could be read. */
@@ -42,7 +42,7 @@ const originOf = ({ basis, generatedAt }: Workspace): string =>
     ? "Nothing is mined yet, so there are no figures: run wjson mine."
     : `Mined at ${basis.slice(0, 7)}${generatedAt ? ` (${Lists.line(generatedAt).slice(0, 10)})` : ""}.`
 
-export const compile = (sources: Sources): Report => {
+export const compile = (sources: ReportSources): Report => {
   const { workspace, past, backtest, journal, now } = sources
   const commits = past?.commits ?? []
   const lineage = past?.lineage ?? Lineage.follow([], new Set())
@@ -53,10 +53,10 @@ export const compile = (sources: Sources): Report => {
   const isRecorded = new Set(mentions.map(({ key }) => key))
   const fragileOrder = new Set([...recordedFragile.keys(), ...workspace.mined.fragile().keys()].filter(exists))
   const others = [...sources.files].filter((key) => !fragileOrder.has(key))
-  const { about, ...recorded } = RuleLists.of(workspace.recorded, isGone)
+  const { about, ...recorded } = RuleLists.compile(workspace.recorded, isGone)
   const describe = (key: Key): ReportFile => {
     const entries = about(key)
-    return { ...Files.describe(workspace, churn, isGone, key), entries: entries.length > 0 ? entries : undefined }
+    return { ...FileDetails.describe(workspace, churn, isGone, key), entries: entries.length > 0 ? entries : undefined }
   }
   const files = [
     ...[...fragileOrder].map(describe),
@@ -81,12 +81,12 @@ export const compile = (sources: Sources): Report => {
       mined: Lists.fragile(workspace.mined.fragile(), exists),
       recorded: Lists.fragile(recordedFragile, exists),
     },
-    links: Links.of(workspace, canRecount ? lineage : undefined, exists),
+    links: Links.strongest(workspace, canRecount ? lineage : undefined, exists),
     ...recorded,
     gone: [...namedBy(workspace)]
       .filter(isGone)
       .map((key) => Lists.gone(key, churn.renamedTo(key), isRecorded.has(key))),
-    backtest: backtest && Figures.of(backtest),
+    backtest: backtest && Figures.describe(backtest),
     journal: journal === undefined ? [] : [...Words.totals(journal), Words.OUTCOMES_EXPLAINED],
     notes: [originOf(workspace), ...sources.notes],
   }

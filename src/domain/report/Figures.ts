@@ -1,6 +1,6 @@
 /** A backtest in words that need no introduction, sorted into benefits and costs. */
 import { type Example, LEAST_CASES, type Rate, type Score } from "../mining/Backtest.ts"
-import { anonymous } from "../mining/Fragile.ts"
+import { anonymous } from "../mining/FragileFiles.ts"
 import * as Text from "../Text.ts"
 import { subjectOf } from "./Churn.ts"
 import { line, pathIn } from "./Lists.ts"
@@ -14,7 +14,9 @@ const figure = ({ count, of }: Rate, label: string, noun = "commit"): Figure => 
   return { value: undefined, label, counts: `Too few cases to tell: ${of === 0 ? "none came up" : counts}` }
 }
 
-/** A reason may quote the subject of another commit, which loses its people as every subject on the page does. */
+/**
+ * A reason may quote the subject of a commit. Names and addresses are blanked there, as in every subject on the page.
+ */
 const reasonFor = (why: string): string => line(why.replace(/"(?:[^"\\]|\\.)*"/g, anonymous))
 
 /** Words an example as "A change to <file><middle><partner><end>". */
@@ -43,7 +45,7 @@ const methodOf = ({ tested, warned }: Tested): string => {
   ].join(" ")
 }
 
-export const of = (score: Tested): ReportBacktest => {
+export const describe = (score: Tested): ReportBacktest => {
   const caught = figure(score.caught, "of the times that one file of a real commit was held back, wjson asked for it")
   const warned = figure(score.warned, "of real commits would have drawn a warning or a block")
   const denied = figure(score.denied, "of real commits would have been blocked")

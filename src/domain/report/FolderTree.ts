@@ -1,18 +1,18 @@
 /** Files as a tree of folders, for the map. */
 import * as MultiMap from "../MultiMap.ts"
 import * as Text from "../Text.ts"
-import type { Counts, Report, ReportFile } from "./Report.ts"
+import type { ChurnCounts, Report, ReportFile } from "./Report.ts"
 
-export interface Branch {
-  /** Its path, which for a folder ends in a slash. It stands for the branch in the page's address. */
+export interface MapNode {
+  /** Its path, which for a folder ends in a slash. It stands for the node in the page's address. */
   readonly id: string
   readonly name: string
   readonly file?: ReportFile
-  readonly children: ReadonlyArray<Branch>
+  readonly children: ReadonlyArray<MapNode>
   /** Its area: the sum of its files' commits. A file that never changed still gets a little. */
   readonly weight: number
-  /** Undefined for a tile of leftover entries, since their commits overlap and cannot be added up. */
-  readonly counts: Counts | undefined
+  /** Undefined for a tile that groups the smaller entries, since their commits overlap and cannot be added up. */
+  readonly counts: ChurnCounts | undefined
   readonly files: number
   readonly fragile: number
 }
@@ -20,23 +20,23 @@ export interface Branch {
 /** A larger folder keeps its smaller entries in a few tiles, which open like folders. */
 const MOST_CHILDREN = 150
 
-const folderOf = (id: string, name: string, counts: Counts | undefined, all: ReadonlyArray<Branch>): Branch => {
+const folderOf = (id: string, name: string, counts: ChurnCounts | undefined, all: ReadonlyArray<MapNode>): MapNode => {
   const total = (field: "weight" | "files" | "fragile"): number => all.reduce((sum, child) => sum + child[field], 0)
   const ranked = all.toSorted(
     (left, right) => Math.sign(right.fragile) - Math.sign(left.fragile) || right.weight - left.weight,
   )
   const rest = ranked.slice(MOST_CHILDREN)
   const chunk = Math.max(MOST_CHILDREN, Math.ceil(rest.length / 20))
-  const leftovers = Array.from({ length: Math.ceil(rest.length / chunk) }, (_, index) => {
+  const groups = Array.from({ length: Math.ceil(rest.length / chunk) }, (_, index) => {
     const some = rest.slice(index * chunk, (index + 1) * chunk)
     // No path has a doubled slash, so this cannot be a real folder's id.
     return folderOf(`${id}/${index + 1}/`, `${Text.number(some.length)} more`, undefined, some)
   })
-  const children = [...ranked.slice(0, MOST_CHILDREN), ...leftovers]
+  const children = [...ranked.slice(0, MOST_CHILDREN), ...groups]
   return { id, name, children, counts, weight: total("weight"), files: total("files"), fragile: total("fragile") }
 }
 
-const leafOf = (name: string, file: ReportFile): Branch => ({
+const leafOf = (name: string, file: ReportFile): MapNode => ({
   id: file.path,
   name,
   file,
@@ -47,42 +47,42 @@ const leafOf = (name: string, file: ReportFile): Branch => ({
   fragile: file.fragility ? 1 : 0,
 })
 
-export const of = (report: Pick<Report, "name" | "files" | "folders">): Branch => {
+export const build = (report: Pick<Report, "name" | "files" | "folders">): MapNode => {
   const counts = new Map(report.folders)
-  const countsOf = (folder: string): Counts => counts.get(folder) ?? { commits: 0, repairs: 0 }
-  const branchesIn = (folder: string, files: ReadonlyArray<ReportFile>): ReadonlyArray<Branch> => {
+  const countsOf = (folder: string): ChurnCounts => counts.get(folder) ?? { commits: 0, repairs: 0 }
+  const nodesIn = (folder: string, files: ReadonlyArray<ReportFile>): ReadonlyArray<MapNode> => {
     const nameOf = ({ path }: ReportFile): string =>
       path.slice(folder.length, path.indexOf("/", folder.length) + 1 || undefined)
-    return [...MultiMap.groupBy(files, nameOf)].flatMap(([name, own]): ReadonlyArray<Branch> => {
+    return [...MultiMap.groupBy(files, nameOf)].flatMap(([name, own]): ReadonlyArray<MapNode> => {
       if (!name.endsWith("/")) return own.map((file) => leafOf(name, file))
-      const children = branchesIn(folder + name, own)
+      const children = nodesIn(folder + name, own)
       const [only] = children
       return children.length === 1 && only && !only.file
         ? [{ ...only, name: name + only.name }]
         : [folderOf(folder + name, name, countsOf(folder + name), children)]
     })
   }
-  return folderOf("", report.name, countsOf(""), branchesIn("", report.files))
+  return folderOf("", report.name, countsOf(""), nodesIn("", report.files))
 }
 
 /** The folders from the top down to the one with this id; undefined if there is none. */
-export const trailTo = (branch: Branch, id: string): ReadonlyArray<Branch> | undefined => {
-  if (branch.file) return undefined
-  if (branch.id === id) return [branch]
-  for (const child of branch.children) {
+export const trailTo = (node: MapNode, id: string): ReadonlyArray<MapNode> | undefined => {
+  if (node.file) return undefined
+  if (node.id === id) return [node]
+  for (const child of node.children) {
     const rest = trailTo(child, id)
-    if (rest !== undefined) return [branch, ...rest]
+    if (rest !== undefined) return [node, ...rest]
   }
   return undefined
 }
 
-export const describeCounts = ({ commits, repairs }: Counts): string =>
+export const describeCounts = ({ commits, repairs }: ChurnCounts): string =>
   `${Text.count(commits, "commit")}, ${Text.number(repairs)} of them fixes or reverts`
 
 /** The whole path, where it has one. */
-export const titleOf = ({ id, name, counts }: Branch): string => (counts && id) || name
+export const titleOf = ({ id, name, counts }: MapNode): string => (counts && id) || name
 
-export const factsOf = ({ file, counts, files, fragile }: Branch): string => {
+export const factsOf = ({ file, counts, files, fragile }: MapNode): string => {
   const facts = [
     !file && Text.count(files, "file"),
     counts && describeCounts(counts),

@@ -1,4 +1,6 @@
-/** The pairs of files that change together most. Each has the very counts that the page gives in the file's own panel. */
+/**
+ * The pairs of files that change together most. Each has the very counts that the page gives in the file's own panel.
+ */
 import type { MinedPair, Workspace } from "../artifact/Workspace.ts"
 import { isKey, type Key } from "../Key.ts"
 import type { Lineage } from "../mining/Lineage.ts"
@@ -23,7 +25,7 @@ const strongerFirst = (left: MinedPair, right: MinedPair): number =>
  * With the whole history's `lineage`, these are the pairs that `wjson mine` lists, in its order. Without it, they are
  * each file's best pair as the artifact has it.
  */
-export const of = (
+export const strongest = (
   { mined, recorded }: Workspace,
   lineage: Lineage | undefined,
   exists: (key: Key) => boolean,
@@ -40,11 +42,15 @@ export const of = (
     })
   }
   const seen = new Set<string>()
+  const isFirstWayRound = ({ file, partner }: MinedPair): boolean => {
+    seen.add(`${file}\0${partner}`)
+    return !seen.has(`${partner}\0${file}`)
+  }
   return mined
     .pairedFiles()
     .flatMap((file) => pairsOf(file).slice(0, 1))
     .sort(strongerFirst)
-    .filter(({ file, partner }) => !seen.add(`${file}\0${partner}`).has(`${partner}\0${file}`))
+    .filter(isFirstWayRound)
     .slice(0, MOST_PAIRS)
     .map((pair) => itemOf([pair.file, pair.partner], pair))
 }

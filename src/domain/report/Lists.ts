@@ -1,4 +1,4 @@
-/** The artifact as the page's lists. A file that is gone appears only in the list of those. */
+/** The artifact as the page's lists. A file that is gone appears only in the list of gone files. */
 import type { Key } from "../Key.ts"
 import type { Evidence } from "../rules/Evidence.ts"
 import type { Fragility } from "../rules/kinds/Fragile.ts"
@@ -7,6 +7,7 @@ import type { Item, Path, ReportEvidence } from "./Report.ts"
 
 const MOST_CHARACTERS = 2_000
 
+/** Repository text as one printable line. */
 export const line = (text: string): string => Text.excerpt(text, MOST_CHARACTERS)
 
 /** What a person wrote, with its line breaks. */

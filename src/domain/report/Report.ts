@@ -32,7 +32,7 @@ export interface ReportWaiver {
   readonly expired: Item
 }
 
-export interface Counts {
+export interface ChurnCounts {
   readonly commits: number
   /** Commits that were fixes or reverts. */
   readonly repairs: number
@@ -49,11 +49,11 @@ export interface ReportPartner {
   readonly basis: string
   /** From 0 to 1, where there are counts. */
   readonly share?: number
-  /** The newest commits that changed both files, as places in `Report.commits`. */
+  /** The newest commits that changed both files, as positions in `Report.commits`. */
   readonly commits: ReadonlyArray<number>
 }
 
-export interface ReportFile extends Counts {
+export interface ReportFile extends ChurnCounts {
   readonly path: string
   /** How many of its commits were routine, such as version bumps. */
   readonly routine?: number
@@ -67,7 +67,7 @@ export interface ReportFile extends Counts {
   }
   readonly partners?: ReadonlyArray<ReportPartner>
   readonly morePartners?: number
-  /** The entries that name it, as places in `rules`, `dismissals` and `waivers` laid end to end. */
+  /** The entries that name it, as positions in `rules`, `dismissals` and `waivers` laid end to end. */
   readonly entries?: ReadonlyArray<number>
 }
 
@@ -100,8 +100,10 @@ export interface Report {
   readonly counting: ReadonlyArray<string>
   /** The files that exist: fragile ones first, then the busiest. */
   readonly files: ReadonlyArray<ReportFile>
-  /** By path, with its closing slash; the top folder is "". A commit counts once, however many files it changed there. */
-  readonly folders: ReadonlyArray<readonly [string, Counts]>
+  /**
+   * By path, with its closing slash; the top folder is "". A commit counts once, however many files it changed there.
+   */
+  readonly folders: ReadonlyArray<readonly [string, ChurnCounts]>
   readonly commits: ReadonlyArray<ReportCommit>
   readonly fragile: Readonly<Record<"mined" | "recorded", ReadonlyArray<Item>>>
   readonly links: ReadonlyArray<Item>

@@ -10,7 +10,7 @@ export interface RuleLists extends Pick<Report, "rules" | "waivers" | "dismissal
   readonly about: (key: Key) => ReadonlyArray<number>
 }
 
-export const of = ({ sections }: Recorded, isGone: IsGone): RuleLists => {
+export const compile = ({ sections }: Recorded, isGone: IsGone): RuleLists => {
   // A group with one file left can never fire. Its lost files are in the list of those that are gone.
   const groups = sections.group.all().filter(({ files }) => files.filter((file) => !isGone(file)).length > 1)
   const needs = sections.needs.all()
@@ -20,10 +20,10 @@ export const of = ({ sections }: Recorded, isGone: IsGone): RuleLists => {
 
   // A section decodes an entry anew for a look-up, so entries are matched by their content.
   const listed = [...groups, ...needs, ...generated, ...dismissals, ...waivers]
-  const places = new Map(listed.map((entry, place) => [JSON.stringify(entry), place]))
+  const positions = new Map(listed.map((entry, position) => [JSON.stringify(entry), position]))
   const known = new Map<object, number | undefined>()
-  const placeOf = (entry: object): number | undefined => {
-    if (!known.has(entry)) known.set(entry, places.get(JSON.stringify(entry)))
+  const positionOf = (entry: object): number | undefined => {
+    if (!known.has(entry)) known.set(entry, positions.get(JSON.stringify(entry)))
     return known.get(entry)
   }
 
@@ -37,7 +37,7 @@ export const of = ({ sections }: Recorded, isGone: IsGone): RuleLists => {
     waivers: waivers.map(RuleItems.waiver),
     about: (key) => {
       const naming = everyKind<object>((name) => [...sections[name].about(key), ...sections[name].wanting(key)])
-      return [...new Set(naming.flatMap((entry) => placeOf(entry) ?? []))]
+      return [...new Set(naming.flatMap((entry) => positionOf(entry) ?? []))]
     },
   }
 }

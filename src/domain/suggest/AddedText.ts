@@ -2,15 +2,15 @@
 import * as Hunk from "../change/Hunk.ts"
 import * as MultiMap from "../MultiMap.ts"
 import { isAnyOf, isSource } from "../paths/Standing.ts"
+import * as CountedCommits from "./CountedCommits.ts"
 import * as Coverage from "./Coverage.ts"
-import * as Families from "./Families.ts"
-import { isNearCertain, isUsual, type OneWay, occasionsAmong } from "./Suggestion.ts"
-import * as Works from "./Works.ts"
+import * as NameFamilies from "./NameFamilies.ts"
+import { isNearCertain, isUsual, type OneWay, occasionsAmong } from "./SuggestedRule.ts"
 
 /** A source file, its commits, and the files that joined several of them and might list its names. */
-export interface Candidate {
+export interface SourceFile {
   readonly path: string
-  readonly works: ReadonlyArray<Works.Work>
+  readonly countedCommits: ReadonlyArray<CountedCommits.CountedCommit>
   readonly partners: ReadonlyArray<string>
 }
 
@@ -30,32 +30,37 @@ const MOST_OTHER_SHARE = 0.3
 
 const mayListNames = isAnyOf("doc", "types", "schema", "translation")
 
-/** `works` are newest first. */
-export const candidates = (works: ReadonlyArray<Works.Work>, tree: ReadonlySet<string>): ReadonlyArray<Candidate> => {
+/** The source files that often changed with a file that could list their names. The commits are newest first. */
+export const candidates = (
+  countedCommits: ReadonlyArray<CountedCommits.CountedCommit>,
+  tree: ReadonlySet<string>,
+): ReadonlyArray<SourceFile> => {
   const lists = new Set([...tree].filter(mayListNames))
-  return [...Works.byFile(works, tree)]
+  return [...CountedCommits.byFile(countedCommits, tree)]
     .filter(([path, own]) => own.some(({ isRecent }) => isRecent) && isSource(path))
     .map(([path, own]) => {
-      const often = [...Works.byFile(own, lists)].filter(([, { length }]) => length >= LEAST_TOGETHER)
+      const often = [...CountedCommits.byFile(own, lists)].filter(([, { length }]) => length >= LEAST_TOGETHER)
       const support = Math.max(0, ...often.map(([, { length }]) => length))
-      return { path, works: own, partners: often.map(([partner]) => partner), support }
+      return { path, countedCommits: own, partners: often.map(([partner]) => partner), support }
     })
     .filter(({ support }) => support > 0)
     .sort((left, right) => right.support - left.support)
     .slice(0, MOST_CANDIDATES)
 }
 
-/** From today's files alone, so that the history is read only for the files that have a guess. */
+/**
+ * Guesses rules from today's files alone. Patches are slow to read, so they are read only for a file that has a guess.
+ */
 export const guesses = (
-  { path, works, partners }: Candidate,
+  { path, countedCommits, partners }: SourceFile,
   texts: Coverage.Texts,
   wordsIn: (path: string) => ReadonlySet<string>,
 ): ReadonlyArray<Guess> => {
-  const together = Works.byFile(works, new Set(partners))
-  const families = Families.distinctiveIn(texts.get(path)?.split("\n") ?? [])
+  const together = CountedCommits.byFile(countedCommits, new Set(partners))
+  const families = NameFamilies.distinctiveIn(texts.get(path)?.split("\n") ?? [])
   return families.flatMap(({ text, names }) =>
     partners.flatMap((needs) => {
-      const coverage = Coverage.of("name", [...names.keys()], wordsIn(needs))
+      const coverage = Coverage.measure("name", [...names.keys()], wordsIn(needs))
       const kept = together.get(needs) ?? []
       const countsMaySuffice = text.endsWith("_") && isNearCertain({ kept, occasions: kept })
       return coverage !== undefined || countsMaySuffice ? [{ text, needs, coverage }] : []
@@ -65,26 +70,31 @@ export const guesses = (
 
 /** The guesses that the file's commits bear out. `hunksOf` gives a commit's hunks in the file, if they are known. */
 export const find = (
-  { path, works }: Candidate,
+  { path, countedCommits }: SourceFile,
   guessed: ReadonlyArray<Guess>,
-  hunksOf: (work: Works.Work) => ReadonlyArray<Hunk.Hunk> | undefined,
+  hunksOf: (counted: CountedCommits.CountedCommit) => ReadonlyArray<Hunk.Hunk> | undefined,
 ): ReadonlyArray<OneWay> => {
-  const linesOf = (work: Works.Work, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>, text: string) =>
-    (work.added.includes(path) ? [] : (hunksOf(work) ?? [])).flatMap(side).filter((line) => line.includes(text))
+  const linesOf = (
+    counted: CountedCommits.CountedCommit,
+    side: (hunk: Hunk.Hunk) => ReadonlyArray<string>,
+    text: string,
+  ) =>
+    (counted.added.includes(path) ? [] : (hunksOf(counted) ?? [])).flatMap(side).filter((line) => line.includes(text))
 
-  const addsName = (work: Works.Work, text: string): boolean => {
-    const before = Families.namesIn(linesOf(work, Hunk.removed, text), text)
-    const after = Families.namesIn(linesOf(work, Hunk.added, text), text)
+  const addsName = (counted: CountedCommits.CountedCommit, text: string): boolean => {
+    const before = NameFamilies.namesIn(linesOf(counted, Hunk.removed, text), text)
+    const after = NameFamilies.namesIn(linesOf(counted, Hunk.added, text), text)
     return [...after].some((name) => !before.has(name))
   }
 
   return [...MultiMap.groupBy(guessed, ({ text }) => text)].flatMap(([text, own]) => {
-    const due = new Set(works.filter((work) => linesOf(work, Hunk.added, text).length > 0))
+    const due = new Set(countedCommits.filter((counted) => linesOf(counted, Hunk.added, text).length > 0))
     const occasions = occasionsAmong([...due])
-    if (occasions.filter((work) => addsName(work, text)).length < LEAST_GROWING_SHARE * occasions.length) return []
-    const others = works.filter((work) => !due.has(work))
+    if (occasions.filter((counted) => addsName(counted, text)).length < LEAST_GROWING_SHARE * occasions.length)
+      return []
+    const others = countedCommits.filter((counted) => !due.has(counted))
     return own.flatMap(({ needs, coverage }) => {
-      const isKept = ({ paths }: Works.Work): boolean => paths.includes(needs)
+      const isKept = ({ paths }: CountedCommits.CountedCommit): boolean => paths.includes(needs)
       const counts = { occasions, kept: occasions.filter(isKept) }
       const standsOut = isNearCertain(counts) && others.filter(isKept).length < MOST_OTHER_SHARE * others.length
       const holds = coverage === undefined ? standsOut : isUsual(counts)

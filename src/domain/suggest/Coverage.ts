@@ -32,8 +32,8 @@ const LEAST_SHARE = 0.8
 /** Whether the partner holds so nearly all of so many that a missing one is an omission. */
 export const isThorough = ({ held, outOf }: Coverage): boolean => held >= 10 && held >= 0.9 * outOf
 
-/** Undefined unless the partner holds enough of what is wanted to show a link. */
-export const of = (
+/** Counts how much of `wanted` the partner has. Undefined if that is too little to show a link. */
+export const measure = (
   unit: Coverage["unit"],
   wanted: ReadonlyArray<string>,
   partner: ReadonlySet<string>,

@@ -1,7 +1,7 @@
 /** Whether one-way rules could leave an agent with no file that it may edit first. */
 import * as Pattern from "../rules/Pattern.ts"
 
-/** A rule that is asked for before the edit, as the files that it is about. */
+/** A rule that can deny an edit before it lands: the files that set it off, and the files that meet it. */
 export interface Link {
   readonly subjects: ReadonlyArray<string>
   readonly partners: ReadonlySet<string>
@@ -17,7 +17,7 @@ export const linkOf = (tree: ReadonlySet<string>, what: string, needs: string): 
 
 const leadsTo = (from: Link, to: Link): boolean => to.subjects.some((path) => from.partners.has(path))
 
-/** Whether a chain of the other rules leads from this rule's partner back to its subject. */
+/** Whether a chain of the other rules leads from this rule's partner back to a file that sets it off. */
 export const closesCircle = (link: Link, others: ReadonlyArray<Link>): boolean => {
   const reached = new Set([link])
   for (const from of reached) for (const to of others) if (leadsTo(from, to)) reached.add(to)

@@ -4,8 +4,8 @@ import * as Result from "effect/Result"
 import * as JsonText from "../json/JsonText.ts"
 import { isTestFile } from "../paths/Standing.ts"
 import * as Text from "../Text.ts"
-import type { Suggestion } from "./Suggestion.ts"
-import { byFile, type Work } from "./Works.ts"
+import { byFile, type CountedCommit } from "./CountedCommits.ts"
+import type { SuggestedRule } from "./SuggestedRule.ts"
 
 const LEAST_COMMITS = 3
 const MOST_CANDIDATES = 5_000
@@ -44,7 +44,7 @@ const QUOTED_COMMAND =
 const RUNNABLE =
   /^(?:\.\/|(?:np[mx]|pnpm|yarn|bunx?|deno|node|make|just|task|bundle|rake|tox|nox|uv|python3?|ruby|php|composer|cargo|go|sh|bash) )|^\S+ (?:.* )?--?[a-z]/
 
-export interface Project {
+export interface ProjectFiles {
   readonly tree: ReadonlySet<string>
   /** The text of the root's package.json. */
   readonly manifest: string
@@ -52,23 +52,27 @@ export interface Project {
 
 const GENERATING = /gen|build|update|make|sync/i
 
-/** The package script that generates something, and whose command holds this path. A linter's may hold it too. */
-const scriptNaming = ({ manifest }: Project, path: string): string | undefined => {
+/**
+ * The package script whose command names this path. Its name must sound like generating, since a linter's may name the
+ * path too.
+ */
+const scriptNaming = ({ manifest }: ProjectFiles, path: string): string | undefined => {
   const root = Result.getOrUndefined(JsonText.toValue(manifest))
   const scripts = Predicate.isObject(root) && Predicate.isObject(root.scripts) ? Object.entries(root.scripts) : []
   const [name] = scripts.find(([name, command]) => GENERATING.test(name) && String(command).includes(path)) ?? []
   return name && `npm run ${Text.shellWord(name)}`
 }
 
-const toRun = (project: Project, script: string): string | undefined => {
+const toRun = (project: ProjectFiles, script: string): string | undefined => {
   const interpreter = INTERPRETERS.get(script.slice(script.lastIndexOf(".") + 1))
   return scriptNaming(project, script) ?? (interpreter && `${interpreter} ${Text.shellWord(script)}`)
 }
 
-export const isLockfile = (path: string): boolean => LOCKFILES.has(path)
+/** Whether this is a lockfile at the root whose command we know. */
+export const isKnownLockfile = (path: string): boolean => LOCKFILES.has(path)
 
 /** The command that a generated file's header names, or else the one that runs its generator or names the file. */
-const commandFor = (project: Project, path: string, opening: string, source: string): string | undefined => {
+const commandFor = (project: ProjectFiles, path: string, opening: string, source: string): string | undefined => {
   const header = opening.split("\n", HEADER_LINES).join("\n")
   const named = header.match(/[\w-][\w./-]*\.\w+/g)?.filter((word) => word !== path && project.tree.has(word)) ?? []
   const quoted = QUOTED_COMMAND.exec(header)?.[2]
@@ -81,26 +85,26 @@ const commandFor = (project: Project, path: string, opening: string, source: str
   )
 }
 
-const busiestFirst = (works: ReadonlyArray<Work>, tree: ReadonlySet<string>) =>
-  [...byFile(works, tree)].sort(([, left], [, right]) => right.length - left.length)
+const busiestFirst = (countedCommits: ReadonlyArray<CountedCommit>, tree: ReadonlySet<string>) =>
+  [...byFile(countedCommits, tree)].sort(([, left], [, right]) => right.length - left.length)
 
 /** Each file that changed lately, and often enough to cite, with its commits. The busiest come first. */
 export const candidates = (
-  works: ReadonlyArray<Work>,
+  countedCommits: ReadonlyArray<CountedCommit>,
   tree: ReadonlySet<string>,
-): ReadonlyArray<readonly [path: string, past: ReadonlyArray<Work>]> =>
-  busiestFirst(works, tree)
+): ReadonlyArray<readonly [path: string, past: ReadonlyArray<CountedCommit>]> =>
+  busiestFirst(countedCommits, tree)
     .filter(([, past]) => past.length >= LEAST_COMMITS && past.some(({ isRecent }) => isRecent))
     .filter(([path]) => !path.endsWith("ignore") && !isTestFile(path))
     .slice(0, MOST_CANDIDATES)
 
-/** For a file that is known to be generated and that begins with `opening`. None if its command cannot be told. */
+/** Suggests the rule for a generated file whose text begins with `opening`. Empty if its command cannot be told. */
 export const find = (
-  project: Project,
+  project: ProjectFiles,
   what: string,
-  past: ReadonlyArray<Work>,
+  past: ReadonlyArray<CountedCommit>,
   opening: string,
-): ReadonlyArray<Suggestion> => {
+): ReadonlyArray<SuggestedRule> => {
   const occasions = past.slice(0, MOST_COUNTED)
   const [source = what, kept = occasions] = busiestFirst(occasions, project.tree).find(([path]) => path !== what) ?? []
   const command = LOCKFILES.get(what) ?? commandFor(project, what, opening, source)

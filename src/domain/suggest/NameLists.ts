@@ -3,16 +3,16 @@ import { type Corpus, type FileId, fileOf } from "../ranker/Corpus.ts"
 import * as Names from "../ranker/Names.ts"
 import * as Text from "../Text.ts"
 import * as Coverage from "./Coverage.ts"
-import * as Families from "./Families.ts"
+import * as NameFamilies from "./NameFamilies.ts"
 
 export interface NameList {
   readonly path: string
-  readonly family: Families.Family
+  readonly family: NameFamilies.NameFamily
   /** The names that it does not have, as the family's own file spells them. */
   readonly lacking: ReadonlyArray<string>
 }
 
-/** Stands for the text of the family that no text marks: the functions, types and constants that a file defines. */
+/** The `text` of one special family, which no text marks: the functions, types and constants that a file defines. */
 const DEFINITIONS = ""
 /** How many files are read for each family. */
 const MOST_CANDIDATES = 30
@@ -26,16 +26,17 @@ const definedIn = (text: string): ReadonlyArray<string> => {
   return words
 }
 
-export const familiesIn = (text: string): ReadonlyArray<Families.Family> => [
-  ...Families.distinctiveIn(text.split("\n")),
-  ...Families.ifDistinctive(DEFINITIONS, definedIn(text)),
+export const familiesIn = (text: string): ReadonlyArray<NameFamilies.NameFamily> => [
+  ...NameFamilies.distinctiveIn(text.split("\n")),
+  ...NameFamilies.ifDistinctive(DEFINITIONS, definedIn(text)),
 ]
 
 /** The files that have most of a family's names, by the index. It may be older than the files, so `find` reads them. */
-export const candidates = (corpus: Corpus, { names }: Families.Family): ReadonlyArray<string> => {
+export const candidates = (corpus: Corpus, { names }: NameFamilies.NameFamily): ReadonlyArray<string> => {
   const held = new Map<FileId, number>()
   for (const name of names.keys()) {
-    for (const file of Array.from(corpus.holders(Names.of(name)), fileOf)) held.set(file, (held.get(file) ?? 0) + 1)
+    for (const file of Array.from(corpus.holders(Names.fromWord(name)), fileOf))
+      held.set(file, (held.get(file) ?? 0) + 1)
   }
   return [...held]
     .sort(([, left], [, right]) => right - left)
@@ -52,11 +53,14 @@ const longestFirst = (left: NameList, right: NameList): number =>
   Text.byCodeUnit(left.path, right.path)
 
 /** Each of these texts that lists a family, with the longest family that it lists. */
-export const find = (families: ReadonlyArray<Families.Family>, texts: Coverage.Texts): ReadonlyArray<NameList> => {
+export const find = (
+  families: ReadonlyArray<NameFamilies.NameFamily>,
+  texts: Coverage.Texts,
+): ReadonlyArray<NameList> => {
   const wordsIn = Coverage.wordReader(texts)
   const listsIn = (path: string): ReadonlyArray<NameList> =>
     families
-      .filter(({ names }) => Coverage.of("name", [...names.keys()], wordsIn(path)) !== undefined)
+      .filter(({ names }) => Coverage.measure("name", [...names.keys()], wordsIn(path)) !== undefined)
       .map((family) => {
         const lacking = [...family.names].flatMap(([name, spelling]) => (wordsIn(path).has(name) ? [] : spelling))
         return { path, family, lacking }

@@ -4,7 +4,9 @@ import * as MultiMap from "../MultiMap.ts"
 /** A pattern for fewer files says no more than their names would. */
 const LEAST_MEMBERS = 3
 
-/** The file that stands for its folder. One in a new folder is a new module, which another file in an old one is not. */
+/**
+ * The file that stands for its folder. One in a new folder is a new module, which another file in an old one is not.
+ */
 const FOLDER_ENTRY = /(?<=\/)[^/]+(?=\/(index|mod|__init__)\.\w+$)/
 
 /**
@@ -32,7 +34,7 @@ export interface Patterns {
   readonly isWithin: (inner: string, outer: string) => boolean
 }
 
-export const of = (tree: ReadonlySet<string>): Patterns => {
+export const inTree = (tree: ReadonlySet<string>): Patterns => {
   const members = new Map<string, Array<string>>()
   const covering = new Map([...tree].map((path) => [path, [path, ...patternsOf(path)]]))
   for (const [path, patterns] of covering) for (const pattern of patterns) MultiMap.add(members, pattern, path)

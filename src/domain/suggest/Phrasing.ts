@@ -1,10 +1,10 @@
 /** A proposed rule in words, and as the arguments of `wjson record`. */
 import * as Lineage from "../mining/Lineage.ts"
 import * as Text from "../Text.ts"
-import { isLockfile } from "./Generators.ts"
+import type { CountedCommit } from "./CountedCommits.ts"
+import { isKnownLockfile } from "./Generators.ts"
 import type { Proposal } from "./Selection.ts"
-import { isOneWay, type OneWay, type Suggestion } from "./Suggestion.ts"
-import type { Work } from "./Works.ts"
+import { isOneWay, type OneWay, type SuggestedRule } from "./SuggestedRule.ts"
 
 const MOST_CITED = 2
 /** The command has them all. */
@@ -29,13 +29,15 @@ export const claim = (proposal: Proposal): string => {
 }
 
 /** The commits that kept the whole rule, with every partner. */
-const keptBy = (proposal: Proposal): ReadonlyArray<Work> =>
-  proposal[0].kept.filter((work) => proposal.every(({ kept }) => kept.includes(work)))
+const keptBy = (proposal: Proposal): ReadonlyArray<CountedCommit> =>
+  proposal[0].kept.filter((counted) => proposal.every(({ kept }) => kept.includes(counted)))
 
 /** How many recent commits broke the rule. One for a generated file stops only an edit, and never a commit. */
 export const stopped = (proposal: Proposal): number => {
   const kept = new Set(keptBy(proposal))
-  return isOneWay(proposal[0]) ? proposal[0].occasions.filter((work) => work.isRecent && !kept.has(work)).length : 0
+  return isOneWay(proposal[0])
+    ? proposal[0].occasions.filter((counted) => counted.isRecent && !kept.has(counted)).length
+    : 0
 }
 
 /**
@@ -60,7 +62,7 @@ const counts = (proposal: Proposal, lineage: Lineage.Lineage): string => {
   const [first] = proposal
   const { kept, outOf } = timesHeld(proposal, lineage)
   if (isOneWay(first)) return `Held in ${Text.number(kept)} of the last ${Text.number(outOf)} such commits`
-  if (isLockfile(first.what)) return "A lockfile, which only the package manager should write"
+  if (isKnownLockfile(first.what)) return "A lockfile, which only the package manager should write"
   if (first.source === first.what || 2 * kept <= outOf) return "Marked as generated"
   return `Changed with ${name(first.source)} in ${Text.number(kept)} of its last ${Text.count(outOf, "commit")}`
 }
@@ -87,10 +89,11 @@ export const grounds = (proposal: Proposal, lineage: Lineage.Lineage, recent: nu
   return [`${counts(proposal, lineage)}.`, ...(today.length > 0 ? [`Today ${today.join("; ")}.`] : []), cost].join(" ")
 }
 
-const hasTodaysNames = ({ commit, paths }: Work): boolean => commit.changes.every(({ path }, at) => path === paths[at])
+const hasTodaysNames = ({ commit, paths }: CountedCommit): boolean =>
+  commit.changes.every(({ path }, at) => path === paths[at])
 
 /** The newest commits that kept the rule. One whose files have been renamed since may no longer match its patterns. */
-export const cited = ({ kept }: Suggestion): ReadonlyArray<string> =>
+export const cited = ({ kept }: SuggestedRule): ReadonlyArray<string> =>
   (kept.some(hasTodaysNames) ? kept.filter(hasTodaysNames) : kept).slice(0, MOST_CITED).map(({ commit }) => commit.id)
 
 const option = (flag: string, value: string): ReadonlyArray<string> =>

@@ -3,7 +3,7 @@
 import { isSource } from "../paths/Standing.ts"
 import * as Text from "../Text.ts"
 import type { Patterns } from "./Patterns.ts"
-import { mostly, type OneWay, surenessOf } from "./Suggestion.ts"
+import { mostly, type OneWay, surenessOf } from "./SuggestedRule.ts"
 
 /** A narrower rule says more, so it is preferred if it was kept nearly as often. */
 const LEAST_KEPT_BY_NARROWER = 0.9
@@ -37,7 +37,7 @@ export const without = ({ membersOf, isWithin }: Patterns, rules: ReadonlyArray<
 
   const repeats = (rule: OneWay, better: OneWay): boolean =>
     overlap(rule.needs, better.needs) &&
-    (overlap(rule.what, better.what) || mostly(rule.kept, (work) => better.kept.includes(work)))
+    (overlap(rule.what, better.what) || mostly(rule.kept, (counted) => better.kept.includes(counted)))
 
   const chosen: Array<OneWay> = []
   for (const rule of rules.filter((wide) => !rules.some((rule) => isNarrower(rule, wide))).sort(bestFirst)) {

@@ -54,6 +54,6 @@ export const drawDetail = (path: string, file: ReportFile | undefined, report: R
     aside(panel, `${describeCounts(file)}${routine}. A merged branch counts once, and bulk commits are left out.`)
   drawFragility(panel, file)
   const entries = [...report.rules, ...report.dismissals, ...asOfNow(report.waivers)]
-  writeGroup(panel, "Recorded by the team", file.entries?.flatMap((place) => entries[place] ?? []) ?? [], files)
+  writeGroup(panel, "Recorded by the team", file.entries?.flatMap((position) => entries[position] ?? []) ?? [], files)
   drawPartners(panel, file, report, files)
 }

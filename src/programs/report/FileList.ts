@@ -1,10 +1,10 @@
 /** The searchable list. Only a page of rows is ever in the document. */
 import { select } from "d3-selection"
+import { searcher } from "../../domain/report/FileSearch.ts"
 import type { ReportFile } from "../../domain/report/Report.ts"
-import { searcher } from "../../domain/report/Search.ts"
 import * as Text from "../../domain/Text.ts"
+import * as Address from "./Address.ts"
 import { emptied, type Files, writeFile } from "./Elements.ts"
-import * as Place from "./Place.ts"
 
 const PAGE = 20
 
@@ -43,7 +43,7 @@ export const drawList = (all: ReadonlyArray<ReportFile>, files: Files): ((search
 
   box.on("input", () => {
     search(box.property("value"))
-    Place.amend({ search: searched })
+    Address.amend({ search: searched })
   })
   box.on("keydown", ({ key, isComposing }: KeyboardEvent) => {
     if (key === "Enter" && !isComposing && matches[0]) files.choose(matches[0].path)

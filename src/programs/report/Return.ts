@@ -1,5 +1,5 @@
 /** Lets Back return to a chosen file just as the reader left it: unfolded, scrolled and focused alike. */
-import * as Place from "./Place.ts"
+import * as Address from "./Address.ts"
 
 interface Departure {
   /** The panel's own elements, so that a list which was unfolded stays so. */
@@ -15,7 +15,7 @@ const panel = (): HTMLElement | null => document.getElementById("detail")
 
 /** Call it just before another file is chosen. */
 export const noteDeparture = (): void => {
-  departures.set(Place.step(), {
+  departures.set(Address.step(), {
     nodes: [...(panel()?.childNodes ?? [])],
     panelScroll: panel()?.scrollTop ?? 0,
     pageScroll: scrollY,
@@ -25,7 +25,7 @@ export const noteDeparture = (): void => {
 
 /** Puts the panel back as it was left at this step. False if it never was. */
 export const restorePanel = (): boolean => {
-  const departure = departures.get(Place.step())
+  const departure = departures.get(Address.step())
   if (departure === undefined) return false
   panel()?.replaceChildren(...departure.nodes)
   panel()?.scrollTo({ top: departure.panelScroll })
@@ -37,7 +37,7 @@ export const restorePanel = (): boolean => {
  * The browser's own scrolling will not do: it may run while the page still has the other file's shorter panel.
  */
 export const restoreView = (): boolean => {
-  const departure = departures.get(Place.step())
+  const departure = departures.get(Address.step())
   if (departure === undefined) return false
   scrollTo({ top: departure.pageScroll })
   if (departure.focused instanceof HTMLElement) departure.focused.focus({ preventScroll: true })

@@ -1,8 +1,8 @@
 /** Lays a folder out as the map's tiles. */
 import { type HierarchyRectangularNode, hierarchy, treemap } from "d3-hierarchy"
-import type { Branch } from "../../domain/report/FolderTree.ts"
+import type { MapNode } from "../../domain/report/FolderTree.ts"
 
-export type Tile = HierarchyRectangularNode<Branch>
+export type Tile = HierarchyRectangularNode<MapNode>
 
 /** How much room, in pixels, each thing that can be pressed is given. */
 export interface Sizes {
@@ -37,16 +37,16 @@ const visibleUnder = (tile: Tile, sizes: Sizes): ReadonlyArray<Tile> =>
   (tile.children ?? []).flatMap((child) => (isOpen(child, sizes) ? [child, ...visibleUnder(child, sizes)] : [child]))
 
 /** Each open folder comes before the tiles that lie on it. */
-export const layOut = (folder: Branch, width: number, height: number, sizes: Sizes): ReadonlyArray<Tile> => {
+export const layOut = (folder: MapNode, width: number, height: number, sizes: Sizes): ReadonlyArray<Tile> => {
   const leastWeight = (folder.weight * sizes.leastArea) / Math.max(1, width * height)
   const top = hierarchy(folder, ({ children }) => children)
-  const weights = new Map<Branch, number>()
+  const weights = new Map<MapNode, number>()
   for (const entry of top.children ?? []) {
     const scale = Math.max(1, leastWeight / entry.data.weight)
     for (const { data } of entry.leaves()) weights.set(data, scale * data.weight)
   }
-  top.sum((branch) => weights.get(branch) ?? 0).sort((left, right) => right.data.weight - left.data.weight)
-  const layout = treemap<Branch>()
+  top.sum((node) => weights.get(node) ?? 0).sort((left, right) => right.data.weight - left.data.weight)
+  const layout = treemap<MapNode>()
     .size([width, height])
     .round(true)
     .paddingInner(1)

@@ -3,8 +3,8 @@ import { scaleLinear } from "d3-scale"
 import { select } from "d3-selection"
 import * as FolderTree from "../../domain/report/FolderTree.ts"
 import * as Neighbour from "../../domain/report/Neighbour.ts"
+import * as Address from "./Address.ts"
 import { emptied, type Files, linkButton, writePath } from "./Elements.ts"
-import * as Place from "./Place.ts"
 import { FOR_A_FINGER, FOR_A_MOUSE, heightOf, isOpen, layOut, type Tile, widthOf } from "./Tiles.ts"
 
 const ARROWS: Readonly<Record<string, Neighbour.Direction>> = {
@@ -27,11 +27,11 @@ const classOf = (tile: Tile): string => {
 }
 
 /** Returns a function that shows a folder, and marks the chosen file. */
-export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string, chosen: string) => void) => {
+export const drawMap = (root: FolderTree.MapNode, files: Files): ((folder: string, chosen: string) => void) => {
   const map = select<HTMLElement, unknown>("#map")
-  let trail: ReadonlyArray<FolderTree.Branch> = []
+  let trail: ReadonlyArray<FolderTree.MapNode> = []
   let chosen = ""
-  let pressed: FolderTree.Branch | undefined
+  let pressed: FolderTree.MapNode | undefined
 
   const tiles = (selector: string) => map.selectAll<HTMLElement, Tile>(selector)
   const focused = (): Tile | undefined => tiles(":focus").data()[0]
@@ -41,20 +41,20 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
    * What the map describes when no mouse points at it: the tile with the keyboard's focus, the chosen file if its tile
    * was pressed, or else the folder. A press on a folder moves the focus too, but to a tile that nobody asked about.
    */
-  const atRest = (): FolderTree.Branch =>
+  const atRest = (): FolderTree.MapNode =>
     tiles(":focus-visible").data()[0]?.data ?? (pressed?.id === chosen ? pressed : trail.at(-1)) ?? root
 
   /** Names a tile under the map, since a small one has no room for a label and a tooltip needs a mouse. */
-  const readOut = (branch = atRest()): void => {
+  const readOut = (node = atRest()): void => {
     const line = emptied("readout")
-    writePath(line, FolderTree.titleOf(branch))
-    line.append("span").text(`: ${FolderTree.factsOf(branch)}`)
+    writePath(line, FolderTree.titleOf(node))
+    line.append("span").text(`: ${FolderTree.factsOf(node)}`)
   }
 
   /** The keyboard walks one level at a time, with one stop in the tab order; the pointer can reach any tile. */
-  const focusOn = (branch: FolderTree.Branch | undefined): void => {
+  const focusOn = (node: FolderTree.MapNode | undefined): void => {
     const stops = tiles(".stop")
-    const stop = stops.filter(({ data }) => data === branch).node() ?? stops.node()
+    const stop = stops.filter(({ data }) => data === node).node() ?? stops.node()
     stops.attr("tabindex", -1)
     select(stop).attr("tabindex", 0)
     stop?.focus({ preventScroll: true })
@@ -111,7 +111,7 @@ export const drawMap = (root: FolderTree.Branch, files: Files): ((folder: string
   }
 
   const zoom = (folder: string): void => {
-    Place.goTo({ folder })
+    Address.goTo({ folder })
     showFolder(folder)
   }
 

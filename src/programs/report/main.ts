@@ -1,11 +1,11 @@
 /** The report page's script. It runs in the browser, on the data embedded beside it. */
 import * as FolderTree from "../../domain/report/FolderTree.ts"
 import { DATA_ID, type Report } from "../../domain/report/Report.ts"
+import * as Address from "./Address.ts"
 import { drawDetail } from "./Detail.ts"
 import type { Files } from "./Elements.ts"
 import { drawList } from "./FileList.ts"
 import { drawOverview } from "./Overview.ts"
-import * as Place from "./Place.ts"
 import * as Return from "./Return.ts"
 import { drawMap } from "./Treemap.ts"
 
@@ -20,7 +20,7 @@ let shownFile: string | undefined
 
 /** Draws the place that the address names. `restore` may put back the file's panel, which is then not drawn anew. */
 const show = (restore: () => boolean = () => false): void => {
-  const { file, folder, search } = Place.current()
+  const { file, folder, search } = Address.current()
   const path = file || opening?.path
   if (path !== undefined && file !== shownFile && !restore()) drawDetail(path, byPath.get(path), report, files)
   shownFile = file
@@ -41,7 +41,7 @@ const files: Files = {
   has: (path) => byPath.has(path),
   choose: (file) => {
     Return.noteDeparture()
-    Place.goTo({ file })
+    Address.goTo({ file })
     show()
     revealDetail()
   },
@@ -49,7 +49,7 @@ const files: Files = {
 
 drawOverview(report, files)
 const showMatches = drawList(report.files, files)
-const showOnMap = drawMap(FolderTree.of(report), files)
+const showOnMap = drawMap(FolderTree.build(report), files)
 
 addEventListener("popstate", () => {
   const before = shownFile
@@ -63,4 +63,4 @@ addEventListener("popstate", () => {
 
 show()
 if (shownFile !== "") revealDetail()
-else if (Place.current().folder !== "") document.getElementById("map-frame")?.scrollIntoView({ block: "nearest" })
+else if (Address.current().folder !== "") document.getElementById("map-frame")?.scrollIntoView({ block: "nearest" })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
-import * as Reading from "../history/Reading.ts"
+import * as IsGenerated from "../history/IsGenerated.ts"
 import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
@@ -25,5 +25,10 @@ export const isGenerated = Effect.fnUntraced(function* (change: Change, file: Ch
   const key = Key.fromHost(root, file.path)
   if (key === undefined) return false
   if (rules?.workspace.recorded.generated(key) !== undefined) return true
-  return yield* Reading.isGenerated(yield* Disk, { root, checkout: place.checkout }, key, yield* textOf(change, file))
+  return yield* IsGenerated.isGenerated(
+    yield* Disk,
+    { root, checkout: place.checkout },
+    key,
+    yield* textOf(change, file),
+  )
 })

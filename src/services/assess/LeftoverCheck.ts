@@ -11,8 +11,8 @@ import type { Leftover, Prediction, Rules, Touched } from "../../domain/verdict/
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { type Change, pathsOf, READ_FAILURES } from "../change/Change.ts"
 import { WORKING_TREE } from "../git/Repository.ts"
+import { isGenerated } from "../history/IsGenerated.ts"
 import type { Predictions } from "../history/Ranker.ts"
-import * as Reading from "../history/Reading.ts"
 import type { Leftovers } from "../leftovers/Leftovers.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -40,7 +40,7 @@ const remedyFor = Effect.fnUntraced(
   function* (change: Change, rules: Rules | undefined, path: string) {
     const key = rules && Key.fromHost(rules.root, path)
     if (rules === undefined || key === undefined) return undefined
-    const seemsGenerated = yield* Reading.isGenerated(yield* Disk, rules, key, yield* change.read(path, "after"))
+    const seemsGenerated = yield* isGenerated(yield* Disk, rules, key, yield* change.read(path, "after"))
     return Wording.regenerate(rules, key, seemsGenerated) || undefined
   },
   Effect.catchTag(READ_FAILURES, Log.noting("whether a file is generated", undefined)),

@@ -1,24 +1,26 @@
 /** What today's files say about one file, whether or not any rule names it. */
+
 import * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"
 import type { Key } from "../../domain/Key.ts"
-import * as Generated from "../../domain/ranker/Generated.ts"
+import * as GeneratedMarks from "../../domain/paths/GeneratedMarks.ts"
+import { isLockfile } from "../../domain/paths/Role.ts"
 import * as NameLists from "../../domain/suggest/NameLists.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/Git.ts"
 import { History } from "../history/History.ts"
-import * as Reading from "../history/Reading.ts"
+import { isGenerated } from "../history/IsGenerated.ts"
 import { scopeOf } from "../history/Scope.ts"
 import * as Texts from "../history/Texts.ts"
 import { Disk } from "../system/Disk.ts"
 
 const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: Rules, key: Key, text: string) {
   if (rules.workspace.recorded.generated(key) !== undefined) return "a recorded rule says so"
-  if (!(yield* Reading.isGenerated(yield* Disk, rules, key, text))) return undefined
-  const notice = Generated.noticeIn(text)
+  if (!(yield* isGenerated(yield* Disk, rules, key, text))) return undefined
+  const notice = GeneratedMarks.noticeIn(text)
   if (notice !== undefined) return `its line ${notice.line} says ${Text.quote(notice.text)}`
-  return Generated.isLockfile(key) ? "it is a lockfile" : ".gitattributes marks it linguist-generated"
+  return isLockfile(key) ? "it is a lockfile" : ".gitattributes marks it linguist-generated"
 })
 
 /** Finds the other files that list the names which this one defines. */

@@ -105,7 +105,10 @@ export const readEach = Effect.fnUntraced(function* (
   parser.end()
 })
 
-/** The patches of these commits to `paths`, or to every file if none is given. A commit that the clone lacks is left out. */
+/**
+ * The patches of these commits to `paths`, or to every file if none is given. A commit that the clone lacks is left
+ * out.
+ */
 export const patchesOf = Effect.fnUntraced(function* (
   root: string,
   ids: ReadonlyArray<string>,

@@ -3,7 +3,7 @@
 import * as Effect from "effect/Effect"
 import type { Commit } from "../../domain/git/Log.ts"
 import * as Backtest from "../../domain/mining/Backtest.ts"
-import * as Fragile from "../../domain/mining/Fragile.ts"
+import * as FragileFiles from "../../domain/mining/FragileFiles.ts"
 import * as Lineage from "../../domain/mining/Lineage.ts"
 import type { Past } from "../../domain/mining/Past.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
@@ -32,7 +32,7 @@ const fragileBefore = ({ id, seconds }: Commit, { commits }: Past, tree: Readonl
   const position = commits.findIndex((commit) => commit.id === id)
   // A commit that changed no mined file is not among `commits`.
   const earlier = position >= 0 ? commits.slice(0, position) : commits.filter((commit) => commit.seconds < seconds)
-  return new Set(Fragile.find(earlier, Lineage.follow(earlier, tree)).map(({ path }) => path))
+  return new Set(FragileFiles.find(earlier, Lineage.follow(earlier, tree)).map(({ path }) => path))
 }
 
 export const run = Effect.fn("Backtester.run")(function* (
@@ -47,7 +47,7 @@ export const run = Effect.fn("Backtester.run")(function* (
   const trial = Trial.make(budgetPercent)
   let done = 0
   let fragile: ReadonlySet<string> = new Set()
-  const visit = (step: Trial.Step): void => {
+  const visit = (step: Trial.ReplayStep): void => {
     onProgress(done, tested)
     if (done++ % REFRESH_AFTER_COMMITS === 0) fragile = fragileBefore(step.commit, past, step.tree())
     trial.judge(step, fragile)

@@ -18,7 +18,9 @@ const LIMITS = { millis: 1_000, bytes: 4 * 1024 * 1024 }
 /** A longer hunk is a rewrite, which no edit undoes and nearly every edit touches. */
 const MOST_HUNK_LINES = 400
 
-/** Takes the file's hunks from a commit. If it had another name then, it cannot be picked out, so all hunks are kept. */
+/**
+ * Takes the file's hunks from a commit. If it had another name then, it cannot be picked out, so all hunks are kept.
+ */
 const toRepair = (key: string, { commit, title, patches }: CommitLog.PatchedCommit): Repair.Repair => {
   const own = patches.filter(({ name }) => name === key)
   const hunks = (own.length > 0 ? own : patches).flatMap(({ hunks = [] }) => hunks.map(({ lines }) => lines))

@@ -1,11 +1,13 @@
-/** Mines into the user's cache folder, and writes nothing into the repository. LocalRules.ts says where that is wanted. */
+/**
+ * Mines into the user's cache folder, and writes nothing into the repository. LocalRules.ts says where that is wanted.
+ */
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Local from "../../domain/artifact/Local.ts"
 import * as Hash from "../../domain/Hash.ts"
-import { budgetFor } from "../../domain/mining/Budget.ts"
 import * as Findings from "../../domain/mining/Findings.ts"
+import { budgetFor } from "../../domain/mining/WarningBudget.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
@@ -18,7 +20,7 @@ import * as LocalChoice from "../workspace/LocalChoice.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
 import type { OnProgress } from "./CommitReader.ts"
 import { History, NoHistory } from "./History.ts"
-import { frameworksIn } from "./Mining.ts"
+import { frameworksIn } from "./MiningInput.ts"
 import { type Scope, scopeAt } from "./Scope.ts"
 
 export type Services = LocalRules.Services | Git | Repository | History

@@ -14,9 +14,10 @@ import { type Change, isWhole, type ReadError } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+import { readDigests } from "./ChangeDigests.ts"
 import { History } from "./History.ts"
 import { NOT_READY } from "./IndexCache.ts"
-import * as Reading from "./Reading.ts"
+import { isGenerated } from "./IsGenerated.ts"
 import { type Scope, scopeOf } from "./Scope.ts"
 
 export interface Predictions {
@@ -62,13 +63,13 @@ const make = Effect.gen(function* () {
       const keys = touched.filter((key) => !isExcluded(key))
       if (keys.length === 0 || keys.length > MOST_FILES) return NOTHING
 
-      const digests = yield* Reading.digests(rules.root, change, keys)
+      const digests = yield* readDigests(rules.root, change, keys)
       if (Advice.needsNothing(digests)) return NOTHING
       const scope = scopeOf(rules)
       const found = scope && (yield* indexFor(scope, change))
       const index = found === NOT_READY ? undefined : found
-      const subject = Sources.subjectOf(digests, index, storedHistory)
-      const draft = Advice.draft(subject, { budgetPercent, isWhole: isWhole(change) })
+      const judged = Sources.prepare(digests, index, storedHistory)
+      const draft = Advice.draft(judged, { budgetPercent, isWhole: isWhole(change) })
       const texts = new Map<string, string | undefined>()
       for (const key of draft.filesToRead.filter(Key.isKey))
         texts.set(key, yield* change.read(Key.toHost(rules.root, key), "after"))
@@ -80,17 +81,17 @@ const make = Effect.gen(function* () {
       const indexAge =
         mayDeny && scope && index?.asOf ? yield* repository.freshness(scope.checkout, index.asOf) : CURRENT
 
-      const suggestions: Array<Prediction> = []
+      const predictions: Array<Prediction> = []
       for (const { file, partner, why, level, needsOwnEdit } of advice) {
         if (!Key.isKey(file) || !(Key.isKey(partner) || isPlainFolder(partner))) continue
-        const isGenerated = Key.isKey(partner) && (yield* Reading.isGenerated(disk, rules, partner, texts.get(partner)))
-        const isFromIndex = index !== undefined && !Sources.usesStoredHistory(subject, file)
+        const seemsGenerated = Key.isKey(partner) && (yield* isGenerated(disk, rules, partner, texts.get(partner)))
+        const isFromIndex = index !== undefined && !Sources.usesStoredHistory(judged, file)
         const onlyWarns = level !== "may deny" || (isFromIndex && !Freshness.mayDeny(indexAge))
-        suggestions.push({
+        predictions.push({
           file,
           partner,
           why,
-          isGenerated,
+          isGenerated: seemsGenerated,
           needsOwnEdit,
           isStrong: level !== "lead",
           onlyWarns,
@@ -102,8 +103,8 @@ const make = Effect.gen(function* () {
       if (found === NOT_READY && keys.every((key) => storedHistory?.(key) === undefined))
         unchecked.push(HISTORY_NOT_READY)
       if (indexAge._tag === "Unknown") unchecked.push({ message: Freshness.describe(indexAge), atWorst: "deny" })
-      const missing = isWhole(change) ? suggestions.filter(({ isStrong }) => isStrong) : []
-      return { missing, leads: suggestions.slice(missing.length), unchecked }
+      const missing = isWhole(change) ? predictions.filter(({ isStrong }) => isStrong) : []
+      return { missing, leads: predictions.slice(missing.length), unchecked }
     },
     Effect.scoped,
     // An edit reads the index with no checksum, so damage to it can show as anything.

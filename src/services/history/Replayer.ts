@@ -7,7 +7,7 @@ import { remembered } from "../../domain/ranker/Corpus.ts"
 import { LARGEST_FILE_BYTES, textOf } from "../../domain/ranker/index/Holdings.ts"
 import * as Replay from "../../domain/ranker/index/Replay.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
-import type { Step } from "../../domain/ranker/Trial.ts"
+import type { ReplayStep } from "../../domain/ranker/Trial.ts"
 import type { Git, GitError } from "../git/Git.ts"
 import * as Objects from "../git/Objects.ts"
 import * as Log from "../system/Log.ts"
@@ -41,12 +41,15 @@ const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: Readonly
   )
 })
 
-/** Visits the newest `count` commits of `line`, a first-parent line with the oldest first. It must hold at least one more. */
+/**
+ * Visits the newest `count` commits of `line`, a first-parent line with the oldest first. It must hold at least one
+ * more.
+ */
 export const run = Effect.fn("Replayer.run")(function* (
   scope: Scope,
   line: ReadonlyArray<string>,
   count: number,
-  visit: (step: Step) => void,
+  visit: (step: ReplayStep) => void,
 ): Effect.fn.Return<void, GitError, Git> {
   const texts = new Map<string, string | undefined>()
   const { tree, history } = yield* Effect.all(

@@ -9,7 +9,9 @@ import type { Git, GitError } from "../git/Git.ts"
 import * as Objects from "../git/Objects.ts"
 import { isNameable, pathFilter, type Scope } from "./Scope.ts"
 
-/** Few repositories have more than one name of a file for this many bytes. Making room at the start saves copying later. */
+/**
+ * Few repositories have more than one name of a file for this many bytes. Making room at the start saves copying later.
+ */
 const BYTES_PER_NAME = 6
 
 export interface IndexedTree {

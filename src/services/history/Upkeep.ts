@@ -24,15 +24,19 @@ import { scopeAt } from "./Scope.ts"
 /** The job runs this often even if HEAD stands still, and so mends an index that was damaged or pruned. */
 const RECHECK_MILLIS = 60 * 60_000
 
+/** Numbers the periods between two rechecks. */
 const periodOf = (now: number): string => String(Math.floor(now / RECHECK_MILLIS))
 
+/** The cache entry in which the job stores its `stateOf`. */
 const noteOf = ({ root }: Rules): readonly [kind: string, id: string] => ["upkeep", Hash.toName(root)]
 
-/** All that the job depends on. The job leaves this as its note, and need not run again while it holds. */
+/**
+ * A digest of all that the job depends on. The job stores it when it is done, and need not run again until it changes.
+ */
 const stateOf = ({ workspace }: Rules, head: string, now: number): string =>
   Hash.toName(JSON.stringify([Product.version, head, workspace.basis, workspace.recorded.exclude(), periodOf(now)]))
 
-/** The entry in which the job leaves the present period if the cache could not take its results. */
+/** The cache entry in which the job stores the current period, if it could not store its results. */
 const UNSAVED = ["upkeep", "unsaved"] as const
 
 const unwritable = (folder: string): string =>
@@ -72,7 +76,9 @@ const lacksMined = Effect.fnUntraced(function* (
   return !(yield* cache.ids(wanted.checkout, wanted.kind)).some((id) => id.startsWith(basis))
 })
 
-/** The job itself, for the artifact that was found, if any. It does nothing while another is at work in the repository. */
+/**
+ * The job itself, for the artifact that was found, if any. It does nothing while another is at work in the repository.
+ */
 export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: Rules | undefined) {
   const cache = yield* RepositoryCache
   const locks = yield* FileLock

@@ -54,7 +54,7 @@ type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | 
 const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.MainLineCommit>) {
   const ids = commits.flatMap(({ changes }) =>
     [...changes].flatMap(([name, { before, after }]) =>
-      Purpose.isWrittenByHand(Purpose.of(name)) ? [before, after] : [],
+      Purpose.isWrittenByHand(Purpose.fromPath(name)) ? [before, after] : [],
     ),
   )
   const wanted = [...new Set(ids)].flatMap((id) => (id === undefined ? [] : { name: id, object: id }))

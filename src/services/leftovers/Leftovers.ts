@@ -55,7 +55,7 @@ const treeAfter = Effect.fnUntraced(function* ({ checkout, after, statuses, untr
 
 /** Reads each changed file before and after the change. Data and lockfiles are listed, but not read. */
 const readVersions = Effect.fnUntraced(function* ({ checkout, before, statuses }: Span, tree: Trees.Tree) {
-  const readable = [...statuses].filter(([name]) => Purpose.isWrittenByHand(Purpose.of(name)))
+  const readable = [...statuses].filter(([name]) => Purpose.isWrittenByHand(Purpose.fromPath(name)))
   const stored = readable.flatMap(([name, status]) => (status === "added" ? [] : { name, object: `${before}:${name}` }))
   const earlier = (yield* Trees.findObjects(checkout, stored)).filter(TreeSearch.isWithinFileLimit)
   const present = readable.flatMap(([name, status]) => (status === "deleted" ? [] : name))

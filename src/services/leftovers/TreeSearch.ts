@@ -45,7 +45,7 @@ export const run = Effect.fnUntraced(function* (
   const deadline = (yield* Clock.currentTimeMillis) + millis
   const sweep = Sweep.make(searches)
   const isWanted = (name: string): boolean =>
-    sweep.namedFiles.has(name) || (sweep.needsEveryFile && Purpose.isWrittenByHand(Purpose.of(name)))
+    sweep.namedFiles.has(name) || (sweep.needsEveryFile && Purpose.isWrittenByHand(Purpose.fromPath(name)))
   const found = yield* tree.find(tree.names.filter(isWanted))
   const files = found.filter(isWithinFileLimit)
   yield* requireWithin(files, Limits.searchedTreeBytes, "text in the tree")

@@ -15,7 +15,7 @@ import type { GitError } from "../git/Git.ts"
 import { Journal } from "../journal/Journal.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
-import * as Survey from "./Survey.ts"
+import * as ReportInput from "./ReportInput.ts"
 
 /** Several times the page of the largest repository that we support. */
 const MOST_PAGE_BYTES = 256 * 1024 * 1024
@@ -32,7 +32,7 @@ export class NotOurPage extends Data.TaggedError("NotOurPage")<{ readonly file: 
   }
 }
 
-export interface Request {
+export interface ReportRequest {
   readonly rules: Rules
   readonly file: string
   /** The page gets shared, and the journal is one person's, so it is added only on request. */
@@ -44,7 +44,7 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const journal = yield* Journal
   const { runtimeFolder } = yield* Settings
-  const surveying = yield* Effect.context<Survey.Services>()
+  const inputServices = yield* Effect.context<ReportInput.Services>()
 
   /** An empty file, such as mktemp makes, holds nothing to lose. */
   const mayOverwrite = Effect.fn("Reporter.mayOverwrite")(function* (file: string) {
@@ -54,13 +54,13 @@ const make = Effect.gen(function* () {
     return entry.size === 0 || Page.isOurs(new TextDecoder().decode(yield* disk.readBytes(file, MOST_PAGE_BYTES)))
   })
 
-  const write = Effect.fn("Reporter.write")(function* ({ rules, file, withJournal, onProgress }: Request) {
+  const write = Effect.fn("Reporter.write")(function* ({ rules, file, withJournal, onProgress }: ReportRequest) {
     const template = yield* orAbsent(disk.readText(Path.join(runtimeFolder, Runtime.REPORT_PAGE)))
     if (template === undefined) return yield* new PageMissing()
     if (!(yield* mayOverwrite(file))) return yield* new NotOurPage({ file })
     const reading = withJournal ? yield* journal.read(rules.root) : undefined
     const report = Compile.compile({
-      ...(yield* Effect.provideContext(Survey.gather(rules, onProgress), surveying)),
+      ...(yield* Effect.provideContext(ReportInput.gather(rules, onProgress), inputServices)),
       name: Path.basename(rules.root),
       journal: reading?.totals,
       now: yield* Clock.currentTimeMillis,
@@ -75,10 +75,10 @@ export class Reporter extends Context.Service<
   Reporter,
   {
     /** Replaces nothing but an earlier report. Without a history, the page shows the rules alone and says why. */
-    readonly write: (request: Request) => Effect.Effect<void, PageMissing | NotOurPage | DiskError | GitError>
+    readonly write: (request: ReportRequest) => Effect.Effect<void, PageMissing | NotOurPage | DiskError | GitError>
   }
 >()("workspacejson-codex/services/Reporter") {
-  static readonly layerNoDeps: Layer.Layer<Reporter, never, Survey.Services | Journal | Settings> = Layer.effect(
+  static readonly layerNoDeps: Layer.Layer<Reporter, never, ReportInput.Services | Journal | Settings> = Layer.effect(
     Reporter,
     make,
   )

@@ -40,7 +40,9 @@ export const write = Effect.fnUntraced(function* (
   yield* disk.write(yield* fileFor(checkout), `${budgetPercent ?? ""}\n`)
 })
 
-/** Copies a choice of release 1941603 out of the cache. The entry stays, since an install of that release may read it. */
+/**
+ * Copies a choice of release 1941603 out of the cache. The entry stays, since an install of that release may read it.
+ */
 const adoptReleased = Effect.fnUntraced(function* (checkout: string) {
   const cache = yield* RepositoryCache
   const disk = yield* Disk

@@ -20,7 +20,9 @@ import * as LocalChoice from "./LocalChoice.ts"
 export class LocalRules extends Context.Service<
   LocalRules,
   {
-    /** Takes the artifact that was found in a checkout, if any, and adds the locally mined rules where they are wanted. */
+    /**
+     * Takes the artifact that was found in a checkout, if any, and adds the locally mined rules where they are wanted.
+     */
     readonly addTo: (checkout: string, found: Rules | undefined) => Effect.Effect<Rules | undefined>
   }
 >()("workspacejson-codex/services/LocalRules") {}

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { anonymous } from "../../../src/domain/mining/Fragile.ts"
+import { anonymous } from "../../../src/domain/mining/FragileFiles.ts"
 
 it.each([
   ["Fix mail to dev@example.test", "Fix mail to …"],

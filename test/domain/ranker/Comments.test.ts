@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
 import * as Diff from "../../../src/domain/change/Diff.ts"
-import { placeOf } from "../../../src/domain/paths/Role.ts"
+import { pathInfoOf } from "../../../src/domain/paths/Role.ts"
 import { areAllThatChanges } from "../../../src/domain/ranker/Comments.ts"
 
 const LONG = "text\n".repeat(9)
@@ -26,10 +26,10 @@ it.each([
   ["a.md", "<!-- OLD -->", true],
 ])("%s with %j changes only a comment: %s", (path, before, expected) => {
   const after = before.replace("OLD", "NEW")
-  expect(areAllThatChanges(placeOf(path), Diff.between(before, after), after)).toBe(expected)
+  expect(areAllThatChanges(pathInfoOf(path), Diff.between(before, after), after)).toBe(expected)
 })
 
 it("white space counts inside a string alone", () => {
-  const changesNothing = (before, after) => areAllThatChanges(placeOf("a.js"), Diff.between(before, after), after)
+  const changesNothing = (before, after) => areAllThatChanges(pathInfoOf("a.js"), Diff.between(before, after), after)
   expect([changesNothing("f(a,b)", "f(\n  a, b\n)"), changesNothing('f("a b")', 'f("ab")')]).toEqual([true, false])
 })

@@ -21,7 +21,7 @@ describe("names", () => {
 
   it("are the same in every naming style", () => {
     const names = scanned("retryDelay RETRY_DELAY --retry-delay RetryDelay").map(({ name }) => name)
-    expect(names).toEqual(Array(4).fill(Names.of("retry_delay")))
+    expect(names).toEqual(Array(4).fill(Names.fromWord("retry_delay")))
   })
 
   it("are the same with a byte order mark, CRLF and no last newline", () => {
@@ -90,7 +90,7 @@ it("a replay holds what a fresh index of the same commit holds", () => {
       const path = `src/é${below(4)}.js`
       const lines = (repo.texts.get(path) ?? "").split("\n")
       lines.splice(below(lines.length), below(3), ...some(5, () => pick(words)))
-      repo.commit(`Step ${step}`, { [path]: repo.texts.has(path) && chance(10) ? null : lines.join("\n") })
+      repo.commit(`ReplayStep ${step}`, { [path]: repo.texts.has(path) && chance(10) ? null : lines.join("\n") })
     }
     const view = (corpus) => ({
       holders: scanned(words.join("\n"), () => true).map(({ name }) =>

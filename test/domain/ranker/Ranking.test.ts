@@ -130,11 +130,11 @@ it("is never silent on a near-certain pair", () => {
   const repo = project()
   for (let index = 0; index < 36; index++) {
     const output = index % 7 === 6 ? {} : { "out/table.c": append(`row(${index});`) }
-    repo.commit(`Step ${index}`, { "tools/generate.py": append(`emit(${index})`), ...output })
+    repo.commit(`ReplayStep ${index}`, { "tools/generate.py": append(`emit(${index})`), ...output })
     busywork(repo, 1)
   }
   expect(repo.judge({ "tools/generate.py": append("emit(99)") }).missing).toEqual({
-    "out/table.c": 'together in 31 of its last 36 commits, such as 0000070 "Step 35"',
+    "out/table.c": 'together in 31 of its last 36 commits, such as 0000070 "ReplayStep 35"',
   })
 })
 
@@ -160,7 +160,7 @@ it("works from the artifact's history where there is no index", () => {
   const stored = (path) =>
     path === "a.c" ? { sizes: ages.map(() => 2), partners: new Map([["b.c", ages]]) } : undefined
   const digests = Digest.allOf([{ path: "a.c", status: "modified", hunks: undefined, after: undefined }])
-  const draft = Advice.draft(Sources.subjectOf(digests, undefined, stored), { budgetPercent: 3, isWhole: true })
+  const draft = Advice.draft(Sources.prepare(digests, undefined, stored), { budgetPercent: 3, isWhole: true })
   expect(draft.check(() => undefined)).toMatchObject([
     { partner: "b.c", why: "together in 20 of its last 20 commits (when last mined, large commits aside)" },
   ])
@@ -171,7 +171,7 @@ it.each([2, 3, 4])("names all of %i partners that usually change with a file", (
   const partners = ["docs/api.md", "types/api.d.ts", "client/calls.js", "server/routes.js"].slice(0, count)
   for (let index = 0; index < 8; index++) {
     const edits = ["src/api.js", ...partners].map((path) => [path, append(`call${index}(${index})`)])
-    repo.commit(`Step ${index}`, Object.fromEntries(edits))
+    repo.commit(`ReplayStep ${index}`, Object.fromEntries(edits))
     busywork(repo, 7)
   }
   const { missing } = repo.judge({ "src/api.js": append("callWalnut(input)") })
@@ -181,13 +181,13 @@ it.each([2, 3, 4])("names all of %i partners that usually change with a file", (
 it("judges a diff with no name on its changed lines as it does a list of paths", () => {
   const repo = project()
   repo.commit("Start", { "data/rates.csv": "currency\n1\n" })
-  expect(repo.subjectOf({ "data/rates.csv": append("2048") }).hasDiff).toBe(false)
-  expect(repo.subjectOf({ "data/rates.csv": append("euro") }).hasDiff).toBe(true)
+  expect(repo.prepare({ "data/rates.csv": append("2048") }).hasDiff).toBe(false)
+  expect(repo.prepare({ "data/rates.csv": append("euro") }).hasDiff).toBe(true)
 })
 
 describe("the model", () => {
-  it("was trained on the figures that the product computes, which the floors also name", () => {
-    const [candidate] = Candidates.of(withErrorCodes(1).subjectOf({ [ERRORS]: append("run()") }), [])
+  it("was trained on the features that the product computes, which the floors also name", () => {
+    const [candidate] = Candidates.gather(withErrorCodes(1).prepare({ [ERRORS]: append("run()") }), [])
     const columns = Candidates.columnsOf(candidate)
     expect(columns.join(" ")).toBe(model.columns)
     expect(new Set(columns).size).toBe(columns.length)
@@ -199,12 +199,12 @@ describe("the model", () => {
 
   it.each(["withDiff", "withoutDiff"])(
     "never asks more as the budget grows, on either side of the floors (%s)",
-    (scorer) => {
+    (modelKind) => {
       for (const budgets of [
         [0, 0.1, 0.3, 1, 1.9],
         [2, 2.5, 3, 4, 50],
       ]) {
-        const thresholds = budgets.map((budget) => Ranking.thresholdFor(budget, scorer))
+        const thresholds = budgets.map((budget) => Ranking.thresholdFor(budget, modelKind))
         expect(thresholds).toEqual(thresholds.toSorted((left, right) => right - left))
         expect(new Set(thresholds).size).toBe(budgets.length)
       }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { declares } from "../../../src/domain/ranker/reasons/Search.ts"
+import { declares } from "../../../src/domain/ranker/reasons/TextSearch.ts"
 import { append, busywork, project } from "./project.ts"
 
 const lines = (count, make) => Array.from({ length: count }, (_, index) => `${make(index)}\n`).join("")
@@ -87,7 +87,7 @@ describe("a coincidence is no lead", () => {
   ])("when they were together in %i of %i commits: %j", (together, outOf, expected) => {
     const repo = project()
     for (let index = 0; index < outOf; index++)
-      repo.commit("Step", { "a.c": append("f();"), ...(index < together && { "b.c": append("g();") }) })
+      repo.commit("ReplayStep", { "a.c": append("f();"), ...(index < together && { "b.c": append("g();") }) })
     busywork(repo, 60)
     expect(repo.advise({ "a.c": append("h();") }).map(({ partner }) => partner)).toEqual(expected)
   })

@@ -4,7 +4,7 @@ import * as Advice from "../../../src/domain/ranker/Advice.ts"
 import { remembered } from "../../../src/domain/ranker/Corpus.ts"
 import * as Replay from "../../../src/domain/ranker/index/Replay.ts"
 import * as Table from "../../../src/domain/ranker/index/Table.ts"
-import * as Subject from "../../../src/domain/ranker/Subject.ts"
+import * as JudgedChange from "../../../src/domain/ranker/JudgedChange.ts"
 
 export const project = () => {
   const replay = Replay.make(new Map(), Table.build(new Table.Builder()), [])
@@ -22,14 +22,14 @@ export const project = () => {
         status: before === undefined ? "added" : after === undefined ? "deleted" : "modified",
       }
     })
-  const subjectOf = (files) => Subject.make(remembered(replay.corpus()), Replay.digestsOf(revisionsOf(files)))
+  const prepare = (files) => JudgedChange.make(remembered(replay.corpus()), Replay.digestsOf(revisionsOf(files)))
   const advise = (files, budgetPercent = 3) =>
-    Advice.draft(subjectOf(files), { budgetPercent, isWhole: true }).check(replay.textOf)
+    Advice.draft(prepare(files), { budgetPercent, isWhole: true }).check(replay.textOf)
   return {
     advise,
     texts,
     commits,
-    subjectOf,
+    prepare,
     corpus: replay.corpus,
     commit: (subject, files, onStep) => {
       const revisions = revisionsOf(files)

@@ -11,8 +11,8 @@ import * as Sources from "../../../src/domain/ranker/Sources.ts"
 import { RepositoryCache } from "../../../src/services/cache/RepositoryCache.ts"
 import * as Comparison from "../../../src/services/change/Comparison.ts"
 import { INDEX, Repository } from "../../../src/services/git/Repository.ts"
+import { readDigests } from "../../../src/services/history/ChangeDigests.ts"
 import { History } from "../../../src/services/history/History.ts"
-import * as Reading from "../../../src/services/history/Reading.ts"
 import * as Judging from "../../../src/services/Judging.ts"
 import * as Subprocess from "../../../src/services/system/Subprocess.ts"
 import { emptyRepo } from "../../support/fixtures.ts"
@@ -37,21 +37,25 @@ const indexAt = (repo, commit) =>
 const stagedDigests = Effect.fnUntraced(function* ({ root }, head) {
   const repository = yield* Repository
   const statuses = Comparison.statusesOf(yield* repository.between(root, head, INDEX))
-  return yield* Reading.digests(root, yield* Comparison.between(root, head, INDEX, statuses), [...statuses.keys()])
+  return yield* readDigests(root, yield* Comparison.between(root, head, INDEX, statuses), [...statuses.keys()])
 })
 
-const statementsAbout = (repo, subject, framing) => {
-  const habits = NewFiles.gather(subject)
-  const aboutFiles = Candidates.of(subject, habits)
+const statementsAbout = (repo, change, framing) => {
+  const habits = NewFiles.gather(change)
+  const aboutFiles = Candidates.gather(change, habits)
     .filter(({ path }) => repo.has(path))
     .flatMap((candidate) => {
-      const setting = { subject, partner: candidate.path, text: repo.read(candidate.path), ...framing }
-      const reasons = candidate.facts.flatMap((fact) => Reason.of({ ...candidate, facts: [fact] }, setting) ?? [])
+      const context = { change, partner: candidate.path, text: repo.read(candidate.path), ...framing }
+      const reasons = candidate.facts.flatMap((fact) => Reason.find({ ...candidate, facts: [fact] }, context) ?? [])
       return reasons.map(({ file, why }) => ({ file, why, partner: candidate.path }))
     })
   const aboutFolders = habits
     .filter(({ isKept }) => !isKept)
-    .map((habit) => ({ file: habit.among.member.path, partner: habit.folder, why: newFile(subject, habit, framing) }))
+    .map((habit) => ({
+      file: habit.among.changedFile.path,
+      partner: habit.folder,
+      why: newFile(change, habit, framing),
+    }))
   return [...aboutFiles, ...aboutFolders]
 }
 
@@ -71,7 +75,7 @@ it("states nothing false, from a fresh index or one that is behind", { timeout: 
       const check = oracleFor(repo)
       const framing = { isUnderFile: random.chance(50), isFileKnown: random.chance(50) }
       for (const index of digests.length === 0 ? [] : indexes)
-        for (const statement of statementsAbout(repo, Sources.subjectOf(digests, index), framing))
+        for (const statement of statementsAbout(repo, Sources.prepare(digests, index), framing))
           kinds.add(check(statement))
       repo.git("reset", "--quiet", "--hard")
     }

@@ -55,7 +55,9 @@ const isSpecific = (
   if (!path.includes("/") && isFolder) return isDistinctive && written.endsWith("/") && name === path
   if (!path.includes("/") && !isImport && !isDistinctive)
     return TreeListing.folderOf(from) === TreeListing.folderOf(name) && Purpose.isProgram(name)
-  return from.startsWith(start) || ((isImport || isDistinctive) && Purpose.of(isFolder ? `${name}/` : name) !== "data")
+  return (
+    from.startsWith(start) || ((isImport || isDistinctive) && Purpose.fromPath(isFolder ? `${name}/` : name) !== "data")
+  )
 }
 
 /**
@@ -89,7 +91,7 @@ const mentionsOf = (gone: ReadonlyArray<Gone>, listing: TreeListing.TreeListing)
           const meant = meantBy(reference, file.name)
           // An import in a tutorial names the reader's own module, even if a deleted example had the same name.
           const isImportInDoc = file.purpose === "doc" && /^\s*(import|from) /.test(file.lines()[index] ?? "")
-          if (meant !== undefined && isImportInDoc && Purpose.of(meant.cause) !== "product") continue
+          if (meant !== undefined && isImportInDoc && Purpose.fromPath(meant.cause) !== "product") continue
           if (meant === undefined || References.resolves(reference, file.name, listing)) continue
           if (file.isKeptCurrent(index) && namesARealFile(file, index, reference))
             sightings.push({ ...lineAt(file, index), cause: meant.cause, why: meant.why, stale: reference.written })

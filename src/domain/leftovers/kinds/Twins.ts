@@ -75,7 +75,7 @@ const searchFor = (
       const shared = kept.filter((entry) => entries.has(entry)).length
       if (shared < kept.length - mayLack || shared < twinKind.leastShareOfTwin * entries.size) return
       const absent = fresh.filter((entry) => !entries.has(entry) && !twinKind.hasInOtherForm(file, entry))
-      const belongsThere = twinKind.spreads?.(Purpose.of(cause), file.purpose) ?? true
+      const belongsThere = twinKind.spreads?.(Purpose.fromPath(cause), file.purpose) ?? true
       if (belongsThere && !file.isNeverUpdated()) lacks.push({ place: lineAt(file, index), absent, shared })
     },
     sightings: () =>

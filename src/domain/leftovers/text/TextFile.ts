@@ -36,7 +36,7 @@ const decoder = new TextDecoder()
 
 /** Decodes leniently: bytes that are not UTF-8 spoil only their own characters. */
 export const make = (name: string, bytes: Uint8Array): TextFile => {
-  const purpose = Purpose.of(name)
+  const purpose = Purpose.fromPath(name)
   const isProse = purpose === "doc"
   const text = once(() => decoder.decode(bytes).replaceAll("\r\n", "\n"))
   const lines = once(() => text().split("\n"))

@@ -52,7 +52,9 @@ export const make = (): Scorer => {
   const shareFor = powers(-WEIGHTS.forPower)
   const shareAgainst = powers(-WEIGHTS.againstPower)
 
-  /** A past commit either stayed within the change, which says that it is whole, or went beyond it. */
+  /**
+   * Scores one touched file's partners. A past commit with no file beyond this change suggests that nothing is missing.
+   */
   const vote = (
     file: string,
     { sizes, partners }: FileHistory,
@@ -61,10 +63,12 @@ export const make = (): Scorer => {
   ): Array<Suspect> => {
     const shared = sizes.map(() => 1)
     for (const path of change) for (const age of partners.get(path) ?? []) shared[age] = (shared[age] ?? 0) + 1
-    const [scale, wholeScale] = [change.size ** -WEIGHTS.overlapPower, change.size ** -WEIGHTS.wholePower]
+    const scale = change.size ** -WEIGHTS.overlapPower
+    const wholeScale = change.size ** -WEIGHTS.wholePower
     const votesFor: Array<number> = []
     const votesAgainst: Array<number> = []
-    let [whole, beyond] = [0, 0]
+    let whole = 0
+    let beyond = 0
     for (let age = 0; age < sizes.length; age++) {
       const common = shared[age] ?? 1
       const extra = (sizes[age] ?? 0) - common
@@ -78,7 +82,8 @@ export const make = (): Scorer => {
     const suspects: Array<Suspect> = []
     partners.forEach((ages, partner) => {
       if (change.has(partner)) return
-      let [joined, without] = [0, beyond]
+      let joined = 0
+      let without = beyond
       for (const age of ages) {
         joined += votesFor[age] ?? 0
         without -= votesAgainst[age] ?? 0

@@ -1,13 +1,13 @@
 /**
- * Which files joined the touched files' past changes. Each past change votes: more when it is recent, when it covers
- * this change, and when it holds little else.
+ * Which files changed together with the touched files in the past. Each past commit votes for the files in it. Its vote
+ * weighs more if it is recent, if it has more of this change's files, and if it has few others.
  */
 
 import { bitOf, type Role } from "../../paths/Role.ts"
 import type { FileId } from "../Corpus.ts"
+import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
 import { Sheet } from "../Sheet.ts"
-import type { Member, Subject } from "../Subject.ts"
-import { NO_FILE, type Run, runFor, type Visit } from "./Runs.ts"
+import { type CommitRun, NO_FILE, type PastCommit, runFor } from "./Runs.ts"
 
 const NEARLY_ALL = 0.8
 
@@ -28,16 +28,18 @@ const blank = () => ({
   pooled: 0,
   pooledNeed: 0,
   completes: 0,
-  /** How many commits it shared with a file whose code changed, or with the main one, where that is nearly all. */
+  /**
+   * How many of a touched file's commits it joined, if that is nearly all of them. `sureOfMain` is for the main file.
+   */
   surePair: 0,
   sureOfMain: 0,
   /** Its share of the past changes that had a file of every role that this change has. */
   besideRole: 0,
 })
-export type Row = ReturnType<typeof blank>
+export type CoChangeFeatures = ReturnType<typeof blank>
 
 export interface CoChange {
-  readonly sheet: Sheet<Row>
+  readonly sheet: Sheet<CoChangeFeatures>
   /** For each touched file, the share of its past changes that held a file of this role. */
   readonly sharesWith: (role: Role) => ReadonlyArray<number>
   readonly summary: Readonly<Record<"mainCommits" | "mainSize" | "mainAlone" | "withinShare" | "sameChanges", number>>
@@ -46,18 +48,24 @@ export interface CoChange {
 /** Weighted counts of past changes: all of one touched file's, or those that one other file joined. */
 const noVotes = () => ({ joined: 0, against: 0, recent: 0, small: 0, alike: 0, streak: 0, count: 0, newest: 0 })
 
-const sharedWith = ({ ids }: Subject, { files }: Visit): number =>
+const sharedWith = ({ ids }: JudgedChange, { files }: PastCommit): number =>
   files.reduce((count, file) => (ids.has(file) ? count + 1 : count), 0)
 
-const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, positions }: Run): void => {
-  const { members, ids } = subject
+/** Counts the votes of one touched file's past commits. */
+const tally = (
+  sheet: Sheet<CoChangeFeatures>,
+  change: JudgedChange,
+  changedFile: ChangedFile,
+  { commits, positions }: CommitRun,
+): void => {
+  const { changedFiles, ids } = change
   const size = Math.max(1, ids.size)
   const all = noVotes()
   const votes = new Map<FileId, typeof all>()
   let whole = 0
-  visits.forEach((visit, age) => {
-    const shared = sharedWith(subject, visit)
-    const extra = visit.files.length - shared
+  commits.forEach((commit, age) => {
+    const shared = sharedWith(change, commit)
+    const extra = commit.files.length - shared
     const weight = 2 ** (-age / 25) * (shared / size) ** 3
     const joined = extra === 0 ? 0 : weight * extra ** -1.5
     const against = extra === 0 ? 0 : weight * extra ** -0.75
@@ -66,14 +74,14 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, po
       vote.joined += joined
       vote.against += against
       vote.recent += recent
-      vote.small += 1 / visit.files.length
-      if ((visit.roles & subject.roles) === subject.roles) vote.alike++
+      vote.small += 1 / commit.files.length
+      if ((commit.roles & change.roles) === change.roles) vote.alike++
       if (vote.count === age) vote.streak++
       if (vote.count++ === 0) vote.newest = age
     }
     if (extra === 0) whole += (weight * shared) / size
     cast(all)
-    for (const file of visit.files) {
+    for (const file of commit.files) {
       if (ids.has(file) || file === NO_FILE) continue
       const vote = votes.get(file) ?? noVotes()
       votes.set(file, vote)
@@ -81,11 +89,11 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, po
     }
   })
 
-  const bulkOf = ({ added, removed }: Member): number => Math.sqrt(1 + added + removed)
-  const bulk = bulkOf(member)
-  const allBulk = members.reduce((sum, each) => sum + bulkOf(each), 0)
-  const isMain = member === members[0]
-  const outOf = visits.length
+  const editSizeOf = ({ added, removed }: ChangedFile): number => Math.sqrt(1 + added + removed)
+  const editSize = editSizeOf(changedFile)
+  const allEditSizes = changedFiles.reduce((sum, each) => sum + editSizeOf(each), 0)
+  const isMain = changedFile === changedFiles[0]
+  const outOf = commits.length
   votes.forEach((vote, file) => {
     const row = sheet.at(file)
     const together = vote.count
@@ -96,8 +104,8 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, po
     row.smallConfidence = Math.max(row.smallConfidence, vote.small / (all.small + 0.5))
     if (isMain) row.mainConfidence = confidence
     row.meanConfidence += confidence / size
-    row.weightedConfidence += (confidence * bulk) / allBulk
-    if (!member.isInert && together >= NEARLY_ALL * outOf) {
+    row.weightedConfidence += (confidence * editSize) / allEditSizes
+    if (!changedFile.changesNoCode && together >= NEARLY_ALL * outOf) {
       row.surePair = Math.max(row.surePair, together)
       if (isMain) row.sureOfMain = together
     }
@@ -111,22 +119,25 @@ const tally = (sheet: Sheet<Row>, subject: Subject, member: Member, { visits, po
       row.outOf = outOf
     }
     const weight = together / (outOf + 3)
-    sheet.note(file, { _tag: "Together", member, weight, scope: "", run: positions })
+    sheet.note(file, { _tag: "Together", changedFile, weight, scope: "", run: positions })
   })
 }
 
-/** Counts each past change of any touched file once, by how like this change it is. Returns how many were the same. */
-const pool = (sheet: Sheet<Row>, subject: Subject, runs: ReadonlyArray<Run>): number => {
-  const { corpus, ids } = subject
+/**
+ * Counts each past commit to any touched file once, weighted by how like this change it is. Returns how many had
+ * exactly its files.
+ */
+const pool = (sheet: Sheet<CoChangeFeatures>, change: JudgedChange, runs: ReadonlyArray<CommitRun>): number => {
+  const { corpus, ids } = change
   const size = Math.max(1, ids.size)
-  const distinct = new Map<number | Visit, Visit>()
-  for (const { visits } of runs) for (const visit of visits) distinct.set(visit.position ?? visit, visit)
+  const distinct = new Map<number | PastCommit, PastCommit>()
+  for (const { commits } of runs) for (const commit of commits) distinct.set(commit.position ?? commit, commit)
   let total = 0.2
   let whole = 0.2
   let same = 0
-  const weighed = Array.from(distinct.values(), (visit) => {
-    const { files, position = corpus.changeCount } = visit
-    const shared = sharedWith(subject, visit)
+  const weighed = Array.from(distinct.values(), (commit) => {
+    const { files, position = corpus.changeCount } = commit
+    const shared = sharedWith(change, commit)
     const likeness =
       ((shared * shared) / (size * files.length)) ** 2 * (0.2 + 2 ** ((position - corpus.changeCount) / 300))
     total += likeness
@@ -145,27 +156,28 @@ const pool = (sheet: Sheet<Row>, subject: Subject, runs: ReadonlyArray<Run>): nu
   return same
 }
 
-export const gather = (subject: Subject): CoChange => {
+export const gather = (change: JudgedChange): CoChange => {
   const sheet = new Sheet(blank)
-  const runs = subject.members.map((member) => {
-    const run = runFor(subject, member)
-    tally(sheet, subject, member, run)
+  const runs = change.changedFiles.map((changedFile) => {
+    const run = runFor(change, changedFile)
+    tally(sheet, change, changedFile, run)
     return run
   })
-  const { visits = [] } = runs[0] ?? {}
-  const shareOf = (holds: (visit: Visit) => boolean): number => visits.filter(holds).length / (visits.length + 1)
+  const { commits = [] } = runs[0] ?? {}
+  const shareOf = (holds: (commit: PastCommit) => boolean): number =>
+    commits.filter(holds).length / (commits.length + 1)
   return {
     sheet,
     sharesWith: (role) => {
       const bit = bitOf(role)
-      return runs.map((run) => run.visits.filter(({ roles }) => roles & bit).length / (run.visits.length + 2))
+      return runs.map((run) => run.commits.filter(({ roles }) => roles & bit).length / (run.commits.length + 2))
     },
     summary: {
-      mainCommits: visits.length,
-      mainSize: visits.reduce((sum, { files }) => sum + Math.log(files.length) / visits.length, 0),
+      mainCommits: commits.length,
+      mainSize: commits.reduce((sum, { files }) => sum + Math.log(files.length) / commits.length, 0),
       mainAlone: shareOf(({ files }) => files.length === 1),
-      withinShare: shareOf(({ roles }) => (roles & ~subject.roles) === 0),
-      sameChanges: pool(sheet, subject, runs),
+      withinShare: shareOf(({ roles }) => (roles & ~change.roles) === 0),
+      sameChanges: pool(sheet, change, runs),
     },
   }
 }

@@ -1,9 +1,9 @@
 /** Which other files list the relatives of a new name or a new file, and lack the newcomer. */
 import { countOf, type FileId, fileOf, flagsOf } from "../Corpus.ts"
+import { isDangling, isNew, type JudgedChange } from "../JudgedChange.ts"
 import * as Names from "../Names.ts"
 import { Sheet } from "../Sheet.ts"
-import { isDangling, isNew, type Subject } from "../Subject.ts"
-import { type Family, familiesIn } from "./Relatives.ts"
+import { familiesIn, type GrownFamily } from "./Relatives.ts"
 
 const LEAST_RELATIVES = 3
 const MOST_HOLDERS = 200
@@ -30,10 +30,11 @@ const blank = () => ({
   ownerListed: 0,
   siblingListed: 0,
 })
-export type Row = ReturnType<typeof blank>
+export type FamilyFeatures = ReturnType<typeof blank>
 
-const tally = (sheet: Sheet<Row>, { corpus, ids }: Subject, family: Family): void => {
-  const { kind, label, member, mention, fresh, words, relatives } = family
+/** Scores each file that has several of a family's older members, and lacks the new one. */
+const tally = (sheet: Sheet<FamilyFeatures>, { corpus, ids }: JudgedChange, family: GrownFamily): void => {
+  const { kind, label, changedFile, mention, fresh, words, relatives } = family
   const found = new Map<FileId, { held: number; defined: number; weight: number }>()
   let size = 0
   for (const name of relatives) {
@@ -50,7 +51,7 @@ const tally = (sheet: Sheet<Row>, { corpus, ids }: Subject, family: Family): voi
     }
   }
   if (size < LEAST_RELATIVES) return
-  for (const held of corpus.holders(Names.of(fresh))) if (countOf(held) > 0) found.delete(fileOf(held))
+  for (const held of corpus.holders(Names.fromWord(fresh))) if (countOf(held) > 0) found.delete(fileOf(held))
   const listers = [...found].filter(([file, { held }]) => held >= 2 && held >= 0.15 * size && !ids.has(file))
   for (const [file, { held, defined, weight }] of listers) {
     const row = sheet.at(file)
@@ -72,7 +73,7 @@ const tally = (sheet: Sheet<Row>, { corpus, ids }: Subject, family: Family): voi
     row.familyDefined = Math.max(row.familyDefined, defined / (size + 1))
     sheet.note(file, {
       _tag: "Family",
-      member,
+      changedFile,
       weight: (kind === "prefix" || kind === "sibling" ? 1.1 : 0.8) * (held / (size + 2)),
       label,
       held,
@@ -83,8 +84,8 @@ const tally = (sheet: Sheet<Row>, { corpus, ids }: Subject, family: Family): voi
   }
 }
 
-export const gather = (subject: Subject): Sheet<Row> => {
+export const gather = (change: JudgedChange): Sheet<FamilyFeatures> => {
   const sheet = new Sheet(blank)
-  for (const family of familiesIn(subject)) tally(sheet, subject, family)
+  for (const family of familiesIn(change)) tally(sheet, change, family)
   return sheet
 }

@@ -1,14 +1,15 @@
 /** Which other files hold the names that a change removes, alters or stands beside. A rarer name says more. */
 
-import { isProse, placeOf } from "../../paths/Role.ts"
+import { isProse, pathInfoOf } from "../../paths/Role.ts"
 import { CALLED, countOf, fileOf, flagsOf } from "../Corpus.ts"
 import type { SharedName } from "../Fact.ts"
+import { type DiffMention, isDangling, isIdentifier, isNew, type JudgedChange } from "../JudgedChange.ts"
 import * as Names from "../Names.ts"
 import { Sheet } from "../Sheet.ts"
-import { isDangling, isIdentifier, isNew, type Mention, type Subject } from "../Subject.ts"
 
-/** A name in more files than this points at none of them, unless one defines it or is called by it. */
+/** A name in more files than this points at none of them, unless one defines it or is named after it. */
 const MOST_HOLDERS = 30
+/** The same limit for a name that the change removes altogether. */
 const MOST_HOLDERS_OF_DROPPED = 100
 const MOST_SEARCHED = 300
 const PLAIN_WEIGHT = 0.35
@@ -55,10 +56,10 @@ const blank = () => ({
   nameDensity: 0,
   nameFiles: 0,
 })
-export type Row = ReturnType<typeof blank>
+export type SharedNameFeatures = ReturnType<typeof blank>
 
-/** The columns that a mention adds to for any holder, and for one that defines the name. */
-const columnsOf = (mention: Mention): readonly [keyof Row, (keyof Row)?] => {
+/** The feature that a name adds to for any file that has it, and the one that it adds to for a file that defines it. */
+const columnsOf = (mention: DiffMention): readonly [keyof SharedNameFeatures, (keyof SharedNameFeatures)?] => {
   const { fate, use, total } = mention
   const isText = (use.flags & (Names.LINE | Names.PHRASE)) !== 0
   if (use.flags & Names.PAIR)
@@ -73,7 +74,7 @@ const columnsOf = (mention: Mention): readonly [keyof Row, (keyof Row)?] => {
 }
 
 /** The names on the line of each new name and on the two lines around it. */
-const neighboursOf = (mentions: ReadonlyArray<Mention>): ReadonlySet<Names.Name> => {
+const neighboursOf = (mentions: ReadonlyArray<DiffMention>): ReadonlySet<Names.Name> => {
   const names = new Set<Names.Name>()
   for (const { use } of mentions) {
     const { hunk, indexInHunk = 0 } = use.site ?? {}
@@ -83,33 +84,31 @@ const neighboursOf = (mentions: ReadonlyArray<Mention>): ReadonlySet<Names.Name>
   return names
 }
 
-const relationOf = (column: keyof Row, { fate }: Mention): keyof typeof WORTH =>
-  column.startsWith("gone") && fate === "gone"
-    ? "removed"
-    : column === "redefined"
-      ? "redefined"
-      : fate === "nearby"
-        ? "nearby"
-        : "changed"
+const relationOf = (column: keyof SharedNameFeatures, { fate }: DiffMention): keyof typeof WORTH => {
+  if (column.startsWith("gone") && fate === "gone") return "removed"
+  if (column === "redefined") return "redefined"
+  return fate === "nearby" ? "nearby" : "changed"
+}
 
+/** How well a shared name explains a suggestion, by what the change did with it. */
 const WORTH = { removed: 1, redefined: 0.7, changed: 0.4, nearby: 0.2 }
 
 /** An identifier that the change takes out of code, and that only prose still holds. */
-const isLeftInProse = ({ corpus, ids }: Subject, { use, member, holders }: Mention): boolean =>
+const isLeftInProse = ({ corpus, ids }: JudgedChange, { use, changedFile, holders }: DiffMention): boolean =>
   (use.flags & Names.PLAIN) === 0 &&
   (use.removedFlags & Names.IN_CODE) !== 0 &&
-  member.place.role === "code" &&
+  changedFile.pathInfo.role === "code" &&
   holders.length <= 8 &&
-  Array.from(holders, fileOf).every((file) => ids.has(file) || isProse(placeOf(corpus.pathOf(file) ?? "").role))
+  Array.from(holders, fileOf).every((file) => ids.has(file) || isProse(pathInfoOf(corpus.pathOf(file) ?? "").role))
 
-export const gather = (subject: Subject): Sheet<Row> => {
-  const { mentions, ids, members } = subject
+export const gather = (change: JudgedChange): Sheet<SharedNameFeatures> => {
+  const { mentions, ids, changedFiles } = change
   const sheet = new Sheet(blank)
   const besideNew = neighboursOf(mentions.filter(isNew))
   const besideDangling = neighboursOf(mentions.filter(isDangling))
   const lastMember = new Map<number, unknown>()
   for (const mention of mentions) {
-    const { name, member, use, holders } = mention
+    const { name, changedFile, use, holders } = mention
     if (holders.length === 0 || holders.length > MOST_SEARCHED) continue
     let others = 0
     let definers = 0
@@ -132,8 +131,8 @@ export const gather = (subject: Subject): Sheet<Row> => {
       (WORTH[relation] * (isPlain ? 0.25 : isIdentifier(mention) ? 1 : use.flags & Names.PHRASE ? 0.5 : 0.8)) /
       Math.max(1, others) ** 0.3
     const _tag = relation === "removed" ? "Removed" : "Shared"
-    const fact: SharedName = { _tag, member, weight: telling, name, relation, holders: others }
-    const isStale = column === "goneSum" && isLeftInProse(subject, mention)
+    const fact: SharedName = { _tag, changedFile, weight: telling, name, relation, holders: others }
+    const isOnlyInProse = column === "goneSum" && isLeftInProse(change, mention)
     const isBesideNew = besideNew.has(name)
     const isBesideDangling = besideDangling.has(name)
     for (let at = 0; at < holders.length; at++) {
@@ -141,20 +140,20 @@ export const gather = (subject: Subject): Sheet<Row> => {
       const file = fileOf(held)
       const flags = flagsOf(held)
       const defines = (flags & Names.DEFINED) !== 0 && definers <= 5
-      const isCalled = (flags & CALLED) !== 0 && namesakes <= 8
+      const isNamedAfter = (flags & CALLED) !== 0 && namesakes <= 8
       const isRare = others <= MOST_HOLDERS && countOf(held) > 0
-      if (!(defines || isCalled || isRare || isDropped) || ids.has(file)) continue
+      if (!(defines || isNamedAfter || isRare || isDropped) || ids.has(file)) continue
       const row = sheet.at(file)
-      if (isCalled) row.calledInDiff += ((isChanged ? 1 : 0.3) * worth) / namesakes
+      if (isNamedAfter) row.calledInDiff += ((isChanged ? 1 : 0.3) * worth) / namesakes
       if (defines && definerColumn) row[definerColumn] += worth / definers / Math.sqrt(others)
       if (defines && isBesideDangling) row.definesBesideDangling += worth / definers
-      if (isCalled && isBesideNew) row.calledBesideNew += 1 / namesakes
-      if (defines && isChanged && member.place.role === "test") row.definesForTests += worth / definers
+      if (isNamedAfter && isBesideNew) row.calledBesideNew += 1 / namesakes
+      if (defines && isChanged && changedFile.pathInfo.role === "test") row.definesForTests += worth / definers
       if (isDropped && !isRare) row.goneButCommon += worth / others
       if (defines && relation !== "removed") sheet.note(file, { ...fact, relation: "defines", weight: 1.2 * telling })
       if (isDropped || isRare) sheet.note(file, fact)
       if (!isRare) continue
-      if (isStale) row.goneFromCode++
+      if (isOnlyInProse) row.goneFromCode++
       const weight = worth / others
       row[column] += weight
       if (column === "goneSum") {
@@ -165,10 +164,10 @@ export const gather = (subject: Subject): Sheet<Row> => {
       if (column === "goneLines") row.goneLineBest = Math.max(row.goneLineBest, weight)
       if (isBesideNew) row.besideNew += weight
       if (isBesideDangling) row.besideDangling += weight
-      if (member.place.role === "test") row.namesOfTests += weight
-      if (member === members[0]) row.namesOfMain += weight
-      if (lastMember.get(file) !== member) row.nameFiles += 1 / members.length
-      lastMember.set(file, member)
+      if (changedFile.pathInfo.role === "test") row.namesOfTests += weight
+      if (changedFile === changedFiles[0]) row.namesOfMain += weight
+      if (lastMember.get(file) !== changedFile) row.nameFiles += 1 / changedFiles.length
+      lastMember.set(file, changedFile)
       row.nameTotal += isChanged ? weight : weight / 2
       row.nameCount++
       row.nameDensity += weight * Math.log(countOf(held))

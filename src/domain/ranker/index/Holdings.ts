@@ -1,7 +1,7 @@
 /** What one file contributes to the index: the names in its text, and those that its path gives it. */
 
 import { once } from "../../Lazy.ts"
-import { placeOf } from "../../paths/Role.ts"
+import { pathInfoOf } from "../../paths/Role.ts"
 import { CALLED, type FileId, type Holding, holding, MOST_COUNTED, pathName, siblingName } from "../Corpus.ts"
 import * as Names from "../Names.ts"
 
@@ -15,7 +15,10 @@ const decoder = once(() => new TextDecoder())
 export const textOf = (bytes: Uint8Array): string | undefined =>
   bytes.subarray(0, 8_000).includes(0) ? undefined : decoder().decode(bytes)
 
-/** An open-addressed set, reused for every file: a Map would take most of the time of a first index. */
+/**
+ * The size of the hash table in which one file's names are counted. It is reused for every file, since a Map is far
+ * slower.
+ */
 const SLOTS = 2 ** 20
 
 export type Collector = (
@@ -25,8 +28,12 @@ export type Collector = (
   emit: (name: Names.Name, held: Holding) => void,
 ) => void
 
+/** Makes a function that finds a file's names, and emits each once with its `Holding`. */
 export const collector = (): Collector => {
-  /** Pairs of a name and its holding without the file, plus 256 to mark the slot as taken. */
+  /**
+   * Each slot is two words: a name, and its flags and count. The second has 256 added, so that it is 0 only in a free
+   * slot.
+   */
   const slots = new Uint32Array(2 * SLOTS)
   const taken: Array<number> = []
   let mask = 0
@@ -41,10 +48,10 @@ export const collector = (): Collector => {
   const visit: Names.Visitor = (name, flags) => note(name, flags, 1)
   return (file, path, text, emit) => {
     mask = Math.min(SLOTS, 2 ** Math.ceil(Math.log2(16 + text.length))) - 1
-    const place = placeOf(path)
+    const pathInfo = pathInfoOf(path)
     note(pathName(path), 0, Math.round(1.5 * Math.log2(1 + text.length)))
-    note(siblingName(place), 0, 0)
-    note(Names.of(place.stem), CALLED, 0)
+    note(siblingName(pathInfo), 0, 0)
+    note(Names.fromWord(pathInfo.stem), CALLED, 0)
     Names.scan(text, visit)
     for (const slot of taken) {
       emit(slots[slot] ?? 0, holding(file, 0, 0) + (slots[slot + 1] ?? 0) - 256)
@@ -54,14 +61,17 @@ export const collector = (): Collector => {
   }
 }
 
-/** Whether each file's names are read: the smallest first, until the limit for a whole tree. An absent blob has no size. */
+/**
+ * Whether each file's names are read: the smallest first, until the limit for a whole tree. An absent blob has no size.
+ */
 export const toRead = (sizes: ReadonlyArray<number | undefined>): ReadonlyArray<boolean> => {
-  const known = sizes.map((size, at) => ({ at, size: size ?? Number.POSITIVE_INFINITY }))
+  const smallestFirst = sizes
+    .map((size, at) => ({ at, size: size ?? Number.POSITIVE_INFINITY }))
+    .filter(({ size }) => size <= LARGEST_FILE_BYTES)
+    .sort((left, right) => left.size - right.size)
   const isRead = sizes.map(() => false)
   let total = 0
-  for (const { at, size } of known
-    .filter(({ size }) => size <= LARGEST_FILE_BYTES)
-    .sort((left, right) => left.size - right.size)) {
+  for (const { at, size } of smallestFirst) {
     total += size
     isRead[at] = total <= MOST_BYTES
   }

@@ -2,7 +2,7 @@
 
 import * as Diff from "../../change/Diff.ts"
 import type { Commit, FileChange } from "../../git/Log.ts"
-import * as Renames from "../../mining/Renames.ts"
+import * as FileIdentity from "../../mining/FileIdentity.ts"
 import { type Corpus, type FileId, fileOf, type Holding, pathName } from "../Corpus.ts"
 import * as Digest from "../Digest.ts"
 import * as Names from "../Names.ts"
@@ -24,7 +24,9 @@ export interface Replay {
   readonly apply: (commit: Commit, revisions: ReadonlyArray<Revision>) => void
 }
 
-/** Git shows `check` a move as a deletion and an addition. */
+/**
+ * A file as `check` would see it. A move becomes a deletion and an addition, which is how `check` gets one from git.
+ */
 const touchedBy = ({ path, from, status, before, after }: Revision): ReadonlyArray<Digest.TouchedFile> => {
   if (status === "renamed")
     return [
@@ -43,7 +45,7 @@ export const digestsOf = (revisions: ReadonlyArray<Revision>): ReadonlyArray<Dig
   return Digest.allOf(files.map((file) => (wanted.has(file.path) ? file : { ...file, after: undefined })))
 }
 
-/** The names on the lines between the two texts' common start and common end. No other name's holding can differ. */
+/** The names in the part where two texts differ. Only these need be indexed anew. */
 const namesBetween = (before: string, after: string): ReadonlySet<Names.Name> => {
   const STRIDE = 256
   const shortest = Math.min(before.length, after.length)
@@ -73,7 +75,7 @@ export const make = (
   const startPaths = [...texts.keys()]
   const paths = new Map(startPaths.entries())
   const ids = new Map(startPaths.map((path, id) => [path, id]))
-  const earlier = Renames.identify(past, startPaths)
+  const earlier = FileIdentity.identify(past, startPaths)
   const timeline = Timeline.make()
   for (const commit of past) timeline.add(commit, earlier.byCommit.get(commit) ?? [])
   let { unused } = earlier
@@ -81,6 +83,7 @@ export const make = (
   const stored = Table.lookUp(Table.wordsOf(names))
   const edited = new Map<Names.Name, Array<Holding>>()
   const collect = collector()
+  /** Sets how a file holds a name, or with no `held` takes the file out of its holders. */
   const hold = (name: Names.Name, file: FileId, held: Holding | undefined): void => {
     const holders = edited.get(name) ?? Array.from(stored(name))
     edited.set(name, holders)

@@ -2,7 +2,7 @@
 
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit, RenameDetection } from "../../git/Log.ts"
-import * as Renames from "../../mining/Renames.ts"
+import * as FileIdentity from "../../mining/FileIdentity.ts"
 import type { ReadAt } from "../../ReadAt.ts"
 import type { Corpus, FileId, Numbers } from "../Corpus.ts"
 import * as Table from "./Table.ts"
@@ -28,7 +28,9 @@ export interface IndexedCommits {
   readonly isTreeless?: boolean
 }
 
-/** What git gave for the index. Mining reads it, and the next index is made from it so that only what is new is read. */
+/**
+ * What git gave for the index. Mining reads it, and the next index is made from it so that only what is new is read.
+ */
 export interface IndexInput extends IndexedCommits {
   /** In path order. */
   readonly files: ReadonlyArray<IndexedFile>
@@ -38,7 +40,7 @@ export interface IndexInput extends IndexedCommits {
 
 const SECTIONS = ["names", "topics", "changes", "paths", "precedents", "additions", "input"] as const
 type Section = (typeof SECTIONS)[number]
-/** Whether the clone is shallow, then where each section starts and the last one ends. */
+/** The header says whether the clone is shallow, then where each section starts and where the last one ends. */
 const HEADER_WORDS = 2 + SECTIONS.length
 
 /** Lays items out as their count, then where each starts and the last one ends, then the items. */
@@ -101,7 +103,7 @@ const abridge = (commit: Commit): Commit => ({
 export const encode = (names: Uint32Array, input: IndexInput, isShallow: boolean): Uint8Array => {
   const paths = input.files.map(({ path }) => path)
   const commits = input.commits.map(abridge)
-  const { byCommit } = Renames.identify(commits, paths)
+  const { byCommit } = FileIdentity.identify(commits, paths)
   const timeline = Timeline.make()
   for (const commit of commits) timeline.add(commit, byCommit.get(commit) ?? [])
   const topics = new Table.Builder()
@@ -148,7 +150,7 @@ export const open = (readAt: ReadAt): Snapshot => {
     return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2)
   }
   const header = words(0, HEADER_WORDS)
-  const boundsOf = (name: Section): readonly [number, number] => {
+  const boundsOf = (name: Section): readonly [start: number, length: number] => {
     const start = header[1 + SECTIONS.indexOf(name)] ?? 0
     return [start, (header[2 + SECTIONS.indexOf(name)] ?? 0) - start]
   }

@@ -57,7 +57,12 @@ export class Builder {
 }
 
 /** One pass of the sort: copies the entries in the order of one digit of their names. */
-const distribute = ({ names, values, size }: Builder, shift: number, toNames: Uint32Array, toValues: Uint32Array): void => {
+const distribute = (
+  { names, values, size }: Builder,
+  shift: number,
+  toNames: Uint32Array,
+  toValues: Uint32Array,
+): void => {
   const next = startsByDigit(names, size, shift)
   for (let at = 0; at < size; at++) {
     const name = names[at] ?? 0

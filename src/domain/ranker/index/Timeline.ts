@@ -1,8 +1,10 @@
-/** Takes the commits of the first-parent line, oldest first, and lists each under the files and folders that it changed. */
+/**
+ * Takes the commits of the first-parent line, oldest first, and lists each under the files and folders that it changed.
+ */
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit } from "../../git/Log.ts"
 import * as MultiMap from "../../MultiMap.ts"
-import { bitOf, type Place, parentOf, placeOf } from "../../paths/Role.ts"
+import { bitOf, type PathInfo, parentOf, pathInfoOf } from "../../paths/Role.ts"
 import { type FileId, type PastChange, type Precedent, Topic } from "../Corpus.ts"
 import type { Name } from "../Names.ts"
 
@@ -25,7 +27,7 @@ export interface Timeline {
 export const make = (): Timeline => {
   const changes: Array<TimelineEntry> = []
   const topics = new Map<Name, Array<number>>()
-  const places = new Map<string, Place>()
+  const pathInfos = new Map<string, PathInfo>()
   return {
     changes,
     topics,
@@ -37,16 +39,16 @@ export const make = (): Timeline => {
       const addedTo = new Set<string>()
       let roles = 0
       for (const { path, from, status } of commit.changes) {
-        const place = places.get(path) ?? placeOf(path)
-        places.set(path, place)
-        roles |= bitOf(place.role)
-        about.add(Topic.folder(place.folder))
-        if (from !== undefined) about.add(Topic.folder(placeOf(from).folder))
+        const pathInfo = pathInfos.get(path) ?? pathInfoOf(path)
+        pathInfos.set(path, pathInfo)
+        roles |= bitOf(pathInfo.role)
+        about.add(Topic.folder(pathInfo.folder))
+        if (from !== undefined) about.add(Topic.folder(pathInfoOf(from).folder))
         if (status !== "added") continue
-        about.add(Topic.additions(place.folder, place.extension))
-        if (place.folder === "") continue
-        about.add(Topic.additions(`${parentOf(place.folder)}*/`, place.extension))
-        addedTo.add(place.folder)
+        about.add(Topic.additions(pathInfo.folder, pathInfo.extension))
+        if (pathInfo.folder === "") continue
+        about.add(Topic.additions(`${parentOf(pathInfo.folder)}*/`, pathInfo.extension))
+        addedTo.add(pathInfo.folder)
       }
       for (const topic of about) MultiMap.add(topics, topic, changes.length)
       const { id, subject } = commit

@@ -3,10 +3,10 @@ import { COMMITS_PER_FILE } from "../../artifact/MinedModel.ts"
 import { isBookkeeping } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import { type Corpus, idOf, Topic } from "../Corpus.ts"
-import type { Habit } from "../evidence/NewFiles.ts"
+import type { NewFileHabit } from "../evidence/NewFiles.ts"
 import type { Precedents } from "../Fact.ts"
-import type { Subject } from "../Subject.ts"
-import { ageOf, type Framing, glob, inBrackets, type Setting } from "./Setting.ts"
+import type { JudgedChange } from "../JudgedChange.ts"
+import { ageOf, type FactContext, type Framing, glob, inBrackets } from "./FactContext.ts"
 
 const LONGEST_SUBJECT = 60
 const DOUBT = 6
@@ -15,7 +15,10 @@ const LEAST_SHARE = { Together: 0.25, Additions: 0.3, Folder: 0.35, Busy: 0.35 }
 const LEAST_COMMITS_WITHOUT_DIFF = 3
 const LARGE_COMMITS_ASIDE = "large commits aside"
 
-/** The smallest of the newest few, since it shows the link most plainly. A merge or a release is the last resort. */
+/**
+ * Cites one of these commits: the smallest of the newest few, which shows the link most plainly. It avoids merges and
+ * releases.
+ */
 const example = (corpus: Corpus, joined: ReadonlyArray<number>): string => {
   const [best] = joined
     .slice(0, 8)
@@ -30,11 +33,11 @@ const example = (corpus: Corpus, joined: ReadonlyArray<number>): string => {
     : `, such as ${Text.visible(best.id.slice(0, 7))} ${Text.quote(best.subject, LONGEST_SUBJECT)}`
 }
 
-const commitsOf = ({ _tag, scope, member }: Precedents, count: number, { isUnderFile }: Framing): string => {
+const commitsOf = ({ _tag, scope, changedFile }: Precedents, count: number, { isUnderFile }: Framing): string => {
   const commits = Text.count(count, "commit")
   switch (_tag) {
     case "Together":
-      return isUnderFile ? `its last ${commits}` : `the last ${commits} of ${Text.fileName(member.path)}`
+      return isUnderFile ? `its last ${commits}` : `the last ${commits} of ${Text.fileName(changedFile.path)}`
     case "Additions":
       return `the last ${commits} that added ${glob(scope)}`
     case "Folder":
@@ -44,40 +47,42 @@ const commitsOf = ({ _tag, scope, member }: Precedents, count: number, { isUnder
   }
 }
 
-/** What a run leaves out: commits newer than the index, and bulk commits, of which the index keeps only the places. */
-const limitsOf = (subject: Subject, run: ReadonlyArray<number>): string => {
-  const hasBulk = (subject.corpus.changesOf(Topic.bulk).at(-1) ?? -1) > (run.at(-1) ?? 0)
-  return inBrackets([...ageOf(subject), ...(hasBulk ? [LARGE_COMMITS_ASIDE] : [])])
+/** Says in brackets what a count leaves out: commits that are newer than the index, and bulk commits. */
+const limitsOf = (change: JudgedChange, run: ReadonlyArray<number>): string => {
+  const hasBulk = (change.corpus.changesOf(Topic.bulk).at(-1) ?? -1) > (run.at(-1) ?? 0)
+  return inBrackets([...ageOf(change), ...(hasBulk ? [LARGE_COMMITS_ASIDE] : [])])
 }
 
-/** Two files meet now and then by chance. A short run is doubted as if it had some more commits without the partner. */
-const isTelling = ({ _tag }: Precedents, { hasDiff }: Subject, together: number, outOf: number): boolean =>
+/**
+ * Whether a count is more than chance. It adds `DOUBT` commits without the partner, so that a short run proves less.
+ */
+const isTelling = ({ _tag }: Precedents, { hasDiff }: JudgedChange, together: number, outOf: number): boolean =>
   together / (outOf + DOUBT) > LEAST_SHARE[_tag] || (!hasDiff && together >= LEAST_COMMITS_WITHOUT_DIFF)
 
-export const precedents = (fact: Precedents, setting: Setting): string | undefined => {
-  const { subject, partner } = setting
-  const { corpus } = subject
+export const precedents = (fact: Precedents, context: FactContext): string | undefined => {
+  const { change, partner } = context
+  const { corpus } = change
   // A changelog or a manifest may go with any change. That some other file is busy says nothing about this change.
   if (fact._tag === "Busy" && !isBookkeeping(partner)) return undefined
   const counts = (together: number, outOf: number): string =>
-    `${fact._tag === "Together" ? "together" : "changed"} in ${together} of ${commitsOf(fact, outOf, setting)}`
+    `${fact._tag === "Together" ? "together" : "changed"} in ${together} of ${commitsOf(fact, outOf, context)}`
   if (fact.run === undefined) {
-    const stored = subject.storedHistory(fact.member.from ?? fact.member.path)
+    const stored = change.storedHistory(fact.changedFile.from ?? fact.changedFile.path)
     const together = stored?.partners.get(partner)?.length ?? 0
-    if (stored === undefined || !isTelling(fact, subject, together, stored.sizes.length)) return undefined
+    if (stored === undefined || !isTelling(fact, change, together, stored.sizes.length)) return undefined
     return counts(together, stored.sizes.length) + inBrackets(["when last mined", LARGE_COMMITS_ASIDE])
   }
   const id = idOf(corpus, partner)
   const hasPartner = (position: number): boolean => id !== undefined && corpus.changeAt(position).files.includes(id)
-  if (!isTelling(fact, subject, fact.run.filter(hasPartner).length, fact.run.length)) return undefined
+  if (!isTelling(fact, change, fact.run.filter(hasPartner).length, fact.run.length)) return undefined
   // The scores look further back where they skip releases. A pair is stated as every other command counts it.
   const stated = fact._tag === "Together" ? fact.run.slice(0, COMMITS_PER_FILE) : fact.run
   const joined = stated.filter(hasPartner)
   if (joined.length === 0) return undefined
-  return counts(joined.length, stated.length) + limitsOf(subject, stated) + example(corpus, joined)
+  return counts(joined.length, stated.length) + limitsOf(change, stated) + example(corpus, joined)
 }
 
-export const newFile = (subject: Subject, { among, joined }: Habit, framing: Framing): string => {
-  const commits = commitsOf(among, among.run.length, framing) + limitsOf(subject, among.run)
-  return `a new file was added there in ${joined.length} of ${commits}${example(subject.corpus, joined)}; this change adds none`
+export const newFile = (change: JudgedChange, { among, joined }: NewFileHabit, framing: Framing): string => {
+  const commits = commitsOf(among, among.run.length, framing) + limitsOf(change, among.run)
+  return `a new file was added there in ${joined.length} of ${commits}${example(change.corpus, joined)}; this change adds none`
 }

@@ -1,103 +1,106 @@
 /** States that a partner has a name from the diff, once the diff and both files' texts bear it out. */
 import * as Hunk from "../../change/Hunk.ts"
-import { isProse, placeOf } from "../../paths/Role.ts"
+import { isProse, pathInfoOf } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import type { Use } from "../Digest.ts"
 import type { FileMention, SharedName } from "../Fact.ts"
+import type { ChangedFile } from "../JudgedChange.ts"
 import * as Names from "../Names.ts"
-import type { Member } from "../Subject.ts"
-import * as Search from "./Search.ts"
-import { here, type Setting, spell } from "./Setting.ts"
+import { type FactContext, here, spell } from "./FactContext.ts"
+import * as TextSearch from "./TextSearch.ts"
 
 const NOT_ONE_WORD = Names.LINE | Names.PHRASE | Names.PAIR | Names.VERSION
 /** A name that is in more other files than this, and that the change only edits around, points at none of them. */
 const MOST_HOLDERS = 6
 
-const linesOf = ({ hunks = [] }: Member, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>): string =>
+const linesOf = ({ hunks = [] }: ChangedFile, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>): string =>
   hunks.flatMap(side).join("\n")
 
 /** Whether the touched file has lost every mention of it, and the change has not put it anywhere else. */
-const isRemoved = (member: Member, { subject }: Setting, word: string, pattern: RegExp): boolean => {
-  const after = member.status === "deleted" ? "" : member.after
+const isRemoved = (changedFile: ChangedFile, { change }: FactContext, word: string, pattern: RegExp): boolean => {
+  const after = changedFile.status === "deleted" ? "" : changedFile.after
   return (
     after !== undefined &&
-    Search.has(linesOf(member, Hunk.removed), Search.exactly(word)) &&
-    [after, ...subject.members.map((other) => linesOf(other, Hunk.added))].every(
-      (text) => !Search.has(text, pattern) && !Search.has(text, Search.exactly(word)),
+    TextSearch.has(linesOf(changedFile, Hunk.removed), TextSearch.exactly(word)) &&
+    [after, ...change.changedFiles.map((other) => linesOf(other, Hunk.added))].every(
+      (text) => !TextSearch.has(text, pattern) && !TextSearch.has(text, TextSearch.exactly(word)),
     )
   )
 }
 
-/** Two files share these by chance: an ordinary word, a few words of a sentence, and a compound such as "well-known". */
-const isCommonplace = ({ text, flags }: Use, { place }: Member, { line }: Search.Occurrence): boolean => {
+/**
+ * Two files share these by chance: an ordinary word, a few words of a sentence, and a compound such as "well-known".
+ */
+const isCommonplace = ({ text, flags }: Use, { pathInfo }: ChangedFile, { line }: TextSearch.Occurrence): boolean => {
   if (flags & (Names.PLAIN | Names.PHRASE)) return true
-  const isInSentence = isProse(place.role) || (flags & Names.IN_CODE) === 0
+  const isInSentence = isProse(pathInfo.role) || (flags & Names.IN_CODE) === 0
   return (
     isInSentence && /^[A-Za-z]+(-[a-z]+)+$/.test(text) && !line.includes(`\`${text}`) && !line.includes(`--${text}`)
   )
 }
 
-const at = ({ partner }: Setting, { lineNumber }: Search.Occurrence): string =>
+const at = ({ partner }: FactContext, { lineNumber }: TextSearch.Occurrence): string =>
   `${Text.fileName(partner)}:${lineNumber}`
 
-const declaration = ({ name, member }: SharedName, setting: Setting): string | undefined => {
-  const { partner, text = "" } = setting
-  const use = member.uses.get(name)
+const declaration = ({ name, changedFile }: SharedName, context: FactContext): string | undefined => {
+  const { partner, text = "" } = context
+  const use = changedFile.uses.get(name)
   if (use === undefined) return undefined
-  if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(placeOf(partner).role)) return undefined
-  const found = Search.first(text, Search.exactly(use.text), Search.declares)
+  if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(pathInfoOf(partner).role)) return undefined
+  const found = TextSearch.first(text, TextSearch.exactly(use.text), TextSearch.declares)
   return (
-    found && `${at(setting, found)} declares ${spell(use.text)}, which is on a line changed ${here(member, setting)}`
+    found &&
+    `${at(context, found)} declares ${spell(use.text)}, which is on a line changed ${here(changedFile, context)}`
   )
 }
 
-interface Sighting {
+interface NameInPartner {
   readonly use: Use
   /** As the diff spells it. */
   readonly word: string
   /** Matches it in any spelling that counts as the same. */
   readonly pattern: RegExp
-  readonly found: Search.Occurrence
+  readonly found: TextSearch.Occurrence
   readonly isSpeltAlike: boolean
 }
 
-/** Where the partner has the name, unless that is chance. */
-const sightingOf = ({ name, member }: SharedName, { text = "" }: Setting): Sighting | undefined => {
-  const use = member.uses.get(name)
+/** Finds the name in the partner. Undefined if it is not there, or if two files could share it by chance. */
+const findInPartner = ({ name, changedFile }: SharedName, { text = "" }: FactContext): NameInPartner | undefined => {
+  const use = changedFile.uses.get(name)
   if (use === undefined) return undefined
   const word = use.text.trim()
-  const pattern = use.flags & NOT_ONE_WORD ? Search.exactly(word) : Search.inAnyStyle(word)
-  const found = Search.first(text, Search.exactly(word)) ?? Search.first(text, pattern)
-  if (found === undefined || isCommonplace(use, member, found)) return undefined
-  return { use, word, pattern, found, isSpeltAlike: Search.has(found.spelling, Search.exactly(word)) }
+  const pattern = use.flags & NOT_ONE_WORD ? TextSearch.exactly(word) : TextSearch.inAnyStyle(word)
+  const found = TextSearch.first(text, TextSearch.exactly(word)) ?? TextSearch.first(text, pattern)
+  if (found === undefined || isCommonplace(use, changedFile, found)) return undefined
+  return { use, word, pattern, found, isSpeltAlike: TextSearch.has(found.spelling, TextSearch.exactly(word)) }
 }
 
-export const removedName = (fact: SharedName, setting: Setting): string | undefined => {
-  const sighting = sightingOf(fact, setting)
-  if (sighting === undefined) return undefined
-  const { word, pattern, found, isSpeltAlike } = sighting
-  if (!isRemoved(fact.member, setting, word, pattern)) return undefined
-  const from = setting.isFileKnown ? "" : ` from ${Text.fileName(fact.member.path)}`
+export const removedName = (fact: SharedName, context: FactContext): string | undefined => {
+  const inPartner = findInPartner(fact, context)
+  if (inPartner === undefined) return undefined
+  const { word, pattern, found, isSpeltAlike } = inPartner
+  if (!isRemoved(fact.changedFile, context, word, pattern)) return undefined
+  const from = context.isFileKnown ? "" : ` from ${Text.fileName(fact.changedFile.path)}`
   return isSpeltAlike
-    ? `${at(setting, found)} still says ${spell(word)}, which this change removed${from}`
-    : `${at(setting, found)} says ${spell(found.spelling)}, and this change removed ${spell(word)}${from}`
+    ? `${at(context, found)} still says ${spell(word)}, which this change removed${from}`
+    : `${at(context, found)} says ${spell(found.spelling)}, and this change removed ${spell(word)}${from}`
 }
 
-export const sharedName = (fact: SharedName, setting: Setting): string | undefined => {
-  const { relation, member, holders } = fact
-  if (relation === "defines") return declaration(fact, setting)
-  const sighting = sightingOf(fact, setting)
-  if (sighting === undefined) return undefined
-  const { use, word, found, isSpeltAlike } = sighting
-  const place = at(setting, found)
+export const sharedName = (fact: SharedName, context: FactContext): string | undefined => {
+  const { relation, changedFile, holders } = fact
+  if (relation === "defines") return declaration(fact, context)
+  const inPartner = findInPartner(fact, context)
+  if (inPartner === undefined) return undefined
+  const { use, word, found, isSpeltAlike } = inPartner
+  const location = at(context, found)
   const has = isSpeltAlike
-    ? `${place} also has ${spell(word)}`
-    : `${place} has ${spell(found.spelling)}, a spelling of ${spell(word)}`
-  const where = here(member, setting)
+    ? `${location} also has ${spell(word)}`
+    : `${location} has ${spell(found.spelling)}, a spelling of ${spell(word)}`
+  const where = here(changedFile, context)
   const isRedeclared =
     relation === "redefined" &&
-    !isProse(member.place.role) &&
-    Search.first(linesOf(member, Hunk.removed), Search.exactly(word), Search.declares) !== undefined
+    !isProse(changedFile.pathInfo.role) &&
+    TextSearch.first(linesOf(changedFile, Hunk.removed), TextSearch.exactly(word), TextSearch.declares) !== undefined
   if (isRedeclared) return `${has}, whose declaration changed ${where}`
   if (holders > MOST_HOLDERS) return undefined
   if (relation !== "nearby") return `${has}, which is on a line changed ${where}`
@@ -106,16 +109,18 @@ export const sharedName = (fact: SharedName, setting: Setting): string | undefin
 }
 
 /** A title that is one ordinary word may be there by chance, so it counts only as part of a path. */
-export const fileMention = ({ _tag, member }: FileMention, setting: Setting): string | undefined => {
-  const { text = "" } = setting
-  const path = _tag === "Orphaned" ? (member.from ?? member.path) : member.path
-  const { title, folder } = placeOf(path)
-  const isInPath = (line: string, word: string): boolean => !Search.isOrdinaryWord(word) || line.includes(`/${word}`)
+export const fileMention = ({ _tag, changedFile }: FileMention, context: FactContext): string | undefined => {
+  const { text = "" } = context
+  const path = _tag === "Orphaned" ? (changedFile.from ?? changedFile.path) : changedFile.path
+  const { title, folder } = pathInfoOf(path)
+  const isInPath = (line: string, word: string): boolean =>
+    !TextSearch.isOrdinaryWord(word) || line.includes(`/${word}`)
   const found =
-    Search.first(text, Search.exactly(path.slice(folder.length))) ?? Search.first(text, Search.exactly(title), isInPath)
+    TextSearch.first(text, TextSearch.exactly(path.slice(folder.length))) ??
+    TextSearch.first(text, TextSearch.exactly(title), isInPath)
   if (found === undefined) return undefined
-  const place = at(setting, found)
-  if (_tag === "Mentions") return `${place} mentions ${spell(found.spelling)}, the name of ${Text.fileName(path)}`
-  const fate = member.from === undefined ? "removed" : "moved"
-  return `${place} still says ${spell(found.spelling)}, and this change ${fate} ${Text.fileName(path)}`
+  const location = at(context, found)
+  if (_tag === "Mentions") return `${location} mentions ${spell(found.spelling)}, the name of ${Text.fileName(path)}`
+  const fate = changedFile.from === undefined ? "removed" : "moved"
+  return `${location} still says ${spell(found.spelling)}, and this change ${fate} ${Text.fileName(path)}`
 }

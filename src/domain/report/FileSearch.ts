@@ -8,7 +8,9 @@ const folded = (text: string): string =>
     .toLowerCase()
     .replace(/\u200c|\u200d|\ufe0f/g, "")
 
-/** Files that hold every word. An exact path comes first, then an exact name, then a name that lacks only its ending. */
+/**
+ * Files that hold every word. An exact path comes first, then an exact name, then a name that lacks only its ending.
+ */
 export const searcher = (files: ReadonlyArray<ReportFile>): ((typed: string) => ReadonlyArray<ReportFile>) => {
   const known = files.map((file) => ({ file, text: `/${folded(file.path).replaceAll("\\", "/")}` }))
   return (typed) => {

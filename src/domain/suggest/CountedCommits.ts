@@ -3,7 +3,7 @@ import type { Commit } from "../git/Log.ts"
 import * as MultiMap from "../MultiMap.ts"
 import type { Past } from "../mining/Past.ts"
 
-export interface Work {
+export interface CountedCommit {
   readonly commit: Commit
   /** How many commits came after it. */
   readonly age: number
@@ -23,7 +23,7 @@ const RECENT_SECONDS = 2 * YEAR_SECONDS
 const OLDEST_SECONDS = 4 * YEAR_SECONDS
 
 /** Newest first. Bulk commits are left out. A file that is gone keeps its old name, which a pattern may still match. */
-export const inHistory = ({ commits, lineage }: Past): ReadonlyArray<Work> => {
+export const inHistory = ({ commits, lineage }: Past): ReadonlyArray<CountedCommit> => {
   const newest = commits.at(-1)?.seconds ?? 0
   return lineage.commits
     .filter(({ commit }) => newest - commit.seconds < OLDEST_SECONDS)
@@ -42,21 +42,22 @@ export const inHistory = ({ commits, lineage }: Past): ReadonlyArray<Work> => {
 }
 
 /** What the file that is at `path` today was called in this commit. */
-export const nameThen = ({ commit, paths }: Work, path: string): string =>
+export const nameThen = ({ commit, paths }: CountedCommit, path: string): string =>
   commit.changes[paths.indexOf(path)]?.path ?? path
 
 /** The commits under each of their keys, in the order given. */
 export const groupBy = (
-  works: ReadonlyArray<Work>,
-  keysOf: (work: Work) => Iterable<string>,
-): ReadonlyMap<string, ReadonlyArray<Work>> => {
-  const groups = new Map<string, Array<Work>>()
-  for (const work of works) for (const key of keysOf(work)) MultiMap.add(groups, key, work)
+  countedCommits: ReadonlyArray<CountedCommit>,
+  keysOf: (counted: CountedCommit) => Iterable<string>,
+): ReadonlyMap<string, ReadonlyArray<CountedCommit>> => {
+  const groups = new Map<string, Array<CountedCommit>>()
+  for (const counted of countedCommits) for (const key of keysOf(counted)) MultiMap.add(groups, key, counted)
   return groups
 }
 
 /** The commits to each file of the tree, in the order given. */
 export const byFile = (
-  works: ReadonlyArray<Work>,
+  countedCommits: ReadonlyArray<CountedCommit>,
   tree: ReadonlySet<string>,
-): ReadonlyMap<string, ReadonlyArray<Work>> => groupBy(works, ({ paths }) => paths.filter((path) => tree.has(path)))
+): ReadonlyMap<string, ReadonlyArray<CountedCommit>> =>
+  groupBy(countedCommits, ({ paths }) => paths.filter((path) => tree.has(path)))

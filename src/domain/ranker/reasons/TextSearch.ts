@@ -45,7 +45,9 @@ const MODIFIERS = String.raw`(?:(?:export|default|declare|pub(?:\([\w ]+\))?|pub
 const KEYWORD = String.raw`(?:def|function\*?|func|fn|fun|class|interface|type|trait|module|const|let|var|#\s*define)\s+(?:\([^()]*\)\s*|self\.)?`
 const NOT_A_TYPE = "(?!(?:return|await|new|throw|else|yield|if|assert|raise|go|defer|echo|print)\\b)"
 
-/** Whether a line of code plainly declares this word: after a keyword, as a type with a body, or as a typed function. */
+/**
+ * Whether a line of code plainly declares this word: after a keyword, as a type with a body, or as a typed function.
+ */
 export const declares = (line: string, word: string): boolean => {
   const name = escaped(word)
   const forms = [

@@ -1,6 +1,5 @@
 /** Whether a tool writes a file, in which case it is to be regenerated and not edited. */
 
-import { placeOf } from "../paths/Role.ts"
 import * as Pattern from "../rules/Pattern.ts"
 
 const HEADER_LINES = 12
@@ -14,7 +13,10 @@ const SAYS_GENERATED = new RegExp(
     String.raw`(?:(?!generated)${GENERATED}(?=\s*(?:$|\W\W|[.,!]))|${GENERATED} (?:automatically|by|from|with|using|via|file|code)\b)`,
   "i",
 )
-/** It forbids edits of the whole file, and not of one line, "without review", or of another file that the line opens with. */
+/**
+ * Matches "do not edit" about the whole file. It skips "do not edit this line", "without review", and lines about
+ * another file.
+ */
 const FORBIDS_EDITS =
   /^(?!\W*`).*\b(?:do not|don't|never) (?:hand[- ])?(?:edit|modify)(?: (?:it|this|this (?:\S+ )?file))?(?: (?:by hand|manually|directly))*(?=\s*(?:$|[^\w\s]))/i
 /** Closes a generated stretch of a file that is otherwise written by hand. */
@@ -67,5 +69,3 @@ export const byAttributes = (attributes: string, path: string): boolean | undefi
   }
   return undefined
 }
-
-export const isLockfile = (path: string): boolean => placeOf(path).role === "lock"

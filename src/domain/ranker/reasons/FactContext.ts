@@ -1,6 +1,6 @@
 /** What a fact is checked against, and how its words will be shown. */
 import * as Text from "../../Text.ts"
-import type { Member, Subject } from "../Subject.ts"
+import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
 
 export interface Framing {
   /** The words are shown under the touched file, which is then "it". */
@@ -9,8 +9,8 @@ export interface Framing {
   readonly isFileKnown: boolean
 }
 
-export interface Setting extends Framing {
-  readonly subject: Subject
+export interface FactContext extends Framing {
+  readonly change: JudgedChange
   readonly partner: string
   /** The partner as it now is. Undefined if it cannot be read as text. */
   readonly text: string | undefined
@@ -21,17 +21,17 @@ const LONGEST_NAME = 60
 export const spell = (name: string): string =>
   /^[\w.-]+$/.test(name) ? Text.cap(name, LONGEST_NAME) : Text.quote(name.trim(), LONGEST_NAME)
 
-/** The files that the index files under one folder and extension. */
+/** Shows a pattern such as `src/*.ts`, which stands for the files of one folder and extension. */
 export const glob = (pattern: string): string => {
   const shown = /^[\w@+=./*-]{1,100}$/.test(pattern) ? pattern : Text.quote(pattern, 100)
   return pattern.endsWith("*") ? `extensionless ${shown}` : shown
 }
 
-export const here = ({ path }: Member, { isFileKnown }: Framing): string =>
+export const here = ({ path }: ChangedFile, { isFileKnown }: Framing): string =>
   isFileKnown ? "here" : `in ${Text.fileName(path)}`
 
 /** Says from which commit a count dates, where the index may be behind. */
-export const ageOf = ({ asOf }: Subject): ReadonlyArray<string> =>
+export const ageOf = ({ asOf }: JudgedChange): ReadonlyArray<string> =>
   asOf === undefined ? [] : [`as of ${Text.visible(asOf.slice(0, 7))}`]
 
 export const inBrackets = (remarks: ReadonlyArray<string>): string =>

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import * as Scorer from "../../../src/domain/mining/compatibility/Scorer.ts"
+import * as Scorer from "../../src/domain/mining/compatibility/Scorer.ts"
 
 const needOf = (sizes, ages, change = ["a.c"]) => {
   const historyOf = (path) => (path === "a.c" ? { sizes, partners: new Map([["b.c", ages]]) } : undefined)

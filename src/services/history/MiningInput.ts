@@ -13,7 +13,7 @@ import type { Scope } from "./Scope.ts"
 const LEAST_SHALLOW_COMMITS = 1_000
 
 /** Reads the history, and refuses a shallow clone that has too little of it. */
-export const readEnough = Effect.fn("Mining.readEnough")(function* (
+export const readEnough = Effect.fn("MiningInput.readEnough")(function* (
   scope: Scope,
   onProgress?: OnProgress,
 ): Effect.fn.Return<Past, HistoryError, History> {
@@ -29,7 +29,7 @@ export const readEnough = Effect.fn("Mining.readEnough")(function* (
 })
 
 /** The frameworks that the manifests at `root` name, as of the history's last commit. */
-export const frameworksIn = Effect.fn("Mining.frameworksIn")(function* (
+export const frameworksIn = Effect.fn("MiningInput.frameworksIn")(function* (
   root: string,
   { head, tree }: Past,
 ): Effect.fn.Return<ReadonlyArray<Frameworks.Framework>, never, Repository> {

@@ -1,12 +1,12 @@
 /** Chooses the habits that a team could mean as a rule: on every change, or only when a file is new. */
-import { placeOf } from "../paths/Role.ts"
+import { pathInfoOf } from "../paths/Role.ts"
 import { isAnyOf, isFollower, isSource, isTestFile, standingOf } from "../paths/Standing.ts"
 import * as Coverage from "./Coverage.ts"
 import type { Habit, Habits } from "./Habits.ts"
 import type { Patterns } from "./Patterns.ts"
-import { isNearCertain, mostly, type OneWay, shareOf } from "./Suggestion.ts"
+import { isNearCertain, mostly, type OneWay, shareOf } from "./SuggestedRule.ts"
 
-export interface Setting {
+export interface NeedsInput {
   readonly tree: ReadonlySet<string>
   readonly patterns: Patterns
   readonly habits: Habits
@@ -14,20 +14,23 @@ export interface Setting {
   readonly isGenerated: (path: string) => boolean
 }
 
-/** A partner that more of the other commits touch than this meets a rule by chance. */
+/** If a larger share of unrelated commits change the partner, it would meet the rule by chance. */
 const MOST_CHANCE = 0.35
 /** A list changes mainly to take in new files. A file that merely uses them changes for many other reasons. */
-const LEAST_DEVOTION = 0.3
+const LEAST_REVERSE_SHARE = 0.3
 /**
  * A busier file counts as a list only after this many additions. So does any code, since it may name the files only
  * because it uses them.
  */
 const LEAST_KEPT_BY_DOUBTFUL_LIST = 6
 const LEAST_KEPT_BY_PAIR = 12
-const LEAST_DEVOTION_OF_PAIR = 0.9
+const LEAST_REVERSE_SHARE_OF_PAIR = 0.9
 /** A new test or page is a convention, which nothing enforces, so it must have been kept well. */
 const LEAST_TWINNED_SHARE = 0.75
-/** Less than half, since each source may have its test beside it. */
+/**
+ * The share of source files that makes a folder one of sources. It is under half, since each may have its test beside
+ * it.
+ */
 const LEAST_SOURCE_SHARE = 1 / 3
 /** Lists that need no rule: a view that lacks a part shows it at once, and Rust's compiler asks for each module. */
 const NEVER_FORGOTTEN = /\.([jt]sx|vue|svelte|erb|html|rs)$/
@@ -57,11 +60,14 @@ const mayListTests = isAnyOf("test", "build", "manifest")
 /** Any other partner of a new file must name it, or be named after it. */
 const followsNewFiles = isAnyOf("schema", "changelog")
 
-export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): ReadonlyArray<OneWay> => {
+export const find = ({ tree, patterns, habits, texts, isGenerated }: NeedsInput): ReadonlyArray<OneWay> => {
   const { matching, membersOf, isWithin } = patterns
   const wordsIn = Coverage.wordReader(texts)
 
-  /** The counts alone are enough where the partner is the kind of file that follows the source. */
+  /**
+   * Whether the counts alone show a rule. They do if the partner is a kind of file that follows the source, such as
+   * docs.
+   */
   const followsSource = (habit: Habit, follows: (path: string) => boolean): boolean =>
     isNearCertain(habit) &&
     mostly(habit.kept, ({ paths }) => matching(paths.filter(isSource)).has(habit.what)) &&
@@ -69,20 +75,23 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): R
     !isWithin(habit.needs, habit.what) &&
     (tree.has(habit.needs) || habits.chanceOf(habit) <= MOST_CHANCE)
 
-  /** Two source files that hardly ever change apart. If only one needs the other, that is the one nobody forgets. */
+  /**
+   * Whether two source files hardly ever change apart. A need in one direction only is not offered, since people seldom
+   * forget those.
+   */
   const areInseparable = (habit: Habit): boolean =>
     isNearCertain(habit) &&
     habit.kept.length >= LEAST_KEPT_BY_PAIR &&
     [habit.what, habit.needs].every((path) => tree.has(path) && isSource(path)) &&
-    habits.devotionOf(habit) >= LEAST_DEVOTION_OF_PAIR
+    habits.reverseShareOf(habit) >= LEAST_REVERSE_SHARE_OF_PAIR
 
-  /** The partner is a copy of the file. */
+  /** How many of the file's lines the partner has, if it is a copy of the file. */
   const copied = (habit: Habit): Coverage.Coverage | undefined =>
     isNearCertain(habit) && mayBeCopied(habit.what) && mayBeCopied(habit.needs)
-      ? Coverage.of("line", [...linesOf(texts.get(habit.what))], linesOf(texts.get(habit.needs)))
+      ? Coverage.measure("line", [...linesOf(texts.get(habit.what))], linesOf(texts.get(habit.needs)))
       : undefined
 
-  /** The files of the subject that this partner could be a list of. */
+  /** The files of `what` that this partner could be a list of. */
   const listable = ({ what, needs }: Habit): ReadonlyArray<string> => {
     const members = membersOf(what).filter((path) => path !== needs)
     if (mostly(members, isAnyOf("doc"))) return mayListDocs(needs) ? members : []
@@ -92,24 +101,28 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: Setting): R
     return areSources && mayListSources(needs) && !NEVER_FORGOTTEN.test(needs) ? sources : []
   }
 
-  /** The partner is a list of the files, such as an index, a registry or a makefile. */
+  /** How many of the files the partner names, if it is a list of them, such as an index or a makefile. */
   const listed = (habit: Habit): Coverage.Coverage | undefined => {
-    const names = listable(habit).map((path) => (isTestFile(path) ? placeOf(path).title : placeOf(path).stem))
-    const coverage = Coverage.of("file", names.map(Coverage.folded), wordsIn(habit.needs))
+    const names = listable(habit).map((path) => (isTestFile(path) ? pathInfoOf(path).title : pathInfoOf(path).stem))
+    const coverage = Coverage.measure("file", names.map(Coverage.folded), wordsIn(habit.needs))
     if (coverage === undefined) return undefined
     const isLongKept = habit.kept.length >= LEAST_KEPT_BY_DOUBTFUL_LIST
     if (!isLongKept && standingOf(habit.needs) === "code") return undefined
     const isProven = isLongKept && Coverage.isThorough(coverage)
-    return isProven || habits.devotionOf(habit) >= LEAST_DEVOTION ? coverage : undefined
+    return isProven || habits.reverseShareOf(habit) >= LEAST_REVERSE_SHARE ? coverage : undefined
   }
 
-  /** Each source file has a test or a page of its own name among the partner's files. */
+  /** How many source files have a test or a page of the same name among the partner's files, if nearly all do. */
   const twinned = (habit: Habit): Coverage.Coverage | undefined => {
-    const stemsOf = (paths: ReadonlyArray<string>) => paths.map((path) => Coverage.folded(placeOf(path).stem))
+    const stemsOf = (paths: ReadonlyArray<string>) => paths.map((path) => Coverage.folded(pathInfoOf(path).stem))
     const twins = membersOf(habit.needs)
     const addsTwin = mostly(habit.kept, ({ added }) => matching(added).has(habit.needs))
     if (!addsTwin || shareOf(habit) < LEAST_TWINNED_SHARE || twins.some(isSource)) return undefined
-    const coverage = Coverage.of("namesake", stemsOf(membersOf(habit.what).filter(isSource)), new Set(stemsOf(twins)))
+    const coverage = Coverage.measure(
+      "namesake",
+      stemsOf(membersOf(habit.what).filter(isSource)),
+      new Set(stemsOf(twins)),
+    )
     return coverage && Coverage.isThorough(coverage) ? coverage : undefined
   }
 

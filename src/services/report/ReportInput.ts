@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import { LEAST_COMMITS } from "../../domain/artifact/MinedModel.ts"
 import * as Key from "../../domain/Key.ts"
 import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
-import { budgetFor } from "../../domain/mining/Budget.ts"
 import { isLongEnough, type Past, recountPairs } from "../../domain/mining/Past.ts"
+import { budgetFor } from "../../domain/mining/WarningBudget.ts"
 import * as Compile from "../../domain/report/Compile.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Rules } from "../../domain/verdict/Verdict.ts"
@@ -30,7 +30,7 @@ interface PastWithNotes {
 
 const noHistory = (why: string): PastWithNotes => ({ past: undefined, notes: [`The map shows no churn. ${why}`] })
 
-const readPast = Effect.fn("Survey.readPast")(
+const readPast = Effect.fn("ReportInput.readPast")(
   function* (rules: Rules, onProgress: Progress) {
     const history = yield* History
     const scope = scopeOf(rules)
@@ -44,7 +44,7 @@ const readPast = Effect.fn("Survey.readPast")(
 )
 
 /** The files at HEAD and in the rules, less those that are gone. With no HEAD, the artifact's own index stands in. */
-const existingFiles = Effect.fn("Survey.existingFiles")(function* (
+const existingFiles = Effect.fn("ReportInput.existingFiles")(function* (
   { root, workspace }: Rules,
   tree: ReadonlySet<string>,
 ) {
@@ -58,7 +58,7 @@ const existingFiles = Effect.fn("Survey.existingFiles")(function* (
 })
 
 /** Runs the replay of `wjson backtest`. It measures our own mined findings, so it is left out where those are off. */
-const replay = Effect.fn("Survey.replay")(
+const replay = Effect.fn("ReportInput.replay")(
   function* (rules: Rules, past: Past | undefined, onProgress: Progress) {
     const scope = scopeOf(rules)
     if (scope === undefined || past === undefined || rules.workspace.mined.origin !== "mined")
@@ -79,7 +79,7 @@ const replay = Effect.fn("Survey.replay")(
   ),
 )
 
-export const gather = Effect.fn("Survey.gather")(function* (rules: Rules, onProgress: Progress) {
+export const gather = Effect.fn("ReportInput.gather")(function* (rules: Rules, onProgress: Progress) {
   const assessor = yield* Assessor
   const { past, notes: onHistory } = yield* readPast(rules, onProgress)
   const { backtest, notes: onBacktest } = yield* replay(rules, past, onProgress)

@@ -2,7 +2,7 @@
 import * as MultiMap from "../MultiMap.ts"
 import { folded, WORD } from "./Coverage.ts"
 
-export interface Family {
+export interface NameFamily {
   readonly text: string
   /** Each name, folded, with one of its spellings in the file. */
   readonly names: ReadonlyMap<string, string>
@@ -31,14 +31,14 @@ const markedIn = (line: string): ReadonlyArray<{ readonly text: string; readonly
   })
 
 /** These words as a family, or nothing if another file might hold them by chance. */
-export const ifDistinctive = (text: string, words: ReadonlyArray<string>): ReadonlyArray<Family> => {
+export const ifDistinctive = (text: string, words: ReadonlyArray<string>): ReadonlyArray<NameFamily> => {
   const names = new Map(words.map((word) => [folded(word), word]))
   const compounds = new Set(words.filter((word) => COMPOUND.test(word)))
   return compounds.size >= LEAST_COMPOUNDS ? [{ text, names }] : []
 }
 
 /** The families whose names another file would not hold by chance. */
-export const distinctiveIn = (lines: ReadonlyArray<string>): ReadonlyArray<Family> =>
+export const distinctiveIn = (lines: ReadonlyArray<string>): ReadonlyArray<NameFamily> =>
   [...MultiMap.groupBy(lines.flatMap(markedIn), ({ text }) => text)].flatMap(([text, marked]) =>
     ifDistinctive(
       text,
