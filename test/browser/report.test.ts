@@ -90,7 +90,9 @@ it("counts a commit once for a folder, and says what it left out and when it was
   expect(await page.getAttribute('#map .stop[aria-label^="src/"]', "aria-label")).toBe(
     "src/: 3 files; 2 commits, 1 of them fixes or reverts; 1 fragile file",
   )
-  expect(await page.textContent("#counting")).toMatch(/3 commits.*Merges are left out.*more than 30 files \(1 here\)/)
+  expect(await page.textContent("#counting")).toMatch(
+    /3 commits.*A merged branch counts as one commit.*more than 30 files \(1 here\)/,
+  )
   const [, written, at] = /written (.* UTC) at (\w+)/.exec(await page.textContent("#summary"))
   expect(Math.abs(Date.now() - Date.parse(written))).toBeLessThan(3_600_000)
   expect(at).toBe(head.slice(0, 7))

@@ -108,3 +108,19 @@ it("mines in the background from the first prompt, once, and then cautions, runn
   )
   expect(repo.has("../ran")).toBe(false)
 })
+
+it("cites a fix that came as a merged pull request by its title, verifies it, and cautions against undoing it", () => {
+  const repo = withHistory()
+  const before = repo.read(PAY)
+  repo.git("switch", "-qc", "side")
+  repo.commit("wip", { [PAY]: `${before}roundToWholeCents(total)\n` })
+  repo.git("switch", "-q", "main")
+  repo.git("merge", "-q", "--no-ff", "-m", "Merge pull request #7 from them/side\n\nFix the rounding", "side")
+  const merge = repo.git("rev-parse", "--short=7", "HEAD")
+  repo.wjson(["mine", "--local"])
+  expect(repo.wjson(["explain", PAY, "--verify"]).stdout).toContain('Fix the rounding" [reproduced]')
+  const patch = `*** Begin Patch\n*** Update File: ${PAY}\n@@\n-roundToWholeCents(total)\n*** End Patch`
+  expect(hook(repo, editEvent(repo.root, patch)).text).toContain(
+    `takes the fix ${merge} ("Fix the rounding") back out. Read git show --first-parent ${merge}`,
+  )
+})

@@ -6,6 +6,7 @@ import * as Text from "../Text.ts"
 export interface Repair {
   readonly commit: string
   readonly subject: string
+  readonly isMerge?: boolean
   /** The lines of each of its hunks, marked as in a Hunk. */
   readonly hunks: ReadonlyArray<ReadonlyArray<string>>
 }
@@ -158,7 +159,7 @@ const bearingOf = (edit: FileEdit): ((repair: Repair) => Bearing | undefined) =>
   }
 }
 
-const sentence = (path: string, { commit, subject }: Repair, { kind, line }: Bearing): string => {
+const sentence = (path: string, { commit, subject, isMerge }: Repair, { kind, line }: Bearing): string => {
   const cited = `${commit.slice(0, 7)} (${Text.quote(subject, 100)})`
   const part = kind === "undoes part" ? "part of " : ""
   const touching = `touches lines that were ${isRevert(subject) ? "reverted" : "fixed"} in ${cited}`
@@ -166,7 +167,9 @@ const sentence = (path: string, { commit, subject }: Repair, { kind, line }: Bea
     ? `makes ${part}a change again that was reverted in ${cited}`
     : `takes ${part}the fix ${cited} back out`
   const deed = kind === "touches" ? touching : undoing
-  return `This edit to ${Text.fileName(path)}, at line ${line}, ${deed}. Read git show ${commit.slice(0, 7)} before going on.`
+  // Git shows no diff for a merge unless it is told which parent to compare with.
+  const show = `git show ${isMerge ? "--first-parent " : ""}${commit.slice(0, 7)}`
+  return `This edit to ${Text.fileName(path)}, at line ${line}, ${deed}. Read ${show} before going on.`
 }
 
 /** One sentence about the repair that the edit most nearly undoes. Undefined if it meets none of them. */

@@ -18,7 +18,7 @@ export interface Advice {
   /** A file, or a folder (with its closing slash) in which a new file is expected. */
   readonly partner: string
   readonly why: string
-  readonly level: Level.Level
+  readonly level: Level.AdviceLevel
   /**
    * An earlier edit to the partner cannot have settled this, since it is about this change's names or asks for a new
    * file.
@@ -67,7 +67,7 @@ export const draft = (change: JudgedChange, { budgetPercent, isWhole }: AdviceOp
   const modelKind = !change.hasDiff && change.corpus.changeCount >= LEAST_COMMITS ? "withoutDiff" : "withDiff"
   const levelOf = Level.decider(change, budgetPercent, modelKind)
   // A missing partner is shown under its touched file, and a lead by itself.
-  const framingOf = (level: Level.Level): Framing => {
+  const framingOf = (level: Level.AdviceLevel): Framing => {
     const isUnderFile = isWhole && level !== "lead"
     return { isUnderFile, isFileKnown: isUnderFile || change.changedFiles.length === 1 }
   }
@@ -91,7 +91,7 @@ export const draft = (change: JudgedChange, { budgetPercent, isWhole }: AdviceOp
 
   const checked = (scored: Ranking.Scored, text: string | undefined): ReadonlyArray<Weighed> => {
     const partner = scored.candidate.path
-    const reasonAs = (level: Level.Level): Reason.Reason | undefined =>
+    const reasonAs = (level: Level.AdviceLevel): Reason.Reason | undefined =>
       Reason.find(scored.candidate, { change, partner, text, ...framingOf(level) })
     const asLead = reasonAs("lead")
     const level = Level.isNeverRequired(change, scored.candidate) ? "lead" : levelOf(scored, asLead?.floors ?? [])

@@ -1,11 +1,11 @@
 /** What the index suggests about why a file belongs in a change. reasons/ checks each before it is stated. */
 
-import type { ChangedFile } from "./JudgedChange.ts"
+import type { JudgedFile } from "./JudgedChange.ts"
 import type { Name } from "./Names.ts"
 
 interface About {
   /** The touched file that it follows from. */
-  readonly changedFile: ChangedFile
+  readonly changedFile: JudgedFile
   /** How well it would explain the suggestion, from 0 to about 1. */
   readonly weight: number
 }

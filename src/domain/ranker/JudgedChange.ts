@@ -5,7 +5,7 @@ import { type Corpus, countIn, type FileId, idOf, MOST_COUNTED, type Numbers } f
 import type { Digest, Use } from "./Digest.ts"
 import * as Names from "./Names.ts"
 
-export interface ChangedFile extends Digest {
+export interface JudgedFile extends Digest {
   /** Undefined for a new file. */
   readonly id: FileId | undefined
 }
@@ -18,7 +18,7 @@ export type Fate = "gone" | "fewer" | "edited" | "more" | "arrived" | "nearby"
 
 export interface DiffMention {
   readonly name: Names.Name
-  readonly changedFile: ChangedFile
+  readonly changedFile: JudgedFile
   readonly use: Use
   readonly fate: Fate
   /** The files that had the name before the change. */
@@ -30,7 +30,7 @@ export interface DiffMention {
 export interface JudgedChange {
   readonly corpus: Corpus
   /** The main file first: the largest edit to code. */
-  readonly changedFiles: ReadonlyArray<ChangedFile>
+  readonly changedFiles: ReadonlyArray<JudgedFile>
   readonly ids: ReadonlySet<FileId>
   /** The bits of the roles of its files. */
   readonly roles: number
@@ -55,7 +55,7 @@ const weightOf = ({ pathInfo: { role }, added, removed }: Digest): number => {
 export const byWeight = (left: Digest, right: Digest): number =>
   weightOf(right) - weightOf(left) || (left.path < right.path ? -1 : 1)
 
-const fateOf = ({ added, removed }: Use, { status }: ChangedFile, before: number): Fate => {
+const fateOf = ({ added, removed }: Use, { status }: JudgedFile, before: number): Fate => {
   if (added === 0 && removed === 0) return "nearby"
   if (added === 0) return status === "deleted" || (before <= removed && before < MOST_COUNTED) ? "gone" : "fewer"
   return removed > 0 ? "edited" : before === 0 ? "arrived" : "more"

@@ -2,11 +2,11 @@
 import { isProse } from "../paths/Role.ts"
 import type { Candidate } from "./Candidates.ts"
 import * as Floors from "./Floors.ts"
-import type { ChangedFile, JudgedChange } from "./JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "./JudgedChange.ts"
 import * as Ranking from "./Ranking.ts"
 
 /** A missing partner warns. One that "may deny" also denies, if the file that needs it is fragile. */
-export type Level = "lead" | "missing" | "may deny"
+export type AdviceLevel = "lead" | "missing" | "may deny"
 
 /** No training case had more than half as many files, so nothing is called missing from a larger change. */
 const MOST_FILES_JUDGED = 60
@@ -28,7 +28,7 @@ export const decider = (
   change: JudgedChange,
   budgetPercent: number,
   modelKind: Ranking.ModelKind,
-): ((scored: Ranking.Scored, reached: ReadonlyArray<Floors.Floor>) => Level) => {
+): ((scored: Ranking.Scored, reached: ReadonlyArray<Floors.Floor>) => AdviceLevel) => {
   const toDeny = Ranking.thresholdFor(DENY_SHARE * budgetPercent, modelKind)
   const toWarn = Ranking.thresholdFor(budgetPercent, modelKind)
   return ({ missingScore }, reached) => {
@@ -43,7 +43,7 @@ const LINTER_BASELINE = /(baseline|suppressions)[^/]*\.(json|neon|xml|ya?ml)$/i
 const ADDED_VERSION_NUMBER = /^\+.*\d\.\d/
 
 /** Whether a file's edit is known to be to docs, or to a changelog that gains no version number. */
-const isProseWithoutRelease = ({ pathInfo, hunks }: ChangedFile): boolean =>
+const isProseWithoutRelease = ({ pathInfo, hunks }: JudgedFile): boolean =>
   isProse(pathInfo.role) &&
   hunks !== undefined &&
   (pathInfo.role === "doc" || !hunks.some(({ lines }) => lines.some((line) => ADDED_VERSION_NUMBER.test(line))))

@@ -2,12 +2,12 @@
 
 import { bitOf, ROLES, type Role } from "../paths/Role.ts"
 import {
-  type ChangedFile,
   type DiffMention,
   isDangling,
   isIdentifier,
   isNew,
   type JudgedChange,
+  type JudgedFile,
 } from "./JudgedChange.ts"
 import * as Names from "./Names.ts"
 import type { Features } from "./Sheet.ts"
@@ -15,7 +15,7 @@ import type { Features } from "./Sheet.ts"
 const REPAIR_WORDS = new Set(["fixed", "fixes", "incorrect", "crash", "regression", "issues"].map(Names.fromWord))
 
 export const describe = ({ changedFiles, mentions }: JudgedChange): Features => {
-  const sum = (measure: (changedFile: ChangedFile) => number): number =>
+  const sum = (measure: (changedFile: JudgedFile) => number): number =>
     changedFiles.reduce((total, each) => total + measure(each), 0)
   const linesOf = (...roles: ReadonlyArray<Role>): number =>
     sum(({ pathInfo, added, removed }) => (roles.includes(pathInfo.role) ? 1 + added + removed : 0))

@@ -20,6 +20,7 @@ export interface Tip {
 export interface PatchedCommit {
   readonly commit: string
   readonly title: string
+  readonly isMerge: boolean
   readonly patches: ReadonlyArray<Patches.FilePatch>
 }
 
@@ -133,7 +134,12 @@ export const patchesOf = Effect.fnUntraced(function* (
     .map((entry) => {
       const headerEnd = entry.indexOf("\0")
       const header = Log.parseHeader(entry.slice(0, headerEnd))
-      return { commit: header.id, title: Log.titleOf(header), patches: Patches.parse(entry.slice(headerEnd + 1)) }
+      return {
+        commit: header.id,
+        title: Log.titleOf(header),
+        isMerge: header.mergeTitle !== undefined,
+        patches: Patches.parse(entry.slice(headerEnd + 1)),
+      }
     })
 })
 

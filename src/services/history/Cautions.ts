@@ -21,10 +21,10 @@ const MOST_HUNK_LINES = 400
 /**
  * Takes the file's hunks from a commit. If it had another name then, it cannot be picked out, so all hunks are kept.
  */
-const toRepair = (key: string, { commit, title, patches }: CommitLog.PatchedCommit): Repair.Repair => {
+const toRepair = (key: string, { commit, title, isMerge, patches }: CommitLog.PatchedCommit): Repair.Repair => {
   const own = patches.filter(({ name }) => name === key)
   const hunks = (own.length > 0 ? own : patches).flatMap(({ hunks = [] }) => hunks.map(({ lines }) => lines))
-  return { commit, subject: title, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
+  return { commit, subject: title, isMerge, hunks: hunks.filter(({ length }) => length <= MOST_HUNK_LINES) }
 }
 
 const make = Effect.gen(function* () {

@@ -5,7 +5,7 @@
 
 import { bitOf, type Role } from "../../paths/Role.ts"
 import type { FileId } from "../Corpus.ts"
-import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import { Sheet } from "../Sheet.ts"
 import { type CommitRun, NO_FILE, type PastCommit, runFor } from "./Runs.ts"
 
@@ -55,7 +55,7 @@ const sharedWith = ({ ids }: JudgedChange, { files }: PastCommit): number =>
 const tally = (
   sheet: Sheet<CoChangeFeatures>,
   change: JudgedChange,
-  changedFile: ChangedFile,
+  changedFile: JudgedFile,
   { commits, positions }: CommitRun,
 ): void => {
   const { changedFiles, ids } = change
@@ -89,7 +89,7 @@ const tally = (
     }
   })
 
-  const editSizeOf = ({ added, removed }: ChangedFile): number => Math.sqrt(1 + added + removed)
+  const editSizeOf = ({ added, removed }: JudgedFile): number => Math.sqrt(1 + added + removed)
   const editSize = editSizeOf(changedFile)
   const allEditSizes = changedFiles.reduce((sum, each) => sum + editSizeOf(each), 0)
   const isMain = changedFile === changedFiles[0]

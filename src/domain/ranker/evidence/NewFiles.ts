@@ -4,7 +4,7 @@ import * as MultiMap from "../../MultiMap.ts"
 import { isProse, parentOf } from "../../paths/Role.ts"
 import { type FileId, Topic } from "../Corpus.ts"
 import type { Precedents } from "../Fact.ts"
-import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import { NO_FILE, runOf } from "./Runs.ts"
 
 const COMMITS_READ = 20
@@ -30,7 +30,7 @@ export interface NewFileHabit {
 }
 
 /** The past changes most like this one: those of the file or, while it has few, those of its folder. */
-const precedentsOf = (change: JudgedChange, changedFile: ChangedFile): NewFileHabit["among"] => {
+const precedentsOf = (change: JudgedChange, changedFile: JudgedFile): NewFileHabit["among"] => {
   const { folder, extension } = changedFile.pathInfo
   const run = (topic: number): ReadonlyArray<number> => runOf(change, topic, COMMITS_READ).positions
   if (changedFile.status === "added") {
@@ -56,7 +56,7 @@ const isNearlyAlways = ({ _tag, changedFile, run }: NewFileHabit["among"], joine
   return joined.length >= Math.max(least, NEARLY_ALWAYS * occasions) && joined[0] === run[0]
 }
 
-const habitsOf = (change: JudgedChange, changedFile: ChangedFile): ReadonlyArray<NewFileHabit> => {
+const habitsOf = (change: JudgedChange, changedFile: JudgedFile): ReadonlyArray<NewFileHabit> => {
   const among = precedentsOf(change, changedFile)
   const byFolder = new Map<string, Array<number>>()
   for (const position of among.run) {

@@ -4,12 +4,12 @@ import { pathInfoOf } from "../../paths/Role.ts"
 import { fileOf, siblingName } from "../Corpus.ts"
 import type { NameSite } from "../Digest.ts"
 import {
-  type ChangedFile,
   type DiffMention,
   isDangling,
   isIdentifier,
   isNew,
   type JudgedChange,
+  type JudgedFile,
 } from "../JudgedChange.ts"
 import * as Names from "../Names.ts"
 
@@ -26,7 +26,7 @@ const MOST_KINDS_OF_FILE = 4
 export interface GrownFamily {
   readonly kind: "prefix" | "line" | "owner" | "sibling"
   readonly label: string
-  readonly changedFile: ChangedFile
+  readonly changedFile: JudgedFile
   /** The new name, or the new file's name. */
   readonly fresh: string
   readonly mention?: DiffMention
@@ -77,7 +77,7 @@ const patternsOf = ({ line, start, end }: NameSite): ReadonlyArray<FamilyPattern
 }
 
 /** The families of the names that one file gains, as found in that file's own text. */
-const namesFamilies = (changedFile: ChangedFile, arrivals: ReadonlyArray<DiffMention>): ReadonlyArray<GrownFamily> => {
+const namesFamilies = (changedFile: JudgedFile, arrivals: ReadonlyArray<DiffMention>): ReadonlyArray<GrownFamily> => {
   const { after = "" } = changedFile
   const arrived = new Set(arrivals.map(({ name }) => name))
   const seen = new Set<string>()
@@ -110,7 +110,7 @@ const namesFamilies = (changedFile: ChangedFile, arrivals: ReadonlyArray<DiffMen
 }
 
 /** The family of a new file: the files with the same folder and extension. */
-const siblingFamily = ({ corpus, changedFiles }: JudgedChange, changedFile: ChangedFile): GrownFamily => {
+const siblingFamily = ({ corpus, changedFiles }: JudgedChange, changedFile: JudgedFile): GrownFamily => {
   const kind = siblingName(changedFile.pathInfo)
   const before = Array.from(corpus.holders(kind), (held) => corpus.pathOf(fileOf(held)) ?? "")
   const gone = new Set(changedFiles.flatMap(({ path, from, status }) => (status === "deleted" ? path : (from ?? []))))

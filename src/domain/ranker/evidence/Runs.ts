@@ -2,7 +2,7 @@
 import { COMMITS_PER_FILE, type FileHistory, knowsMore } from "../../artifact/MinedModel.ts"
 import { bitOf, pathInfoOf } from "../../paths/Role.ts"
 import { type Corpus, idOf, type PastChange, Topic } from "../Corpus.ts"
-import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import type { Name } from "../Names.ts"
 
 export const NO_FILE = -1
@@ -45,7 +45,7 @@ export const runOf = (
  * Rebuilds a run from the artifact. That stores only each commit's size and frequent partners, so other files get no
  * id.
  */
-const storedRun = (corpus: Corpus, { id, pathInfo }: ChangedFile, { sizes, partners }: FileHistory): CommitRun => {
+const storedRun = (corpus: Corpus, { id, pathInfo }: JudgedFile, { sizes, partners }: FileHistory): CommitRun => {
   const known = [...partners].map(([path, ages]) => ({ ages, id: idOf(corpus, path), role: pathInfoOf(path).role }))
   const commits = sizes.map((size, age): PastCommit => {
     const joined = known.filter(({ ages }) => ages.includes(age))
@@ -60,16 +60,16 @@ const storedRun = (corpus: Corpus, { id, pathInfo }: ChangedFile, { sizes, partn
   return { commits, positions: undefined }
 }
 
-const topicOf = ({ id }: ChangedFile): Name => Topic.file(id ?? NO_FILE)
+const topicOf = ({ id }: JudgedFile): Name => Topic.file(id ?? NO_FILE)
 
 /** The artifact's history of a touched file, if it knows more of the file than the index does. */
-export const storedHistoryFor = (change: JudgedChange, changedFile: ChangedFile): FileHistory | undefined => {
+export const storedHistoryFor = (change: JudgedChange, changedFile: JudgedFile): FileHistory | undefined => {
   const stored = change.storedHistory(changedFile.from ?? changedFile.path)
   return stored && knowsMore(stored, change.corpus.changesOf(topicOf(changedFile)).length) ? stored : undefined
 }
 
 /** A touched file's past, from the artifact where that knows more of it. */
-export const runFor = (change: JudgedChange, changedFile: ChangedFile): CommitRun => {
+export const runFor = (change: JudgedChange, changedFile: JudgedFile): CommitRun => {
   const stored = storedHistoryFor(change, changedFile)
   const run = stored
     ? storedRun(change.corpus, changedFile, stored)

@@ -5,7 +5,7 @@
 import * as MultiMap from "../../MultiMap.ts"
 import { parentOf } from "../../paths/Role.ts"
 import { type FileId, Topic } from "../Corpus.ts"
-import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import { Sheet } from "../Sheet.ts"
 import { type CommitRun, type PastCommit, runOf } from "./Runs.ts"
 
@@ -54,7 +54,7 @@ export const gather = (change: JudgedChange): UsualPartners => {
   /** Fills in the features of each file that joined a run at least twice, and notes that as a fact. */
   const countRun = (
     _tag: keyof typeof WORTH,
-    changedFile: ChangedFile,
+    changedFile: JudgedFile,
     scope: string,
     { commits, positions }: CommitRun,
     fill: (row: HabitFeatures, share: number, joined: ReadonlyArray<number>) => void,

@@ -1,6 +1,6 @@
 /** What a fact is checked against, and how its words will be shown. */
 import * as Text from "../../Text.ts"
-import type { ChangedFile, JudgedChange } from "../JudgedChange.ts"
+import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 
 export interface Framing {
   /** The words are shown under the touched file, which is then "it". */
@@ -27,7 +27,7 @@ export const glob = (pattern: string): string => {
   return pattern.endsWith("*") ? `extensionless ${shown}` : shown
 }
 
-export const here = ({ path }: ChangedFile, { isFileKnown }: Framing): string =>
+export const here = ({ path }: JudgedFile, { isFileKnown }: Framing): string =>
   isFileKnown ? "here" : `in ${Text.fileName(path)}`
 
 /** Says from which commit a count dates, where the index may be behind. */

@@ -4,7 +4,7 @@ import { isProse, pathInfoOf } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import type { Use } from "../Digest.ts"
 import type { FileMention, SharedName } from "../Fact.ts"
-import type { ChangedFile } from "../JudgedChange.ts"
+import type { JudgedFile } from "../JudgedChange.ts"
 import * as Names from "../Names.ts"
 import { type FactContext, here, spell } from "./FactContext.ts"
 import * as TextSearch from "./TextSearch.ts"
@@ -13,11 +13,11 @@ const NOT_ONE_WORD = Names.LINE | Names.PHRASE | Names.PAIR | Names.VERSION
 /** A name that is in more other files than this, and that the change only edits around, points at none of them. */
 const MOST_HOLDERS = 6
 
-const linesOf = ({ hunks = [] }: ChangedFile, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>): string =>
+const linesOf = ({ hunks = [] }: JudgedFile, side: (hunk: Hunk.Hunk) => ReadonlyArray<string>): string =>
   hunks.flatMap(side).join("\n")
 
 /** Whether the touched file has lost every mention of it, and the change has not put it anywhere else. */
-const isRemoved = (changedFile: ChangedFile, { change }: FactContext, word: string, pattern: RegExp): boolean => {
+const isRemoved = (changedFile: JudgedFile, { change }: FactContext, word: string, pattern: RegExp): boolean => {
   const after = changedFile.status === "deleted" ? "" : changedFile.after
   return (
     after !== undefined &&
@@ -31,7 +31,7 @@ const isRemoved = (changedFile: ChangedFile, { change }: FactContext, word: stri
 /**
  * Two files share these by chance: an ordinary word, a few words of a sentence, and a compound such as "well-known".
  */
-const isCommonplace = ({ text, flags }: Use, { pathInfo }: ChangedFile, { line }: TextSearch.Occurrence): boolean => {
+const isCommonplace = ({ text, flags }: Use, { pathInfo }: JudgedFile, { line }: TextSearch.Occurrence): boolean => {
   if (flags & (Names.PLAIN | Names.PHRASE)) return true
   const isInSentence = isProse(pathInfo.role) || (flags & Names.IN_CODE) === 0
   return (
