@@ -20,8 +20,10 @@ export const bytesDifferOnlyInWhiteSpace = (one: Buffer, other: Buffer): boolean
 /** Whether hunks change nothing but indentation, line breaks, line endings and blank lines. */
 export const changeOnlyWhiteSpace = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): boolean =>
   hunks.every(({ lines }) => {
-    const hasText = (mark: string): boolean => lines.some((line) => line[0] === mark && line.trimEnd().length > 1)
-    if (!hasText("+") || !hasText("-")) return !hasText("+") && !hasText("-")
+    const hasText = (mark: string): boolean => lines.some((line) => line.length > 1 && line[0] === mark && line.trimEnd().length > 1)
+    const addsText = hasText("+")
+    const removesText = hasText("-")
+    if (!addsText || !removesText) return addsText === removesText
     const textWithout = (mark: string): string =>
       lines.flatMap((line) => (line[0] === mark ? [] : line.slice(1))).join("\n")
     return differOnlyInWhiteSpace(textWithout("+"), textWithout("-"))
