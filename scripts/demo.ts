@@ -5,8 +5,11 @@ import { editEvent, HOOK_SCRIPT, HOST_NODE, newRepository, patchOf, temporaryFol
 
 const parent = temporaryFolder()
 const shop = newRepository(parent, "shop")
-const [ERRORS, ERROR_DOCS] = ["src/errors.ts", "docs/errors.md"]
-const [CHECKOUT, SESSION, FORMAT] = ["src/checkout.ts", "src/session.ts", "src/format.ts"]
+const ERRORS = "src/errors.ts"
+const ERROR_DOCS = "docs/errors.md"
+const CHECKOUT = "src/checkout.ts"
+const SESSION = "src/session.ts"
+const FORMAT = "src/format.ts"
 const SHIPPING = "src/shipping.ts"
 const CODES = ["CARD", "CART", "COUPON", "STOCK"].flatMap((thing) =>
   ["MISSING", "INVALID", "LOCKED"].map((fault) => `ERR_${thing}_${fault}`),

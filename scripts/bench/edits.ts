@@ -24,9 +24,12 @@ export const editCase = (talk: Conversation, names: ReadonlyArray<string>, expec
 const touchPartner = (repository: Folder): void => Fs.chmodSync(repository.path(fileAt(3)), 0o644)
 
 export const hook = async (parent: string): Promise<void> => {
-  const [small, large] = [guarded(parent, "small", SMALL), guarded(parent, "large", LARGE)]
+  const small = guarded(parent, "small", SMALL)
+  const large = guarded(parent, "large", LARGE)
   const history = mined(parent, "mined")
-  const [inSmall, inLarge, viaScript] = [converse(small), converse(large), converse(small, "codex", [HOOK_SCRIPT])]
+  const inSmall = converse(small)
+  const inLarge = converse(large)
+  const viaScript = converse(small, "codex", [HOOK_SCRIPT])
   const askingGit = editCase(inSmall, [fileAt(2)], DENY)
   await compare("The hook, as a whole process", {
     ...bareNode(small),
@@ -59,8 +62,10 @@ export const hosts = async (parent: string): Promise<void> => {
 }
 
 export const server = async (parent: string): Promise<void> => {
-  const [small, history] = [guarded(parent, "served", SMALL), mined(parent, "served-mined")]
-  const [forSmall, forHistory] = [await startServer(small), await startServer(history)]
+  const small = guarded(parent, "served", SMALL)
+  const history = mined(parent, "served-mined")
+  const forSmall = await startServer(small)
+  const forHistory = await startServer(history)
   const talk = converse(small)
   const check = (to: typeof forSmall, { addressed, editOf }: Conversation, name: string, expected: RegExp): Case => {
     const event = editOf([name])

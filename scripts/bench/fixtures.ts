@@ -60,7 +60,8 @@ export const withGlobs = (parent: string, name: string): Folder => {
 }
 
 /** In `mined`, these two have always changed together, so an edit to the first has a lead. */
-export const [LEADING, LED] = ["packages/p0/src/errors.ts", "packages/p0/src/messages.ts"]
+export const LEADING = "packages/p0/src/errors.ts"
+export const LED = "packages/p0/src/messages.ts"
 
 /** 3,000 files and 10,000 commits, with its index at HEAD. */
 export const mined = (parent: string, name: string): Folder => {

@@ -37,10 +37,8 @@ const memory = async (): Promise<void> => {
 }
 
 const scale = async (): Promise<void> => {
-  const [usual, tenfold] = [
-    guarded(parent, "usual", LARGE),
-    guarded(parent, "tenfold", { fragile: 5_000, groups: 20_000, indexed: 100_000 }),
-  ]
+  const usual = guarded(parent, "usual", LARGE)
+  const tenfold = guarded(parent, "tenfold", { fragile: 5_000, groups: 20_000, indexed: 100_000 })
   const denial = (repository: Folder, names: ReadonlyArray<string>): Case =>
     Edits.editCase(converse(repository), names, Edits.DENY)
   const oneGroup = (members: number): Case =>

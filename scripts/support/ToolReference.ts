@@ -21,7 +21,8 @@ const fieldsOf = ({ properties = {}, required = [] }: Shape): ReadonlyArray<read
   Object.entries(properties).map(([name, shape]) => [required.includes(name) ? name : `${name}?`, shape])
 
 const typeOf = (shape: Shape): string => {
-  const [least, most] = [shape.minimum ?? shape.minItems, shape.maximum ?? shape.maxItems]
+  const least = shape.minimum ?? shape.minItems
+  const most = shape.maximum ?? shape.maxItems
   const range = most === undefined || most === Number.MAX_SAFE_INTEGER ? "" : ` (${least} to ${most})`
   if (shape.enum) return shape.enum.join(" / ")
   if (shape.anyOf) return shape.anyOf.map(typeOf).join(" or ")

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
 import * as Exclusions from "../../src/domain/artifact/Exclusions.ts"
-import * as Log from "../../src/domain/git/Log.ts"
+import * as LogParser from "../../src/domain/git/LogParser.ts"
 import { intentOf, listedIn } from "../../src/domain/mining/Intent.ts"
 
 const commit = (subject, ...paths) => ({ subject, changes: paths.map((path) => ({ status: "modified", path })) })
@@ -61,7 +61,7 @@ it.each([
   ["Talbot <a@example.test>", "fix"],
 ])("takes a fix by %s for %s", (author, intent) => {
   const found = []
-  const parser = Log.parser((parsed) => found.push(intentOf(parsed)))
+  const parser = LogParser.parser((parsed) => found.push(intentOf(parsed)))
   parser.feed(Buffer.from(`${"a".repeat(40)} 1 ${author}\n\nfix it\0\nM\0a.ts\0`))
   parser.end()
   expect(found).toEqual([intent])

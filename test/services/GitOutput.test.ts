@@ -1,7 +1,7 @@
 import * as Fs from "node:fs"
 import { expect, it } from "vitest"
 import * as PathList from "../../src/domain/change/PathList.ts"
-import * as Log from "../../src/domain/git/Log.ts"
+import * as LogParser from "../../src/domain/git/LogParser.ts"
 import * as Patches from "../../src/domain/git/Patches.ts"
 import * as Porcelain from "../../src/domain/git/Porcelain.ts"
 import * as Reflog from "../../src/domain/git/Reflog.ts"
@@ -44,16 +44,16 @@ it("fuzz: any file name comes back whole from real git, however its output is ch
     expect(status.entries.map(({ name }) => name).sort()).toEqual(names)
 
     const id = repo.commit("M")
-    const bytes = Buffer.from(repo.run("git", ["log", "-2", ...Log.FORMAT]).stdout)
+    const bytes = Buffer.from(repo.run("git", ["log", "-2", ...LogParser.FORMAT]).stdout)
     const commits = []
-    const parser = Log.parser((commit) => commits.push(commit))
+    const parser = LogParser.parser((commit) => commits.push(commit))
     for (let at = 0, size = 0; at < bytes.length; at += size) {
       size = 1 + below(9)
       parser.feed(bytes.subarray(at, at + size))
     }
     parser.end()
     expect(commits.map(({ subject }) => subject)).toEqual(["M", "clear"])
-    expect([commits[0].id, Log.pathsOf(commits[0]).toSorted()]).toEqual([id, names])
+    expect([commits[0].id, LogParser.pathsOf(commits[0]).toSorted()]).toEqual([id, names])
     expect(PathList.parse(repo.run("git", ["diff", "--name-status", "HEAD~"]).stdout).toSorted()).toEqual(names)
     const edits = Patches.parse(repo.run("git", ["diff-tree", "HEAD~", "HEAD", ...Patches.OPTIONS]).stdout)
     expect(edits.map(({ name }) => name).toSorted()).toEqual(names)
@@ -66,7 +66,7 @@ it("fuzz: any file name comes back whole from real git, however its output is ch
 it("fuzz: noise in place of git's output makes no parser throw", () => {
   forSeeds(2000, ({ some, pick }) => {
     const noise = some(12, () => pick([...PIECES, "\0", "\0", "1 ", "u ", "@{1} ", "\\3"])).join("")
-    const parser = Log.parser(() => {})
+    const parser = LogParser.parser(() => {})
     expect(() => [
       Porcelain.status(noise),
       Porcelain.blobChanges(noise),

@@ -3,6 +3,7 @@ import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
 import * as Owner from "../../src/services/journal/Owner.ts"
+import { Disk } from "../../src/services/system/Disk.ts"
 import { A, B, C, emptyRepo, guardedRepo, scratch } from "../support/fixtures.ts"
 import { journalOf } from "../support/journal.ts"
 import { memoryDisk, ROOT } from "../support/memoryDisk.ts"
@@ -80,7 +81,10 @@ describe("the journal", () => {
 
   it("keeps its folder's name from one version to the next", () => {
     const disk = memoryDisk({})
-    expect(Effect.runSync(Owner.find(disk, `${ROOT}/src`))).toEqual({ checkout: ROOT, journal: "repo.00lqsgmog7" })
+    expect(Effect.runSync(Effect.provideService(Owner.find(`${ROOT}/src`), Disk, disk))).toEqual({
+      checkout: ROOT,
+      journal: "repo.00lqsgmog7",
+    })
   })
 
   it("loses only the damaged line", () => {

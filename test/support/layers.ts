@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Git, GitError } from "../../src/services/git/Git.ts"
+import { Git } from "../../src/services/git/Git.ts"
+import { GitError } from "../../src/services/git/GitError.ts"
 import { Disk } from "../../src/services/system/Disk.ts"
 import { Settings } from "../../src/services/system/Settings.ts"
 import { ROOT } from "./memoryDisk.ts"

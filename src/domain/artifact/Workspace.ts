@@ -2,7 +2,7 @@
 
 import type { Problem } from "../json/Problem.ts"
 import type { Key } from "../Key.ts"
-import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
+import type { BothReasons, Fragility, Origin } from "../rules/kinds/Fragile.ts"
 import type { Recorded } from "../rules/Recorded.ts"
 import type { FileHistory } from "./MinedModel.ts"
 
@@ -70,6 +70,8 @@ export interface Workspace {
   readonly problems: () => ReadonlyArray<Problem>
 }
 
+export const joinReasons = ({ mined, recorded }: BothReasons): string => `${mined}; also recorded: ${recorded}`
+
 /**
  * Says why a file is fragile. If it is both recorded and mined, the recorded entry wins, unless only the other has
  * evidence.
@@ -79,9 +81,9 @@ export const fragilityOf = ({ recorded, mined }: Workspace, key: Key): Fragility
   const byHistory = mined.fragile().get(key)
   if (byPerson === undefined) return byHistory
   if (byPerson.evidence.length > 0 || !byHistory?.evidence.length) return byPerson
-  return byPerson.reason === undefined
-    ? byHistory
-    : { ...byHistory, reason: `${byHistory.reason}; also recorded: ${byPerson.reason}` }
+  if (byPerson.reason === undefined) return byHistory
+  const both = { mined: byHistory.reason ?? "", recorded: byPerson.reason }
+  return { ...byHistory, reason: joinReasons(both), bothReasons: both }
 }
 
 /** Returns every fragile file, recorded or mined, highest score first. */

@@ -20,7 +20,8 @@ export const bytesDifferOnlyInWhiteSpace = (one: Buffer, other: Buffer): boolean
 /** Whether hunks change nothing but indentation, line breaks, line endings and blank lines. */
 export const changeOnlyWhiteSpace = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): boolean =>
   hunks.every(({ lines }) => {
-    const hasText = (mark: string): boolean => lines.some((line) => line.length > 1 && line[0] === mark && line.trimEnd().length > 1)
+    const hasText = (mark: string): boolean =>
+      lines.some((line) => line.length > 1 && line[0] === mark && line.trimEnd().length > 1)
     const addsText = hasText("+")
     const removesText = hasText("-")
     if (!addsText || !removesText) return addsText === removesText

@@ -1,7 +1,7 @@
 /** Asks every kind of leftover what to search for after one change, and collects what those searches find. */
 import * as MultiMap from "../MultiMap.ts"
 import { wroteItself } from "./Edits.ts"
-import { deadPaths } from "./kinds/DeadPaths.ts"
+import { brokenPaths } from "./kinds/BrokenPaths.ts"
 import { lastUses } from "./kinds/LastUses.ts"
 import { oldValues } from "./kinds/OldValues.ts"
 import { removedNames } from "./kinds/RemovedNames.ts"
@@ -13,7 +13,7 @@ import type { Edits, LeftoverKind, Search, Sighting } from "./Search.ts"
 /**
  * A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one.
  */
-const KINDS: ReadonlyArray<LeftoverKind> = [deadPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
+const KINDS: ReadonlyArray<LeftoverKind> = [brokenPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
 
 export interface SearchPlan {
   readonly searches: ReadonlyArray<Search>

@@ -2,7 +2,7 @@
  * The score of a backtest. Each real commit is judged whole, and then with edited files left out as if they were
  * forgotten.
  */
-import { type Commit, dateOf } from "../git/Log.ts"
+import { type Commit, dateOf } from "../git/LogParser.ts"
 import { isBookkeeping } from "../paths/Role.ts"
 
 export const TESTED_SHARE = 0.2

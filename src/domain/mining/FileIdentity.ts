@@ -1,5 +1,5 @@
 /** Follows files through renames. The index, mining and every replay get a file's identity from here. */
-import type { Commit } from "../git/Log.ts"
+import type { Commit } from "../git/LogParser.ts"
 
 export interface FileIds {
   /** For each commit, the id of the file behind each of its changes. */

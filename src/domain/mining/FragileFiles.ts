@@ -1,7 +1,7 @@
 /** Files with a record of being reverted or repaired. This is evidence about the past, not a prediction. */
 import { type FragileFile, worstFirst } from "../artifact/Mined.ts"
 import { citeCommit } from "../evidence/Proof.ts"
-import { type Commit, dateOf, titleOf } from "../git/Log.ts"
+import { type Commit, dateOf, titleOf } from "../git/LogParser.ts"
 import { isProductCode } from "../paths/Role.ts"
 import type { Evidence } from "../rules/Evidence.ts"
 import * as Text from "../Text.ts"

@@ -1,5 +1,5 @@
 /** What a commit was for, as far as its title, its author and its files tell. */
-import { type Commit, titleOf } from "../git/Log.ts"
+import { type Commit, titleOf } from "../git/LogParser.ts"
 import { listsDependencies } from "../paths/Role.ts"
 import { isRevert } from "./Repair.ts"
 

@@ -1,6 +1,6 @@
 /** Each file's commits, under all the names that it has had. Every count about a file or a pair comes from these. */
 import { BULK_CHANGES, COMMITS_PER_FILE, type FileHistory, LEAST_SUPPORT } from "../artifact/MinedModel.ts"
-import type { Commit } from "../git/Log.ts"
+import type { Commit } from "../git/LogParser.ts"
 import * as MultiMap from "../MultiMap.ts"
 import * as FileIdentity from "./FileIdentity.ts"
 

@@ -3,7 +3,7 @@
 import { pairsIn } from "../artifact/Mined.ts"
 import { type FileHistory, isThin, knowsMore, LEAST_COMMITS } from "../artifact/MinedModel.ts"
 import type { Workspace } from "../artifact/Workspace.ts"
-import type { Commit } from "../git/Log.ts"
+import type { Commit } from "../git/LogParser.ts"
 import * as Key from "../Key.ts"
 import type { IndexInput } from "../ranker/index/Snapshot.ts"
 import * as Text from "../Text.ts"

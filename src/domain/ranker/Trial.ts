@@ -1,5 +1,5 @@
 /** Has the ranker judge past commits in turn: each whole, with one file left out, and with several left out. */
-import type { Commit } from "../git/Log.ts"
+import type { Commit } from "../git/LogParser.ts"
 import type { Answered, Named } from "../mining/Backtest.ts"
 import * as Advice from "./Advice.ts"
 import type { Corpus } from "./Corpus.ts"

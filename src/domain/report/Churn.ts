@@ -1,7 +1,7 @@
 /** What the history says of each file and folder. */
 
 import { BULK_CHANGES, COMMITS_PER_FILE } from "../artifact/MinedModel.ts"
-import { type Commit, dateOf, titleOf } from "../git/Log.ts"
+import { type Commit, dateOf, titleOf } from "../git/LogParser.ts"
 import { anonymous } from "../mining/FragileFiles.ts"
 import { isRepair, isRoutine } from "../mining/Intent.ts"
 import * as Lineage from "../mining/Lineage.ts"

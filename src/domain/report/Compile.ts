@@ -2,7 +2,7 @@
 import { isThin } from "../artifact/MinedModel.ts"
 import type { Workspace } from "../artifact/Workspace.ts"
 import type { Totals } from "../journal/Summary.ts"
-import * as Words from "../journal/Words.ts"
+import * as TotalsText from "../journal/TotalsText.ts"
 import type { Key } from "../Key.ts"
 import * as Lineage from "../mining/Lineage.ts"
 import type { Past } from "../mining/Past.ts"
@@ -87,7 +87,7 @@ export const compile = (sources: ReportSources): Report => {
       .filter(isGone)
       .map((key) => Lists.gone(key, churn.renamedTo(key), isRecorded.has(key))),
     backtest: backtest && Figures.describe(backtest),
-    journal: journal === undefined ? [] : [...Words.totals(journal), Words.OUTCOMES_EXPLAINED],
+    journal: journal === undefined ? [] : [...TotalsText.totals(journal), TotalsText.OUTCOMES_EXPLAINED],
     notes: [originOf(workspace), ...sources.notes],
   }
 }

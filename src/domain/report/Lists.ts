@@ -1,4 +1,5 @@
 /** The artifact as the page's lists. A file that is gone appears only in the list of gone files. */
+import { joinReasons } from "../artifact/Workspace.ts"
 import type { Key } from "../Key.ts"
 import type { Evidence } from "../rules/Evidence.ts"
 import type { Fragility } from "../rules/kinds/Fragile.ts"
@@ -19,10 +20,10 @@ export const evidenceOf = (evidence: ReadonlyArray<Evidence>): ReadonlyArray<Rep
   evidence.map(({ claim, command }) => ({ claim: prose(claim), command: prose(command) }))
 
 /** Our own miner counts a file's repairs without routine commits, so its reason says that. */
-export const reasonOf = ({ origin, reason }: Fragility, limit = MOST_CHARACTERS): string => {
-  const text = prose(reason, limit)
-  // A reason that the team recorded may follow the counts, after a semicolon.
-  return origin === "mined" ? text.replace(/^[^;]+/, "$&, routine ones aside") : text
+export const reasonOf = ({ origin, reason, bothReasons }: Fragility, limit = MOST_CHARACTERS): string => {
+  if (origin !== "mined" || !reason) return prose(reason, limit)
+  const mined = `${bothReasons?.mined ?? reason}, routine ones aside`
+  return prose(bothReasons ? joinReasons({ ...bothReasons, mined }) : mined, limit)
 }
 
 export const fragile = (entries: ReadonlyMap<Key, Fragility>, exists: (key: Key) => boolean): ReadonlyArray<Item> =>

@@ -3,8 +3,8 @@ import * as Hunk from "../change/Hunk.ts"
 import * as MultiMap from "../MultiMap.ts"
 import { isAnyOf, isSource } from "../paths/Standing.ts"
 import * as CountedCommits from "./CountedCommits.ts"
-import * as Coverage from "./Coverage.ts"
 import * as NameFamilies from "./NameFamilies.ts"
+import * as Overlap from "./Overlap.ts"
 import { isNearCertain, isUsual, type OneWay, occasionsAmong } from "./SuggestedRule.ts"
 
 /** A source file, its commits, and the files that joined several of them and might list its names. */
@@ -18,7 +18,7 @@ export interface SourceFile {
 export interface Guess {
   readonly text: string
   readonly needs: string
-  readonly coverage: Coverage.Coverage | undefined
+  readonly overlap: Overlap.Overlap | undefined
 }
 
 const MOST_CANDIDATES = 400
@@ -53,17 +53,17 @@ export const candidates = (
  */
 export const guesses = (
   { path, countedCommits, partners }: SourceFile,
-  texts: Coverage.Texts,
+  texts: Overlap.Texts,
   wordsIn: (path: string) => ReadonlySet<string>,
 ): ReadonlyArray<Guess> => {
   const together = CountedCommits.byFile(countedCommits, new Set(partners))
   const families = NameFamilies.distinctiveIn(texts.get(path)?.split("\n") ?? [])
   return families.flatMap(({ text, names }) =>
     partners.flatMap((needs) => {
-      const coverage = Coverage.measure("name", [...names.keys()], wordsIn(needs))
+      const overlap = Overlap.measure("name", [...names.keys()], wordsIn(needs))
       const kept = together.get(needs) ?? []
       const countsMaySuffice = text.endsWith("_") && isNearCertain({ kept, occasions: kept })
-      return coverage !== undefined || countsMaySuffice ? [{ text, needs, coverage }] : []
+      return overlap !== undefined || countsMaySuffice ? [{ text, needs, overlap }] : []
     }),
   )
 }
@@ -93,12 +93,12 @@ export const find = (
     if (occasions.filter((counted) => addsName(counted, text)).length < LEAST_GROWING_SHARE * occasions.length)
       return []
     const others = countedCommits.filter((counted) => !due.has(counted))
-    return own.flatMap(({ needs, coverage }) => {
+    return own.flatMap(({ needs, overlap }) => {
       const isKept = ({ paths }: CountedCommits.CountedCommit): boolean => paths.includes(needs)
       const counts = { occasions, kept: occasions.filter(isKept) }
       const standsOut = isNearCertain(counts) && others.filter(isKept).length < MOST_OTHER_SHARE * others.length
-      const holds = coverage === undefined ? standsOut : isUsual(counts)
-      return holds ? [{ kind: "if-added", what: path, needs, text, coverage, ...counts } satisfies OneWay] : []
+      const holds = overlap === undefined ? standsOut : isUsual(counts)
+      return holds ? [{ kind: "if-added", what: path, needs, text, overlap, ...counts } satisfies OneWay] : []
     })
   })
 }

@@ -1,5 +1,5 @@
 /** The commits that suggestions are counted from, with their files under today's names. */
-import type { Commit } from "../git/Log.ts"
+import type { Commit } from "../git/LogParser.ts"
 import * as MultiMap from "../MultiMap.ts"
 import type { Past } from "../mining/Past.ts"
 

@@ -1,6 +1,6 @@
 /** Families of names in a file, each marked by a text that `--if-added` could look for. */
 import * as MultiMap from "../MultiMap.ts"
-import { folded, WORD } from "./Coverage.ts"
+import { folded, WORD } from "./Overlap.ts"
 
 export interface NameFamily {
   readonly text: string

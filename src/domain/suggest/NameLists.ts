@@ -2,8 +2,8 @@
 import { type Corpus, type FileId, fileOf } from "../ranker/Corpus.ts"
 import * as Names from "../ranker/Names.ts"
 import * as Text from "../Text.ts"
-import * as Coverage from "./Coverage.ts"
 import * as NameFamilies from "./NameFamilies.ts"
+import * as Overlap from "./Overlap.ts"
 
 export interface NameList {
   readonly path: string
@@ -55,12 +55,12 @@ const longestFirst = (left: NameList, right: NameList): number =>
 /** Each of these texts that lists a family, with the longest family that it lists. */
 export const find = (
   families: ReadonlyArray<NameFamilies.NameFamily>,
-  texts: Coverage.Texts,
+  texts: Overlap.Texts,
 ): ReadonlyArray<NameList> => {
-  const wordsIn = Coverage.wordReader(texts)
+  const wordsIn = Overlap.wordReader(texts)
   const listsIn = (path: string): ReadonlyArray<NameList> =>
     families
-      .filter(({ names }) => Coverage.measure("name", [...names.keys()], wordsIn(path)) !== undefined)
+      .filter(({ names }) => Overlap.measure("name", [...names.keys()], wordsIn(path)) !== undefined)
       .map((family) => {
         const lacking = [...family.names].flatMap(([name, spelling]) => (wordsIn(path).has(name) ? [] : spelling))
         return { path, family, lacking }

@@ -1,8 +1,8 @@
 /** Chooses the habits that a team could mean as a rule: on every change, or only when a file is new. */
 import { pathInfoOf } from "../paths/Role.ts"
 import { isAnyOf, isFollower, isSource, isTestFile, standingOf } from "../paths/Standing.ts"
-import * as Coverage from "./Coverage.ts"
 import type { Habit, Habits } from "./Habits.ts"
+import * as Overlap from "./Overlap.ts"
 import type { Patterns } from "./Patterns.ts"
 import { isNearCertain, mostly, type OneWay, shareOf } from "./SuggestedRule.ts"
 
@@ -10,7 +10,7 @@ export interface NeedsInput {
   readonly tree: ReadonlySet<string>
   readonly patterns: Patterns
   readonly habits: Habits
-  readonly texts: Coverage.Texts
+  readonly texts: Overlap.Texts
   readonly isGenerated: (path: string) => boolean
 }
 
@@ -62,7 +62,7 @@ const followsNewFiles = isAnyOf("schema", "changelog")
 
 export const find = ({ tree, patterns, habits, texts, isGenerated }: NeedsInput): ReadonlyArray<OneWay> => {
   const { matching, membersOf, isWithin } = patterns
-  const wordsIn = Coverage.wordReader(texts)
+  const wordsIn = Overlap.wordReader(texts)
 
   /**
    * Whether the counts alone show a rule. They do if the partner is a kind of file that follows the source, such as
@@ -86,9 +86,9 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: NeedsInput)
     habits.reverseShareOf(habit) >= LEAST_REVERSE_SHARE_OF_PAIR
 
   /** How many of the file's lines the partner has, if it is a copy of the file. */
-  const copied = (habit: Habit): Coverage.Coverage | undefined =>
+  const copied = (habit: Habit): Overlap.Overlap | undefined =>
     isNearCertain(habit) && mayBeCopied(habit.what) && mayBeCopied(habit.needs)
-      ? Coverage.measure("line", [...linesOf(texts.get(habit.what))], linesOf(texts.get(habit.needs)))
+      ? Overlap.measure("line", [...linesOf(texts.get(habit.what))], linesOf(texts.get(habit.needs)))
       : undefined
 
   /** The files of `what` that this partner could be a list of. */
@@ -102,39 +102,39 @@ export const find = ({ tree, patterns, habits, texts, isGenerated }: NeedsInput)
   }
 
   /** How many of the files the partner names, if it is a list of them, such as an index or a makefile. */
-  const listed = (habit: Habit): Coverage.Coverage | undefined => {
+  const listed = (habit: Habit): Overlap.Overlap | undefined => {
     const names = listable(habit).map((path) => (isTestFile(path) ? pathInfoOf(path).title : pathInfoOf(path).stem))
-    const coverage = Coverage.measure("file", names.map(Coverage.folded), wordsIn(habit.needs))
-    if (coverage === undefined) return undefined
+    const overlap = Overlap.measure("file", names.map(Overlap.folded), wordsIn(habit.needs))
+    if (overlap === undefined) return undefined
     const isLongKept = habit.kept.length >= LEAST_KEPT_BY_DOUBTFUL_LIST
     if (!isLongKept && standingOf(habit.needs) === "code") return undefined
-    const isProven = isLongKept && Coverage.isThorough(coverage)
-    return isProven || habits.reverseShareOf(habit) >= LEAST_REVERSE_SHARE ? coverage : undefined
+    const isProven = isLongKept && Overlap.isThorough(overlap)
+    return isProven || habits.reverseShareOf(habit) >= LEAST_REVERSE_SHARE ? overlap : undefined
   }
 
   /** How many source files have a test or a page of the same name among the partner's files, if nearly all do. */
-  const twinned = (habit: Habit): Coverage.Coverage | undefined => {
-    const stemsOf = (paths: ReadonlyArray<string>) => paths.map((path) => Coverage.folded(pathInfoOf(path).stem))
+  const twinned = (habit: Habit): Overlap.Overlap | undefined => {
+    const stemsOf = (paths: ReadonlyArray<string>) => paths.map((path) => Overlap.folded(pathInfoOf(path).stem))
     const twins = membersOf(habit.needs)
     const addsTwin = mostly(habit.kept, ({ added }) => matching(added).has(habit.needs))
     if (!addsTwin || shareOf(habit) < LEAST_TWINNED_SHARE || twins.some(isSource)) return undefined
-    const coverage = Coverage.measure(
+    const overlap = Overlap.measure(
       "namesake",
       stemsOf(membersOf(habit.what).filter(isSource)),
       new Set(stemsOf(twins)),
     )
-    return coverage && Coverage.isThorough(coverage) ? coverage : undefined
+    return overlap && Overlap.isThorough(overlap) ? overlap : undefined
   }
 
   return [
     ...habits.onChange.flatMap((habit): ReadonlyArray<OneWay> => {
-      const coverage = copied(habit)
-      const holds = coverage !== undefined || followsSource(habit, isFollower) || areInseparable(habit)
-      return holds ? [{ kind: "needs", ...habit, coverage }] : []
+      const overlap = copied(habit)
+      const holds = overlap !== undefined || followsSource(habit, isFollower) || areInseparable(habit)
+      return holds ? [{ kind: "needs", ...habit, overlap }] : []
     }),
     ...habits.onNewFile.flatMap((habit): ReadonlyArray<OneWay> => {
-      const coverage = tree.has(habit.needs) ? listed(habit) : twinned(habit)
-      return coverage || followsSource(habit, followsNewFiles) ? [{ kind: "if-new", ...habit, coverage }] : []
+      const overlap = tree.has(habit.needs) ? listed(habit) : twinned(habit)
+      return overlap || followsSource(habit, followsNewFiles) ? [{ kind: "if-new", ...habit, overlap }] : []
     }),
   ]
 }

@@ -68,16 +68,16 @@ const counts = (proposal: Proposal, lineage: Lineage.Lineage): string => {
 }
 
 /** What today's files show of the link, if anything. */
-const coverageOf = ({ needs, coverage }: OneWay): ReadonlyArray<string> => {
-  if (coverage === undefined) return []
-  const share = `${Text.number(coverage.held)} of the ${Text.number(coverage.outOf)}`
+const overlapOf = ({ needs, overlap }: OneWay): ReadonlyArray<string> => {
+  if (overlap === undefined) return []
+  const share = `${Text.number(overlap.held)} of the ${Text.number(overlap.outOf)}`
   const holding = {
     file: `names ${share} files`,
     namesake: `has a namesake for ${share} files`,
     name: `has ${share} names`,
     line: `has ${share} lines too`,
   }
-  return [`${name(needs)} ${holding[coverage.unit]}`]
+  return [`${name(needs)} ${holding[overlap.unit]}`]
 }
 
 /** Why the rule is offered and what it would have cost, as sentences. `recent` is the number of recent commits. */
@@ -85,7 +85,7 @@ export const grounds = (proposal: Proposal, lineage: Lineage.Lineage, recent: nu
   const cost = isOneWay(proposal[0])
     ? `Would have stopped ${Text.number(stopped(proposal))} of the last ${Text.count(recent, "commit")}.`
     : `Would have stopped 0 of the last ${Text.count(recent, "commit")}: it stops only an agent's edit by hand.`
-  const today = proposal.filter(isOneWay).flatMap(coverageOf)
+  const today = proposal.filter(isOneWay).flatMap(overlapOf)
   return [`${counts(proposal, lineage)}.`, ...(today.length > 0 ? [`Today ${today.join("; ")}.`] : []), cost].join(" ")
 }
 

@@ -27,7 +27,7 @@ export const without = ({ membersOf, isWithin }: Patterns, rules: ReadonlyArray<
 
   const bestFirst = (left: OneWay, right: OneWay): number =>
     startsInSource(right) - startsInSource(left) ||
-    Number(right.coverage !== undefined) - Number(left.coverage !== undefined) ||
+    Number(right.overlap !== undefined) - Number(left.overlap !== undefined) ||
     surenessOf(right) - surenessOf(left) ||
     sizeOf(left.what) - sizeOf(right.what) ||
     sizeOf(left.needs) - sizeOf(right.needs) ||

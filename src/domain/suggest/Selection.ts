@@ -20,7 +20,7 @@ export interface SelectionInput {
   readonly isGenerated: (path: string) => boolean
 }
 
-/** Rejects a rule whose counts and coverage are both middling, though each passed its own limit. */
+/** Rejects a rule whose counts and overlap are both middling, though each passed its own limit. */
 const LEAST_SURENESS = 0.55
 
 /** Whether the team has already recorded a rule for these files, with any condition, or has dismissed the pair. */

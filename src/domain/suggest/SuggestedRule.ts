@@ -1,7 +1,7 @@
 /** A rule that the history bears out, and how well it must have been kept to be offered. */
 import { isRoutine } from "../mining/Intent.ts"
 import type { CountedCommit } from "./CountedCommits.ts"
-import type { Coverage } from "./Coverage.ts"
+import type { Overlap } from "./Overlap.ts"
 
 /** `needs` is a file, a folder with its closing slash, or a glob. */
 export type Claim =
@@ -21,7 +21,7 @@ export type SuggestedRule = Claim &
     /** A file, a folder with its closing slash, or a glob. */
     readonly what: string
     /** Set where today's files show why the rule holds. */
-    readonly coverage?: Coverage | undefined
+    readonly overlap?: Overlap | undefined
   }
 
 export type OneWay = Exclude<SuggestedRule, { readonly kind: "generated-by" }>
@@ -46,7 +46,7 @@ export const shareOf = ({ kept, occasions }: RuleCounts): number => kept.length 
 
 /** From 0 to 1: how well the commits kept the rule, and how well today's files do. */
 export const surenessOf = (rule: SuggestedRule): number =>
-  shareOf(rule) * (rule.coverage === undefined ? 1 : rule.coverage.held / (rule.coverage.outOf + 1))
+  shareOf(rule) * (rule.overlap === undefined ? 1 : rule.overlap.held / (rule.overlap.outOf + 1))
 
 const recentlyKept = ({ kept }: RuleCounts): number => kept.filter(({ isRecent }) => isRecent).length
 

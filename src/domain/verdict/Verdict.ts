@@ -16,8 +16,8 @@ export type Action = (typeof ACTIONS)[number]
 export const TIERS = ["ASSERTED", "OBSERVED", "VERIFIED"] as const
 export type Tier = (typeof TIERS)[number]
 
-/** An artifact, and the folder that its keys are relative to. */
-export interface Rules {
+/** The rules that apply under one root folder: those of the artifact in `file`, and any that were mined locally. */
+export interface RuleSet {
   readonly file: string
   readonly root: string
   readonly checkout: string | undefined
@@ -77,7 +77,7 @@ export interface Gap {
 export interface Touched {
   readonly path: string
   readonly key: Key
-  readonly rules: Rules
+  readonly rules: RuleSet
 }
 
 /** A line that still has what the change removed, moved or replaced, or the place where a file lacks what it added. */
@@ -138,7 +138,7 @@ export interface Prediction {
 
 /** A further file worth a look. It never changes an action. */
 export interface Lead extends Prediction {
-  readonly rules: Rules
+  readonly rules: RuleSet
 }
 
 export interface Verdict {
@@ -152,7 +152,7 @@ export interface Verdict {
   /** Recorded partners that were skipped because no such file exists. */
   readonly deadPartners: ReadonlyArray<string>
   /** The age of each artifact's mined data. It is looked up only where it could matter, so some are absent. */
-  readonly freshness: ReadonlyMap<Rules, Freshness>
+  readonly freshness: ReadonlyMap<RuleSet, Freshness>
 }
 
 export const severity = (action: Action): number => ACTIONS.indexOf(action)

@@ -12,7 +12,7 @@ import {
   type Finding,
   type Lead,
   missingPartners,
-  type Rules,
+  type RuleSet,
   rulesBehind,
   type TieredFragility,
 } from "./Verdict.ts"
@@ -53,7 +53,7 @@ const relative = (from: string, root: string, pattern: string): string => {
   return Key.relativeTo(from, Key.toHost(root, Pattern.spelledOut(pattern))) + (pattern.endsWith("/") ? "/" : "")
 }
 
-export const pathOf = (base: string, { root }: Pick<Rules, "root">, pattern: string): string =>
+export const pathOf = (base: string, { root }: Pick<RuleSet, "root">, pattern: string): string =>
   relative(base, root, pattern)
 
 /** Words a reason as the end of a sentence, or as nothing if there is none. */
@@ -83,7 +83,7 @@ export const waiver = (partner: string, given: Waiver.Waiver, now = 0): string =
   `${Waiver.standing(given, Text.fileName(partner), now)}${because(given.reason)}`
 
 /** Words how to update a file that a rule or the ranker calls generated. Returns "" for any other file. */
-export const regenerate = ({ workspace }: Rules, files: Pattern.Pattern, seemsGenerated = false): string => {
+export const regenerate = ({ workspace }: RuleSet, files: Pattern.Pattern, seemsGenerated = false): string => {
   const rule = workspace.recorded.generated(files)
   if (rule !== undefined) return `it is generated, so do not edit it: run ${Generated.commandOf(rule)}`
   return seemsGenerated ? "it is generated, so do not edit it: regenerate it" : ""

@@ -6,7 +6,7 @@ import { DEFAULT_BUDGET_PERCENT, LEAST_COMMITS } from "../../domain/artifact/Min
 import { TESTED_SHARE } from "../../domain/mining/Backtest.ts"
 import * as Budget from "../../domain/mining/WarningBudget.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import type { OnProgress } from "../../services/history/CommitReader.ts"
 import { readEnough } from "../../services/history/MiningInput.ts"
 import { scopeAt } from "../../services/history/Scope.ts"
@@ -29,7 +29,7 @@ export const budgetFlag: Flag.Flag<Option.Option<number>> = Flag.Finite("budget"
   Flag.optional,
 )
 
-export const budgetFor = (rules: Rules | undefined, given: Option.Option<number> = Option.none()): number =>
+export const budgetFor = (rules: RuleSet | undefined, given: Option.Option<number> = Option.none()): number =>
   Budget.budgetFor(rules, Option.getOrUndefined(given))
 
 export const showProgress: Effect.Effect<OnProgress, never, Output> = Effect.map(

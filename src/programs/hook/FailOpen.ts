@@ -7,7 +7,7 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Protocol } from "../../hosts/Protocol.ts"
 import * as Protocols from "../../hosts/Protocols.ts"
-import { lacksCheckout } from "../../services/git/Git.ts"
+import { lacksCheckout } from "../../services/git/GitError.ts"
 import type { GuardError, ReportedFailure } from "../../services/guard/Guard.ts"
 import * as Log from "../../services/system/Log.ts"
 

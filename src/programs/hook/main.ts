@@ -8,13 +8,13 @@ import * as VsCode from "../../hosts/vscode/Protocol.ts"
 import * as Judging from "../../services/Judging.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
 import { answer, type HookAnswer, unavailable } from "./FailOpen.ts"
-import * as Install from "./Install.ts"
 import * as Process from "./Process.ts"
 import * as Respond from "./Respond.ts"
+import * as StartedBy from "./StartedBy.ts"
 import * as Stdin from "./Stdin.ts"
 
 export const main = (args: ReadonlyArray<string>): void => {
-  const { installName, settings } = Install.fromArguments(args)
+  const { installName, settings } = StartedBy.fromArguments(args)
   const system = Judging.system(Subprocess.runBlocking(Limits.eventMillis + Limits.hookMillis), {
     ...settings,
     gitMillis: Limits.hookGitMillis,

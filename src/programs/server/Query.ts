@@ -10,12 +10,12 @@ import * as Key from "../../domain/Key.ts"
 import * as Listing from "../../domain/rules/Listing.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Assessment from "../../domain/verdict/Assessment.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { Assessor } from "../../services/assess/Assessor.ts"
 import * as HiddenArtifact from "../../services/gate/HiddenArtifact.ts"
 import * as MistypedPaths from "../../services/gate/MistypedPaths.ts"
-import type { GitError } from "../../services/git/Git.ts"
+import type { GitError } from "../../services/git/GitError.ts"
 import { Repository } from "../../services/git/Repository.ts"
 import { withCurrentPairs } from "../../services/history/CurrentPairs.ts"
 import { Disk } from "../../services/system/Disk.ts"
@@ -101,7 +101,7 @@ export const open = Effect.fnUntraced(function* (sessionFolder: string, given: s
  */
 export const requireRules = (
   place: Place,
-): Effect.Effect<Rules, GitError | LoadError | HiddenArtifact.ArtifactHidden, Disk | Repository | Rulebook> =>
+): Effect.Effect<RuleSet, GitError | LoadError | HiddenArtifact.ArtifactHidden, Disk | Repository | Rulebook> =>
   Effect.catchTag(
     Rulebook.use((rulebook) => rulebook.requireRules(place)),
     "ArtifactAbsent",
@@ -122,12 +122,12 @@ export const requireRules = (
   )
 
 export const notesOn = (
-  rules: Rules,
+  rules: RuleSet,
   reader: Wording.Invocation,
-): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.Services> =>
+): Effect.Effect<ReadonlyArray<string>, never, Assessor | Notes.NotesServices> =>
   Assessor.use((assessor) => Effect.flatMap(assessor.freshnessOf(rules), (age) => Notes.onRules(rules, age, reader)))
 
-export const versionOf = (rules: Rules | undefined): string | null =>
+export const versionOf = (rules: RuleSet | undefined): string | null =>
   rules?.workspace.version == null ? null : Text.excerpt(rules.workspace.version, 40)
 
 /** Gathers what the two tools about one file both need. */

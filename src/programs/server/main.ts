@@ -11,8 +11,8 @@ import * as LocalMiner from "../../services/history/LocalMiner.ts"
 import * as Judging from "../../services/Judging.ts"
 import { Settings } from "../../services/system/Settings.ts"
 import * as Subprocess from "../../services/system/Subprocess.ts"
-import * as Install from "../hook/Install.ts"
 import * as Respond from "../hook/Respond.ts"
+import * as StartedBy from "../hook/StartedBy.ts"
 import * as Mcp from "./Mcp.ts"
 import * as Thread from "./Thread.ts"
 import type { Tool } from "./Tool.ts"
@@ -43,7 +43,7 @@ const callHook = (
 }
 
 const serve = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
-  const { installName, settings } = Install.fromArguments(args)
+  const { installName, settings } = StartedBy.fromArguments(args)
   const system = Judging.system(Subprocess.run, { ...settings, gitMillis: Limits.hookGitMillis })
   const services = yield* Layer.build(Layer.provideMerge(Respond.layerNoDeps, system))
   const callInThread = Thread.caller(args)
@@ -55,7 +55,7 @@ const serve = Effect.fnUntraced(function* (args: ReadonlyArray<string>) {
 })
 
 /** Unlike the hook's, the tools' services mine what the cache lacks, may verify evidence, and give git more time. */
-const serveTools = Effect.fnUntraced(function* ({ settings }: Install.Install) {
+const serveTools = Effect.fnUntraced(function* ({ settings }: StartedBy.Install) {
   const services = yield* Layer.build(
     LocalMiner.layerNoDeps.pipe(
       Layer.provideMerge(Judging.layerNoDeps),
@@ -73,5 +73,5 @@ export const main = (args: ReadonlyArray<string>): void => {
 
 /** Where the second thread starts. */
 export const answerTools = (args: ReadonlyArray<string>): void => {
-  Effect.runFork(Effect.scoped(serveTools(Install.fromArguments(args))))
+  Effect.runFork(Effect.scoped(serveTools(StartedBy.fromArguments(args))))
 }

@@ -15,7 +15,7 @@ import * as Text from "../../domain/Text.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import * as Leftover from "../../domain/verdict/Leftover.ts"
-import type { Finding, Rules, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
+import type { Finding, RuleSet, TieredFragility, Touched, Verdict } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, pathsOf, READ_FAILURES, type ReadError, withOwnHunks } from "../change/Change.ts"
 import { EvidenceVerifier, type Verify } from "../evidence/EvidenceVerifier.ts"
 import { Git } from "../git/Git.ts"
@@ -44,7 +44,7 @@ export type AssessError = ArtifactBroken | ReadError | TooManyPaths
 const MOST_LEADS = 3
 
 /** Adds the waivers in the change's commit messages to the artifact's own. */
-const withTrailers = (rules: Rules, { trailers }: Change): Rules => {
+const withTrailers = (rules: RuleSet, { trailers }: Change): RuleSet => {
   if (trailers === undefined) return rules
   const waivers = Trailers.under(Key.relativeTo(trailers.checkout, rules.root), trailers.waivers)
   return { ...rules, workspace: withMoreWaivers(rules.workspace, () => waivers) }
@@ -53,14 +53,14 @@ const withTrailers = (rules: Rules, { trailers }: Change): Rules => {
 /** Groups the touched paths by the artifact that covers each. `uncovered` holds those that have none. */
 const byOwner = Effect.fnUntraced(function* (change: Change, paths: ReadonlySet<string>) {
   const rulebook = yield* Rulebook
-  const owners = new Map<string, Rules | undefined>()
-  const amended = new Map<Rules, Rules>()
+  const owners = new Map<string, RuleSet | undefined>()
+  const amended = new Map<RuleSet, RuleSet>()
   for (const [folder, place] of yield* placesOf([...paths])) {
     const rules = yield* rulebook.rulesAt(place)
     if (rules !== undefined && !amended.has(rules)) amended.set(rules, withTrailers(rules, change))
     owners.set(folder, rules && amended.get(rules))
   }
-  const touched = new Map<Rules, Array<Touched>>()
+  const touched = new Map<RuleSet, Array<Touched>>()
   const uncovered: Array<string> = []
   for (const path of paths) {
     const rules = owners.get(Key.folderOf(path))
@@ -71,20 +71,22 @@ const byOwner = Effect.fnUntraced(function* (change: Change, paths: ReadonlySet<
   return { touched, uncovered }
 })
 
+/** The services that the parts of an assessment take from the context. */
+type Needed = Disk | Git | Leftovers | Repository
+
 const make = Effect.gen(function* () {
-  const services = Context.pick(Disk, Git, Repository)(yield* Effect.context<Disk | Git | Repository>())
+  const services = Context.pick(Disk, Git, Leftovers, Repository)(yield* Effect.context<Needed>())
   const disk = yield* Disk
-  const leftovers = yield* Leftovers
   const ranker = yield* Ranker
   const repository = yield* Repository
   const verifier = yield* EvidenceVerifier
 
-  const freshnessOf = ({ checkout, workspace: { basis } }: Rules): Effect.Effect<Freshness.Freshness | undefined> =>
+  const freshnessOf = ({ checkout, workspace: { basis } }: RuleSet): Effect.Effect<Freshness.Freshness | undefined> =>
     checkout === undefined || basis === undefined ? Effect.undefined : repository.freshness(checkout, basis)
 
   /** The age of the mined evidence. The hook asks git for it only if a deny depends on it. */
   const ageFor = (
-    rules: Rules,
+    rules: RuleSet,
     change: Change,
     cases: ReadonlyArray<Decision.Case>,
   ): Effect.Effect<Freshness.Freshness | undefined> => {
@@ -94,7 +96,7 @@ const make = Effect.gen(function* () {
 
   /** Our own mined findings come from the ranker. Another producer's pairs are taken as they stand. */
   const predictionsFor = Effect.fnUntraced(function* (
-    rules: Rules,
+    rules: RuleSet,
     files: ReadonlyArray<Touched>,
     change: Change,
     unchecked: UncheckedParts.UncheckedParts,
@@ -119,7 +121,7 @@ const make = Effect.gen(function* () {
   })
 
   const assess = Effect.fnUntraced(
-    function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook | Disk | Git | Repository> {
+    function* (change: Change): Effect.fn.Return<Verdict, AssessError, Rulebook | Needed> {
       const paths = new Set(pathsOf(change))
       if (paths.size > Limits.pathsPerChange) return yield* new TooManyPaths({ paths: paths.size })
       const { touched, uncovered } = yield* byOwner(change, paths)
@@ -130,9 +132,9 @@ const make = Effect.gen(function* () {
       const momentFor = ({ path }: Touched): Decision.Moment =>
         isWhole(change) ? "whole change" : removed.has(path) ? "removal" : "edit"
       const unchecked = UncheckedParts.make()
-      const freshness = new Map<Rules, Freshness.Freshness>()
+      const freshness = new Map<RuleSet, Freshness.Freshness>()
       const parts: Array<Pick<Verdict, "findings" | "leads" | "deadPartners">> = []
-      const leftoverCheck = yield* LeftoverCheck.run(leftovers, change, touched, unchecked)
+      const leftoverCheck = yield* LeftoverCheck.run(change, touched, unchecked)
       const expectationsOf = yield* Expectations.finder(change, unchecked)
       for (const [rules, files] of touched) {
         const { missing, leads } = leftoverCheck.refine(rules, yield* predictionsFor(rules, files, change, unchecked))
@@ -218,11 +220,11 @@ export class Assessor extends Context.Service<
      */
     readonly verified: (verdict: Verdict) => Effect.Effect<Verdict>
     /** Says why a file is fragile, or returns undefined if it is not. With `verify`, it re-runs the evidence. */
-    readonly fragility: (rules: Rules, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>
+    readonly fragility: (rules: RuleSet, key: Key.Key, verify: boolean) => Effect.Effect<TieredFragility | undefined>
     /** Returns a file's partners, without those that no longer exist. */
-    readonly livePartners: (rules: Rules, key: Key.Key) => Effect.Effect<ReadonlyArray<Partner>>
+    readonly livePartners: (rules: RuleSet, key: Key.Key) => Effect.Effect<ReadonlyArray<Partner>>
     /** Returns how far the mined data lags behind HEAD, or undefined if nothing was mined. */
-    readonly freshnessOf: (rules: Rules) => Effect.Effect<Freshness.Freshness | undefined>
+    readonly freshnessOf: (rules: RuleSet) => Effect.Effect<Freshness.Freshness | undefined>
   }
 >()("workspacejson-codex/services/Assessor") {
   static readonly layerNoDeps: Layer.Layer<

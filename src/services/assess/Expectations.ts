@@ -7,7 +7,7 @@ import { fragilityOf, hasFindingsOn } from "../../domain/artifact/Workspace.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Decision from "../../domain/verdict/Decision.ts"
 import * as Gaps from "../../domain/verdict/Gaps.ts"
-import type { Gap, Prediction, Rules, Touched } from "../../domain/verdict/Verdict.ts"
+import type { Gap, Prediction, RuleSet, Touched } from "../../domain/verdict/Verdict.ts"
 import { type Change, READ_FAILURES } from "../change/Change.ts"
 import * as CommentRules from "./CommentRules.ts"
 import * as OneWayRules from "./OneWayRules.ts"
@@ -22,7 +22,7 @@ export const finder = Effect.fnUntraced(function* (change: Change, unchecked: Un
   const commentGapsOf = yield* CommentRules.finder(change)
 
   /** Returns the partners that one-way rules ask for and, if findings are on, those that IfChange comments ask for. */
-  const statedGaps = Effect.fnUntraced(function* ({ workspace }: Rules, files: ReadonlyArray<Touched>) {
+  const statedGaps = Effect.fnUntraced(function* ({ workspace }: RuleSet, files: ReadonlyArray<Touched>) {
     const stated = new Map<Key, ReadonlyArray<Gap>>()
     const readsComments = hasFindingsOn(workspace)
     for (const file of files) {
@@ -39,7 +39,7 @@ export const finder = Effect.fnUntraced(function* (change: Change, unchecked: Un
   })
 
   return Effect.fnUntraced(function* (
-    rules: Rules,
+    rules: RuleSet,
     files: ReadonlyArray<Touched>,
     predicted: ReadonlyArray<Prediction>,
   ) {

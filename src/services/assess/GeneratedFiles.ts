@@ -4,7 +4,6 @@ import * as Hunk from "../../domain/change/Hunk.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Change, ChangedFile } from "../change/Change.ts"
 import * as IsGenerated from "../history/IsGenerated.ts"
-import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 
 /**
@@ -25,10 +24,5 @@ export const isGenerated = Effect.fnUntraced(function* (change: Change, file: Ch
   const key = Key.fromHost(root, file.path)
   if (key === undefined) return false
   if (rules?.workspace.recorded.generated(key) !== undefined) return true
-  return yield* IsGenerated.isGenerated(
-    yield* Disk,
-    { root, checkout: place.checkout },
-    key,
-    yield* textOf(change, file),
-  )
+  return yield* IsGenerated.isGenerated({ root, checkout: place.checkout }, key, yield* textOf(change, file))
 })

@@ -7,14 +7,14 @@ import * as Limits from "../../domain/Limits.ts"
 import * as Sweep from "../../domain/leftovers/Sweep.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Leftover, Prediction, Rules, Touched } from "../../domain/verdict/Verdict.ts"
+import type { Leftover, Prediction, RuleSet, Touched } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import { type Change, pathsOf, READ_FAILURES } from "../change/Change.ts"
-import { WORKING_TREE } from "../git/Repository.ts"
+import { WORKING_TREE } from "../git/Sides.ts"
 import { isGenerated } from "../history/IsGenerated.ts"
 import type { Predictions } from "../history/Ranker.ts"
-import type { Leftovers } from "../leftovers/Leftovers.ts"
-import { Disk } from "../system/Disk.ts"
+import { Leftovers } from "../leftovers/Leftovers.ts"
+import type { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { UncheckedParts } from "./UncheckedParts.ts"
 
@@ -26,7 +26,7 @@ export interface LeftoverCheck {
    * lockfile needs no edit if nothing that it records has changed. Adds a lead for each line that the change replaced
    * and another file still has.
    */
-  readonly refine: (rules: Rules, predictions: Predictions) => Predictions
+  readonly refine: (rules: RuleSet, predictions: Predictions) => Predictions
 }
 
 /** More would fill any message, and any page of annotations. */
@@ -37,10 +37,10 @@ const MOST_FILES_EXAMINED = 20
 
 /** Says how to regenerate the file, if it is generated. Returns undefined for any other file. */
 const remedyFor = Effect.fnUntraced(
-  function* (change: Change, rules: Rules | undefined, path: string) {
+  function* (change: Change, rules: RuleSet | undefined, path: string) {
     const key = rules && Key.fromHost(rules.root, path)
     if (rules === undefined || key === undefined) return undefined
-    const seemsGenerated = yield* isGenerated(yield* Disk, rules, key, yield* change.read(path, "after"))
+    const seemsGenerated = yield* isGenerated(rules, key, yield* change.read(path, "after"))
     return Wording.regenerate(rules, key, seemsGenerated) || undefined
   },
   Effect.catchTag(READ_FAILURES, Log.noting("whether a file is generated", undefined)),
@@ -60,16 +60,16 @@ const mergeLeads = (
 
 /** Searches each checkout of a change whose artifact has findings on. A search that fails is added to `unchecked`. */
 export const run = Effect.fnUntraced(function* (
-  leftovers: Leftovers["Service"],
   change: Change,
-  touched: ReadonlyMap<Rules, ReadonlyArray<Touched>>,
+  touched: ReadonlyMap<RuleSet, ReadonlyArray<Touched>>,
   unchecked: UncheckedParts,
-): Effect.fn.Return<LeftoverCheck, never, Disk> {
+): Effect.fn.Return<LeftoverCheck, never, Disk | Leftovers> {
+  const leftovers = yield* Leftovers
   const searched = change.spans.length === 0 ? [] : [...touched].filter(([{ workspace }]) => hasFindingsOn(workspace))
   const causes = new Map(searched.flatMap(([, files]) => files.map((file) => [file.path, file] as const)))
   const changed = new Set(causes.size === 0 ? [] : pathsOf(change))
   const byCause = new Map<string, Array<Leftover>>()
-  const leads = new Map<Rules, Array<Prediction>>()
+  const leads = new Map<RuleSet, Array<Prediction>>()
   const remedies = new Map<string, string | undefined>()
   const answered = new Set<string>()
 

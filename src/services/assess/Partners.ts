@@ -11,7 +11,7 @@ import {
   type Lead,
   missingPartners,
   type Prediction,
-  type Rules,
+  type RuleSet,
   type Since,
 } from "../../domain/verdict/Verdict.ts"
 import type { Change, ReadError } from "../change/Change.ts"
@@ -56,7 +56,7 @@ const examineFiles = Effect.fnUntraced(function* (
 
 /** Narrows the expected partners to the missing ones. `dead` holds the recorded files that no longer exist. */
 export const openGaps = Effect.fnUntraced(function* (
-  rules: Rules,
+  rules: RuleSet,
   expected: Gaps.GapsByFile,
   change: Change,
   touched: ReadonlySet<string>,
@@ -86,7 +86,7 @@ export const openGaps = Effect.fnUntraced(function* (
  * waived, dismissed or already called missing.
  */
 export const openLeads = Effect.fnUntraced(function* (
-  rules: Rules,
+  rules: RuleSet,
   predicted: ReadonlyArray<Prediction>,
   findings: ReadonlyArray<Finding>,
   change: Change,

@@ -4,7 +4,7 @@ import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import type { Rules, Since } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet, Since } from "../../domain/verdict/Verdict.ts"
 import { type Change, pathsOf, type ReadError } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
@@ -35,7 +35,7 @@ const basesOf = (root: string, patterns: Patterns): ReadonlyArray<string> =>
  * Returns the uncommitted files of each submodule that a pattern lies in. The outer checkout's status lists none of
  * them.
  */
-const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules, patterns: Patterns) {
+const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: RuleSet, patterns: Patterns) {
   const rulebook = yield* Rulebook
   const repository = yield* Repository
   const places = yield* Effect.forEach(basesOf(root, patterns), rulebook.place)
@@ -52,7 +52,7 @@ const workInSubmodules = Effect.fnUntraced(function* ({ root, checkout }: Rules,
  * Returns the sample path of each pattern that git ignores. If git fails it returns none, so more partners are missing.
  */
 const ignoredAmong = (
-  { root, checkout }: Rules,
+  { root, checkout }: RuleSet,
   patterns: Patterns,
 ): Effect.Effect<ReadonlyArray<string>, never, Repository> =>
   checkout === undefined
@@ -63,7 +63,7 @@ const ignoredAmong = (
 
 /** Returns the folders and globs in which neither the change nor the work before it has changed any file. */
 export const unmet = Effect.fnUntraced(function* (
-  rules: Rules,
+  rules: RuleSet,
   patterns: Patterns,
   change: Change,
   since: Since,
@@ -91,7 +91,7 @@ export const unmet = Effect.fnUntraced(function* (
  * change's own files are ignored: the ranker has already seen that it adds none there, and an edit is not a new file.
  */
 export const lackingNewFiles = Effect.fnUntraced(function* (
-  { root }: Rules,
+  { root }: RuleSet,
   folders: Patterns,
   change: Change,
   since: Since,

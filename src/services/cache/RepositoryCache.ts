@@ -38,12 +38,13 @@ const orLogged = <A, R>(work: Effect.Effect<A, DiskError, R>): Effect.Effect<A |
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
+  const withDisk = Effect.provideService(Disk, disk)
   const settings = yield* Settings
 
   const top = (): string => Path.join(settings.cacheFolder(), "repositories")
 
   const folderFor = (checkout: string): Effect.Effect<string> =>
-    Effect.map(orLogged(CommonFolder.find(disk, checkout)), (common) =>
+    Effect.map(orLogged(withDisk(CommonFolder.find(checkout))), (common) =>
       Path.join(top(), Hash.toName(common ?? checkout)),
     )
 

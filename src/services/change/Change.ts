@@ -5,8 +5,8 @@ import type { Status } from "../../domain/change/Status.ts"
 import type { Waiver } from "../../domain/rules/kinds/Waiver.ts"
 import { type EarlierLines, withoutEarlierLines } from "../../domain/turn/Attribution.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
-import type { GitError } from "../git/Git.ts"
-import type { Commit } from "../git/Repository.ts"
+import type { GitError } from "../git/GitError.ts"
+import type { BaseCommit } from "../git/Sides.ts"
 import type { DiskError } from "../system/Disk.ts"
 
 /** A file's text or diff could not be had. That never means that the file is unchanged, or absent. */
@@ -24,7 +24,7 @@ export interface ChangedFile {
 /** One checkout's part of a change, as the two sides that git can compare. */
 export interface Span {
   readonly checkout: string
-  readonly before: Commit
+  readonly before: BaseCommit
   /** A commit, INDEX or WORKING_TREE. */
   readonly after: string
   /** The changed files, named from the top of the checkout. */

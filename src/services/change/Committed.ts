@@ -1,7 +1,8 @@
 /** What lies between two commits, as a Change: a branch or, from its parent, one past commit. */
 import * as Effect from "effect/Effect"
-import type { GitError } from "../git/Git.ts"
-import { type Commit, Repository } from "../git/Repository.ts"
+import type { GitError } from "../git/GitError.ts"
+import { Repository } from "../git/Repository.ts"
+import type { BaseCommit } from "../git/Sides.ts"
 import { type Change, pathsOf } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"
@@ -9,7 +10,7 @@ import * as Existence from "./Existence.ts"
 
 export const change = Effect.fn("Committed.change")(function* (
   checkout: string,
-  from: Commit,
+  from: BaseCommit,
   to: string,
 ): Effect.fn.Return<Change, GitError, Coverage.CoverageServices> {
   const repository = yield* Repository

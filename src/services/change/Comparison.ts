@@ -6,7 +6,8 @@ import type { Status } from "../../domain/change/Status.ts"
 import * as Substance from "../../domain/change/Substance.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
-import { type Commit, Repository, WORKING_TREE } from "../git/Repository.ts"
+import { Repository } from "../git/Repository.ts"
+import { type BaseCommit, WORKING_TREE } from "../git/Sides.ts"
 import type { Disk } from "../system/Disk.ts"
 import type { Change, ReadError } from "./Change.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
@@ -23,7 +24,7 @@ const hasSpoiltText = (hunks: ReadonlyArray<Hunk>): boolean =>
 /** `after` is a commit, INDEX or WORKING_TREE. Git is asked for all hunks together, and only when one is first wanted. */
 export const between = Effect.fnUntraced(function* (
   checkout: string,
-  before: Commit,
+  before: BaseCommit,
   after: string,
   statuses: ReadonlyMap<string, Status>,
 ): Effect.fn.Return<Comparison, never, Disk | Repository> {

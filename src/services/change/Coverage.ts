@@ -6,8 +6,9 @@ import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
-import { type GitError, lacksCheckout } from "../git/Git.ts"
-import { type Commit, Repository } from "../git/Repository.ts"
+import { type GitError, lacksCheckout } from "../git/GitError.ts"
+import { Repository } from "../git/Repository.ts"
+import type { BaseCommit } from "../git/Sides.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { placesOf, type Rulebook } from "../workspace/Rulebook.ts"
@@ -51,7 +52,7 @@ const changedByStatus = Effect.fnUntraced(function* (checkout: string, commit: s
  */
 export const changedSince = Effect.fnUntraced(function* (
   checkout: string,
-  commit: Commit,
+  commit: BaseCommit,
   names: ReadonlyArray<string>,
 ): Effect.fn.Return<ReadonlyArray<string>, ReadError, Disk | Repository> {
   if (commit === undefined) return names

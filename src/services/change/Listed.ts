@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
-import { type GitError, lacksCheckout } from "../git/Git.ts"
-import * as Past from "../git/Past.ts"
+import { type GitError, lacksCheckout } from "../git/GitError.ts"
+import * as PastCommits from "../git/PastCommits.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { placesOf, realPaths } from "../workspace/Rulebook.ts"
@@ -22,7 +22,7 @@ const wasCommitted = Effect.fnUntraced(
   function* (checkout: string | undefined, path: string) {
     const disk = yield* Disk
     if (checkout === undefined || (yield* disk.lstat(path)) !== undefined) return false
-    return yield* Past.hasHad(checkout, Key.relativeTo(checkout, path))
+    return yield* PastCommits.hasHad(checkout, Key.relativeTo(checkout, path))
   },
   Effect.catchTag("GitError", Log.noting("whether a listed file was deleted", false)),
 )

@@ -6,8 +6,9 @@ import { applyTo, mayChangeAnything, type ProposedEdit } from "../../domain/chan
 import * as Substance from "../../domain/change/Substance.ts"
 import * as Key from "../../domain/Key.ts"
 import type { Since } from "../../domain/verdict/Verdict.ts"
-import type { GitError } from "../git/Git.ts"
-import { type Commit, Repository } from "../git/Repository.ts"
+import type { GitError } from "../git/GitError.ts"
+import { Repository } from "../git/Repository.ts"
+import type { BaseCommit } from "../git/Sides.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook, realPaths } from "../workspace/Rulebook.ts"
@@ -19,7 +20,7 @@ import * as WorkingFiles from "./WorkingFiles.ts"
 /** Where the work that an edit belongs to began. */
 export interface StartingPoint {
   /** The commit on which the conversation began in a checkout. For any other `since`, the one on which the turn did. */
-  readonly commitIn: (checkout: string, since: Since) => Effect.Effect<Commit, GitError>
+  readonly commitIn: (checkout: string, since: Since) => Effect.Effect<BaseCommit, GitError>
   /** True only if the file is known, without asking git, to be as the conversation found it. */
   readonly isUntouched: (checkout: string, name: string) => Effect.Effect<boolean>
 }

@@ -1,8 +1,9 @@
 /** The index, as a Change. */
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
-import type { GitError } from "../git/Git.ts"
-import { INDEX, Repository } from "../git/Repository.ts"
+import type { GitError } from "../git/GitError.ts"
+import { Repository } from "../git/Repository.ts"
+import { INDEX } from "../git/Sides.ts"
 import type { Change } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"
 import * as Coverage from "./Coverage.ts"

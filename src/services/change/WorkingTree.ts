@@ -1,7 +1,8 @@
 /** The uncommitted changes of a checkout, as a Change. */
 import * as Effect from "effect/Effect"
-import type { GitError } from "../git/Git.ts"
-import { Repository, WORKING_TREE } from "../git/Repository.ts"
+import type { GitError } from "../git/GitError.ts"
+import { Repository } from "../git/Repository.ts"
+import { WORKING_TREE } from "../git/Sides.ts"
 import type { Disk } from "../system/Disk.ts"
 import { type Change, pathsOf } from "./Change.ts"
 import * as Comparison from "./Comparison.ts"

@@ -8,7 +8,8 @@ import type { ReadError } from "../change/Change.ts"
 import * as Comparison from "../change/Comparison.ts"
 import * as WorkingFiles from "../change/WorkingFiles.ts"
 import type { Git } from "../git/Git.ts"
-import { type Commit, Repository, WORKING_TREE } from "../git/Repository.ts"
+import { Repository } from "../git/Repository.ts"
+import { type BaseCommit, WORKING_TREE } from "../git/Sides.ts"
 import { Disk } from "../system/Disk.ts"
 import { wasWrittenSince } from "./Arrival.ts"
 import type { Baseline } from "./Baseline.ts"
@@ -20,7 +21,7 @@ export interface WatchedCheckout {
   readonly before: Baseline
   readonly now: Observation
   /** The commit on which the conversation began there. */
-  readonly start: Commit
+  readonly start: BaseCommit
 }
 
 /** One line of work: the working tree, or a branch that the turn committed to and left. All paths are absolute. */
@@ -28,7 +29,7 @@ export interface CheckoutWork {
   readonly checkout: string
   readonly isWorkingTree: boolean
   /** The newest commit under it that the turn did not make. */
-  readonly base: Commit
+  readonly base: BaseCommit
   /** The agent's own changes. */
   readonly comparison: Comparison.Comparison
   /** Every file that differs from the start of the conversation, whoever changed it. */

@@ -4,7 +4,8 @@
  */
 import * as Effect from "effect/Effect"
 import * as Reflog from "../../domain/git/Reflog.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import * as Graph from "../git/Graph.ts"
 import type { Baseline } from "./Baseline.ts"
 import type { Observation } from "./Observation.ts"

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
-import type { GitError } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import { Repository } from "../git/Repository.ts"
 import type { Watch } from "./Watch.ts"
 

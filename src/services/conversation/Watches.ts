@@ -2,7 +2,7 @@
 
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
-import type { GitError } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"

@@ -6,7 +6,7 @@ import * as Setting from "../../domain/look/Setting.ts"
 import * as Recorded from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { Assessor } from "../assess/Assessor.ts"
 import { Settings } from "../system/Settings.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
@@ -24,7 +24,7 @@ const rulesByKind = ({ sections }: Recorded.Recorded): ReadonlyArray<string> =>
     return kind.role === "rule" && all().length > 0 ? [Text.count(all().length, kind.noun)] : []
   })
 
-const aboutRules = Effect.fn("Doctor.aboutRules")(function* (rules: Rules, withoutRules: ReadonlyArray<string>) {
+const aboutRules = Effect.fn("Doctor.aboutRules")(function* (rules: RuleSet, withoutRules: ReadonlyArray<string>) {
   const assessor = yield* Assessor
   const { workspace } = rules
   const errors = yield* Problems.errorsIn(rules)
@@ -47,7 +47,7 @@ const aboutRules = Effect.fn("Doctor.aboutRules")(function* (rules: Rules, witho
 })
 
 /** One sentence for each thing that the hook does here whether or not there is any rule. */
-const workWithoutRules = Effect.fn("Doctor.workWithoutRules")(function* (checkout: string, rules: Rules | undefined) {
+const workWithoutRules = Effect.fn("Doctor.workWithoutRules")(function* (checkout: string, rules: RuleSet | undefined) {
   const { isSetUp } = yield* Settings
   const isMinedLocally = (yield* LocalRules.wantedIn(checkout, rules)) !== undefined
   const look = Setting.modeFor({

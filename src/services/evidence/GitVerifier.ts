@@ -14,7 +14,8 @@ import type { Evidence } from "../../domain/rules/Evidence.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import type { Verification } from "../../domain/verdict/Verdict.ts"
 import * as EvidenceRuns from "../git/EvidenceRuns.ts"
-import { Git, type GitError } from "../git/Git.ts"
+import { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import { EvidenceVerifier, type Verify } from "./EvidenceVerifier.ts"
 
 const refused = (reason: string): Verification => ({ status: "refused", reason })

@@ -4,14 +4,14 @@ import { partnersOf } from "../../domain/artifact/Workspace.ts"
 import type { Key } from "../../domain/Key.ts"
 import * as Lineage from "../../domain/mining/Lineage.ts"
 import { recountPairs } from "../../domain/mining/Past.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import type { OnProgress } from "../history/CommitReader.ts"
 import { History } from "../history/History.ts"
 import { scopeOf } from "../history/Scope.ts"
 
 export interface FileCommits {
   /** The rules, with their pairs counted in these commits. */
-  readonly rules: Rules
+  readonly rules: RuleSet
   /** The file's latest commits, newest first. */
   readonly latest: ReadonlyArray<Lineage.TrackedCommit>
   /** Says why there are none, if git could not give them. */
@@ -20,7 +20,7 @@ export interface FileCommits {
 
 /** Reads the history only if the file may have a partner. */
 export const behindPartners = Effect.fn("Commits.behindPartners")(function* (
-  rules: Rules,
+  rules: RuleSet,
   key: Key,
   onProgress: OnProgress,
 ): Effect.fn.Return<FileCommits, never, History> {

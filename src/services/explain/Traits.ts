@@ -7,24 +7,24 @@ import * as GeneratedMarks from "../../domain/paths/GeneratedMarks.ts"
 import { isLockfile } from "../../domain/paths/Role.ts"
 import * as NameLists from "../../domain/suggest/NameLists.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
-import type { GitError } from "../git/Git.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
+import type { GitError } from "../git/GitError.ts"
 import { History } from "../history/History.ts"
 import { isGenerated } from "../history/IsGenerated.ts"
 import { scopeOf } from "../history/Scope.ts"
 import * as Texts from "../history/Texts.ts"
-import { Disk } from "../system/Disk.ts"
+import type { Disk } from "../system/Disk.ts"
 
-const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: Rules, key: Key, text: string) {
+const whyGenerated = Effect.fn("Traits.whyGenerated")(function* (rules: RuleSet, key: Key, text: string) {
   if (rules.workspace.recorded.generated(key) !== undefined) return "a recorded rule says so"
-  if (!(yield* isGenerated(yield* Disk, rules, key, text))) return undefined
+  if (!(yield* isGenerated(rules, key, text))) return undefined
   const notice = GeneratedMarks.noticeIn(text)
   if (notice !== undefined) return `its line ${notice.line} says ${Text.quote(notice.text)}`
   return isLockfile(key) ? "it is a lockfile" : ".gitattributes marks it linguist-generated"
 })
 
 /** Finds the other files that list the names which this one defines. */
-const listsOf = Effect.fn("Traits.listsOf")(function* (rules: Rules, key: Key, text: string) {
+const listsOf = Effect.fn("Traits.listsOf")(function* (rules: RuleSet, key: Key, text: string) {
   const history = yield* History
   const scope = scopeOf(rules)
   const families = NameLists.familiesIn(text)
@@ -43,7 +43,7 @@ export interface Traits {
 }
 
 export const read = Effect.fn("Traits.read")(function* (
-  rules: Rules,
+  rules: RuleSet,
   key: Key,
 ): Effect.fn.Return<Traits, never, Disk | History> {
   const whole = (yield* Texts.read(rules.root, [key])).get(key)

@@ -12,7 +12,7 @@ import { pathsOf } from "../change/Change.ts"
 import * as Pinning from "../change/Pinning.ts"
 import * as Removals from "../change/Removals.ts"
 import * as WorkingTree from "../change/WorkingTree.ts"
-import * as Past from "../git/Past.ts"
+import * as PastCommits from "../git/PastCommits.ts"
 import { Repository } from "../git/Repository.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
 import { sentenceNaming, worthMentioning } from "./PathNotes.ts"
@@ -95,7 +95,7 @@ const unusedTrailers = (waivers: ReadonlyArray<Waiver>, { findings }: Verdict): 
 export const against = Effect.fn("BranchSubmission.against")(function* (checkout: string, ref: string) {
   const branch = yield* Branch.against(checkout, ref)
   const reviews = yield* Effect.forEach(yield* artifactsOf(branch), (file) => review(branch, file))
-  const { waivers, problems } = Trailers.inMessages(yield* Past.messages(checkout, branch.base, branch.head))
+  const { waivers, problems } = Trailers.inMessages(yield* PastCommits.messages(checkout, branch.base, branch.head))
   const byTrailers = { file: Key.toHost(checkout, Location.CANONICAL), weakened: [], waivers, dismissals: [] }
   return {
     change: { ...branch.change, trailers: { checkout, waivers } },

@@ -5,7 +5,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import { type Finding, missingPartners, type Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
-import type { GitError } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 
 /** Returns the sentence "opening: a, b, c and 2 more.", or no sentence if there are no paths. */
 export const sentenceNaming = (opening: string, paths: ReadonlyArray<string>, base: string): ReadonlyArray<string> =>

@@ -6,7 +6,7 @@ import * as Location from "../../domain/artifact/Location.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
-import type { GitError } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import { Repository } from "../git/Repository.ts"
 import * as WorkspaceLoader from "../workspace/WorkspaceLoader.ts"
 

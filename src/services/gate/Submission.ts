@@ -4,7 +4,8 @@ import type { Finding, Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
 import type * as Coverage from "../change/Coverage.ts"
 import type * as Pinning from "../change/Pinning.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import type { Settings } from "../system/Settings.ts"
 
 export interface Submission {

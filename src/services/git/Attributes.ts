@@ -4,7 +4,8 @@ import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
-import { Git, type GitError, orNo } from "./Git.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
 import { pathspecs } from "./Pathspecs.ts"
 
 /** The attributes by which git changes a file on its way into a commit. */

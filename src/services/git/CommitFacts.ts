@@ -1,6 +1,7 @@
 /** Describes one commit, for citing it as evidence. */
 import * as Effect from "effect/Effect"
-import { Git, type GitError } from "./Git.ts"
+import { Git } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
 import { Repository } from "./Repository.ts"
 
 export interface CommitFacts {

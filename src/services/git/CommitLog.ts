@@ -1,9 +1,10 @@
 /** Reads commits in bulk, each against its first parent, so that a merged branch is one change. */
 import * as Effect from "effect/Effect"
-import * as Log from "../../domain/git/Log.ts"
+import * as LogParser from "../../domain/git/LogParser.ts"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
-import { Git, type GitError, type GitOptions } from "./Git.ts"
+import { Git, type GitOptions } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
 import { asLines, BULK_LIMITS, isNotFound } from "./Objects.ts"
 
 /** A folder of a checkout. Paths are named from `root`, and changes outside it are left out. */
@@ -88,20 +89,20 @@ export const hasFewCommits = Effect.fnUntraced(function* (
 export const readEach = Effect.fnUntraced(function* (
   { root, checkout }: Subtree,
   ids: ReadonlyArray<string>,
-  renames: Log.RenameDetection,
-  visit: (commit: Log.Commit) => void,
+  renames: LogParser.RenameDetection,
+  visit: (commit: LogParser.Commit) => void,
 ): Effect.fn.Return<void, GitError, Git> {
   if (ids.length === 0) return
   const git = yield* Git
   const args = [
     ...LOG_EACH,
-    ...Log.FORMAT,
+    ...LogParser.FORMAT,
     "--ignore-submodules=all",
     "-l1000",
     renames === "edited" ? "-M50%" : "-M100%",
     root === checkout ? "--no-relative" : "--relative",
   ]
-  const parser = Log.parser(visit)
+  const parser = LogParser.parser(visit)
   yield* git.stream(root, args, parser.feed, { ...BULK_LIMITS, input: asLines(ids) })
   parser.end()
 })
@@ -121,7 +122,7 @@ export const patchesOf = Effect.fnUntraced(function* (
   const args = [
     ...LOG_EACH,
     "--ignore-missing",
-    `--format=%x00%x00${Log.HEADER}%x00`,
+    `--format=%x00%x00${LogParser.HEADER}%x00`,
     "--relative",
     ...Patches.OPTIONS,
     "--",
@@ -133,10 +134,10 @@ export const patchesOf = Effect.fnUntraced(function* (
     .slice(1)
     .map((entry) => {
       const headerEnd = entry.indexOf("\0")
-      const header = Log.parseHeader(entry.slice(0, headerEnd))
+      const header = LogParser.parseHeader(entry.slice(0, headerEnd))
       return {
         commit: header.id,
-        title: Log.titleOf(header),
+        title: LogParser.titleOf(header),
         isMerge: header.mergeTitle !== undefined,
         patches: Patches.parse(entry.slice(headerEnd + 1)),
       }

@@ -5,9 +5,10 @@ import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
-import { Git, type GitError } from "./Git.ts"
+import { Git } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
 import { pathspecs } from "./Pathspecs.ts"
-import { type Commit, INDEX, WORKING_TREE } from "./Sides.ts"
+import { type BaseCommit, INDEX, WORKING_TREE } from "./Sides.ts"
 
 export interface Difference {
   readonly files: ReadonlyMap<string, FileStatus.Status>
@@ -29,19 +30,19 @@ export interface Differences {
   /** What differs between a commit and the working tree that `status` describes, untracked files included. */
   readonly differenceFrom: (
     checkout: string,
-    base: Commit,
+    base: BaseCommit,
     status: Porcelain.CheckoutStatus,
   ) => Effect.Effect<Difference, GitError>
   /** The files whose content differs between a commit and another, or INDEX. */
   readonly between: (
     checkout: string,
-    from: Commit,
-    to: Commit,
+    from: BaseCommit,
+    to: BaseCommit,
   ) => Effect.Effect<ReadonlyMap<string, Porcelain.BlobChange>, GitError>
   /** `to` is a commit, INDEX or WORKING_TREE. */
   readonly patches: (
     checkout: string,
-    from: Commit,
+    from: BaseCommit,
     to: string,
     only: ReadonlyArray<string>,
   ) => Effect.Effect<ReadonlyArray<Patches.FilePatch>, GitError>
@@ -52,7 +53,7 @@ export const make: Effect.Effect<Differences, never, Disk | Git> = Effect.gen(fu
   const disk = yield* Disk
 
   /** The side before the first commit is the empty tree, whose id depends on the repository's hash function. */
-  const treeOf = (checkout: string, commit: Commit): Effect.Effect<string, GitError> =>
+  const treeOf = (checkout: string, commit: BaseCommit): Effect.Effect<string, GitError> =>
     commit === undefined
       ? Effect.map(git.run(checkout, ["hash-object", "-t", "tree", "--stdin"]), (id) => id.trim())
       : Effect.succeed(commit)

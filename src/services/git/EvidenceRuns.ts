@@ -4,7 +4,8 @@ import * as EvidenceCommand from "../../domain/evidence/EvidenceCommand.ts"
 import { literalPath } from "../../domain/evidence/Proof.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Limits from "../../domain/Limits.ts"
-import { Git, type GitError, orNo } from "./Git.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
 import * as Moves from "./Moves.ts"
 
 const LIMITS = { untrusted: true, millis: Limits.evidenceCommandMillis, bytes: Limits.evidenceOutputBytes }

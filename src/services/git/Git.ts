@@ -2,62 +2,17 @@
 
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Limits from "../../domain/Limits.ts"
-import * as Text from "../../domain/Text.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Subprocess from "../system/Subprocess.ts"
 import * as Answers from "./Answers.ts"
+import { GitError, reasonFor } from "./GitError.ts"
 import * as Hardening from "./Hardening.ts"
-
-export type GitFailure =
-  | Subprocess.Ending
-  | { readonly _tag: "NotARepository" }
-  /** The folder belongs to a bare repository, as the top of a `.bare` layout does. */
-  | { readonly _tag: "NoWorkTree" }
-  | { readonly _tag: "SomeoneElses" }
-
-export class GitError extends Data.TaggedError("GitError")<{
-  readonly subcommand: string
-  readonly cwd: string
-  readonly reason: GitFailure
-}> {
-  override get message(): string {
-    return explain(this)
-  }
-}
-
-const explain = ({ reason, subcommand, cwd }: GitError): string => {
-  switch (reason._tag) {
-    case "NotStarted":
-      return `git could not be started (${Text.excerpt(String(reason.cause))}). Check that it is installed and on PATH.`
-    case "NotARepository":
-      return `${Text.fileName(cwd)} is not in a git repository. Run this inside one, or run git init.`
-    case "NoWorkTree":
-      return `${Text.fileName(cwd)} belongs to a bare repository, which has no files. Run this inside one of its worktrees.`
-    case "SomeoneElses":
-      return `git refuses to read ${Text.fileName(cwd)}, since another user owns the repository. If you trust it, add it to safe.directory in your global git config.`
-    case "TimedOut":
-      return `git ${subcommand} gave no answer within ${reason.millis / 1000} s.`
-    case "Flooded":
-      return `git ${subcommand} printed more than the limit of ${Limits.inMebibytes(reason.bytes)}.`
-    case "Exited":
-      return `git ${subcommand} exited with ${reason.code}${reason.stderr ? `: ${Text.quote(reason.stderr.trim())}` : ""}.`
-  }
-}
-
-/** Recognises the ways in which git refuses to read a repository, so that `orNo` never takes one for the answer "no". */
-const reasonFor = (ending: Subprocess.Ending): GitFailure => {
-  if (ending._tag !== "Exited") return ending
-  if (/not a git repository|invalid gitfile/i.test(ending.stderr)) return { _tag: "NotARepository" }
-  if (/must be run in a work tree/.test(ending.stderr)) return { _tag: "NoWorkTree" }
-  return /dubious ownership|unsafe repository/.test(ending.stderr) ? { _tag: "SomeoneElses" } : ending
-}
 
 export interface GitOptions {
   readonly millis?: number | undefined
@@ -153,22 +108,3 @@ export class Git extends Context.Service<
   static readonly layerNoDeps = (runner: Subprocess.Runner): Layer.Layer<Git, never, Settings> =>
     Layer.effect(Git, make(runner))
 }
-
-/** What git says of a revision, or of a path in one, that does not exist. */
-const NO_SUCH_THING =
-  /unknown revision|bad (revision|object|default revision)|invalid (symmetric difference|revision range|object name)|not a valid (object|commit) name|does not have any commits|does not exist in|but not in|log for .* (is empty|only has)/i
-
-/**
- * For questions that git answers "no" to, by exiting 1 or by saying that a revision does not exist. Any other failure
- * stays one, since taking it for "no" could let a change pass unjudged.
- */
-export const orNo = <A>(asked: Effect.Effect<A, GitError>): Effect.Effect<A | undefined, GitError> =>
-  Effect.catchIf(
-    asked,
-    ({ reason }) => reason._tag === "Exited" && (reason.code === 1 || NO_SUCH_THING.test(reason.stderr)),
-    () => Effect.undefined,
-  )
-
-/** Whether git failed only because the folder has no checkout, so that there is nothing to judge. */
-export const lacksCheckout = ({ reason }: GitError): boolean =>
-  reason._tag === "NotARepository" || reason._tag === "NoWorkTree"

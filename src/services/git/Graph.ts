@@ -3,8 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Reflog from "../../domain/git/Reflog.ts"
-import { Git, type GitError, orNo } from "./Git.ts"
-import { pathspecs } from "./Repository.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
+import { pathspecs } from "./Pathspecs.ts"
 
 export interface Ref {
   readonly name: string

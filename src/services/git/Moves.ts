@@ -1,7 +1,8 @@
 /** Asks git which files were renamed or deleted. Names are relative to `folder`. */
 import * as Effect from "effect/Effect"
-import type { GitError } from "./Git.ts"
-import { pathspecs, Repository } from "./Repository.ts"
+import type { GitError } from "./GitError.ts"
+import { pathspecs } from "./Pathspecs.ts"
+import { Repository } from "./Repository.ts"
 
 export interface Move {
   readonly from: string

@@ -1,6 +1,7 @@
 /** Reads trees and blobs in bulk. What a partial clone lacks is left out, and never fetched. */
 import * as Effect from "effect/Effect"
-import { Git, type GitError, type GitOptions, orNo } from "./Git.ts"
+import { Git, type GitOptions } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
 
 export interface Blob {
   readonly id: string

@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Setting from "../../domain/look/Setting.ts"
-import { Git, type GitError, orNo } from "./Git.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
 
 export interface OwnConfig {
   /** `wjson.off` is true. */

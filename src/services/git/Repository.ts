@@ -10,11 +10,9 @@ import type { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import * as Attributes from "./Attributes.ts"
 import * as Differences from "./Differences.ts"
-import { Git, type GitError, orNo } from "./Git.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
 import * as StoredFiles from "./StoredFiles.ts"
-
-export { pathspecs } from "./Pathspecs.ts"
-export { type Commit, INDEX, WORKING_TREE } from "./Sides.ts"
 
 const make = Effect.gen(function* () {
   const git = yield* Git

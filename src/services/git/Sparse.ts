@@ -1,7 +1,7 @@
 /** Tells the files that a sparse checkout leaves off the disk from those that do not exist. */
 import * as Effect from "effect/Effect"
 import * as Log from "../system/Log.ts"
-import { type GitError, lacksCheckout } from "./Git.ts"
+import { type GitError, lacksCheckout } from "./GitError.ts"
 import { Repository } from "./Repository.ts"
 
 /** The files under a folder that git tracks but a sparse checkout leaves off the disk. Outside git there are none. */

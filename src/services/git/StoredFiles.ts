@@ -1,7 +1,8 @@
 /** The part of `Repository` that reads files as a commit or the index has them. */
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
-import { Git, type GitError } from "./Git.ts"
+import { Git } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
 import { INDEX } from "./Sides.ts"
 
 /** A commit's files never change, so a resident server keeps this many bytes of them. */

@@ -3,8 +3,10 @@ import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
-import { Git, type GitError } from "./Git.ts"
-import { INDEX, Repository, WORKING_TREE } from "./Repository.ts"
+import { Git } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
+import { Repository } from "./Repository.ts"
+import { INDEX, WORKING_TREE } from "./Sides.ts"
 
 /** A file that is ready to be read. */
 export interface SizedFile {

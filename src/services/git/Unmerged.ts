@@ -1,7 +1,8 @@
 /** Read-only questions about HEAD and the recent commits under it, which an amend or a fixup may still rewrite. */
 import * as Effect from "effect/Effect"
-import { Git, type GitError, orNo } from "./Git.ts"
-import { pathspecs } from "./Repository.ts"
+import { Git } from "./Git.ts"
+import { type GitError, orNo } from "./GitError.ts"
+import { pathspecs } from "./Pathspecs.ts"
 
 const MOST_COMMITS = 20
 const MAIN_LINES = ["HEAD", "main", "master"].map((name) => `--remotes=*/${name}`)

@@ -1,6 +1,7 @@
 /** Lists the checkouts that share one repository. */
 import * as Effect from "effect/Effect"
-import { Git, type GitError } from "./Git.ts"
+import { Git } from "./Git.ts"
+import type { GitError } from "./GitError.ts"
 
 export interface Worktrees {
   /** The checkout itself, unless it is a linked worktree of another. */

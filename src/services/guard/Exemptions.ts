@@ -5,7 +5,7 @@ import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Cycles from "../../domain/rules/Cycles.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
-import { type Finding, missingPartners, type Rules } from "../../domain/verdict/Verdict.ts"
+import { type Finding, missingPartners, type RuleSet } from "../../domain/verdict/Verdict.ts"
 import { type Change, READ_FAILURES } from "../change/Change.ts"
 import * as CleanFiles from "../conversation/CleanFiles.ts"
 import type { Watch } from "../conversation/Watch.ts"
@@ -57,7 +57,7 @@ export const takeBacks = (change: Change, denied: ReadonlyArray<Finding>, watche
   Effect.filter(denied.length > MOST_EXAMINED ? [] : denied, (finding) => isTakeBack(change, finding, watches))
 
 /** Whether a folder or a glob could be met only by running a generator, which may first need the very edit that is denied. */
-const mayBeGenerated = Effect.fnUntraced(function* ({ root, checkout, workspace }: Rules, partner: Pattern.Pattern) {
+const mayBeGenerated = Effect.fnUntraced(function* ({ root, checkout, workspace }: RuleSet, partner: Pattern.Pattern) {
   const rules = workspace.recorded.sections.generated.all().filter(({ path }) => Pattern.mayOverlap(path, partner))
   if (rules.length === 0) return false
   if (checkout === undefined || rules.some(({ path }) => Pattern.covers(partner, path))) return true

@@ -1,7 +1,7 @@
 /** Replays the newest changes through the ranker, each knowing only the tree and the history before it. */
 
 import * as Effect from "effect/Effect"
-import type { Commit } from "../../domain/git/Log.ts"
+import type { Commit } from "../../domain/git/LogParser.ts"
 import * as Backtest from "../../domain/mining/Backtest.ts"
 import * as FragileFiles from "../../domain/mining/FragileFiles.ts"
 import * as Lineage from "../../domain/mining/Lineage.ts"
@@ -9,7 +9,8 @@ import type { Past } from "../../domain/mining/Past.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import * as Trial from "../../domain/ranker/Trial.ts"
 import { REFRESH_AFTER_COMMITS } from "../../domain/verdict/Freshness.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import * as CommitReader from "./CommitReader.ts"
 import * as Replayer from "./Replayer.ts"
 import type { Scope } from "./Scope.ts"

@@ -6,7 +6,7 @@ import { isCommitId } from "../../domain/artifact/Imported.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Repair from "../../domain/mining/Repair.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import type { Change } from "../change/Change.ts"
 import * as CommitLog from "../git/CommitLog.ts"
@@ -48,7 +48,7 @@ const make = Effect.gen(function* () {
   })
 
   const forEdit = Effect.fnUntraced(
-    function* ({ root, checkout, workspace }: Rules, change: Change, key: Key.Key) {
+    function* ({ root, checkout, workspace }: RuleSet, change: Change, key: Key.Key) {
       const evidence = workspace.mined.fragile().get(key)?.evidence ?? []
       const ids = evidence.flatMap(({ output = "" }) => (isCommitId(output) ? output : [])).slice(0, MOST_COMMITS)
       if (checkout === undefined || ids.length === 0) return undefined
@@ -68,7 +68,7 @@ export class Cautions extends Context.Service<
   Cautions,
   {
     /** One sentence that names the commit, or undefined if the edit is elsewhere in the file. */
-    readonly forEdit: (rules: Rules, change: Change, key: Key.Key) => Effect.Effect<string | undefined>
+    readonly forEdit: (rules: RuleSet, change: Change, key: Key.Key) => Effect.Effect<string | undefined>
   }
 >()("workspacejson-codex/services/Cautions") {
   static readonly layerNoDeps: Layer.Layer<Cautions, never, Git | RepositoryCache> = Layer.effect(Cautions, make)

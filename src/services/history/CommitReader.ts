@@ -1,9 +1,10 @@
 /** The one reader of commits. The index and the replay both get their history here. */
 import * as Effect from "effect/Effect"
-import type { Commit, FileChange, RenameDetection } from "../../domain/git/Log.ts"
+import type { Commit, FileChange, RenameDetection } from "../../domain/git/LogParser.ts"
 import type { IndexedCommits } from "../../domain/ranker/index/Snapshot.ts"
 import * as CommitLog from "../git/CommitLog.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import { isPartialClone, isRefusal } from "../git/Objects.ts"
 import { pathFilter, type Scope } from "./Scope.ts"
 

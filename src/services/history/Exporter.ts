@@ -12,7 +12,7 @@ import * as Export from "../../domain/mining/Export.ts"
 import * as Findings from "../../domain/mining/Findings.ts"
 import { budgetFor } from "../../domain/mining/WarningBudget.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import { Repository } from "../git/Repository.ts"
 import { ArtifactWriter } from "../workspace/ArtifactWriter.ts"
@@ -23,8 +23,8 @@ import { frameworksIn, readEnough } from "./MiningInput.ts"
 import { scopeAt } from "./Scope.ts"
 
 /** The artifact to write, and its rules if it exists. */
-export interface ExportTarget extends Pick<Rules, "file" | "root"> {
-  readonly rules?: Rules | undefined
+export interface ExportTarget extends Pick<RuleSet, "file" | "root"> {
+  readonly rules?: RuleSet | undefined
 }
 
 /** Reads an artifact that has a merge conflict in the sections that mining writes anew. Fails for any other flaw. */
@@ -46,7 +46,7 @@ export const throughConflict = Effect.fn("Exporter.throughConflict")(function* (
  * The commit to record as the basis. It stays the earlier one if only excluded files have changed since, so that
  * committing the artifact does not make the next export differ.
  */
-const basisFor = Effect.fn("Exporter.basisFor")(function* (checkout: string, head: string, rules: Rules | undefined) {
+const basisFor = Effect.fn("Exporter.basisFor")(function* (checkout: string, head: string, rules: RuleSet | undefined) {
   const repository = yield* Repository
   const earlier = rules?.workspace.basis
   if (earlier === undefined || (yield* repository.freshness(checkout, earlier))._tag !== "Behind") return head

@@ -5,8 +5,8 @@ import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as GeneratedMarks from "../../domain/paths/GeneratedMarks.ts"
 import { isLockfile } from "../../domain/paths/Role.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
-import { type Disk, orAbsent } from "../system/Disk.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
 /**
@@ -14,11 +14,11 @@ import * as Log from "../system/Log.ts"
  * does.
  */
 export const isGenerated = Effect.fnUntraced(function* (
-  disk: Disk["Service"],
-  { root, checkout = root }: Pick<Rules, "root" | "checkout">,
+  { root, checkout = root }: Pick<RuleSet, "root" | "checkout">,
   key: Key.Key,
   text: string | undefined,
 ) {
+  const disk = yield* Disk
   const path = Key.toHost(root, key)
   for (let folder = path; folder !== checkout && folder !== Path.dirname(folder); ) {
     folder = Path.dirname(folder)

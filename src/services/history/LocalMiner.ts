@@ -10,7 +10,7 @@ import * as Findings from "../../domain/mining/Findings.ts"
 import { budgetFor } from "../../domain/mining/WarningBudget.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import type { Git } from "../git/Git.ts"
@@ -23,7 +23,7 @@ import { History, NoHistory } from "./History.ts"
 import { frameworksIn } from "./MiningInput.ts"
 import { type Scope, scopeAt } from "./Scope.ts"
 
-export type Services = LocalRules.Services | Git | Repository | History
+export type MinerServices = LocalRules.LocalRulesServices | Git | Repository | History
 
 export class CacheUnwritable extends Data.TaggedError("CacheUnwritable")<{ readonly folder: string }> {
   readonly remedy = "Make it writable, or set XDG_CACHE_HOME."
@@ -82,7 +82,7 @@ const buildIndex = Effect.fnUntraced(function* (scope: Scope, onProgress: OnProg
  */
 export const switchOn = Effect.fn("LocalMiner.switchOn")(function* (
   checkout: string,
-  found: Rules | undefined,
+  found: RuleSet | undefined,
   budgetPercent: number | undefined,
   onProgress?: OnProgress,
 ) {
@@ -100,10 +100,10 @@ export const switchOn = Effect.fn("LocalMiner.switchOn")(function* (
 })
 
 /** For commands and MCP tools: mines what the cache lacks. Where git cannot give the history, the rules say why. */
-export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, Services> = Layer.effect(
+export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, MinerServices> = Layer.effect(
   LocalRules.LocalRules,
   Effect.gen(function* () {
-    const context = yield* Effect.context<Services>()
+    const context = yield* Effect.context<MinerServices>()
     const read = yield* LocalRules.makeReader
 
     const summaryAtHead = Effect.fn("LocalMiner.summaryAtHead")(function* (wanted: LocalRules.Wanted) {
@@ -116,7 +116,7 @@ export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, Services> = 
       return cached
     })
 
-    const addTo = Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
+    const addTo = Effect.fnUntraced(function* (checkout: string, found: RuleSet | undefined) {
       const wanted = yield* LocalRules.wantedIn(checkout, found)
       if (wanted === undefined) return found
       const outcome: Omit<Local.LocalMining, "budgetPercent"> = yield* summaryAtHead(wanted).pipe(

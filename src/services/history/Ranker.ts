@@ -9,7 +9,7 @@ import * as Advice from "../../domain/ranker/Advice.ts"
 import * as Sources from "../../domain/ranker/Sources.ts"
 import * as Pattern from "../../domain/rules/Pattern.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import type { Prediction, Rules, Unchecked } from "../../domain/verdict/Verdict.ts"
+import type { Prediction, RuleSet, Unchecked } from "../../domain/verdict/Verdict.ts"
 import { type Change, isWhole, type ReadError } from "../change/Change.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
@@ -45,7 +45,7 @@ const CURRENT: Freshness.Freshness = { _tag: "Behind", commits: 0 }
 const isPlainFolder = (path: string): path is Pattern.Pattern => Pattern.isFolder(path) && Pattern.isPattern(path)
 
 const make = Effect.gen(function* () {
-  const disk = yield* Disk
+  const withDisk = Effect.provideService(Disk, yield* Disk)
   const history = yield* History
   const repository = yield* Repository
 
@@ -56,7 +56,7 @@ const make = Effect.gen(function* () {
   }
 
   const rank = Effect.fnUntraced(
-    function* (rules: Rules, change: Change, touched: ReadonlyArray<Key.Key>) {
+    function* (rules: RuleSet, change: Change, touched: ReadonlyArray<Key.Key>) {
       const { budgetPercent, storedHistory } = rules.workspace.mined
       if (budgetPercent === undefined || touched.length > 10 * MOST_FILES) return NOTHING
       const isExcluded = Exclusions.matcher(rules.workspace.recorded.exclude())
@@ -84,7 +84,7 @@ const make = Effect.gen(function* () {
       const predictions: Array<Prediction> = []
       for (const { file, partner, why, level, needsOwnEdit } of advice) {
         if (!Key.isKey(file) || !(Key.isKey(partner) || isPlainFolder(partner))) continue
-        const seemsGenerated = Key.isKey(partner) && (yield* isGenerated(disk, rules, partner, texts.get(partner)))
+        const seemsGenerated = Key.isKey(partner) && (yield* withDisk(isGenerated(rules, partner, texts.get(partner))))
         const isFromIndex = index !== undefined && !Sources.usesStoredHistory(judged, file)
         const onlyWarns = level !== "may deny" || (isFromIndex && !Freshness.mayDeny(indexAge))
         predictions.push({
@@ -122,7 +122,7 @@ export class Ranker extends Context.Service<
   {
     /** `touched` holds the keys of the change's files that these rules own. An edit gets only strong leads. */
     readonly rank: (
-      rules: Rules,
+      rules: RuleSet,
       change: Change,
       touched: ReadonlyArray<Key.Key>,
     ) => Effect.Effect<Predictions, ReadError>

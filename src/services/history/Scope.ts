@@ -1,7 +1,7 @@
 /** The part of a repository whose history is read. Each scope has an index of its own. */
 import * as Exclusions from "../../domain/artifact/Exclusions.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import type { Subtree } from "../git/CommitLog.ts"
 
 export interface Scope extends Subtree {
@@ -10,14 +10,14 @@ export interface Scope extends Subtree {
 }
 
 /** The scope of the artifact at `root`, which need not exist yet. */
-export const scopeAt = (checkout: string, root: string, rules: Rules | undefined): Scope => ({
+export const scopeAt = (checkout: string, root: string, rules: RuleSet | undefined): Scope => ({
   root,
   checkout,
   exclude: rules?.workspace.recorded.exclude() ?? [],
 })
 
 /** Undefined for rules outside a git repository. */
-export const scopeOf = (rules: Rules): Scope | undefined =>
+export const scopeOf = (rules: RuleSet): Scope | undefined =>
   rules.checkout === undefined ? undefined : scopeAt(rules.checkout, rules.root, rules)
 
 /** Whether a path can be a key, and can be named to git on one line. U+FFFD stands for bytes that are not UTF-8. */

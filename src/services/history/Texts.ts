@@ -1,7 +1,7 @@
 /** Reads working files whose words are to be compared. */
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
-import type * as Coverage from "../../domain/suggest/Coverage.ts"
+import type * as Overlap from "../../domain/suggest/Overlap.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 
@@ -11,7 +11,7 @@ const MOST_TEXT_BYTES = 1024 * 1024
 export const read = Effect.fn("Texts.read")(function* (
   root: string,
   paths: ReadonlyArray<string>,
-): Effect.fn.Return<Coverage.Texts, never, Disk> {
+): Effect.fn.Return<Overlap.Texts, never, Disk> {
   const disk = yield* Disk
   const texts = new Map<string, string>()
   for (const path of new Set(paths)) {

@@ -5,7 +5,8 @@ import { collector, textOf, toRead } from "../../domain/ranker/index/Holdings.ts
 import type { IndexedFile } from "../../domain/ranker/index/Snapshot.ts"
 import * as Table from "../../domain/ranker/index/Table.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Git, GitError } from "../git/Git.ts"
+import type { Git } from "../git/Git.ts"
+import type { GitError } from "../git/GitError.ts"
 import * as Objects from "../git/Objects.ts"
 import { isNameable, pathFilter, type Scope } from "./Scope.ts"
 

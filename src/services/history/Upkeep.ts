@@ -9,7 +9,7 @@ import * as Hash from "../../domain/Hash.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Product from "../../domain/Product.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import { Repository } from "../git/Repository.ts"
 import { FileLock } from "../system/FileLock.ts"
@@ -28,12 +28,12 @@ const RECHECK_MILLIS = 60 * 60_000
 const periodOf = (now: number): string => String(Math.floor(now / RECHECK_MILLIS))
 
 /** The cache entry in which the job stores its `stateOf`. */
-const noteOf = ({ root }: Rules): readonly [kind: string, id: string] => ["upkeep", Hash.toName(root)]
+const noteOf = ({ root }: RuleSet): readonly [kind: string, id: string] => ["upkeep", Hash.toName(root)]
 
 /**
  * A digest of all that the job depends on. The job stores it when it is done, and need not run again until it changes.
  */
-const stateOf = ({ workspace }: Rules, head: string, now: number): string =>
+const stateOf = ({ workspace }: RuleSet, head: string, now: number): string =>
   Hash.toName(JSON.stringify([Product.version, head, workspace.basis, workspace.recorded.exclude(), periodOf(now)]))
 
 /** The cache entry in which the job stores the current period, if it could not store its results. */
@@ -46,7 +46,7 @@ const unwritable = (folder: string): string =>
  * Starts the job at low priority if it is due, and does not wait for it. `rules` include the local ones. If the cache
  * cannot keep what the job makes, it starts nothing and gives a sentence for the user.
  */
-export const request = Effect.fnUntraced(function* (rules: Rules) {
+export const request = Effect.fnUntraced(function* (rules: RuleSet) {
   const { checkout, root, workspace } = rules
   if (checkout === undefined || workspace.mined.origin !== "mined") return undefined
   const cache = yield* RepositoryCache
@@ -69,7 +69,7 @@ export const request = Effect.fnUntraced(function* (rules: Rules) {
 /** Whether the cache lacks the local rules that were just mined. Their id begins with their commit. */
 const lacksMined = Effect.fnUntraced(function* (
   wanted: LocalRules.Wanted | undefined,
-  { workspace: { basis } }: Rules,
+  { workspace: { basis } }: RuleSet,
 ) {
   if (wanted === undefined || basis === undefined) return false
   const cache = yield* RepositoryCache
@@ -79,7 +79,7 @@ const lacksMined = Effect.fnUntraced(function* (
 /**
  * The job itself, for the artifact that was found, if any. It does nothing while another is at work in the repository.
  */
-export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: Rules | undefined) {
+export const run = Effect.fn("Upkeep.run")(function* (checkout: string, found: RuleSet | undefined) {
   const cache = yield* RepositoryCache
   const locks = yield* FileLock
   const history = yield* History

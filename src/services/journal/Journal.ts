@@ -50,11 +50,14 @@ const pathFrom = (checkout: string, name: string): string => Key.resolve(checkou
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
+  const withDisk = Effect.provideService(Disk, disk)
   const store = yield* Store.make
+  const ownerOf = (folder: string): Effect.Effect<Owner.JournalOwner | undefined, DiskError> =>
+    withDisk(Owner.find(folder))
 
   /** Returns the journals that these folders belong to, each once. */
   const journalsOf = Effect.fnUntraced(function* (folders: ReadonlyArray<string>) {
-    const owners = yield* Effect.forEach(folders, (folder) => Owner.find(disk, folder))
+    const owners = yield* Effect.forEach(folders, (folder) => ownerOf(folder))
     return new Set(owners.flatMap((owner) => owner?.journal ?? []))
   })
 
@@ -62,7 +65,7 @@ const make = Effect.gen(function* () {
   const byCheckout = Effect.fnUntraced(function* <A extends Outcomes.FileAndPartner>(pairs: ReadonlyArray<A>) {
     const owned = new Map<string, Owner.JournalOwner & { pairs: Array<Outcomes.FileAndPartner & { given: A }> }>()
     for (const [folder, group] of MultiMap.groupBy(pairs, ({ file }) => Path.dirname(file))) {
-      const owner = yield* Owner.find(disk, folder)
+      const owner = yield* ownerOf(folder)
       if (owner === undefined) continue
       const named = (path: string): string => nameFrom(owner.checkout, path)
       const found = owned.get(owner.checkout) ?? { ...owner, pairs: [] }
@@ -109,7 +112,7 @@ const make = Effect.gen(function* () {
       const time = yield* Clock.currentTimeMillis
       const byJournal = new Map<string, Array<string>>()
       for (const path of paths.slice(0, MOST_PAIRS_TOLD)) {
-        const owner = yield* Owner.find(disk, Path.dirname(path))
+        const owner = yield* ownerOf(Path.dirname(path))
         if (owner !== undefined) MultiMap.add(byJournal, owner.journal, Key.relativeTo(owner.checkout, path))
       }
       for (const [journal, files] of byJournal) yield* store.append(journal, { kind: "look edited", time, files })
@@ -153,12 +156,12 @@ const make = Effect.gen(function* () {
     }, orNone),
 
     lastRuns: Effect.fnUntraced(function* (folder) {
-      const owner = yield* Owner.find(disk, folder)
+      const owner = yield* ownerOf(folder)
       return owner === undefined ? [] : yield* store.lastRuns(owner.journal)
     }, orNone),
 
     read: Effect.fn("Journal.read")(function* (folder) {
-      const owner = yield* Owner.find(disk, folder)
+      const owner = yield* ownerOf(folder)
       if (owner === undefined) return undefined
       const { checkout, journal } = owner
       const summary = Summary.fromNotes(yield* store.notes(journal))

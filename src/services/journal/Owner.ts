@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as CommonFolder from "../git/CommonFolder.ts"
-import { type Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 
 export interface JournalOwner {
   /** The top of the worktree; outside git, the folder that holds `.agents`. */
@@ -13,7 +13,8 @@ export interface JournalOwner {
   readonly journal: string
 }
 
-const nearestWith = Effect.fnUntraced(function* (disk: Disk["Service"], name: string, from: string) {
+const nearestWith = Effect.fnUntraced(function* (name: string, from: string) {
+  const disk = yield* Disk
   for (let folder = from; ; folder = Path.dirname(folder)) {
     if ((yield* disk.stat(Path.join(folder, name))) !== undefined) return folder
     if (Path.dirname(folder) === folder) return undefined
@@ -22,14 +23,14 @@ const nearestWith = Effect.fnUntraced(function* (disk: Disk["Service"], name: st
 
 /** Returns undefined for a folder that is neither in a git checkout nor under an `.agents` folder. */
 export const find = Effect.fnUntraced(function* (
-  disk: Disk["Service"],
   folder: string,
-): Effect.fn.Return<JournalOwner | undefined, DiskError> {
+): Effect.fn.Return<JournalOwner | undefined, DiskError, Disk> {
+  const disk = yield* Disk
   const real = (yield* orAbsent(disk.realPath(folder))) ?? folder
-  const inGit = yield* nearestWith(disk, ".git", real)
-  const checkout = inGit ?? (yield* nearestWith(disk, Location.FOLDER, real))
+  const inGit = yield* nearestWith(".git", real)
+  const checkout = inGit ?? (yield* nearestWith(Location.FOLDER, real))
   if (checkout === undefined) return undefined
-  const shared = inGit === undefined ? checkout : yield* CommonFolder.find(disk, checkout)
+  const shared = inGit === undefined ? checkout : yield* CommonFolder.find(checkout)
   const home = Path.basename(shared) === ".git" ? Path.dirname(shared) : shared
   const label = Path.basename(home).replace(/[^\w-]/g, "_")
   return { checkout, journal: `${label.slice(0, 40)}.${Hash.toName(home)}` }

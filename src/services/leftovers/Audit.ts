@@ -14,7 +14,7 @@ import * as TextFile from "../../domain/leftovers/text/TextFile.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import * as Purpose from "../../domain/paths/Purpose.ts"
 import * as Text from "../../domain/Text.ts"
-import * as Past from "../git/Past.ts"
+import * as PastCommits from "../git/PastCommits.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Trees from "../git/Trees.ts"
 import * as TreeSearch from "./TreeSearch.ts"
@@ -33,7 +33,7 @@ export class UnknownRevision extends Data.TaggedError("UnknownRevision")<{ reado
 }
 
 export interface AuditRow extends Sighting {
-  readonly commit: Past.MainLineCommit
+  readonly commit: PastCommits.MainLineCommit
 }
 
 export interface Audit {
@@ -51,7 +51,7 @@ type Versions = (name: string, blob: string | undefined) => TextFile.TextFile | 
  * Reads every version of each file that these commits changed. The version that one commit ends with is the one that
  * the next starts with, so the last version of each file is kept decoded.
  */
-const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<Past.MainLineCommit>) {
+const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: ReadonlyArray<PastCommits.MainLineCommit>) {
   const ids = commits.flatMap(({ changes }) =>
     [...changes].flatMap(([name, { before, after }]) =>
       Purpose.isWrittenByHand(Purpose.fromPath(name)) ? [before, after] : [],
@@ -71,7 +71,7 @@ const versionsIn = Effect.fnUntraced(function* (checkout: string, commits: Reado
 })
 
 const planFor = (
-  { changes }: Past.MainLineCommit,
+  { changes }: PastCommits.MainLineCommit,
   versions: Versions,
   listing: TreeListing.TreeListing,
 ): SearchPlan.SearchPlan => {
@@ -113,7 +113,7 @@ const withoutLaterLines = Effect.fnUntraced(function* (checkout: string, rows: R
  */
 const withoutNamesStillInUse = (
   rows: ReadonlyArray<AuditRow>,
-  newestFirst: ReadonlyArray<Past.MainLineCommit>,
+  newestFirst: ReadonlyArray<PastCommits.MainLineCommit>,
 ): ReadonlyArray<AuditRow> => {
   const wasEditedLater = ({ name, commit }: AuditRow): boolean =>
     newestFirst.slice(0, newestFirst.indexOf(commit)).some(({ changes }) => changes.has(name))
@@ -135,14 +135,19 @@ export const run = Effect.fn("Audit.run")(function* (
   if (since !== undefined && start === undefined) return yield* new UnknownRevision({ revision: since })
   if (head === undefined) return { commits: 0, rows: [], notes: [] } satisfies Audit
 
-  const all = yield* Past.firstParentLine(checkout, head, start, since === undefined ? DEFAULT_COMMITS : MOST_COMMITS)
+  const all = yield* PastCommits.firstParentLine(
+    checkout,
+    head,
+    start,
+    since === undefined ? DEFAULT_COMMITS : MOST_COMMITS,
+  )
   const commits = all.filter(({ changes }) => changes.size <= Limits.searchedChangeFiles)
   const tree = yield* Trees.open(checkout, head)
   const deleted = commits.flatMap(({ changes }) => [...changes].flatMap(([name, { after }]) => (after ? [] : name)))
   const ignored = deleted.length === 0 ? [] : yield* repository.ignoredAmong(checkout, deleted)
   const listing = TreeListing.make([...tree.names, ...ignored])
 
-  const plans: Array<{ readonly commit: Past.MainLineCommit; readonly plan: SearchPlan.SearchPlan }> = []
+  const plans: Array<{ readonly commit: PastCommits.MainLineCommit; readonly plan: SearchPlan.SearchPlan }> = []
   for (let from = 0; from < commits.length; from += COMMITS_PER_READ) {
     progress(`Reading commits: ${Text.number(from)} of ${Text.number(commits.length)}`)
     const some = commits.slice(from, from + COMMITS_PER_READ)

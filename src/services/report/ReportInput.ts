@@ -7,7 +7,7 @@ import { isLongEnough, type Past, recountPairs } from "../../domain/mining/Past.
 import { budgetFor } from "../../domain/mining/WarningBudget.ts"
 import * as Compile from "../../domain/report/Compile.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { Assessor } from "../assess/Assessor.ts"
 import type { Git } from "../git/Git.ts"
 import type { Repository } from "../git/Repository.ts"
@@ -18,7 +18,7 @@ import { scopeOf } from "../history/Scope.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Notes from "../workspace/Notes.ts"
 
-export type Services = Assessor | Disk | Git | History | Notes.Services | Repository
+export type InputServices = Assessor | Disk | Git | History | Notes.NotesServices | Repository
 
 type Progress = (text: string) => void
 
@@ -31,7 +31,7 @@ interface PastWithNotes {
 const noHistory = (why: string): PastWithNotes => ({ past: undefined, notes: [`The map shows no churn. ${why}`] })
 
 const readPast = Effect.fn("ReportInput.readPast")(
-  function* (rules: Rules, onProgress: Progress) {
+  function* (rules: RuleSet, onProgress: Progress) {
     const history = yield* History
     const scope = scopeOf(rules)
     if (scope === undefined) return noHistory("This folder is not in a git repository.")
@@ -45,7 +45,7 @@ const readPast = Effect.fn("ReportInput.readPast")(
 
 /** The files at HEAD and in the rules, less those that are gone. With no HEAD, the artifact's own index stands in. */
 const existingFiles = Effect.fn("ReportInput.existingFiles")(function* (
-  { root, workspace }: Rules,
+  { root, workspace }: RuleSet,
   tree: ReadonlySet<string>,
 ) {
   const disk = yield* Disk
@@ -59,7 +59,7 @@ const existingFiles = Effect.fn("ReportInput.existingFiles")(function* (
 
 /** Runs the replay of `wjson backtest`. It measures our own mined findings, so it is left out where those are off. */
 const replay = Effect.fn("ReportInput.replay")(
-  function* (rules: Rules, past: Past | undefined, onProgress: Progress) {
+  function* (rules: RuleSet, past: Past | undefined, onProgress: Progress) {
     const scope = scopeOf(rules)
     if (scope === undefined || past === undefined || rules.workspace.mined.origin !== "mined")
       return { backtest: undefined, notes: [] }
@@ -79,7 +79,7 @@ const replay = Effect.fn("ReportInput.replay")(
   ),
 )
 
-export const gather = Effect.fn("ReportInput.gather")(function* (rules: Rules, onProgress: Progress) {
+export const gather = Effect.fn("ReportInput.gather")(function* (rules: RuleSet, onProgress: Progress) {
   const assessor = yield* Assessor
   const { past, notes: onHistory } = yield* readPast(rules, onProgress)
   const { backtest, notes: onBacktest } = yield* replay(rules, past, onProgress)

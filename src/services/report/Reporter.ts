@@ -10,8 +10,8 @@ import * as Runtime from "../../domain/install/Runtime.ts"
 import * as Compile from "../../domain/report/Compile.ts"
 import * as Page from "../../domain/report/Page.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
-import type { GitError } from "../git/Git.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
+import type { GitError } from "../git/GitError.ts"
 import { Journal } from "../journal/Journal.ts"
 import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
@@ -33,7 +33,7 @@ export class NotOurPage extends Data.TaggedError("NotOurPage")<{ readonly file: 
 }
 
 export interface ReportRequest {
-  readonly rules: Rules
+  readonly rules: RuleSet
   readonly file: string
   /** The page gets shared, and the journal is one person's, so it is added only on request. */
   readonly withJournal: boolean
@@ -44,7 +44,7 @@ const make = Effect.gen(function* () {
   const disk = yield* Disk
   const journal = yield* Journal
   const { runtimeFolder } = yield* Settings
-  const inputServices = yield* Effect.context<ReportInput.Services>()
+  const inputServices = yield* Effect.context<ReportInput.InputServices>()
 
   /** An empty file, such as mktemp makes, holds nothing to lose. */
   const mayOverwrite = Effect.fn("Reporter.mayOverwrite")(function* (file: string) {
@@ -78,8 +78,6 @@ export class Reporter extends Context.Service<
     readonly write: (request: ReportRequest) => Effect.Effect<void, PageMissing | NotOurPage | DiskError | GitError>
   }
 >()("workspacejson-codex/services/Reporter") {
-  static readonly layerNoDeps: Layer.Layer<Reporter, never, ReportInput.Services | Journal | Settings> = Layer.effect(
-    Reporter,
-    make,
-  )
+  static readonly layerNoDeps: Layer.Layer<Reporter, never, ReportInput.InputServices | Journal | Settings> =
+    Layer.effect(Reporter, make)
 }

@@ -6,14 +6,14 @@ import type { Past } from "../../domain/mining/Past.ts"
 import { byAttributes, hasHeader } from "../../domain/paths/GeneratedMarks.ts"
 import * as AddedText from "../../domain/suggest/AddedText.ts"
 import * as CountedCommits from "../../domain/suggest/CountedCommits.ts"
-import * as Coverage from "../../domain/suggest/Coverage.ts"
 import * as Generators from "../../domain/suggest/Generators.ts"
 import * as Habits from "../../domain/suggest/Habits.ts"
 import * as NeedsRules from "../../domain/suggest/NeedsRules.ts"
+import * as Overlap from "../../domain/suggest/Overlap.ts"
 import * as Patterns from "../../domain/suggest/Patterns.ts"
 import * as Selection from "../../domain/suggest/Selection.ts"
 import type { SuggestedRule } from "../../domain/suggest/SuggestedRule.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import * as Texts from "../history/Texts.ts"
 import * as Log from "../system/Log.ts"
@@ -32,7 +32,7 @@ const whenAdded = Effect.fn("Suggester.whenAdded")(function* (
     root,
     candidates.flatMap(({ path, partners }) => [path, ...partners]),
   )
-  const wordsIn = Coverage.wordReader(texts)
+  const wordsIn = Overlap.wordReader(texts)
   const promising = candidates
     .map((candidate) => ({ candidate, guesses: AddedText.guesses(candidate, texts, wordsIn) }))
     .filter(({ guesses }) => guesses.length > 0)
@@ -77,7 +77,7 @@ const generated = Effect.fn("Suggester.generated")(function* (
 })
 
 /** Gives the proposals, best first, and how many commits count as recent. */
-export const run = Effect.fn("Suggester.run")(function* (root: string, past: Past, rules: Rules | undefined) {
+export const run = Effect.fn("Suggester.run")(function* (root: string, past: Past, rules: RuleSet | undefined) {
   const { tree } = past
   const recorded = rules?.workspace.recorded
   const countedCommits = CountedCommits.inHistory(past)

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Amend from "../../domain/artifact/Amend.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
 import { ArtifactWriter } from "./ArtifactWriter.ts"
@@ -10,7 +10,7 @@ import { formatterStyle } from "./FormatterStyle.ts"
 
 /** Applies the amendments, and creates the artifact if there is none. */
 export const write = Effect.fn("Authoring.write")(function* (
-  { file, root, checkout }: Pick<Rules, "file" | "root" | "checkout">,
+  { file, root, checkout }: Pick<RuleSet, "file" | "root" | "checkout">,
   amendments: ReadonlyArray<Amend.Amendment>,
 ) {
   const writer = yield* ArtifactWriter
@@ -25,7 +25,7 @@ export const write = Effect.fn("Authoring.write")(function* (
 export const isIgnored = Effect.fn("Authoring.isIgnored")(function* ({
   file,
   checkout,
-}: Pick<Rules, "file" | "checkout">) {
+}: Pick<RuleSet, "file" | "checkout">) {
   if (checkout === undefined || !Key.isWithin(checkout, file)) return false
   const repository = yield* Repository
   const ignored = yield* Effect.catchTag(

@@ -1,6 +1,6 @@
 /** Finds the git checkout for a command that cannot work without one. */
 import * as Effect from "effect/Effect"
-import { GitError } from "../git/Git.ts"
+import { GitError } from "../git/GitError.ts"
 import { Settings } from "../system/Settings.ts"
 import type { Place } from "./RootLocator.ts"
 import { Rulebook } from "./Rulebook.ts"

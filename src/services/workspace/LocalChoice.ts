@@ -16,7 +16,7 @@ export interface LocalChoice {
   readonly budgetPercent: number | undefined
 }
 
-export type Services = Disk | RepositoryCache | Settings
+export type ChoiceServices = Disk | RepositoryCache | Settings
 
 /** The cache entry in which release 1941603 kept the choice. */
 const RELEASED_ENTRY = ["request", "local"] as const
@@ -28,14 +28,14 @@ const parse = (text: string): LocalChoice => ({
 
 const fileFor = Effect.fnUntraced(function* (checkout: string) {
   const settings = yield* Settings
-  const repository = yield* CommonFolder.find(yield* Disk, checkout)
+  const repository = yield* CommonFolder.find(checkout)
   return Path.join(settings.stateFolder(), "local-mining", Hash.toName(repository))
 })
 
 export const write = Effect.fnUntraced(function* (
   checkout: string,
   { budgetPercent }: LocalChoice,
-): Effect.fn.Return<void, DiskError, Services> {
+): Effect.fn.Return<void, DiskError, ChoiceServices> {
   const disk = yield* Disk
   yield* disk.write(yield* fileFor(checkout), `${budgetPercent ?? ""}\n`)
 })
@@ -55,7 +55,7 @@ const adoptReleased = Effect.fnUntraced(function* (checkout: string) {
 /** Undefined if the user has not made the choice. */
 export const read = Effect.fnUntraced(function* (
   checkout: string,
-): Effect.fn.Return<LocalChoice | undefined, never, Services> {
+): Effect.fn.Return<LocalChoice | undefined, never, ChoiceServices> {
   const disk = yield* Disk
   const text = yield* fileFor(checkout).pipe(
     Effect.flatMap((file) => orAbsent(disk.readText(file))),
@@ -64,7 +64,9 @@ export const read = Effect.fnUntraced(function* (
   return text === undefined ? yield* adoptReleased(checkout) : parse(text)
 })
 
-export const remove = Effect.fnUntraced(function* (checkout: string): Effect.fn.Return<void, DiskError, Services> {
+export const remove = Effect.fnUntraced(function* (
+  checkout: string,
+): Effect.fn.Return<void, DiskError, ChoiceServices> {
   const cache = yield* RepositoryCache
   const disk = yield* Disk
   yield* disk.remove(yield* cache.fileFor(checkout, ...RELEASED_ENTRY))

@@ -11,7 +11,7 @@ import * as Location from "../../domain/artifact/Location.ts"
 import { DEFAULT_BUDGET_PERCENT } from "../../domain/artifact/MinedModel.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import type { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
@@ -23,7 +23,7 @@ export class LocalRules extends Context.Service<
     /**
      * Takes the artifact that was found in a checkout, if any, and adds the locally mined rules where they are wanted.
      */
-    readonly addTo: (checkout: string, found: Rules | undefined) => Effect.Effect<Rules | undefined>
+    readonly addTo: (checkout: string, found: RuleSet | undefined) => Effect.Effect<RuleSet | undefined>
   }
 >()("workspacejson-codex/services/LocalRules") {}
 
@@ -32,13 +32,13 @@ export const layerNone: Layer.Layer<LocalRules> = Layer.succeed(LocalRules, {
   addTo: (_checkout, found) => Effect.succeed(found),
 })
 
-export type Services = RepositoryCache | Disk | Settings
+export type LocalRulesServices = RepositoryCache | Disk | Settings
 
 /** What is to be mined locally. */
 export interface Wanted {
   readonly checkout: string
   readonly root: string
-  readonly found: Rules | undefined
+  readonly found: RuleSet | undefined
   readonly budgetPercent: number
   /** The kind of its cache entries, which is the same in every worktree. */
   readonly kind: string
@@ -51,7 +51,7 @@ export const pointerOf = ({ root }: Wanted): readonly [kind: string, id: string]
 export const wantedBy = Effect.fnUntraced(function* (
   choice: LocalChoice.LocalChoice | undefined,
   checkout: string,
-  found: Rules | undefined,
+  found: RuleSet | undefined,
 ): Effect.fn.Return<Wanted | undefined, never, Settings> {
   const settings = yield* Settings
   if (found?.workspace.mined.run !== undefined) return undefined
@@ -64,8 +64,8 @@ export const wantedBy = Effect.fnUntraced(function* (
 /** The same for the choice that is stored. It is not read where the artifact has mined data of its own. */
 export const wantedIn = (
   checkout: string,
-  found: Rules | undefined,
-): Effect.Effect<Wanted | undefined, never, Services> =>
+  found: RuleSet | undefined,
+): Effect.Effect<Wanted | undefined, never, LocalRulesServices> =>
   found?.workspace.mined.run === undefined
     ? Effect.flatMap(LocalChoice.read(checkout), (choice) => wantedBy(choice, checkout, found))
     : Effect.undefined
@@ -73,7 +73,7 @@ export const wantedIn = (
 export const rulesFrom = (
   { checkout, root, found, budgetPercent }: Wanted,
   outcome: Omit<Local.LocalMining, "budgetPercent">,
-): Rules => ({
+): RuleSet => ({
   file: found?.file ?? Key.toHost(root, Location.CANONICAL),
   root,
   checkout,
@@ -100,13 +100,13 @@ export const makeReader = Effect.gen(function* () {
 })
 
 /** For hooks: takes what the cache holds, starts no git and waits for nothing. */
-export const layerCached: Layer.Layer<LocalRules, never, Services> = Layer.effect(
+export const layerCached: Layer.Layer<LocalRules, never, LocalRulesServices> = Layer.effect(
   LocalRules,
   Effect.gen(function* () {
-    const context = yield* Effect.context<Services>()
+    const context = yield* Effect.context<LocalRulesServices>()
     const cache = yield* RepositoryCache
     const read = yield* makeReader
-    const addTo = Effect.fnUntraced(function* (checkout: string, found: Rules | undefined) {
+    const addTo = Effect.fnUntraced(function* (checkout: string, found: RuleSet | undefined) {
       const wanted = yield* Effect.provideContext(wantedIn(checkout, found), context)
       if (wanted === undefined) return found
       const readAny = (id: string | undefined) => (id ? read(wanted, id) : Effect.undefined)

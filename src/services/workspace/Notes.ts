@@ -3,23 +3,23 @@ import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
-import type { Rules, Verdict } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet, Verdict } from "../../domain/verdict/Verdict.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
 import * as Log from "../system/Log.ts"
 import * as Problems from "./Problems.ts"
 import { BROKEN, WorkspaceLoader } from "./WorkspaceLoader.ts"
 
-export type Services = Problems.Services | WorkspaceLoader
+export type NotesServices = Problems.ProblemsServices | WorkspaceLoader
 
 /** Each costs a search of the history. */
 const MOST_RENAMES_SOUGHT = 5
 
 /** The problems are those of the file on disk, as `validate` lists them, even if a change is judged by earlier rules. */
 export const onRules = Effect.fnUntraced(function* (
-  rules: Rules,
+  rules: RuleSet,
   age: Freshness.Freshness | undefined,
   reader: Wording.Invocation = Wording.ON_PATH,
-): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
+): Effect.fn.Return<ReadonlyArray<string>, never, NotesServices> {
   const loader = yield* WorkspaceLoader
   const workspace = yield* Effect.catchTag(
     loader.load(rules.file),
@@ -45,7 +45,7 @@ export const onRules = Effect.fnUntraced(function* (
 export const onVerdict = Effect.fnUntraced(function* (
   { findings, freshness, deadPartners }: Verdict,
   view: Wording.Viewpoint,
-): Effect.fn.Return<ReadonlyArray<string>, never, Services> {
+): Effect.fn.Return<ReadonlyArray<string>, never, NotesServices> {
   const names = Text.listSome(deadPartners, 3, (path) => Text.fileName(Key.relativeTo(view.base, path)))
   const artifacts = new Set(findings.map(({ rules }) => rules))
   const notes = yield* Effect.forEach(artifacts, (rules) => onRules(rules, freshness.get(rules), view))

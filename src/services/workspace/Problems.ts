@@ -3,26 +3,30 @@ import * as Effect from "effect/Effect"
 import { countErrors, type Problem } from "../../domain/json/Problem.ts"
 import * as Key from "../../domain/Key.ts"
 import type { NamedPath } from "../../domain/rules/Recorded.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import type { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as DeadPaths from "./DeadPaths.ts"
 import * as Renames from "./Renames.ts"
 
-type Artifact = Pick<Rules, "root" | "workspace">
-export type Services = Disk | Repository
+type Artifact = Pick<RuleSet, "root" | "workspace">
+export type ProblemsServices = Disk | Repository
 
 /** Returns the dead paths, and the number of errors: parts of the artifact that have no effect. It words nothing. */
 export const find = ({
   root,
   workspace,
-}: Artifact): Effect.Effect<{ readonly dead: ReadonlyArray<NamedPath>; readonly errors: number }, never, Services> =>
+}: Artifact): Effect.Effect<
+  { readonly dead: ReadonlyArray<NamedPath>; readonly errors: number },
+  never,
+  ProblemsServices
+> =>
   Effect.map(DeadPaths.recorded(root, workspace), (dead) => ({
     dead,
     errors: countErrors(workspace.problems()) + dead.filter(DeadPaths.isError).length,
   }))
 
-export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, Services> =>
+export const errorsIn = (artifact: Artifact): Effect.Effect<number, never, ProblemsServices> =>
   Effect.map(find(artifact), ({ errors }) => errors)
 
 /** Maps each dead path whose file or folder was renamed to what it should be now. */
@@ -46,7 +50,7 @@ export const newNames = Effect.fnUntraced(function* (root: string, dead: Readonl
 export const list = Effect.fnUntraced(function* ({
   root,
   workspace,
-}: Artifact): Effect.fn.Return<ReadonlyArray<Problem>, never, Services> {
+}: Artifact): Effect.fn.Return<ReadonlyArray<Problem>, never, ProblemsServices> {
   const dead = yield* DeadPaths.recorded(root, workspace)
   const names = yield* newNames(root, dead)
   const explained = yield* Effect.forEach(dead, (named) => DeadPaths.explain(root, named, names.get(named.pattern)))

@@ -9,7 +9,7 @@ import { Disk } from "../system/Disk.ts"
 import { Settings } from "../system/Settings.ts"
 
 /** A file that may be an artifact, and the folder that it would describe. */
-export interface Candidate {
+export interface PossibleArtifact {
   readonly file: string
   readonly root: string
   /** Named by WORKSPACE_JSON_PATH, so it is an error if it cannot be used. */
@@ -23,7 +23,7 @@ export interface Place {
   /** The nearest folder with a `.git` file or folder: a repository, a linked worktree or a submodule. */
   readonly checkout: string | undefined
   /** In order of precedence: standard names before shared ones, and nearer before farther. */
-  readonly candidates: ReadonlyArray<Candidate>
+  readonly candidates: ReadonlyArray<PossibleArtifact>
 }
 
 /** Finds the Place of any folder. It caches what it sees, so make a new one for each request. */
@@ -33,7 +33,7 @@ export interface Walker {
   readonly place: (folder: string) => Effect.Effect<Place>
 }
 
-const isStandard = ({ file }: Candidate): boolean => Location.isStandardName(file)
+const isStandard = ({ file }: PossibleArtifact): boolean => Location.isStandardName(file)
 
 const make = Effect.gen(function* () {
   const disk = yield* Disk
@@ -49,7 +49,7 @@ const make = Effect.gen(function* () {
       // A workspace.json inside .agents describes the folder above.
       if (Path.basename(root) === Location.FOLDER) return []
       const hasAgents = (yield* disk.lstat(Key.toHost(root, Location.FOLDER))) !== undefined
-      const found: Array<Candidate> = []
+      const found: Array<PossibleArtifact> = []
       for (const name of [...Location.STANDARD_NAMES, ...Location.SHARED_NAMES]) {
         const file = Key.toHost(root, name)
         const mayExist = hasAgents || Location.SHARED_NAMES.includes(name)

@@ -8,10 +8,10 @@ import * as Location from "../../domain/artifact/Location.ts"
 import type { ArtifactForeign } from "../../domain/artifact/Normalize.ts"
 import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Key from "../../domain/Key.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import { Settings } from "../system/Settings.ts"
 import { LocalRules } from "./LocalRules.ts"
-import { type Candidate, type Place, RootLocator, type Walker } from "./RootLocator.ts"
+import { type Place, type PossibleArtifact, RootLocator, type Walker } from "./RootLocator.ts"
 import {
   ArtifactAbsent,
   type ArtifactBroken,
@@ -42,20 +42,20 @@ const open = Effect.fnUntraced(function* (
   const loader = yield* WorkspaceLoader
   const local = yield* LocalRules
   const walker = yield* locator.walker(cwd, [...pinned.keys()])
-  const loaded = new Map<string, Result.Result<Rules, LoadError>>()
+  const loaded = new Map<string, Result.Result<RuleSet, LoadError>>()
 
-  const load = Effect.fnUntraced(function* ({ file, root }: Candidate, checkout: string | undefined) {
+  const load = Effect.fnUntraced(function* ({ file, root }: PossibleArtifact, checkout: string | undefined) {
     const earlier = pinned.get(file)
     const workspace = earlier ? Result.succeed(earlier) : yield* Effect.result(loader.load(file))
-    const rules = Result.map(workspace, (workspace): Rules => ({ file, root, checkout, workspace }))
+    const rules = Result.map(workspace, (workspace): RuleSet => ({ file, root, checkout, workspace }))
     loaded.set(file, rules)
     return rules
   })
 
   const search = Effect.fnUntraced(function* (
     place: Place,
-  ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
-    const isNew = ({ file }: Candidate): number => Number(pinned.get(file) === null)
+  ): Effect.fn.Return<RuleSet | ArtifactForeign | undefined, ArtifactBroken> {
+    const isNew = ({ file }: PossibleArtifact): number => Number(pinned.get(file) === null)
     let foreign: ArtifactForeign | undefined
     for (const candidate of place.candidates.toSorted((left, right) => isNew(left) - isNew(right))) {
       const { file, isExplicit } = candidate
@@ -73,12 +73,12 @@ const open = Effect.fnUntraced(function* (
     return foreign
   })
 
-  const withLocal = new Map<string, Rules | undefined>()
+  const withLocal = new Map<string, RuleSet | undefined>()
 
   /** What an artifact gives, with any rules that were mined into the user's cache. The same place gives the same object. */
   const rulesFor = Effect.fnUntraced(function* (
     place: Place,
-  ): Effect.fn.Return<Rules | ArtifactForeign | undefined, ArtifactBroken> {
+  ): Effect.fn.Return<RuleSet | ArtifactForeign | undefined, ArtifactBroken> {
     const found = yield* search(place)
     if (place.checkout === undefined) return found
     const stored = found !== undefined && "workspace" in found ? found : undefined
@@ -99,7 +99,7 @@ const open = Effect.fnUntraced(function* (
     requireRules: (place) =>
       Effect.flatMap(
         rulesFor(place),
-        (found): Effect.Effect<Rules, LoadError> =>
+        (found): Effect.Effect<RuleSet, LoadError> =>
           found !== undefined && "workspace" in found
             ? Effect.succeed(found)
             : Effect.fail(found ?? new ArtifactAbsent({ path: place.folder })),
@@ -112,9 +112,9 @@ export class Rulebook extends Context.Service<
   Rulebook,
   Walker & {
     readonly resolve: (path: string) => Effect.Effect<Resolved>
-    readonly rulesAt: (place: Place) => Effect.Effect<Rules | undefined, ArtifactBroken>
+    readonly rulesAt: (place: Place) => Effect.Effect<RuleSet | undefined, ArtifactBroken>
     /** The same, failing with the reason why there are none. */
-    readonly requireRules: (place: Place) => Effect.Effect<Rules, LoadError>
+    readonly requireRules: (place: Place) => Effect.Effect<RuleSet, LoadError>
   }
 >()("workspacejson-codex/services/Rulebook") {
   /** Runs some work with the rules as they are seen now from this folder. */

@@ -10,7 +10,7 @@ import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
 import * as Authoring from "./Authoring.ts"
 import * as Problems from "./Problems.ts"
-import type { Candidate, Place } from "./RootLocator.ts"
+import type { Place, PossibleArtifact } from "./RootLocator.ts"
 import { Rulebook } from "./Rulebook.ts"
 import { WorkspaceLoader } from "./WorkspaceLoader.ts"
 
@@ -24,7 +24,7 @@ const inCheckout = Effect.fnUntraced(function* ({ checkout, candidates }: Place)
     Log.noting("the other artifacts", []),
   )
   const files = [...new Set(names)].map((name) => Key.toHost(checkout, name))
-  return files.map((file): Candidate => ({ file, root: Location.rootOf(file) }))
+  return files.map((file): PossibleArtifact => ({ file, root: Location.rootOf(file) }))
 })
 
 /**
@@ -41,7 +41,7 @@ export const artifacts = Effect.gen(function* () {
 })
 
 /** Rewrites the paths of renamed files in an artifact. Returns a map from each old path to its new one. */
-export const followRenames = Effect.fn("Validation.followRenames")(function* ({ file, root }: Candidate) {
+export const followRenames = Effect.fn("Validation.followRenames")(function* ({ file, root }: PossibleArtifact) {
   const loader = yield* WorkspaceLoader
   const { start } = yield* Rulebook
   const { dead } = yield* Problems.find({ root, workspace: yield* loader.load(file) })
@@ -51,7 +51,7 @@ export const followRenames = Effect.fn("Validation.followRenames")(function* ({ 
 })
 
 /** Returns an artifact's errors and warnings, each with its line, and what the artifact records. */
-export const inspect = Effect.fn("Validation.inspect")(function* ({ file, root }: Candidate) {
+export const inspect = Effect.fn("Validation.inspect")(function* ({ file, root }: PossibleArtifact) {
   const loader = yield* WorkspaceLoader
   const text = yield* loader.readText(file)
   const workspace = yield* Effect.fromResult(Normalize.parse(file, text))

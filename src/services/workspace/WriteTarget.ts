@@ -6,8 +6,8 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
-import type { Rules } from "../../domain/verdict/Verdict.ts"
-import type { GitError } from "../git/Git.ts"
+import type { RuleSet } from "../../domain/verdict/Verdict.ts"
+import type { GitError } from "../git/GitError.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -27,9 +27,9 @@ export class NotCheckedOut extends Data.TaggedError("NotCheckedOut")<{ readonly 
   }
 }
 
-export interface WriteTarget extends Pick<Rules, "file" | "root" | "checkout"> {
+export interface WriteTarget extends Pick<RuleSet, "file" | "root" | "checkout"> {
   /** What the artifact holds now. Absent if it does not exist yet. */
-  readonly rules?: Rules
+  readonly rules?: RuleSet
 }
 
 /**

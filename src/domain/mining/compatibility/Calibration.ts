@@ -4,7 +4,7 @@
  */
 import type { FileHistory } from "../../artifact/MinedModel.ts"
 import type { Calibration } from "../../artifact/Workspace.ts"
-import { type Commit, pathsOf } from "../../git/Log.ts"
+import { type Commit, pathsOf } from "../../git/LogParser.ts"
 import { REFRESH_AFTER_COMMITS } from "../../verdict/Freshness.ts"
 import * as Lineage from "../Lineage.ts"
 import { isLongEnough, type Past } from "../Past.ts"

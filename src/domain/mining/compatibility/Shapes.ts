@@ -1,5 +1,5 @@
 /** The first release's count of how often a change of each shape was whole, and how often it lacked a kind of file. */
-import type { Commit } from "../../git/Log.ts"
+import type { Commit } from "../../git/LogParser.ts"
 import { isBulk } from "../Lineage.ts"
 import { type FileKind, KINDS } from "./FileKind.ts"
 

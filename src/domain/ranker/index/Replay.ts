@@ -1,7 +1,7 @@
 /** A corpus in memory that moves forward one commit at a time, for backtests and training. */
 
 import * as Diff from "../../change/Diff.ts"
-import type { Commit, FileChange } from "../../git/Log.ts"
+import type { Commit, FileChange } from "../../git/LogParser.ts"
 import * as FileIdentity from "../../mining/FileIdentity.ts"
 import { type Corpus, type FileId, fileOf, type Holding, pathName } from "../Corpus.ts"
 import * as Digest from "../Digest.ts"

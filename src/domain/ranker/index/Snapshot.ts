@@ -1,7 +1,7 @@
 /** The index of one commit, as bytes. A reader touches only the parts that its questions need. */
 
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
-import type { Commit, RenameDetection } from "../../git/Log.ts"
+import type { Commit, RenameDetection } from "../../git/LogParser.ts"
 import * as FileIdentity from "../../mining/FileIdentity.ts"
 import type { ReadAt } from "../../ReadAt.ts"
 import type { Corpus, FileId, Numbers } from "../Corpus.ts"

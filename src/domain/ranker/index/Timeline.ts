@@ -2,7 +2,7 @@
  * Takes the commits of the first-parent line, oldest first, and lists each under the files and folders that it changed.
  */
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
-import type { Commit } from "../../git/Log.ts"
+import type { Commit } from "../../git/LogParser.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import { bitOf, type PathInfo, parentOf, pathInfoOf } from "../../paths/Role.ts"
 import { type FileId, type PastChange, type Precedent, Topic } from "../Corpus.ts"

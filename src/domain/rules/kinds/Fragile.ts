@@ -13,7 +13,15 @@ import { ownPath, type RuleKind } from "../Kind.ts"
 /** Where a rule comes from: a person `recorded` it, wjson `mined` it, or it was `imported` from another tool's data. */
 export type Origin = "recorded" | "mined" | "imported"
 
+/** Why a file is fragile, by history and by the person who recorded it. */
+export interface BothReasons {
+  readonly mined: string
+  readonly recorded: string
+}
+
 export interface Fragility extends Evidence.Grounds {
+  /** The two parts of `reason`, if it joins a mined reason and a recorded one. */
+  readonly bothReasons?: BothReasons
   readonly origin: Origin
   readonly score: number | undefined
 }

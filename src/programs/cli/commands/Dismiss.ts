@@ -6,7 +6,7 @@ import * as Amend from "../../../domain/artifact/Amend.ts"
 import { doubtsAboutDismissal } from "../../../domain/artifact/Exceptions.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
-import * as Past from "../../../services/git/Past.ts"
+import * as PastCommits from "../../../services/git/PastCommits.ts"
 import { Settings } from "../../../services/system/Settings.ts"
 import * as WriteTarget from "../../../services/workspace/WriteTarget.ts"
 import * as Arguments from "../Arguments.ts"
@@ -27,7 +27,7 @@ export const dismiss = Command.make(
     const target = yield* WriteTarget.forException(yield* TypedPath.placeOf(file))
     // The file need not exist if it once did, since deleting a file can cause leftovers too.
     const key = yield* TypedPath.keyIn(target.root, file)
-    const path = (yield* Past.hasHad(target.root, key)) ? key : yield* TypedPath.existingKeyIn(target.root, file)
+    const path = (yield* PastCommits.hasHad(target.root, key)) ? key : yield* TypedPath.existingKeyIn(target.root, file)
     const partners = yield* TypedPath.existingPatternsIn(target.root, typed.partners)
     if (partners.includes(path)) return yield* Writing.refuseOwnPartner
     yield* Writing.write(

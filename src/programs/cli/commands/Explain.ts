@@ -4,14 +4,14 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Partner } from "../../../domain/artifact/Workspace.ts"
-import { dateOf, titleOf } from "../../../domain/git/Log.ts"
+import { dateOf, titleOf } from "../../../domain/git/LogParser.ts"
 import type { Key } from "../../../domain/Key.ts"
 import { changesFile, type TrackedCommit } from "../../../domain/mining/Lineage.ts"
 import * as Listing from "../../../domain/rules/Listing.ts"
 import type { KindName } from "../../../domain/rules/Recorded.ts"
 import * as NameLists from "../../../domain/suggest/NameLists.ts"
 import * as Text from "../../../domain/Text.ts"
-import type { CheckedEvidence, Rules } from "../../../domain/verdict/Verdict.ts"
+import type { CheckedEvidence, RuleSet } from "../../../domain/verdict/Verdict.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
 import { Assessor } from "../../../services/assess/Assessor.ts"
 import { EvidenceVerifier } from "../../../services/evidence/EvidenceVerifier.ts"
@@ -59,7 +59,7 @@ const evidenceLines = (evidence: ReadonlyArray<CheckedEvidence>, indent: number)
     ],
   )
 
-const entriesAbout = Effect.fn("explain.entriesAbout")(function* (rules: Rules, key: Key, verifies: boolean) {
+const entriesAbout = Effect.fn("explain.entriesAbout")(function* (rules: RuleSet, key: Key, verifies: boolean) {
   const listed = Listing.about(rules.workspace.recorded, key, yield* Clock.currentTimeMillis)
   const entries = listed.filter(({ kind }) => !SHOWN_APART.includes(kind))
   if (!verifies) return entries

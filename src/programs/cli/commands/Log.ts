@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Level } from "../../../domain/journal/Note.ts"
 import type { JournalEntry, OftenLeft, PairOutcome } from "../../../domain/journal/Outcomes.ts"
 import type { LookEdit } from "../../../domain/journal/Summary.ts"
-import * as Words from "../../../domain/journal/Words.ts"
+import * as TotalsText from "../../../domain/journal/TotalsText.ts"
 import * as Key from "../../../domain/Key.ts"
 import * as Text from "../../../domain/Text.ts"
 import * as Wording from "../../../domain/verdict/Wording.ts"
@@ -99,7 +99,7 @@ const toLines = (contents: JournalContents, offers: ReadonlyArray<Offer>, now: n
   const some = (shown: number, all: number): string =>
     all > shown ? ` (${shown} of ${Text.number(all)}; --json has all)` : ""
   return [
-    ...Words.totals(totals),
+    ...TotalsText.totals(totals),
     ...healthLines(contents, now),
     ...section(
       `Edited after a second look${some(ENTRIES_SHOWN, lookEdits.length)}`,
@@ -110,7 +110,7 @@ const toLines = (contents: JournalContents, offers: ReadonlyArray<Offer>, now: n
       `These pairs no longer interrupt your turns. If one is wrong, dismiss it for everyone${some(OFFERS_SHOWN, offers.length)}:`,
       offers.slice(0, OFFERS_SHOWN).flatMap(offerLines),
     ),
-    ...(entries.length === 0 ? [] : ["", { tone: "quiet", text: Words.OUTCOMES_EXPLAINED } satisfies Line]),
+    ...(entries.length === 0 ? [] : ["", { tone: "quiet", text: TotalsText.OUTCOMES_EXPLAINED } satisfies Line]),
   ]
 }
 

@@ -49,7 +49,8 @@ const summaryLines = ({ commits, isLongEnough, histories, fragile, pairs }: Find
 }
 
 export const mineAndWrite = Effect.fn("mine.mineAndWrite")(function* (budget: Option.Option<number>) {
-  const [{ start }, { cwd }] = [yield* Rulebook, yield* Settings]
+  const { start } = yield* Rulebook
+  const { cwd } = yield* Settings
   const checkout = yield* Checkout.containing(start)
   const target = yield* Effect.catchTag(WriteTarget.at(start), "ArtifactMalformed", (malformed) =>
     Exporter.throughConflict(checkout, malformed),
@@ -99,7 +100,8 @@ const stopMiningLocally = Effect.gen(function* () {
 })
 
 const checkFreshness = Effect.gen(function* () {
-  const [assessor, rulebook] = [yield* Assessor, yield* Rulebook]
+  const assessor = yield* Assessor
+  const rulebook = yield* Rulebook
   const rules = yield* rulebook.requireRules(rulebook.start)
   const age = yield* assessor.freshnessOf(rules)
   if (age === undefined)

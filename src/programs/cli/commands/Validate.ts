@@ -8,7 +8,7 @@ import * as Text from "../../../domain/Text.ts"
 import * as DeadComments from "../../../services/assess/DeadComments.ts"
 import { READ_FAILURES } from "../../../services/change/Change.ts"
 import { Settings } from "../../../services/system/Settings.ts"
-import type { Candidate } from "../../../services/workspace/RootLocator.ts"
+import type { PossibleArtifact } from "../../../services/workspace/RootLocator.ts"
 import { Rulebook } from "../../../services/workspace/Rulebook.ts"
 import * as Validation from "../../../services/workspace/Validation.ts"
 import { BROKEN } from "../../../services/workspace/WorkspaceLoader.ts"
@@ -26,7 +26,7 @@ const problemLines = (name: string, { severity, line, column, pointer, message, 
 ]
 
 /** Prints one artifact's problems, after following renames if `fix` is set. Returns true if it has no errors. */
-const report = Effect.fn("validate.report")(function* (artifact: Candidate, note: string, fix: boolean) {
+const report = Effect.fn("validate.report")(function* (artifact: PossibleArtifact, note: string, fix: boolean) {
   const { cwd } = yield* Settings
   const name = Text.fileName(Key.relativeTo(cwd, artifact.file))
   const renamed = fix ? [...(yield* Validation.followRenames(artifact))] : []
@@ -42,7 +42,7 @@ const report = Effect.fn("validate.report")(function* (artifact: Candidate, note
 })
 
 /** Like `report`, but prints a failure and goes on. A file that is gone, or is another tool's, is not an error. */
-const reportOther = (artifact: Candidate, note: string, fix: boolean) =>
+const reportOther = (artifact: PossibleArtifact, note: string, fix: boolean) =>
   report(artifact, note, fix).pipe(
     Effect.catchTag(["ArtifactAbsent", "ArtifactForeign"], ({ message }) => Effect.as(print([message]), true)),
     Effect.catchTag([...BROKEN, "ArtifactUneditable", "DiskError", "LockBusy"], ({ message }) =>

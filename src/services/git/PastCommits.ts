@@ -1,8 +1,10 @@
 /** Read-only questions about the commits under HEAD. */
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
-import { Git, type GitError, lacksCheckout, orNo } from "./Git.ts"
-import { pathspecs, Repository } from "./Repository.ts"
+import { Git } from "./Git.ts"
+import { type GitError, lacksCheckout, orNo } from "./GitError.ts"
+import { pathspecs } from "./Pathspecs.ts"
+import { Repository } from "./Repository.ts"
 
 /** Whether any commit has had this file, named from `folder`. A folder with no repository or no commit has had none. */
 export const hasHad = (folder: string, name: string): Effect.Effect<boolean, GitError, Repository> =>

@@ -1,6 +1,6 @@
 /** How much of one file, or of a family of names, a partner holds today. It tells a real link from a coincidence. */
 
-export interface Coverage {
+export interface Overlap {
   /** What is counted: files that the partner names, files with a namesake there, names, or whole lines. */
   readonly unit: "file" | "namesake" | "name" | "line"
   readonly held: number
@@ -30,14 +30,14 @@ const LEAST_DISTINCT = 5
 const LEAST_SHARE = 0.8
 
 /** Whether the partner holds so nearly all of so many that a missing one is an omission. */
-export const isThorough = ({ held, outOf }: Coverage): boolean => held >= 10 && held >= 0.9 * outOf
+export const isThorough = ({ held, outOf }: Overlap): boolean => held >= 10 && held >= 0.9 * outOf
 
 /** Counts how much of `wanted` the partner has. Undefined if that is too little to show a link. */
 export const measure = (
-  unit: Coverage["unit"],
+  unit: Overlap["unit"],
   wanted: ReadonlyArray<string>,
   partner: ReadonlySet<string>,
-): Coverage | undefined => {
+): Overlap | undefined => {
   const held = wanted.filter((each) => partner.has(each))
   const isEnough = new Set(held).size >= LEAST_DISTINCT && held.length >= LEAST_SHARE * wanted.length
   return isEnough ? { unit, held: held.length, outOf: wanted.length } : undefined

@@ -123,7 +123,7 @@ const ownPathsOf = (oldName: string, newName: string, listing: TreeListing.TreeL
   }
 }
 
-export const deadPaths: LeftoverKind = (edits) => {
+export const brokenPaths: LeftoverKind = (edits) => {
   const gone = goneIn(edits)
   const movedElsewhere = [...edits.moves].filter(
     ([from, to]) => TreeListing.folderOf(from) !== TreeListing.folderOf(to),
