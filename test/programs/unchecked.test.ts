@@ -64,6 +64,9 @@ describe("what could not be checked", () => {
   it("fails check only if it could have changed the exit code", () => {
     const repo = edited()
     const env = failingAt(repo, "--batch-check")
+    // Mining finds the fragile files, so its failure could hide a deny. Once it is done, only leftovers are lost.
+    expect(repo.wjson(["check"], { env })).toMatchObject({ code: 1, stdout: expect.stringContaining("could be mined") })
+    repo.wjson(["check"])
     const lenient = repo.wjson(["check", "--format", "json"], { env })
     expect(lenient.code).toBe(0)
     expect(JSON.parse(lenient.stdout).unchecked).toContainEqual(expect.stringMatching(/Leftovers could not.*broken/))
