@@ -91,7 +91,7 @@ it("counts a commit once for a folder, and says what it left out and when it was
     "src/: 3 files; 2 commits, 1 of them fixes or reverts; 1 fragile file",
   )
   expect(await page.textContent("#counting")).toMatch(
-    /3 commits.*A merged branch counts as one commit.*more than 30 files \(1 here\)/,
+    /3 commits.*merged branch counts by its own commits.*more than 30 files \(1 here\)/,
   )
   const [, written, at] = /written (.* UTC) at (\w+)/.exec(await page.textContent("#summary"))
   expect(Math.abs(Date.now() - Date.parse(written))).toBeLessThan(3_600_000)

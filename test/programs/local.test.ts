@@ -109,13 +109,16 @@ it("mines in the background from the first prompt, once, and then cautions, runn
   expect(repo.has("../ran")).toBe(false)
 })
 
-it("cites a fix that came as a merged pull request by its title, verifies it, and cautions against undoing it", () => {
+it("cites a fix that was made in a merge by the pull request's title, verifies it, and cautions against undoing it", () => {
   const repo = withHistory()
   const before = repo.read(PAY)
   repo.git("switch", "-qc", "side")
-  repo.commit("wip", { [PAY]: `${before}roundToWholeCents(total)\n` })
+  repo.commit("wip", { "notes.txt": "wip\n" })
   repo.git("switch", "-q", "main")
-  repo.git("merge", "-q", "--no-ff", "-m", "Merge pull request #7 from them/side\n\nFix the rounding", "side")
+  repo.git("merge", "-q", "--no-ff", "--no-commit", "side")
+  repo.commit("Merge pull request #7 from them/side\n\nFix the rounding", {
+    [PAY]: `${before}roundToWholeCents(total)\n`,
+  })
   const merge = repo.git("rev-parse", "--short=7", "HEAD")
   repo.wjson(["mine", "--local"])
   expect(repo.wjson(["explain", PAY, "--verify"]).stdout).toContain('Fix the rounding" [reproduced]')

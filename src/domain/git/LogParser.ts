@@ -13,6 +13,8 @@ export interface Commit {
   /** Set for a merge: what the merged work was called. See `mergeTitle`. */
   readonly mergeTitle?: string | undefined
   readonly changes: ReadonlyArray<FileChange>
+  /** For a recent merge: the commits that it brought in, oldest first, without merges. */
+  readonly branch?: ReadonlyArray<Commit> | undefined
   /** A bot wrote it, or the repository lists it in .git-blame-ignore-revs. */
   readonly isMechanical?: boolean
 }

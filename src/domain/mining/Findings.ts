@@ -18,14 +18,15 @@ export interface Findings {
   readonly pairs: ReadonlyArray<Pairs.UndirectedPair>
 }
 
-export const inHistory = ({ commits, lineage }: Past): Findings => {
+export const inHistory = ({ lineage, unfolded }: Past): Findings => {
+  const { commits } = unfolded
   if (!isLongEnough(lineage))
     return { commits: commits.length, isLongEnough: false, histories: new Map(), fragile: [], pairs: [] }
   return {
     commits: commits.length,
     isLongEnough: true,
     histories: Lineage.historiesOf(lineage),
-    fragile: FragileFiles.find(commits, lineage),
+    fragile: FragileFiles.find(commits, unfolded.lineage),
     pairs: Pairs.strongest(lineage),
   }
 }

@@ -7,18 +7,23 @@ import type { Commit } from "../git/LogParser.ts"
 import * as Key from "../Key.ts"
 import type { IndexInput } from "../ranker/index/Snapshot.ts"
 import * as Text from "../Text.ts"
+import * as Branches from "./Branches.ts"
 import { listedIn } from "./Intent.ts"
 import * as Lineage from "./Lineage.ts"
 
-export interface Past {
+/** Commits that each changed some file that is mined, oldest first, and each file's share of them. */
+export interface CommitRun {
+  readonly commits: ReadonlyArray<Commit>
+  readonly lineage: Lineage.Lineage
+}
+
+/** Its own commits are those in which pairs are counted, where a merged branch is one commit. */
+export interface Past extends CommitRun {
   /** The commit that it ends at. */
   readonly head: string
-  /**
-   * The first-parent line, oldest first, so that a merged branch is one commit. Each changed some file that is mined.
-   */
-  readonly commits: ReadonlyArray<Commit>
+  /** The same history with recent branches as their own commits. Fixes, reverts and totals are counted here. */
+  readonly unfolded: CommitRun
   readonly tree: ReadonlySet<string>
-  readonly lineage: Lineage.Lineage
   readonly isShallow: boolean
   /** What could not be read, in whole sentences. */
   readonly notes: ReadonlyArray<string>
@@ -38,11 +43,18 @@ const notesOn = ({ renames, unnameable }: IndexInput): ReadonlyArray<string> => 
 /** `ignoreRevs` is the text of the repository's .git-blame-ignore-revs. */
 export const fromIndex = (head: string, input: IndexInput, isShallow: boolean, ignoreRevs: string): Past => {
   const isListed = listedIn(ignoreRevs)
-  const commits = input.commits
-    .filter(({ changes }) => changes.length > 0)
-    .map((commit) => (isListed(commit.id) ? { ...commit, isMechanical: true } : commit))
   const tree = new Set(input.files.map(({ path }) => path))
-  return { head, commits, tree, lineage: Lineage.follow(commits, tree), isShallow, notes: notesOn(input) }
+  const marked = (commit: Commit): Commit => ({
+    ...commit,
+    isMechanical: commit.isMechanical || isListed(commit.id),
+    branch: commit.branch?.map(marked),
+  })
+  const runOf = (commits: ReadonlyArray<Commit>): CommitRun => ({ commits, lineage: Lineage.follow(commits, tree) })
+  const line = input.commits.filter(({ changes }) => changes.length > 0).map(marked)
+  const forPairs = runOf(Branches.forPairs(line))
+  const hasBranches = forPairs.commits.some(({ branch }) => branch !== undefined)
+  const unfolded = hasBranches ? runOf(Branches.unfold(line)) : forPairs
+  return { ...forPairs, head, unfolded, tree, isShallow, notes: notesOn(input) }
 }
 
 export const isLongEnough = ({ commits }: Lineage.Lineage): boolean => commits.length >= LEAST_COMMITS

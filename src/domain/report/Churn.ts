@@ -5,6 +5,7 @@ import { type Commit, dateOf, titleOf } from "../git/LogParser.ts"
 import { anonymous } from "../mining/FragileFiles.ts"
 import { isRepair, isRoutine } from "../mining/Intent.ts"
 import * as Lineage from "../mining/Lineage.ts"
+import type { CommitRun } from "../mining/Past.ts"
 import { WINDOW } from "../ranker/index/Timeline.ts"
 import * as Text from "../Text.ts"
 import type { ChurnCounts, Report, ReportCommit, ReportFile } from "./Report.ts"
@@ -36,8 +37,8 @@ const foldersAbove = (path: string): ReadonlyArray<string> => [
 export const subjectOf = (commit: Pick<Commit, "subject" | "mergeTitle">): string =>
   Text.visible(anonymous(titleOf(commit)))
 
-/** Counts the commits to each file and folder. `tree` holds the files that exist now. */
-export const count = (commits: ReadonlyArray<Commit>, lineage: Lineage.Lineage, tree: ReadonlySet<string>): Churn => {
+/** Counts the commits to each file and folder. The commits that a pair shares are cited from `forPairs`. `tree` holds the files that exist now. */
+export const count = ({ commits, lineage }: CommitRun, forPairs: Lineage.Lineage, tree: ReadonlySet<string>): Churn => {
   const commitsTo = (path: string): ReadonlyArray<Lineage.TrackedCommit> => lineage.files.get(path)?.commits ?? []
   const cited = new Map<Commit, number>()
   const renames = commits.flatMap(({ changes }) => changes.filter(({ from }) => from !== undefined))
@@ -59,7 +60,7 @@ export const count = (commits: ReadonlyArray<Commit>, lineage: Lineage.Lineage, 
       return [...touching].map(([folder, found]) => [folder, countsOf([...found])])
     },
     cite: (path, partner) => {
-      const shared = commitsTo(path).filter((commit) => Lineage.changesFile(commit, partner))
+      const shared = (forPairs.files.get(path)?.commits ?? []).filter((commit) => Lineage.changesFile(commit, partner))
       return shared
         .slice(-COMMITS_SHOWN)
         .reverse()
@@ -99,11 +100,11 @@ export const explain = (
   const patterns =
     exclude.length === 0 ? "" : `, and whatever matches ${Text.listSome(exclude, 10, (pattern) => Text.quote(pattern))}`
   return [
-    `The page is drawn from ${Text.count(commits.length, "commit")}, from ${dateOf(first)} to ${dateOf(last)}. A merged branch counts as one commit, and only the newest ${Text.number(WINDOW)} are read.`,
+    `The page is drawn from ${Text.count(commits.length, "commit")}, from ${dateOf(first)} to ${dateOf(last)}. Only the newest ${Text.number(WINDOW)} commits of the main line are read. A recently merged branch counts by its own commits, and an older one as one commit.`,
     `A file's count leaves out bulk commits, which changed more than ${BULK_CHANGES} files (${bulk} here), and takes in commits under its earlier names.`,
     `A folder counts each commit once, if it counts for a file that is in that folder today. That makes ${Text.number(mapped)} for the whole map.`,
     `Routine commits (${routine} here) are version bumps, releases and the work of bots. They are left out when fragile files are counted and the strongest pairs are chosen, and are in every other count.`,
-    `A fragile file is judged by the repository's recent commits only. A fix or revert is told by the commit's subject, or a merged pull request's title. A partner is counted in the file's last ${COMMITS_PER_FILE} commits at most.`,
+    `A fragile file is judged by the repository's recent commits only. A fix or revert is told by the commit's subject. A partner is counted in the file's last ${COMMITS_PER_FILE} commits at most, and there a merged branch is one commit, unless the main line is very short.`,
     `Not shown: deleted files, submodules, the artifact, the agents' own config${patterns}.`,
   ]
 }

@@ -44,11 +44,12 @@ const originOf = ({ basis, generatedAt }: Workspace): string =>
 
 export const compile = (sources: ReportSources): Report => {
   const { workspace, past, backtest, journal, now } = sources
-  const commits = past?.commits ?? []
   const lineage = past?.lineage ?? Lineage.follow([], new Set())
+  const unfolded = past?.unfolded ?? { commits: [], lineage }
+  const { commits } = unfolded
   const exists = (key: Key): boolean => sources.files.has(key)
   const isGone = Absence.goneFrom(workspace.recorded, exists)
-  const churn = Churn.count(commits, lineage, sources.files)
+  const churn = Churn.count(unfolded, lineage, sources.files)
   const { fragile: recordedFragile, mentions } = workspace.recorded.all()
   const isRecorded = new Set(mentions.map(({ key }) => key))
   const fragileOrder = new Set([...recordedFragile.keys(), ...workspace.mined.fragile().keys()].filter(exists))

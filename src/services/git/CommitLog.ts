@@ -67,6 +67,18 @@ export const firstParents = Effect.fnUntraced(function* (
   return listing.split("\n").filter(Boolean).reverse()
 })
 
+/** The parents of the newest `most` commits that a commit reaches, itself included. Newest first. */
+export const parentsUnder = Effect.fnUntraced(function* (
+  folder: string,
+  commit: string,
+  most: number,
+): Effect.fn.Return<ReadonlyMap<string, ReadonlyArray<string>>, GitError, Git> {
+  const git = yield* Git
+  const listing = yield* git.run(folder, ["rev-list", "--parents", `--max-count=${most}`, commit, "--"], BULK_LIMITS)
+  const rows = listing.split("\n").filter(Boolean)
+  return new Map(rows.map((row) => row.split(" ")).map(([id = "", ...parents]) => [id, parents]))
+})
+
 /** Whether a commit's first-parent line has at most this many commits, wherever they made their changes. */
 export const hasFewCommits = Effect.fnUntraced(function* (
   folder: string,

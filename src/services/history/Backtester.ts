@@ -3,6 +3,7 @@
 import * as Effect from "effect/Effect"
 import type { Commit } from "../../domain/git/LogParser.ts"
 import * as Backtest from "../../domain/mining/Backtest.ts"
+import * as Branches from "../../domain/mining/Branches.ts"
 import * as FragileFiles from "../../domain/mining/FragileFiles.ts"
 import * as Lineage from "../../domain/mining/Lineage.ts"
 import type { Past } from "../../domain/mining/Past.ts"
@@ -33,7 +34,8 @@ const fragileBefore = ({ id, seconds }: Commit, { commits }: Past, tree: Readonl
   const position = commits.findIndex((commit) => commit.id === id)
   // A commit that changed no mined file is not among `commits`.
   const earlier = position >= 0 ? commits.slice(0, position) : commits.filter((commit) => commit.seconds < seconds)
-  return new Set(FragileFiles.find(earlier, Lineage.follow(earlier, tree)).map(({ path }) => path))
+  const unfolded = Branches.unfold(earlier)
+  return new Set(FragileFiles.find(unfolded, Lineage.follow(unfolded, tree)).map(({ path }) => path))
 }
 
 export const run = Effect.fn("Backtester.run")(function* (
@@ -56,7 +58,7 @@ export const run = Effect.fn("Backtester.run")(function* (
   if (tested > 0) yield* Replayer.run(scope, line, tested, visit)
   const answers = trial.answers()
   return {
-    commits: past.commits.length,
+    commits: past.unfolded.commits.length,
     tested: answers.length === 0 ? 0 : tested,
     budgetPercent,
     ...Backtest.score(answers),

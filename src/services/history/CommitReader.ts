@@ -1,11 +1,14 @@
 /** The one reader of commits. The index and the replay both get their history here. */
+
 import * as Effect from "effect/Effect"
 import type { Commit, FileChange, RenameDetection } from "../../domain/git/LogParser.ts"
+import * as Branches from "../../domain/mining/Branches.ts"
 import type { IndexedCommits } from "../../domain/ranker/index/Snapshot.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import type { Git } from "../git/Git.ts"
 import type { GitError } from "../git/GitError.ts"
 import { isPartialClone, isRefusal } from "../git/Objects.ts"
+import * as Log from "../system/Log.ts"
 import { pathFilter, type Scope } from "./Scope.ts"
 
 /** Is told how many commits have been read. */
@@ -34,9 +37,27 @@ export const lineOf = Effect.fnUntraced(function* (
   return isShallow || ids.length > most ? ids.slice(1) : ids
 })
 
+/** Reads what each of these commits changed inside the scope, asking git only for those that `reusable` lacks. */
+const readById = Effect.fnUntraced(function* (
+  scope: Scope,
+  ids: ReadonlyArray<string>,
+  renames: RenameDetection,
+  reusable: ReadonlyArray<Commit>,
+  onProgress?: OnProgress,
+): Effect.fn.Return<ReadonlyMap<string, Commit>, GitError, Git> {
+  const isKept = pathFilter(scope)
+  const known = new Map(reusable.map((commit): [string, Commit] => [commit.id, commit]))
+  const unknown = ids.filter((id) => !known.has(id))
+  yield* CommitLog.readEach(scope, unknown, renames, (commit) => {
+    known.set(commit.id, { ...commit, changes: commit.changes.flatMap((change) => withinScope(change, isKept)) })
+    if (known.size % 100 === 0) onProgress?.(known.size)
+  })
+  return known
+})
+
 /**
- * Reads what each of these commits changed, asking git only for those that `earlier` lacks. It follows renames with
- * edits too, unless the clone lacks the old blobs for that.
+ * Reads a first-parent line, reusing the commits of `earlier`. It follows renames with edits too, unless the clone
+ * lacks the old blobs for that. It tries that every time, since a partial clone may have been completed.
  */
 export const read = Effect.fnUntraced(function* (
   scope: Scope,
@@ -44,21 +65,42 @@ export const read = Effect.fnUntraced(function* (
   earlier?: IndexedCommits,
   onProgress?: OnProgress,
 ): Effect.fn.Return<IndexedCommits, GitError, Git> {
-  const isKept = pathFilter(scope)
   const readWith = Effect.fnUntraced(function* (renames: RenameDetection) {
-    const reusable = earlier?.renames === renames ? earlier.commits : []
-    const known = new Map(reusable.map((commit): [string, Commit] => [commit.id, commit]))
-    const unknown = ids.filter((id) => !known.has(id))
-    yield* CommitLog.readEach(scope, unknown, renames, (commit) => {
-      known.set(commit.id, { ...commit, changes: commit.changes.flatMap((change) => withinScope(change, isKept)) })
-      if (known.size % 100 === 0) onProgress?.(known.size)
-    })
+    const known = yield* readById(scope, ids, renames, earlier?.renames === renames ? earlier.commits : [], onProgress)
     return { renames, commits: ids.flatMap((id) => known.get(id) ?? []) }
   })
-  return yield* readWith(earlier?.renames ?? "edited").pipe(
+  return yield* readWith("edited").pipe(
     Effect.catchIf(isRefusal, () => readWith("exact")),
     Effect.catchIf(isRefusal, (refusal) =>
       Effect.flatMap(isPartialClone(scope.root), (isPartial) => (isPartial ? Effect.succeed(TREELESS) : refusal)),
     ),
   )
+})
+
+/** Merged branches are read among this many of the newest commits: those that make a file fragile, and more for a backtest. */
+const MOST_COMMITS_WITH_BRANCHES = 3_000
+
+/** Gives each recent merge of a line the commits of its branch, reusing those of `earlier`. */
+export const addBranches = Effect.fnUntraced(function* (
+  scope: Scope,
+  { commit: tip, isShallow }: CommitLog.Tip,
+  line: IndexedCommits,
+  earlier?: IndexedCommits,
+): Effect.fn.Return<IndexedCommits, GitError, Git> {
+  if (line.commits.every(({ mergeTitle }) => mergeTitle === undefined)) return line
+  const parents = yield* CommitLog.parentsUnder(scope.root, tip, MOST_COMMITS_WITH_BRANCHES)
+  const branches = Branches.broughtIn(tip, parents)
+  // Where a shallow clone ends, a commit only seems to add every file.
+  const isReadable = (id: string): boolean => !isShallow || parents.get(id)?.length !== 0
+  const ids = line.commits.flatMap(({ id }) => branches.get(id) ?? []).filter(isReadable)
+  const reusable = earlier?.commits.flatMap(({ branch = [] }) => branch) ?? []
+  // The merge says how each file was renamed, so no old blob is needed here.
+  const known = yield* Effect.catchIf(
+    readById(scope, ids, "exact", reusable),
+    isRefusal,
+    Log.noting("the commits of merged branches", new Map<string, Commit>()),
+  )
+  const branchOf = (merge: string): ReadonlyArray<Commit> | undefined =>
+    branches.get(merge)?.flatMap((id) => known.get(id) ?? [])
+  return { ...line, commits: line.commits.map((commit) => ({ ...commit, branch: branchOf(commit.id) })) }
 })

@@ -36,11 +36,14 @@ export class NoHistory extends Data.TaggedError("NoHistory")<{ readonly message:
 
 export type HistoryError = GitError | HistoryIncomplete | NoHistory
 
+/** An index of a partial clone is built again for mining, since the clone may have been completed since. */
+const wasReadWhole = (index: IndexCache.Index): boolean => index.input().renames === "edited"
+
 const readAt = Effect.fn("History.readAt")(
   function* (scope: Scope, tip: CommitLog.Tip, onProgress: OnProgress | undefined) {
     const { index, ignoreRevs = "" } = yield* Effect.all(
       {
-        index: IndexCache.at(scope, tip, onProgress),
+        index: IndexCache.at(scope, tip, onProgress, wasReadWhole),
         ignoreRevs: Objects.textAt(scope.checkout, tip.commit, ".git-blame-ignore-revs"),
       },
       { concurrency: 2 },

@@ -32,7 +32,7 @@ const kindOf = ({ root, checkout, exclude }: Scope): string =>
   `ranker${Snapshot.VERSION}-${Hash.toName(JSON.stringify([Key.relativeTo(checkout, root), exclude]))}`
 
 /** An entry's id is its commit. In a shallow clone the depth follows, since deepening gives a commit more history. */
-const idFor = (scope: Scope, { commit, isShallow }: CommitLog.Tip): Effect.Effect<string, GitError, Git> =>
+export const idFor = (scope: Scope, { commit, isShallow }: CommitLog.Tip): Effect.Effect<string, GitError, Git> =>
   isShallow
     ? Effect.map(CommitLog.firstParents(scope, commit, WINDOW + 1), ({ length }) => `${commit}-${length}`)
     : Effect.succeed(commit)
@@ -62,8 +62,9 @@ const build = Effect.fn("IndexCache.build")(function* (
 ) {
   const usedLast = yield* readUsedLast(scope)
   const earlier = usedLast && { ...usedLast.input(), names: usedLast.names() }
-  const readCommits = Effect.flatMap(CommitReader.lineOf(scope, tip, WINDOW), (ids) =>
-    CommitReader.read(scope, ids, earlier, onProgress),
+  const readCommits = CommitReader.lineOf(scope, tip, WINDOW).pipe(
+    Effect.flatMap((ids) => CommitReader.read(scope, ids, earlier, onProgress)),
+    Effect.flatMap((line) => CommitReader.addBranches(scope, tip, line, earlier)),
   )
   const { tree, commits } = yield* Effect.all(
     { tree: TreeReader.read(scope, tip.commit, earlier), commits: readCommits },
@@ -72,16 +73,17 @@ const build = Effect.fn("IndexCache.build")(function* (
   return Snapshot.encode(tree.names, { files: tree.files, unnameable: tree.unnameable, ...commits }, tip.isShallow)
 })
 
-/** The index of exactly this commit, built if the cache lacks it. */
+/** The index of exactly this commit. It is built if the cache lacks it, or if `isUsable` rejects the one that is there. */
 export const at = Effect.fn("IndexCache.at")(function* (
   scope: Scope,
   tip: CommitLog.Tip,
   onProgress?: CommitReader.OnProgress,
+  isUsable: (stored: Index) => boolean = () => true,
 ): Effect.fn.Return<Index, GitError, Git | RepositoryCache> {
   const cache = yield* RepositoryCache
   const id = yield* idFor(scope, tip)
   const stored = yield* read(scope, id)
-  if (stored !== undefined) return stored
+  if (stored !== undefined && isUsable(stored)) return stored
   const bytes = yield* build(scope, tip, onProgress)
   const isSaved = yield* cache.write(scope.checkout, kindOf(scope), id, bytes)
   return { ...Snapshot.open(Snapshot.readerOf(bytes)), isUnsaved: !isSaved }

@@ -1,6 +1,7 @@
 /**
  * Mines into the user's cache folder, and writes nothing into the repository. LocalRules.ts says where that is wanted.
  */
+
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -20,6 +21,7 @@ import * as LocalChoice from "../workspace/LocalChoice.ts"
 import * as LocalRules from "../workspace/LocalRules.ts"
 import type { OnProgress } from "./CommitReader.ts"
 import { History, NoHistory } from "./History.ts"
+import * as IndexCache from "./IndexCache.ts"
 import { frameworksIn } from "./MiningInput.ts"
 import { type Scope, scopeAt } from "./Scope.ts"
 
@@ -33,11 +35,11 @@ export class CacheUnwritable extends Data.TaggedError("CacheUnwritable")<{ reado
   }
 }
 
-/** The id of a summary in the cache: its commit, then a digest of all else that it depends on. */
-const idFor = ({ found }: LocalRules.Wanted, { commit, isShallow }: CommitLog.Tip): string => {
-  const terms = [Product.version, found?.workspace.recorded.exclude() ?? [], isShallow]
-  return `${commit}-${Hash.toName(JSON.stringify(terms))}`
-}
+/** The id of a summary in the cache: that of its index, then a digest of all else that it depends on. */
+const idFor = Effect.fnUntraced(function* ({ checkout, root, found }: LocalRules.Wanted, tip: CommitLog.Tip) {
+  const scope = scopeAt(checkout, root, found)
+  return `${yield* IndexCache.idFor(scope, tip)}-${Hash.toName(JSON.stringify([Product.version, scope.exclude]))}`
+})
 
 /** Tells this worktree's hooks which summary to read. */
 const pointTo = Effect.fnUntraced(function* (wanted: LocalRules.Wanted, id: string) {
@@ -63,7 +65,7 @@ const mine = Effect.fn("LocalMiner.mine")(function* (wanted: LocalRules.Wanted, 
     tree: () => past.tree,
     histories: () => findings.histories,
   }
-  const id = idFor(wanted, { commit: past.head, isShallow: past.isShallow })
+  const id = yield* idFor(wanted, { commit: past.head, isShallow: past.isShallow })
   const isSaved = yield* cache.write(checkout, kind, id, Local.encode(summary))
   if (isSaved) yield* pointTo(wanted, id)
   return { findings, summary, isSaved, notes: past.notes, budgetPercent: wanted.budgetPercent }
@@ -109,7 +111,7 @@ export const layerNoDeps: Layer.Layer<LocalRules.LocalRules, never, MinerService
     const summaryAtHead = Effect.fn("LocalMiner.summaryAtHead")(function* (wanted: LocalRules.Wanted) {
       const tip = yield* CommitLog.tipAt(wanted.checkout, "HEAD")
       if (tip === undefined) return undefined
-      const id = idFor(wanted, tip)
+      const id = yield* idFor(wanted, tip)
       const cached = yield* read(wanted, id)
       if (cached === undefined) return (yield* mine(wanted)).summary
       yield* pointTo(wanted, id)

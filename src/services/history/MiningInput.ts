@@ -20,8 +20,8 @@ export const readEnough = Effect.fn("MiningInput.readEnough")(function* (
   const history = yield* History
   const past = yield* history.read(scope, onProgress)
   if (!past.isShallow) return past
-  const shallow = `This clone is shallow, with ${Text.count(past.commits.length, "commit")} that can be read`
-  if (past.commits.length >= LEAST_SHALLOW_COMMITS)
+  const shallow = `This clone is shallow, with ${Text.count(past.unfolded.commits.length, "commit")} that can be read`
+  if (past.unfolded.commits.length >= LEAST_SHALLOW_COMMITS)
     return { ...past, notes: [...past.notes, `${shallow}; a full one may give more.`] }
   return yield* new NoHistory({
     message: `${shallow}: too few to mine. Run git fetch --unshallow first, or set fetch-depth: 0 in CI.`,

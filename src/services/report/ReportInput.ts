@@ -36,7 +36,7 @@ const readPast = Effect.fn("ReportInput.readPast")(
     const scope = scopeOf(rules)
     if (scope === undefined) return noHistory("This folder is not in a git repository.")
     const past = yield* history.read(scope, (read) => onProgress(`Reading history: ${Text.count(read, "commit")}`))
-    const shallow = `This clone is shallow, so the counts cover only ${Text.count(past.commits.length, "commit")}.`
+    const shallow = `This clone is shallow, so the counts cover only ${Text.count(past.unfolded.commits.length, "commit")}.`
     return { past, notes: past.isShallow ? [...past.notes, shallow] : past.notes }
   },
   Effect.catchTag("NoHistory", () => Effect.succeed(noHistory("The repository has no commits yet."))),
@@ -67,7 +67,8 @@ const replay = Effect.fn("ReportInput.replay")(
       backtest: undefined,
       notes: ["There are too few commits to measure how well wjson would do here."],
     }
-    if (!isLongEnough(past.lineage) || past.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS) return tooShort
+    if (!isLongEnough(past.lineage) || past.unfolded.commits.length * (1 - TESTED_SHARE) < LEAST_COMMITS)
+      return tooShort
     const outcome = yield* Backtester.run(scope, past, {
       budgetPercent: budgetFor(rules),
       onProgress: (done, total) => onProgress(`Replaying: ${done} of ${Text.count(total, "commit")}`),

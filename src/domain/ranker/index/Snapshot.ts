@@ -2,6 +2,8 @@
 
 import { BULK_CHANGES } from "../../artifact/MinedModel.ts"
 import type { Commit, RenameDetection } from "../../git/LogParser.ts"
+import { once } from "../../Lazy.ts"
+import * as Branches from "../../mining/Branches.ts"
 import * as FileIdentity from "../../mining/FileIdentity.ts"
 import type { ReadAt } from "../../ReadAt.ts"
 import type { Corpus, FileId, Numbers } from "../Corpus.ts"
@@ -9,7 +11,7 @@ import * as Table from "./Table.ts"
 import * as Timeline from "./Timeline.ts"
 
 /** Part of every cache key. Raise it with any change to this layout, to `Names.scan` or to what the tables hold. */
-export const VERSION = 4
+export const VERSION = 5
 
 export interface IndexedFile {
   readonly path: string
@@ -100,9 +102,13 @@ const abridge = (commit: Commit): Commit => ({
   changes: commit.changes.filter(({ status }, at) => status !== "modified" || at <= BULK_CHANGES),
 })
 
+/** A merge is stored whole, since its changes are shared out among the commits of its branch. */
+const toStored = (commit: Commit): Commit =>
+  commit.mergeTitle === undefined ? abridge(commit) : { ...commit, branch: commit.branch?.map(abridge) }
+
 export const encode = (names: Uint32Array, input: IndexInput, isShallow: boolean): Uint8Array => {
   const paths = input.files.map(({ path }) => path)
-  const commits = input.commits.map(abridge)
+  const commits = Branches.forPairs(input.commits).map(abridge)
   const { byCommit } = FileIdentity.identify(commits, paths)
   const timeline = Timeline.make()
   for (const commit of commits) timeline.add(commit, byCommit.get(commit) ?? [])
@@ -115,7 +121,7 @@ export const encode = (names: Uint32Array, input: IndexInput, isShallow: boolean
     paths: packTexts(paths),
     precedents: packTexts(timeline.changes.map(({ id, subject }) => `${id} ${subject}`)),
     additions: packTexts(timeline.changes.map(({ foldersAddedTo }) => foldersAddedTo.join("\n"))),
-    input: packText(JSON.stringify({ ...input, commits })),
+    input: packText(JSON.stringify({ ...input, commits: input.commits.map(toStored) })),
   }
   const words = new Uint32Array(SECTIONS.reduce((sum, name) => sum + sections[name].length, HEADER_WORDS))
   words.set([Number(isShallow), HEADER_WORDS])
@@ -168,7 +174,7 @@ export const open = (readAt: ReadAt): Snapshot => {
   return {
     isShallow: header[0] === 1,
     names: () => whole("names"),
-    input: () => JSON.parse(textOf(whole("input"))),
+    input: once(() => JSON.parse(textOf(whole("input")))),
     corpus: {
       exists,
       pathOf: (file) => (exists(file) ? textOf(listAt(paths, file)) : undefined),

@@ -54,9 +54,9 @@ export const backtest = Command.make(
   { json: Arguments.toggle("json", "Print the figures as JSON"), budget: Mining.budgetFlag },
   Effect.fn("backtest")(function* ({ json, budget }) {
     const { target, scope, past } = yield* Mining.readHere
-    if (past.commits.length < Mining.LEAST_BACKTESTED) {
+    if (past.unfolded.commits.length < Mining.LEAST_BACKTESTED) {
       return yield* new Refusal({
-        problem: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.commits.length}.`,
+        problem: `Too little history: a backtest takes ${Mining.LEAST_BACKTESTED} commits, and there are ${past.unfolded.commits.length}.`,
       })
     }
     const { progress } = yield* Output

@@ -82,7 +82,9 @@ const mineLocally = Effect.fn("mine.mineLocally")(function* (budget: Option.Opti
   yield* print([
     ...(mined
       ? summaryLines(mined.findings, mined.budgetPercent)
-      : ["The artifact has mined data of its own, which goes on applying."]),
+      : [
+          `The artifact has mined data of its own, which goes on applying${Option.isSome(budget) ? " with its own budget" : ""}.`,
+        ]),
     "Indexed this repository in your cache folder, and wrote nothing into it.",
   ])
 })
