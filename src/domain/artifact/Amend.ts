@@ -9,7 +9,6 @@ import type { Style } from "../json/Layout.ts"
 import type { Key } from "../Key.ts"
 import * as Product from "../Product.ts"
 import type { Grounds } from "../rules/Evidence.ts"
-import { membersOf, type RuleKind } from "../rules/Kind.ts"
 import * as Dismissal from "../rules/kinds/Dismissal.ts"
 import * as Fragile from "../rules/kinds/Fragile.ts"
 import * as Generated from "../rules/kinds/Generated.ts"
@@ -18,6 +17,7 @@ import * as Needs from "../rules/kinds/Needs.ts"
 import * as Waiver from "../rules/kinds/Waiver.ts"
 import * as Pattern from "../rules/Pattern.ts"
 import * as Recorded from "../rules/Recorded.ts"
+import { membersOf, type RuleKind } from "../rules/RuleKind.ts"
 
 /** An edit to an artifact. `usual` is the formatter's style, used where the existing text shows none to copy. */
 export type Amendment = (usual: Style) => JsonEdit.TextEdit

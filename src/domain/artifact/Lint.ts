@@ -5,8 +5,9 @@ import * as EvidenceCommand from "../evidence/EvidenceCommand.ts"
 import * as JsonText from "../json/JsonText.ts"
 import * as JsonTree from "../json/JsonTree.ts"
 import { type Problem, warning } from "../json/Problem.ts"
+import { everyKind } from "../rules/Kinds.ts"
 import { isInForce } from "../rules/kinds/Waiver.ts"
-import { everyKind, type Recorded } from "../rules/Recorded.ts"
+import type { Recorded } from "../rules/Recorded.ts"
 import * as Text from "../Text.ts"
 
 export interface LocatedProblem extends Problem, JsonText.Position {

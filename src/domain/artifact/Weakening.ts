@@ -1,9 +1,10 @@
 /** Finds the rules that a change to an artifact removes or weakens. */
 
 import * as Key from "../Key.ts"
-import type { NameNow } from "../rules/Kind.ts"
+import { everyKind } from "../rules/Kinds.ts"
 import * as Pattern from "../rules/Pattern.ts"
-import { everyKind, mentionsIn } from "../rules/Recorded.ts"
+import { mentionsIn } from "../rules/Recorded.ts"
+import type { NameNow } from "../rules/RuleKind.ts"
 import * as Text from "../Text.ts"
 import type { Workspace } from "./Workspace.ts"
 

@@ -1,19 +1,8 @@
 /** Asks every kind of leftover what to search for after one change, and collects what those searches find. */
 import * as MultiMap from "../MultiMap.ts"
 import { wroteItself } from "./Edits.ts"
-import { brokenPaths } from "./kinds/BrokenPaths.ts"
-import { lastUses } from "./kinds/LastUses.ts"
-import { oldValues } from "./kinds/OldValues.ts"
-import { removedNames } from "./kinds/RemovedNames.ts"
-import { sameEdit } from "./kinds/SameEdit.ts"
-import { staleLockfiles } from "./kinds/StaleLockfiles.ts"
-import { twins } from "./kinds/Twins.ts"
-import type { Edits, LeftoverKind, Search, Sighting } from "./Search.ts"
-
-/**
- * A new kind of leftover is a file in kinds/, listed here. A line that two kinds find is reported by the earlier one.
- */
-const KINDS: ReadonlyArray<LeftoverKind> = [brokenPaths, removedNames, oldValues, staleLockfiles, twins, lastUses]
+import { KINDS, LEAD_KINDS } from "./Kinds.ts"
+import type { Edits, Search, Sighting } from "./Search.ts"
 
 export interface SearchPlan {
   readonly searches: ReadonlyArray<Search>
@@ -34,7 +23,7 @@ const planOf = (
 })
 
 export const make = (edits: Edits, { findsLeads } = { findsLeads: true }): SearchPlan => {
-  const searches = [...KINDS, ...(findsLeads ? [sameEdit] : [])].flatMap((kind) => kind(edits))
+  const searches = [...KINDS, ...(findsLeads ? LEAD_KINDS : [])].flatMap((kind) => kind(edits))
   return planOf(searches, wroteItself(edits))
 }
 

@@ -1,6 +1,7 @@
 /** What the team has recorded, of every kind, as the page's lists. */
 import type { Key } from "../Key.ts"
-import { everyKind, type Recorded } from "../rules/Recorded.ts"
+import { everyKind } from "../rules/Kinds.ts"
+import type { Recorded } from "../rules/Recorded.ts"
 import type { IsGone } from "./Absence.ts"
 import type { Report } from "./Report.ts"
 import * as RuleItems from "./RuleItems.ts"

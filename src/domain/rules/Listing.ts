@@ -1,8 +1,9 @@
 /** Describes recorded entries of every kind, for `explain`, `validate` and the tools. */
 import type { Key } from "../Key.ts"
 import * as Text from "../Text.ts"
-import type { Outline, RuleKind, Show } from "./Kind.ts"
-import { everyKind, FIRST_SECTIONS, type KindName, type Recorded } from "./Recorded.ts"
+import { everyKind, type KindName } from "./Kinds.ts"
+import { FIRST_SECTIONS, type Recorded } from "./Recorded.ts"
+import type { Outline, RuleKind, Show } from "./RuleKind.ts"
 
 export interface ListedRule extends Outline {
   readonly kind: KindName

@@ -6,43 +6,19 @@ import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
 import * as Text from "../Text.ts"
-import type { RuleKind } from "./Kind.ts"
+import { type EntryOf, everyKind, KINDS, type KindName } from "./Kinds.ts"
 import * as Dismissal from "./kinds/Dismissal.ts"
 import * as Fragile from "./kinds/Fragile.ts"
-import * as Generated from "./kinds/Generated.ts"
+import type * as Generated from "./kinds/Generated.ts"
 import * as Group from "./kinds/Group.ts"
-import * as Needs from "./kinds/Needs.ts"
-import * as Waiver from "./kinds/Waiver.ts"
+import type * as Needs from "./kinds/Needs.ts"
+import type * as Waiver from "./kinds/Waiver.ts"
 import * as Pattern from "./Pattern.ts"
 import * as PatternIndex from "./PatternIndex.ts"
+import type { RuleKind } from "./RuleKind.ts"
 import * as Section from "./Section.ts"
 
-interface EntryOf {
-  fragile: Fragile.Fragile
-  group: Group.Group
-  needs: Needs.Needs
-  generated: Generated.Generated
-  waiver: Waiver.Waiver
-  dismissal: Dismissal.Dismissal
-}
-
-export type KindName = keyof EntryOf
 export type Sections = { readonly [Name in KindName]: Section.Section<EntryOf[Name]> }
-
-const KINDS: { readonly [Name in KindName]: RuleKind<EntryOf[Name]> } = {
-  fragile: Fragile.kind,
-  group: Group.kind,
-  needs: Needs.kind,
-  generated: Generated.kind,
-  waiver: Waiver.kind,
-  dismissal: Dismissal.kind,
-}
-
-const KIND_NAMES = Object.keys(KINDS).filter((name): name is KindName => name in KINDS)
-
-/** Calls `visit` for each kind, and joins the results. */
-export const everyKind = <A>(visit: <Name extends KindName>(name: Name) => ReadonlyArray<A>): ReadonlyArray<A> =>
-  KIND_NAMES.flatMap((name) => visit(name))
 
 /** One file, folder or glob that an entry names, and where in the artifact that entry is. */
 export interface NamedPath {

@@ -5,9 +5,9 @@ import type { Problem } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
-import type { Lookup, RuleKind } from "./Kind.ts"
 import * as Pattern from "./Pattern.ts"
 import * as PatternIndex from "./PatternIndex.ts"
+import type { Lookup, RuleKind } from "./RuleKind.ts"
 
 export interface Located<R> {
   readonly entry: R

@@ -1,9 +1,11 @@
 /** Whether there are rules here for a hook to judge by. */
+
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { fail, note, ok } from "../../domain/install/Check.ts"
 import * as Setting from "../../domain/look/Setting.ts"
-import * as Recorded from "../../domain/rules/Recorded.ts"
+import { everyKind } from "../../domain/rules/Kinds.ts"
+import type * as Recorded from "../../domain/rules/Recorded.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Freshness from "../../domain/verdict/Freshness.ts"
 import type { RuleSet } from "../../domain/verdict/Verdict.ts"
@@ -19,7 +21,7 @@ const GET_RULES = "Run wjson install --findings --second-look, or add a rule wit
 
 /** Such as "2 fragile files", for each kind of rule that the artifact has. */
 const rulesByKind = ({ sections }: Recorded.Recorded): ReadonlyArray<string> =>
-  Recorded.everyKind((name) => {
+  everyKind((name) => {
     const { kind, all } = sections[name]
     return kind.role === "rule" && all().length > 0 ? [Text.count(all().length, kind.noun)] : []
   })

@@ -5,8 +5,8 @@
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
-import { membersOf, type RuleKind, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
+import { membersOf, type RuleKind, typedPattern } from "../RuleKind.ts"
 
 export interface Dismissal {
   readonly path: Key

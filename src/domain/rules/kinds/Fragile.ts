@@ -8,7 +8,7 @@ import type { Key } from "../../Key.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { ownPath, type RuleKind } from "../Kind.ts"
+import { ownPath, type RuleKind } from "../RuleKind.ts"
 
 /** Where a rule comes from: a person `recorded` it, wjson `mined` it, or it was `imported` from another tool's data. */
 export type Origin = "recorded" | "mined" | "imported"

@@ -3,8 +3,8 @@ import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { membersOf, ownPath, type RuleKind, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
+import { membersOf, ownPath, type RuleKind, typedPattern } from "../RuleKind.ts"
 
 export interface Generated extends Evidence.Grounds {
   readonly path: Pattern.Pattern

@@ -5,7 +5,7 @@ import { error, type Problem, warning } from "../../json/Problem.ts"
 import type { Key } from "../../Key.ts"
 import * as Limits from "../../Limits.ts"
 import * as Text from "../../Text.ts"
-import type { RuleKind } from "../Kind.ts"
+import type { RuleKind } from "../RuleKind.ts"
 import * as Section from "../Section.ts"
 import { SHORTHAND } from "./Fragile.ts"
 

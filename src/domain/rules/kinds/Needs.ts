@@ -6,8 +6,8 @@ import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
 import * as Evidence from "../Evidence.ts"
-import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
+import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../RuleKind.ts"
 
 export interface Condition {
   /** Only when a matching file is added. */

@@ -3,8 +3,8 @@
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
 import * as Text from "../../Text.ts"
-import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../Kind.ts"
 import * as Pattern from "../Pattern.ts"
+import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../RuleKind.ts"
 
 export interface Waiver {
   readonly path: Pattern.Pattern

@@ -1,6 +1,6 @@
 /**
  * The interface for one kind of entry in `manual`, such as a waiver. To add a kind, write one such record in kinds/,
- * and list it in Recorded.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like
+ * and list it in Kinds.ts. It is then read, indexed, listed, validated, renamed and guarded against weakening like
  * the rest.
  */
 import * as Predicate from "effect/Predicate"
