@@ -27,13 +27,16 @@ const copyOf = (parent: string, source: string): Folder => {
   return repository
 }
 
-/** Returns real edits: the source files that were modified last, each as it was before that commit. */
+/**
+ * Returns real edits: the source files that were modified last, each as it was before that commit. Each also gains a
+ * new line, or an edit that some branch has too would be taken for that branch's work.
+ */
 const undoingRecentEdits = (repository: Folder): Record<string, string> => {
   const edits = new Map<string, string>()
   const log = repository.git("log", "-200", "--first-parent", "--diff-filter=M", "--raw", "--format=")
   for (const [, blob = "", name = ""] of log.matchAll(/^:\d+ \d+ (\w+) \w+ M\t(.*)$/gm)) {
     const isWanted = SOURCE_FILE.test(name) && repository.has(name) && !edits.has(name)
-    if (isWanted && edits.size < EDITED_FILES) edits.set(name, repository.run("git", ["show", blob]).stdout)
+    if (isWanted && edits.size < EDITED_FILES) edits.set(name, `${repository.run("git", ["show", blob]).stdout}// edited\n`)
   }
   return Object.fromEntries(edits)
 }

@@ -266,7 +266,7 @@ it("says what it decided, why, and how long it took, on standard error alone", (
   const logged = (name, env) => hook(repo, editEvent(repo.root, patchOf(name)), { args: ["--deny-json"], env })
   const [quiet, denied] = [C, A].map((name) => logged(name, { WJSON_LOG: "debug" }))
   expect([quiet.stdout, denied.stdout]).toEqual(["", logged(A).stdout])
-  expect(quiet.stderr).toMatch(/silent: no rule or lead concerns[\s\S]*decided: Silence[\s\S]*BeforeEdit took \d+ ms/)
+  expect(quiet.stderr).toMatch(/silent: no rule or lead concerns[\s\S]*BeforeEdit took \d+ ms[\s\S]*decided: Silence/)
   expect(denied.stderr).toMatch(/git cat-file took \d+ ms[\s\S]*decided: Deny: BLOCK/)
   expect(logged(A).stderr).toBe("")
 })
