@@ -8,6 +8,8 @@ import { bareNode } from "./edits.ts"
 const BRANCHES = ["refs/heads", "refs/remotes"]
 const MOST_BRANCHES = 300
 const EDITED_FILES = 10
+const ASKS_FOR_A_LOOK = /"block".*second look/i
+const NEW_LINES = "const addedFirst = 1\nconst addedSecond = 2\nconst addedThird = 3\nconst addedLast = 4\n"
 const SOURCE_FILE = /\.(c|go|java|js|php|py|rb|rs|ts|tsx)$/
 
 /** Checks out a repository's HEAD, with its newest branches as those of a remote. It borrows the objects, and writes nothing there. */
@@ -36,7 +38,8 @@ const undoingRecentEdits = (repository: Folder): Record<string, string> => {
   const log = repository.git("log", "-200", "--first-parent", "--diff-filter=M", "--raw", "--format=")
   for (const [, blob = "", name = ""] of log.matchAll(/^:\d+ \d+ (\w+) \w+ M\t(.*)$/gm)) {
     const isWanted = SOURCE_FILE.test(name) && repository.has(name) && !edits.has(name)
-    if (isWanted && edits.size < EDITED_FILES) edits.set(name, `${repository.run("git", ["show", blob]).stdout}// edited\n`)
+    if (isWanted && edits.size < EDITED_FILES)
+      edits.set(name, `${repository.run("git", ["show", blob]).stdout}// edited\n`)
   }
   return Object.fromEntries(edits)
 }
@@ -58,12 +61,15 @@ export const turns = async (parent: string): Promise<void> => {
   const repository = copyOf(parent, source)
   const files = repository.git("ls-files").split("\n").length
   const branches = repository.git("for-each-ref").split("\n").length
+  const edits = undoingRecentEdits(repository)
+  const additions = Object.fromEntries(Object.keys(edits).map((name) => [name, repository.read(name) + NEW_LINES]))
   await compare(
     `The end of a turn, in ${files} real files with ${branches} branches`,
     {
       ...bareNode(repository),
       "nothing changed": endOfTurn(repository, {}, /^$/),
-      "ten files": endOfTurn(repository, undoingRecentEdits(repository), /"block".*second look/i),
+      "ten files, with lines only added": endOfTurn(repository, additions, ASKS_FOR_A_LOOK),
+      "ten files, with names removed, so that the tree is searched": endOfTurn(repository, edits, ASKS_FOR_A_LOOK),
     },
     21,
   )

@@ -1,13 +1,16 @@
 /** What a commit was for, as far as its title, its author and its files tell. */
+
 import { type Commit, titleOf } from "../git/LogParser.ts"
+import { once } from "../Lazy.ts"
 import { listsDependencies } from "../paths/Role.ts"
 import { isRevert } from "./Repair.ts"
 
 /** `routine` is a dependency bump, a release, a reformat or a bot's work, whatever its subject calls it. */
 export type Intent = "revert" | "fix" | "routine" | "other"
 
-const anyOf = (...patterns: ReadonlyArray<RegExp>): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join("|"), "iu")
+/** Joins patterns into one on first use, since the hook loads this file and seldom needs it. */
+const anyOf = (...patterns: ReadonlyArray<RegExp>): (() => RegExp) =>
+  once(() => new RegExp(patterns.map(({ source }) => source).join("|"), "iu"))
 
 /** What may stand before the verb: `[tag]`, `type(scope):`, and the `Revert "` that quotes an earlier subject. */
 const LEAD = /^(\[[^\]]*\] *|[\w./-]+(\([^)]*\))?!?: *|revert:? "?)*/i
@@ -50,9 +53,9 @@ const classify = (commit: Commit): Intent => {
   const rest = opening.replace(LEAD, "")
   const dependencyFiles = changes.filter(({ path }) => listsDependencies(path)).length
   const isBump = dependencyFiles > 0 && (dependencyFiles === changes.length || UPGRADE_VERB.test(rest))
-  if (isMechanical || isBump || ROUTINE_MARK.test(opening) || ROUTINE_VERB.test(rest)) return "routine"
+  if (isMechanical || isBump || ROUTINE_MARK().test(opening) || ROUTINE_VERB().test(rest)) return "routine"
   if (isRevert(opening)) return "revert"
-  return FIX.test(opening) && !NO_REPAIR.test(opening) ? "fix" : "other"
+  return FIX().test(opening) && !NO_REPAIR().test(opening) ? "fix" : "other"
 }
 
 const known = new WeakMap<Commit, Intent>()
