@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Commit, FileChange, RenameDetection } from "../../domain/git/LogParser.ts"
 import * as Branches from "../../domain/mining/Branches.ts"
 import type { IndexedCommits } from "../../domain/ranker/index/Snapshot.ts"
+import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import type { Git } from "../git/Git.ts"
 import type { GitError } from "../git/GitError.ts"
@@ -80,19 +81,18 @@ export const read = Effect.fnUntraced(function* (
 /** Merged branches are read among this many of the newest commits: those that make a file fragile, and more for a backtest. */
 const MOST_COMMITS_WITH_BRANCHES = 3_000
 
-/** Gives each recent merge of a line the commits of its branch, reusing those of `earlier`. */
-export const addBranches = Effect.fnUntraced(function* (
+/** Returns the commits that each recent merge among `line` brought in, reusing those of `earlier`. */
+const readBranches = Effect.fnUntraced(function* (
   scope: Scope,
   { commit: tip, isShallow }: CommitLog.Tip,
-  line: IndexedCommits,
-  earlier?: IndexedCommits,
-): Effect.fn.Return<IndexedCommits, GitError, Git> {
-  if (line.commits.every(({ mergeTitle }) => mergeTitle === undefined)) return line
+  line: ReadonlyArray<string>,
+  earlier: IndexedCommits | undefined,
+): Effect.fn.Return<(merge: string) => ReadonlyArray<Commit> | undefined, GitError, Git> {
   const parents = yield* CommitLog.parentsUnder(scope.root, tip, MOST_COMMITS_WITH_BRANCHES)
   const branches = Branches.broughtIn(tip, parents)
   // Where a shallow clone ends, a commit only seems to add every file.
   const isReadable = (id: string): boolean => !isShallow || parents.get(id)?.length !== 0
-  const ids = line.commits.flatMap(({ id }) => branches.get(id) ?? []).filter(isReadable)
+  const ids = line.flatMap((id) => branches.get(id) ?? []).filter(isReadable)
   const reusable = earlier?.commits.flatMap(({ branch = [] }) => branch) ?? []
   // The merge says how each file was renamed, so no old blob is needed here.
   const known = yield* Effect.catchIf(
@@ -100,7 +100,20 @@ export const addBranches = Effect.fnUntraced(function* (
     isRefusal,
     Log.noting("the commits of merged branches", new Map<string, Commit>()),
   )
-  const branchOf = (merge: string): ReadonlyArray<Commit> | undefined =>
-    branches.get(merge)?.flatMap((id) => known.get(id) ?? [])
+  return (merge) => branches.get(merge)?.flatMap((id) => known.get(id) ?? [])
+})
+
+/** Reads what an index holds: the newest commits of the first-parent line, and the branches of its recent merges. */
+export const readWithBranches = Effect.fnUntraced(function* (
+  scope: Scope,
+  tip: CommitLog.Tip,
+  earlier?: IndexedCommits,
+  onProgress?: OnProgress,
+): Effect.fn.Return<IndexedCommits, GitError, Git> {
+  const ids = yield* lineOf(scope, tip, WINDOW)
+  const { line, branchOf } = yield* Effect.all(
+    { line: read(scope, ids, earlier, onProgress), branchOf: readBranches(scope, tip, ids, earlier) },
+    { concurrency: 2 },
+  )
   return { ...line, commits: line.commits.map((commit) => ({ ...commit, branch: branchOf(commit.id) })) }
 })

@@ -62,10 +62,7 @@ const build = Effect.fn("IndexCache.build")(function* (
 ) {
   const usedLast = yield* readUsedLast(scope)
   const earlier = usedLast && { ...usedLast.input(), names: usedLast.names() }
-  const readCommits = CommitReader.lineOf(scope, tip, WINDOW).pipe(
-    Effect.flatMap((ids) => CommitReader.read(scope, ids, earlier, onProgress)),
-    Effect.flatMap((line) => CommitReader.addBranches(scope, tip, line, earlier)),
-  )
+  const readCommits = CommitReader.readWithBranches(scope, tip, earlier, onProgress)
   const { tree, commits } = yield* Effect.all(
     { tree: TreeReader.read(scope, tip.commit, earlier), commits: readCommits },
     { concurrency: 2 },
