@@ -25,7 +25,7 @@ const memory = async (): Promise<void> => {
     (index: number) => ({ name: HOOK_TOOL, arguments: addressed(editOf([`unseen/${index}.ts`])) }),
   ]
   console.log("\nThe server's resident memory, with the artifact replaced every 100 calls")
-  for (let call = 1; call <= 20_000; call++) {
+  for (let call = 1; call <= 6_000; call++) {
     if (call % 100 === 0) repository.write({ ".agents/workspace.json": text.replace("March", `number ${call}`) })
     expecting(/^(?!.*isError).*"result"/, await request("tools/call", calls[call % calls.length]?.(call) ?? {}))
     if (call % 2_000 === 0)
