@@ -3,9 +3,10 @@
  * when its branch is. A fix or a revert is one commit inside a branch, so for those the line is unfolded.
  */
 
-import { BULK_CHANGES, LEAST_COMMITS } from "../artifact/MinedModel.ts"
+import { LEAST_COMMITS } from "../artifact/MinedModel.ts"
 import type { Commit, FileChange } from "../git/LogParser.ts"
 import * as MultiMap from "../MultiMap.ts"
+import { isBulk } from "./Lineage.ts"
 
 /** The parents of each commit, newest commit first. A parent that is not listed itself is too old to matter. */
 export type Parents = ReadonlyMap<string, ReadonlyArray<string>>
@@ -34,7 +35,7 @@ export const broughtIn = (tip: string, parents: Parents): ReadonlyMap<string, Re
   return branches
 }
 
-const isCounted = ({ changes }: Commit): boolean => changes.length > 0 && changes.length <= BULK_CHANGES
+const isCounted = (commit: Commit): boolean => commit.changes.length > 0 && !isBulk(commit)
 
 /**
  * Shares a merge's changes out among the commits of its branch. A commit keeps only the files that the merge changed

@@ -1,4 +1,5 @@
 /** The part of `Repository` that says what differs between commits, the index and the working tree. */
+
 import * as Effect from "effect/Effect"
 import * as FileStatus from "../../domain/change/Status.ts"
 import * as Patches from "../../domain/git/Patches.ts"
@@ -7,6 +8,7 @@ import * as Key from "../../domain/Key.ts"
 import { Disk } from "../system/Disk.ts"
 import { Git } from "./Git.ts"
 import type { GitError } from "./GitError.ts"
+import { asLines } from "./Objects.ts"
 import { pathspecs } from "./Pathspecs.ts"
 import { type BaseCommit, INDEX, WORKING_TREE } from "./Sides.ts"
 
@@ -74,7 +76,7 @@ export const make: Effect.Effect<Differences, never, Disk | Git> = Effect.gen(fu
       Effect.map(disk.lstat(Key.toHost(checkout, name)), (entry) => entry?.kind === "file" && !/^"|[\r\n]/.test(name)),
     )
     if (names.length === 0) return []
-    const input = `${names.join("\n")}\n`
+    const input = asLines(names)
     const actual = (yield* git.run(checkout, ["hash-object", "--stdin-paths"], { input, readsFiles: true })).split("\n")
     return names.filter((name, index) => actual[index] === blobs.get(name))
   })

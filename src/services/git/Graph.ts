@@ -1,10 +1,12 @@
 /** Read-only questions about a checkout's refs and the commits that they reach. */
+
 import * as Effect from "effect/Effect"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import { Git } from "./Git.ts"
 import { type GitError, orNo } from "./GitError.ts"
+import { asLines } from "./Objects.ts"
 import { pathspecs } from "./Pathspecs.ts"
 
 export interface Ref {
@@ -63,7 +65,7 @@ export const reflogsOf = (checkout: string, names: ReadonlyArray<string>): Answe
   names.length === 0
     ? Effect.succeed([])
     : Git.use((git) =>
-        git.run(checkout, [...Reflog.LISTING, "--ignore-missing", "--stdin", "--"], { input: `${names.join("\n")}\n` }),
+        git.run(checkout, [...Reflog.LISTING, "--ignore-missing", "--stdin", "--"], { input: asLines(names) }),
       ).pipe(Effect.map(Reflog.parse))
 
 /** The commits that a merge, rebase or cherry-pick is applying. Git is asked, since with reftable they are in no file. */

@@ -16,6 +16,7 @@ export interface TreeFile {
 /** Reading a whole repository can take far longer, and print far more, than any other question to git. */
 export const BULK_LIMITS: GitOptions = { millis: 15 * 60_000, bytes: 2 ** 32 }
 
+/** Writes items as git reads them from standard input, one to a line. */
 export const asLines = (items: ReadonlyArray<string>): string => `${items.join("\n")}\n`
 
 /** Whether git ran and gave up, as it does when it needs an object that the clone lacks. */
@@ -71,10 +72,11 @@ export const textAt = (
 export const find = Effect.fnUntraced(function* (
   folder: string,
   names: ReadonlyArray<string>,
+  limits: GitOptions = BULK_LIMITS,
 ): Effect.fn.Return<ReadonlyArray<Blob | undefined>, GitError, Git> {
   if (names.length === 0) return []
   const git = yield* Git
-  const options = { ...BULK_LIMITS, input: asLines(names) }
+  const options = { ...limits, input: asLines(names) }
   const answer = yield* git.run(folder, ["cat-file", "--batch-check", "--buffer"], options)
   return answer.split("\n", names.length).map((line) => {
     const [, id, size] = /^(\w+) blob (\d+)$/.exec(line) ?? []

@@ -1,8 +1,10 @@
 /** The part of `Repository` that reads files as a commit or the index has them. */
+
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import { Git } from "./Git.ts"
 import type { GitError } from "./GitError.ts"
+import { asLines } from "./Objects.ts"
 import { INDEX } from "./Sides.ts"
 
 /** A commit's files never change, so a resident server keeps this many bytes of them. */
@@ -25,7 +27,7 @@ export const make: Effect.Effect<StoredFiles, never, Git> = Effect.gen(function*
 
   const filesAt: StoredFiles["filesAt"] = Effect.fnUntraced(function* (checkout, commit, names) {
     const requests = names.map((name) => (/[\r\n]/.test(name) ? "" : `${commit === INDEX ? ":0" : commit}:${name}`))
-    const input = `${requests.join("\n")}\n`
+    const input = asLines(requests)
     const known = kept.answers.get(checkout + input)
     if (known !== undefined) return Porcelain.batch(known)
     const chunks: Array<Buffer> = []

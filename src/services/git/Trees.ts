@@ -1,10 +1,12 @@
 /** Reads many files at once from a commit, the index or the working tree. Links and submodules are not followed. */
+
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { Disk, type DiskError } from "../system/Disk.ts"
 import { Git } from "./Git.ts"
 import type { GitError } from "./GitError.ts"
+import * as Objects from "./Objects.ts"
 import { Repository } from "./Repository.ts"
 import { INDEX, WORKING_TREE } from "./Sides.ts"
 
@@ -26,22 +28,22 @@ export interface Tree {
 /** Git is asked for this many bytes of files at a time, which bounds the memory in use. */
 const BATCH_BYTES = 16 * 1024 * 1024
 
-const asInput = (lines: ReadonlyArray<string>): string => `${lines.join("\n")}\n`
-
 /** Looks up each name's object, such as a blob's id or `<commit>:<name>`. One that is no blob is left out. */
 export const findObjects = Effect.fnUntraced(function* (
   checkout: string,
   wanted: ReadonlyArray<{ readonly name: string; readonly object: string }>,
 ): Effect.fn.Return<ReadonlyArray<SizedFile>, GitError, Git> {
-  const git = yield* Git
   // A line break would end the request early.
   const askable = wanted.filter(({ object }) => !/[\r\n]/.test(object))
-  if (askable.length === 0) return []
-  const input = asInput(askable.map(({ object }) => object))
-  const answers = (yield* git.run(checkout, ["cat-file", "--batch-check", "--buffer"], { input })).split("\n")
+  // A hook asks this too, so git keeps its usual limits.
+  const blobs = yield* Objects.find(
+    checkout,
+    askable.map(({ object }) => object),
+    {},
+  )
   return askable.flatMap(({ name }, index) => {
-    const [, blob, size] = /^(\w+) blob (\d+)$/.exec(answers[index] ?? "") ?? []
-    return blob === undefined ? [] : { name, blob, size: Number(size) }
+    const blob = blobs[index]
+    return blob === undefined ? [] : { name, blob: blob.id, size: blob.size }
   })
 })
 
@@ -114,11 +116,12 @@ export const readEach = Effect.fnUntraced(function* <E>(
     const path = Key.toHost(checkout, file.name)
     const bytes = yield* disk.readInto(path, buffer)
     // A file that has grown or shrunk since it was found is being written, and is read again as a whole.
-    yield* visit(file, bytes.length === file.size ? bytes : Buffer.from(yield* disk.readBytes(path, BATCH_BYTES)))
+    const limit = file.size + BATCH_BYTES
+    yield* visit(file, bytes.length === file.size ? bytes : Buffer.from(yield* disk.readBytes(path, limit)))
   }
   for (const batch of inBatches(files.filter(({ blob }) => blob !== undefined))) {
     const chunks: Array<Buffer> = []
-    const input = asInput(batch.flatMap(({ blob }) => blob ?? []))
+    const input = Objects.asLines(batch.flatMap(({ blob }) => blob ?? []))
     yield* git.stream(checkout, ["cat-file", "--batch", "--buffer"], (chunk) => chunks.push(chunk), { input })
     const contents = Porcelain.batch(Buffer.concat(chunks))
     for (const [index, file] of batch.entries()) yield* visit(file, contents[index] ?? Buffer.alloc(0))
