@@ -1,3 +1,4 @@
+/** This package's name and version. The build copies them from package.json. */
 import manifest from "../../package.json" with { type: "json" }
 
 export const name: string = manifest.name

@@ -8,6 +8,7 @@ import { MARKETPLACE, type Plugin } from "../domain/install/Plugin.ts"
 import * as Runtime from "../domain/install/Runtime.ts"
 import type { Site } from "../domain/install/Site.ts"
 
+/** Hosts approve a hook by its bytes, and this is among them, so a new value makes every user approve again. */
 export const HOOK_SECONDS = 10
 
 /** How `doctor` recognises a deny, on the hosts that put it in `hookSpecificOutput`. */

@@ -1,3 +1,4 @@
+/** Hands the process over to one of the bundled programs. */
 import { join } from "node:path"
 import * as StartFailure from "./launch/StartFailure.ts"
 

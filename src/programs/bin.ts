@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+/** The `wjson` executable. It only chooses which bundle to run. */
 import * as Runtime from "../domain/install/Runtime.ts"
 import { launch } from "./Launch.ts"
 

@@ -1,3 +1,4 @@
+/** The flag that `install` and `setup` share. */
 import * as Flag from "effect/cli/Flag"
 import * as Hosts from "../../hosts/Hosts.ts"
 

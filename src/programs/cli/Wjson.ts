@@ -1,3 +1,4 @@
+/** The `wjson` command: the list of its subcommands, and the layers that they share. */
 import * as Command from "effect/cli/Command"
 import * as Layer from "effect/Layer"
 import { Gate } from "../../services/gate/Gate.ts"

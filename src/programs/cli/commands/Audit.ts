@@ -1,3 +1,4 @@
+/** `wjson audit` finds what past commits left behind, and is still there today. */
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"

@@ -1,3 +1,4 @@
+/** `wjson backtest` replays past commits, to measure how well the mined findings would have done. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { type Example, LABELS, LEAST_CASES } from "../../../domain/mining/Backtest.ts"

@@ -1,3 +1,4 @@
+/** `wjson check` judges a change, as a gate for a commit or a pull request. */
 import * as Path from "node:path"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"

@@ -1,3 +1,4 @@
+/** `wjson dismiss` records that a mined pair is wrong. */
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"

@@ -1,3 +1,4 @@
+/** `wjson doctor` checks that the wiring is live. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { failures, type HostCheck } from "../../../domain/install/Check.ts"

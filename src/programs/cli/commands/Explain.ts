@@ -1,3 +1,4 @@
+/** `wjson explain` says what is known about one file, and why. */
 import * as Clock from "effect/Clock"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"

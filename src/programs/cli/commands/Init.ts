@@ -1,3 +1,4 @@
+/** `wjson init` mines the history and installs the hook, in one step. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Hosts from "../../../hosts/Hosts.ts"

@@ -1,3 +1,4 @@
+/** `wjson install` wires a repository's agents for the whole team. */
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"

@@ -1,3 +1,4 @@
+/** `wjson log` shows the user's journal of what the hook said, and what came of it. */
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"

@@ -1,3 +1,4 @@
+/** `wjson mine` derives partners and fragile files from history, into the artifact or the user's cache. */
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"

@@ -1,3 +1,4 @@
+/** `wjson record` adds a rule to the artifact. */
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"

@@ -1,3 +1,4 @@
+/** `wjson report` writes the history as one HTML page. */
 import * as Path from "node:path"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"

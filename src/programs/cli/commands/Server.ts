@@ -1,3 +1,4 @@
+/** `wjson server` serves the MCP tools. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Runtime from "../../../domain/install/Runtime.ts"

@@ -1,3 +1,4 @@
+/** `wjson setup` wires one user's agents for every repository. */
 import * as Path from "node:path"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"

@@ -1,3 +1,4 @@
+/** `wjson suggest` proposes rules that the history bears out. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Key from "../../../domain/Key.ts"

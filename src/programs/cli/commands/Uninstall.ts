@@ -1,3 +1,4 @@
+/** `wjson uninstall` removes a repository's wiring. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { Installer } from "../../../services/install/Installer.ts"

@@ -1,3 +1,4 @@
+/** `wjson validate` lists the problems in each artifact. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { LocatedProblem } from "../../../domain/artifact/Lint.ts"

@@ -1,3 +1,4 @@
+/** `wjson waive` excuses a partner for some days. */
 import * as Clock from "effect/Clock"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
