@@ -1,6 +1,8 @@
 /** Bundles one program with rolldown. */
+
 import * as Path from "node:path"
 import { type OutputChunk, rolldown } from "rolldown"
+import * as TrainedModel from "../../src/domain/ranker/TrainedModel.ts"
 
 export const ROOT: string = Path.resolve(import.meta.dirname, "../..")
 
@@ -13,17 +15,27 @@ export interface Recipe {
   readonly alias?: Readonly<Record<string, string>>
   /** Runs before anything else in the bundle. */
   readonly intro?: string
+  /** Data that follows the code as JSON, and is parsed only when it is needed. */
+  readonly attachment?: object
 }
+
+/** The hook and the server never print a stack, and V8 would record one for each error that a library makes and handles. */
+const NO_STACKS = "Error.stackTraceLimit = 0;"
 
 export const HOOK: Recipe = {
   entry: "hook/main.ts",
-  // The hook never prints a stack, and Effect formats one as it loads unless they are off.
-  intro: "Error.stackTraceLimit = 0;",
+  intro: NO_STACKS,
+  alias: { "./TrainedModel.ts": Path.join(ROOT, "src/programs/hook/AttachedModel.ts") },
+  attachment: TrainedModel.load(),
 }
 
 const NO_VALIDATOR = Path.join(ROOT, "src/programs/server/NoValidator.ts")
 
-export const SERVER: Recipe = { entry: "server/main.ts", alias: { ajv: NO_VALIDATOR, "ajv-formats": NO_VALIDATOR } }
+export const SERVER: Recipe = {
+  entry: "server/main.ts",
+  intro: NO_STACKS,
+  alias: { ajv: NO_VALIDATOR, "ajv-formats": NO_VALIDATOR },
+}
 
 export const bundle = async ({
   entry,

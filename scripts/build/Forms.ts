@@ -1,4 +1,5 @@
 /** The forms in which built code is written, so that a repository's linters, formatters and fixers leave a copy alone. */
+import { ATTACHMENT_MARK } from "../../src/domain/install/Runtime.ts"
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
 
@@ -15,8 +16,12 @@ const plainText = (code: string): string => code.trimEnd().replace(/[^\n -~]| $/
  * Wraps the code in one function expression, for src/programs/launch/entry.ts to call. The function has a name so that
  * the server can get its own source.
  */
-export const asBundle = (code: string): string =>
-  `(function wjsonBundle(exports,require,__filename,__dirname){${plainText(code)}})\n`
+export const asBundle = (code: string, attachment?: object): string => {
+  const wrapped = `(function wjsonBundle(exports,require,__filename,__dirname,attachment){${plainText(code)}})`
+  return attachment === undefined
+    ? `${wrapped}\n`
+    : `${wrapped}${ATTACHMENT_MARK}${plainText(JSON.stringify(attachment))}\n`
+}
 
 const HANDS_OFF = [
   "/* eslint-disable */",

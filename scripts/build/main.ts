@@ -57,7 +57,7 @@ const programs = await Promise.all(
 const launcher = await entryFile("launch/entry.ts")
 
 const outputs = new Map([
-  ...programs.map(([name, { code }]) => [Runtime.bundleOf(name), asBundle(code)] as const),
+  ...programs.map(([name, { code }]) => [Runtime.bundleOf(name), asBundle(code, PROGRAMS[name]?.attachment)] as const),
   ...programs.map(([name]) => [name, launcher] as const),
   [Runtime.CLI, await entryFile("bin.ts")],
   [Runtime.REPORT_PAGE, reportPage(pageScript)],

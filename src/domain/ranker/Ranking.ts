@@ -5,7 +5,7 @@
 import { once } from "../Lazy.ts"
 import * as Candidates from "./Candidates.ts"
 import * as Forest from "./Forest.ts"
-import model from "./model.json" with { type: "json" }
+import * as TrainedModel from "./TrainedModel.ts"
 
 export interface Scored {
   readonly candidate: Candidates.Candidate
@@ -24,7 +24,10 @@ const NO_SCORE = -9
 export type ModelKind = "withDiff" | "withoutDiff"
 
 const unpacked = (modelKind: ModelKind): (() => Record<"which" | "whether", ReturnType<typeof Forest.unpack>>) =>
-  once(() => ({ which: Forest.unpack(model[modelKind].which), whether: Forest.unpack(model[modelKind].whether) }))
+  once(() => {
+    const { which, whether } = TrainedModel.load()[modelKind]
+    return { which: Forest.unpack(which), whether: Forest.unpack(whether) }
+  })
 
 const FORESTS = { withDiff: unpacked("withDiff"), withoutDiff: unpacked("withoutDiff") }
 
@@ -32,6 +35,7 @@ const FORESTS = { withDiff: unpacked("withDiff"), withoutDiff: unpacked("without
  * The score above which a file is called missing. It is interpolated between the two nearest budgets that were trained.
  */
 export const thresholdFor = (budgetPercent: number, modelKind: ModelKind): number => {
+  const model = TrainedModel.load()
   const { budgets } = model
   const { thresholds } = model[modelKind]
   const above = budgets.findIndex((budget) => budget >= budgetPercent)
@@ -65,6 +69,13 @@ const standingOf = (scores: ReadonlyArray<number>, rank: number): ReadonlyArray<
   ]
 }
 
+const extended = (features: Float32Array, more: ReadonlyArray<number>): Float32Array => {
+  const all = new Float32Array(features.length + more.length)
+  all.set(features)
+  all.set(more, features.length)
+  return all
+}
+
 /** Best first. */
 export const rank = (candidates: ReadonlyArray<Candidates.Candidate>, modelKind: ModelKind): ReadonlyArray<Scored> => {
   const { which, whether } = FORESTS[modelKind]()
@@ -78,6 +89,6 @@ export const rank = (candidates: ReadonlyArray<Candidates.Candidate>, modelKind:
   return ordered.map(({ candidate, features, score }, rank) => ({
     candidate,
     chance: chanceAmong(scores, score),
-    missingScore: rank < WEIGHED ? whether(Float32Array.from([...features, ...standingOf(scores, rank)])) : undefined,
+    missingScore: rank < WEIGHED ? whether(extended(features, standingOf(scores, rank))) : undefined,
   }))
 }

@@ -27,10 +27,14 @@ const compile = (source: Buffer): Script => {
   return script
 }
 
-/** A bundle is one function expression, which takes what a CommonJS module is given. */
+/** A bundle is one function expression. It takes what a CommonJS module is given, and then the bundle's attachment. */
 const load = (): object => {
+  const bundle = readFileSync(file)
+  const mark = bundle.lastIndexOf(Runtime.ATTACHMENT_MARK)
+  const code = mark < 0 ? bundle : bundle.subarray(0, mark)
+  const attachment = bundle.subarray(code.length + Runtime.ATTACHMENT_MARK.length)
   const exported = {}
-  compile(readFileSync(file)).runInThisContext()?.(exported, require, file, import.meta.dirname)
+  compile(code).runInThisContext()?.(exported, require, file, import.meta.dirname, attachment)
   return exported
 }
 
