@@ -1,7 +1,7 @@
 /** The MCP requests that the server answers. Only this file and its transport know the SDK. */
 import { Server } from "@modelcontextprotocol/sdk/server/index.js"
 import {
-  CallToolRequestSchema,
+  CallToolRequestParamsSchema,
   type CallToolResult,
   ErrorCode,
   ListToolsRequestSchema,
@@ -55,13 +55,17 @@ export const serve = Effect.fnUntraced(function* (handle: (call: Call) => Effect
       annotations: { readOnlyHint: true, idempotentHint: true, destructiveHint: false, openWorldHint: false },
     })),
   }))
-  // Given the whole schema, the SDK would report bad params as an internal error. It checks them itself, as invalid.
-  server.setRequestHandler(CallToolRequestSchema.pick({ method: true }).loose(), (request, { signal }) => {
-    const { name, arguments: input = {}, _meta } = CallToolRequestSchema.parse(request).params
+  // A handler that is registered for tool calls has each request validated three times over, which costs a resident
+  // check a tenth of its time. The fallback gets the request as it came.
+  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
+    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Method not found")
+    const { data, error } = CallToolRequestParamsSchema.safeParse(params)
+    if (data === undefined) throw new McpError(ErrorCode.InvalidParams, `Invalid tools/call request: ${error.message}`)
+    const { name, arguments: input = {}, _meta } = data
     const outcome = handle({ name, input, sessionFolder: Clients.sessionFolderIn(_meta) })
     if (outcome === undefined) throw new McpError(ErrorCode.InvalidParams, `Unknown tool ${Text.quote(name)}.`)
     return Effect.runPromise(Effect.map(outcome, toResult), { signal })
-  })
+  }
   yield* Effect.promise(() => server.connect(Transport.onStandardStreams()))
   process.stdout.on("error", () => server.close())
   for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => server.close())
