@@ -84,6 +84,18 @@ it.each([
 })
 
 it.each([
+  ["**/*.sql", "*.sql"],
+  ["*.sql", "**/*.sql"],
+  ["db/", "db/**"],
+])("a rule that needs %s is excused by a waiver that spells it %s", (needed, waived) => {
+  const repo = guardedRepo({}, { "db/1.sql": "" })
+  repo.wjson(["record", A, "--needs", needed, "--note", evidence])
+  expect(checked(repo, A).action).toBe("deny")
+  repo.wjson(["waive", A, "--partner", waived, "--reason", "no matter"])
+  expect(checked(repo, A).action).toBe("none")
+})
+
+it.each([
   ["record", A, "--reason", "r"],
   ["waive", A, "--partner", B, "--reason", "r"],
 ])("%s warns if git ignores the artifact", (...args) => {

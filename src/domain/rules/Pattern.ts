@@ -6,6 +6,8 @@ import { once } from "../Lazy.ts"
 
 export type Pattern = Key.Key | Brand.Branded<string, "Pattern">
 
+export const EVERY_FILE = "**" as Pattern
+
 /** Brackets alone make no glob, so that `app/[id]/page.tsx` is a file. */
 const WILDCARD = /[*?]|\{[^{}]*,/
 
@@ -29,7 +31,8 @@ export const isFolder = (pattern: string): boolean => pattern.endsWith("/") && !
 export const isFile = (pattern: Pattern): pattern is Key.Key => !pattern.endsWith("/") && !isGlob(pattern)
 
 /** As in .gitignore, a glob with no slash, except perhaps a closing one, matches in every folder. */
-export const isAtAnyDepth = (pattern: string): boolean => isGlob(pattern) && !/\/./.test(pattern) && pattern !== "**"
+export const isAtAnyDepth = (pattern: string): boolean =>
+  isGlob(pattern) && !/\/./.test(pattern) && pattern !== EVERY_FILE
 
 /** Anchors a path at the root. A glob with no slash would match at any depth, so it gets a leading `./`. */
 export const fromTheTop = (path: string): string => (isAtAnyDepth(path) ? `./${path}` : path)
@@ -51,8 +54,10 @@ export const canonical = (pattern: string): string => (pattern.endsWith("/") ? `
 export const spelledOut = (pattern: string): string =>
   isAtAnyDepth(pattern) ? `**/${pattern}` : withoutAnchor(pattern)
 
-export const isSame = (left: string, right: string): boolean =>
-  canonical(spelledOut(left)) === canonical(spelledOut(right))
+/** Returns the one text that all spellings of a pattern share, for comparing patterns or keying a map by them. */
+export const identityOf = (pattern: string): string => canonical(spelledOut(pattern))
+
+export const isSame = (left: string, right: string): boolean => identityOf(left) === identityOf(right)
 
 /** Says why the text is not a pattern, as a phrase such as "is absolute". Returns undefined for a valid one. */
 export const flawOf = (text: string): string | undefined => {
@@ -99,7 +104,7 @@ export const matcher = (pattern: string): ((key: string) => boolean) => {
     .split(/\{.*\}|\[.*\]|[*?/]/)
     .filter(Boolean)
   const compiled = once(() =>
-    picomatch(forPicomatch(canonical(spelledOut(pattern))), {
+    picomatch(forPicomatch(identityOf(pattern)), {
       dot: true,
       noextglob: true,
       nonegate: true,

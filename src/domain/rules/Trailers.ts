@@ -13,7 +13,6 @@ export const FORM = "Wjson-Waive: <partner>: <reason>"
  */
 const TRAILER = /^Wjson-Waive[ \t]*:(.*(?:\r?\n[ \t]+\S.*)*)/gim
 const QUOTED_PARTNER = /^(["'`])(.+?)\1\s*:?(.*)$/
-const EVERY_FILE = "**"
 const NEVER = "9999-12-31"
 
 export interface Trailers {
@@ -38,10 +37,9 @@ const read = (commit: string, value: string): Waiver | string => {
   const { typed, reason } = partsOf(value)
   const partner = Pattern.asMeant(typed)
   const opening = `The trailer ${Text.quote(`Wjson-Waive: ${value}`, 120)} in commit ${commit} excuses nothing`
-  if (!Pattern.isPattern(partner) || !Pattern.isPattern(EVERY_FILE))
-    return `${opening}: its partner ${Pattern.flawOf(partner)}. Write ${FORM}`
+  if (!Pattern.isPattern(partner)) return `${opening}: its partner ${Pattern.flawOf(partner)}. Write ${FORM}`
   if (/^(<\w+>)?$/.test(reason)) return `${opening}: it gives no reason. Write ${FORM}`
-  return { path: EVERY_FILE, partner, reason, expires: NEVER, commit }
+  return { path: Pattern.EVERY_FILE, partner, reason, expires: NEVER, commit }
 }
 
 export const inMessages = (commits: ReadonlyArray<{ readonly commit: string; readonly message: string }>): Trailers => {

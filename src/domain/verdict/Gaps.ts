@@ -104,10 +104,10 @@ export const waive = (
   const applied = new Map(
     waivers
       .filter((waiver) => isInForce(waiver, now) && isWanted(waiver))
-      .map((waiver) => [Pattern.canonical(waiver.partner), waiver]),
+      .map((waiver) => [Pattern.identityOf(waiver.partner), waiver]),
   )
   return {
-    gaps: gaps.map((gap) => narrow(gap, (partner) => !applied.has(Pattern.canonical(partner)))).filter(isOpen),
+    gaps: gaps.map((gap) => narrow(gap, (partner) => !applied.has(Pattern.identityOf(partner)))).filter(isOpen),
     waivers: [...applied.values()],
   }
 }
