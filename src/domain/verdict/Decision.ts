@@ -2,7 +2,7 @@
  * The decision table: turns what is known about a touched file into an action. It runs for every file of a change, so
  * objects are written out in full, which is faster than spreading them.
  */
-import { fragilityOf } from "../artifact/Workspace.ts"
+import { fragilityOf, type Workspace } from "../artifact/Workspace.ts"
 import { isEvidenced } from "../rules/Evidence.ts"
 import type { Fragility, Origin } from "../rules/kinds/Fragile.ts"
 import { isForHandEdits, isInForce } from "../rules/kinds/Waiver.ts"
@@ -70,6 +70,15 @@ export const caseFor = ({ path, key, rules }: Touched, open: ReadonlyArray<Gap>,
   }
 }
 
+/** The results of `withoutGenerated`. All the files of a group share one gap, and narrowing it for each is quadratic. */
+const narrowedGaps = new WeakMap<Gap, Gap>()
+
+const withoutGenerated = (gap: Gap, { recorded }: Workspace): Gap => {
+  const narrowed = narrowedGaps.get(gap) ?? Gaps.narrow(gap, (partner) => recorded.generated(partner) === undefined)
+  narrowedGaps.set(gap, narrowed)
+  return narrowed
+}
+
 /**
  * Returns the gaps that deny. A one-way rule denies if it has evidence. A group or a mined pair denies if the touched
  * file is fragile with evidence. Before an edit, a partner that may be built from that very edit cannot be edited
@@ -85,7 +94,7 @@ const bindingGaps = ({ rules, fragility, gaps, moment }: Case, minedRulesBind: b
   if (moment === "whole change" || binding.length === 0) return binding
   return binding
     .filter(({ rule }) => !rule?.ifNew)
-    .map((gap) => Gaps.narrow(gap, (partner) => rules.workspace.recorded.generated(partner) === undefined))
+    .map((gap) => withoutGenerated(gap, rules.workspace))
     .filter(Gaps.isOpen)
 }
 
