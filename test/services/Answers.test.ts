@@ -40,3 +40,8 @@ it("remembers neither a failure nor a long answer", () => {
   expect(asking(["a", "a"], { failsFirst: true }).outputs).toEqual(["aaa"])
   expect(asking(["a", "a"], { size: 2 ** 20 + 1 }).started).toEqual(["a", "a"])
 })
+
+it("asks again once it is told to forget", () => {
+  const twice = (work) => Answers.remembering(Effect.all([work, Answers.forget, work]))
+  expect(asking(["a", "a"], { wrap: twice }).started).toEqual(["a", "a"])
+})

@@ -2,11 +2,13 @@
  * Tells, without starting git, that a file is still as the conversation found it. Most denies then cost no process.
  * It compares only the file system's own times with each other, so a clock that is wrong changes nothing.
  */
+
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Answers from "../git/Answers.ts"
 import { Repository } from "../git/Repository.ts"
 import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
@@ -23,7 +25,10 @@ export const momentIn = Effect.fnUntraced(
   function* (checkout: string) {
     const disk = yield* Disk
     const repository = yield* Repository
-    return (yield* disk.stat(yield* repository.indexFile(checkout)))?.changed
+    const index = yield* disk.stat(yield* repository.indexFile(checkout))
+    // A status that this event has taken already may be older than the moment.
+    yield* Answers.forget
+    return index?.changed
   },
   Effect.catchTag("GitError", Log.noting("the time of git's index", undefined)),
 )

@@ -14,6 +14,9 @@ const Answers = Context.Reference<Map<string, Buffer> | undefined>("workspacejso
 export const remembering = <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.suspend(() => Effect.provideService(work, Answers, new Map()))
 
+/** Drops what this event has remembered, for a caller whose next answer must be newer than this moment. */
+export const forget: Effect.Effect<void> = Effect.map(Effect.service(Answers), (answers) => answers?.clear())
+
 /** Sends the remembered answer to `onOutput`, or else runs `ask` and remembers its answer. A failure is not remembered. */
 export const recallOrAsk = Effect.fnUntraced(function* <E>(
   question: ReadonlyArray<unknown>,
