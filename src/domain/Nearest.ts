@@ -1,10 +1,11 @@
 /** Finds the file that a mistyped or misremembered path most likely means. */
+
 import { diffChars } from "diff"
+import { basename, prefixOf } from "./paths/Parts.ts"
 
 const MOST_TYPOS = 4
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1)
-const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, "")
+const withoutExtension = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, "")
 const normalized = (path: string): string => path.normalize().toLowerCase()
 
 /** Counts the characters to add and remove to turn one text into the other. Returns Infinity past `most`. */
@@ -19,8 +20,8 @@ const distance = (left: string, right: string, most: number): number =>
 /** Measures how far apart two file names are. Another extension counts as one typo, and a short name allows fewer. */
 const typosBetween = (wanted: string, name: string): number => {
   if (wanted === name) return 0
-  const stem = stemOf(wanted)
-  return stem === stemOf(name) ? 1 : distance(wanted, name, Math.min(MOST_TYPOS, Math.floor(stem.length / 2)))
+  const stem = withoutExtension(wanted)
+  return stem === withoutExtension(name) ? 1 : distance(wanted, name, Math.min(MOST_TYPOS, Math.floor(stem.length / 2)))
 }
 
 const MOST_COMPARED = 200
@@ -31,12 +32,12 @@ const MOST_COMPARED = 200
  */
 export const among = (paths: ReadonlyArray<string>, wanted: string): string | undefined => {
   const target = normalized(wanted).slice(-300)
-  const folder = target.slice(0, target.lastIndexOf("/") + 1)
+  const folder = prefixOf(target)
   const known = new Map<string, number>()
   const close = paths.flatMap((path) => {
     const whole = normalized(path)
-    const name = nameOf(whole)
-    const apart = known.get(name) ?? typosBetween(nameOf(target), name)
+    const name = basename(whole)
+    const apart = known.get(name) ?? typosBetween(basename(target), name)
     known.set(name, apart)
     return apart > MOST_TYPOS || path === wanted ? [] : { path, whole, apart, isBeside: whole === folder + name }
   })

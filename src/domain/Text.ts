@@ -58,6 +58,11 @@ export const visible = (text: string): string =>
 export const visibleLines = (text: string): string =>
   text.replace(/\r\n?/g, "\n").replace(/[^\n\t]+/g, (run) => visible(run))
 
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
+
+/** Escapes the text, so that a regular expression matches it as it is. */
+export const forRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+
 /** Trims the text, and reduces each run of white space to one space. */
 export const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ")
 

@@ -1,7 +1,16 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
 import { replay } from "../../scripts/support/Histories.ts"
-import { ARTIFACT, artifact, conversation, editEvent, emptyRepo, fakeGit, hook } from "../support/fixtures.ts"
+import {
+  ARTIFACT,
+  artifact,
+  conversation,
+  editEvent,
+  emptyRepo,
+  fakeGit,
+  hook,
+  mcpClient,
+} from "../support/fixtures.ts"
 
 const [ERRORS, DOCS] = ["src/errors.js", "docs/errors.md"]
 const codes = Array.from({ length: 41 }, (_, index) => `ERR_KIND${index}`)
@@ -62,6 +71,23 @@ it("names the docs of a new error code by every route", () => {
   expect(check(repo, ["--staged"])).toMatchObject({ missing, leads })
   repo.commit("walnut")
   expect(check(repo, ["--base", "HEAD~1"])).toMatchObject({ missing, leads })
+})
+
+it("answers in the server as a process would, before and after the index is replaced", async () => {
+  const repo = mined()
+  const { call } = await mcpClient(repo)
+  const command = "*** Begin Patch\n*** Update File: a.c\n@@\n+more\n*** End Patch"
+  const asked = async () => {
+    const { text } = await call("pre_edit_check", { cwd: repo.root, tool_input: { command } })
+    expect(JSON.parse(text)).toEqual(hook(repo, editEvent(repo.root, command)).json)
+    return text
+  }
+  const before = await asked()
+  expect(await asked()).toBe(before)
+  for (let round = 0; round < 3; round++)
+    repo.commit("work", { "a.c": `a ${round}\n`, [round === 0 ? "0.c" : "b.c"]: `b ${round}\n` })
+  mined(repo)
+  expect(await asked()).not.toBe(before)
 })
 
 it("answers the same with a cache that is behind, damaged, absent or unwritable", () => {

@@ -3,7 +3,8 @@ import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
-import { Disk, NOT_UTF8 } from "../../src/services/system/Disk.ts"
+import { Disk } from "../../src/services/system/Disk.ts"
+import { NOT_UTF8 } from "../../src/services/system/DiskError.ts"
 import { scratch } from "../support/fixtures.ts"
 import { memoryDisk, ROOT } from "../support/memoryDisk.ts"
 
@@ -78,11 +79,12 @@ describe.each([
     expect(valueFrom(disk.readText(`${root}/src/a.ts`))).toBe("\ufeffcafé")
   })
 
-  it("reads as much of a file as fits into a buffer", () => {
+  it("reads small files in one go, and passes over a folder, an absent file and a large one", () => {
     const { disk, root } = make()
-    const fitting = (size) => valueFrom(disk.readInto(`${root}/src/deep/b.ts`, Buffer.alloc(size))).toString()
-    expect(fitting(4)).toBe("0123")
-    expect(fitting(40)).toBe("0123456789")
+    const paths = ["src", "absent", "src/deep/b.ts", "large.bin", "src/a.ts"].map((name) => `${root}/${name}`)
+    const read = []
+    valueFrom(disk.readSmallFiles(paths, (index, bytes) => read.push(`${index}: ${bytes}`)))
+    expect(read).toEqual(["2: 0123456789", "4: \ufeffcafé"])
   })
 
   it("reads a part of an open file, which is shorter at the file's end", () => {
@@ -93,7 +95,7 @@ describe.each([
     expect(part(8, 5)).toBe("89")
   })
 
-  it.each(["realPath", "list", "readBytes", "readInto", "readText", "open"])("fails to %s what is absent", (method) => {
+  it.each(["realPath", "list", "readBytes", "readText", "open"])("fails to %s what is absent", (method) => {
     const { disk, root } = make()
     const path = `${root}/absent`
     const expected = { _tag: "DiskError", operation: "read", path, code: "ENOENT", detail: "it does not exist" }
@@ -105,7 +107,7 @@ describe.each([
     ["readText", "src", "it is not a regular file"],
     ["readBytes", "large.bin", "it is larger than the limit of 1 MiB"],
     ["readText", "large.bin", "it is larger than the limit of 1 MiB"],
-    ["readText", "latin1.txt", NOT_UTF8],
+    ["readText", "latin1.txt", NOT_UTF8.detail],
   ])("refuses to %s %s, since %s", (method, name, detail) => {
     const { disk, root } = make()
     expect(errorFrom(disk[method](`${root}/${name}`, MIB))).toMatchObject({ code: undefined, detail })

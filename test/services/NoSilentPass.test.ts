@@ -11,7 +11,8 @@ import { Gate } from "../../src/services/gate/Gate.ts"
 import { Git } from "../../src/services/git/Git.ts"
 import * as LocalMiner from "../../src/services/history/LocalMiner.ts"
 import * as Judging from "../../src/services/Judging.ts"
-import { Disk, DiskError } from "../../src/services/system/Disk.ts"
+import { Disk } from "../../src/services/system/Disk.ts"
+import { DiskError } from "../../src/services/system/DiskError.ts"
 import * as Log from "../../src/services/system/Log.ts"
 import { Settings } from "../../src/services/system/Settings.ts"
 import * as Subprocess from "../../src/services/system/Subprocess.ts"
@@ -19,7 +20,7 @@ import { Rulebook } from "../../src/services/workspace/Rulebook.ts"
 import { A, B, guardedRepo, RULES } from "../support/fixtures.ts"
 
 const evidence = "it broke"
-const FALLIBLE = ["realPath", "list", "readBytes", "readInto", "readText", "open"]
+const FALLIBLE = ["realPath", "list", "readBytes", "readText", "open"]
 const codes = (line) => Array.from({ length: 12 }, (_, index) => `${line(`ErrKind${index}`)}\n`).join("")
 const block = (value) => `# LINT.IfChange\nRED = ${value}\n# LINT.ThenChange(//${B})\n`
 
@@ -82,6 +83,8 @@ const faultySystem = (repo, recorded, failing, env = {}) => {
     Effect.fail(new DiskError({ operation, path, code: "EIO", detail: "an I/O error" }))
   const disk = {
     ...Disk.live,
+    // As when every quick read fails: each file is then read on its own, by a call that can fail below.
+    readSmallFiles: () => Effect.void,
     write: (path, ...rest) => (path.includes("/.cache/") ? broken("write", path) : Disk.live.write(path, ...rest)),
   }
   for (const name of FALLIBLE)

@@ -1,12 +1,15 @@
 /** A read-only `Disk` in memory. test/services/Disk.test.ts runs one contract against this and the real disk. */
+
 import { isUtf8 } from "node:buffer"
 import * as Effect from "effect/Effect"
 import * as Limits from "../../src/domain/Limits.ts"
-import { DiskError, NOT_UTF8 } from "../../src/services/system/Disk.ts"
+import { DiskError, NOT_UTF8 } from "../../src/services/system/DiskError.ts"
+import * as SmallFiles from "../../src/services/system/SmallFiles.ts"
 
 export const ROOT = "/repo"
 
-const failure = (operation, path, code, detail) => Effect.fail(new DiskError({ operation, path, code, detail }))
+const failure = (operation, path, code, detail, remedy) =>
+  Effect.fail(new DiskError({ operation, path, code, detail, remedy }))
 const absent = (path) => failure("read", path, "ENOENT", "it does not exist")
 const unreadable = (path, detail) => failure("read", path, undefined, detail)
 const readOnly = (path) => failure("write", path, "EROFS", "the file system is read-only")
@@ -46,13 +49,18 @@ export const memoryDisk = (files) => {
     realPath: (path) => (exists(path) ? Effect.succeed(path) : absent(path)),
     list: (folder) => (isFolder(folder) ? Effect.succeed(namesIn(folder)) : absent(folder)),
     readBytes,
-    readInto: (path, buffer) =>
-      Effect.map(readBytes(path, Infinity), (bytes) => buffer.subarray(0, bytes.copy(buffer))),
+    readSmallFiles: (paths, visit) =>
+      Effect.sync(() => {
+        for (const [index, path] of paths.entries())
+          if (contents.get(path)?.length < SmallFiles.LIMIT) visit(index, contents.get(path))
+      }),
     open: (path) =>
       Effect.map(readBytes(path, Infinity), (bytes) => (offset, length) => bytes.subarray(offset, offset + length)),
     readText: (path, limit = Limits.artifactBytes) =>
       Effect.flatMap(readBytes(path, limit), (bytes) =>
-        isUtf8(bytes) ? Effect.succeed(bytes.toString()) : unreadable(path, NOT_UTF8),
+        isUtf8(bytes)
+          ? Effect.succeed(bytes.toString())
+          : failure("read", path, undefined, NOT_UTF8.detail, NOT_UTF8.remedy),
       ),
     write: readOnly,
     checkWritable: readOnly,

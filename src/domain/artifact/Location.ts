@@ -4,8 +4,6 @@ import * as Path from "node:path"
 export const FOLDER = ".agents"
 export const CANONICAL = `${FOLDER}/workspace.json`
 export const STANDARD_NAMES: ReadonlyArray<string> = [CANONICAL, `${FOLDER}/agents.workspace.json`]
-/** Git pathspecs for the standard names, at any depth. */
-export const PATHSPECS: ReadonlyArray<string> = STANDARD_NAMES.map((name) => `:(glob)**/${name}`)
 
 /** Nx, Angular and Obsidian use these names too, so they count only when the content has our shape. */
 export const SHARED_NAMES: ReadonlyArray<string> = [".workspace.json", "workspace.json"]

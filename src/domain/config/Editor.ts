@@ -2,8 +2,10 @@
  * Edits a config's text in place. Each edit must read back as exactly the intended data, or nothing is changed. No
  * edit loses a comment, and each comes with the splice that undoes it.
  */
+
 import * as Result from "effect/Result"
 import type { Style } from "../json/Layout.ts"
+import { withoutBom } from "../Text.ts"
 import type { ConfigFormat } from "./ConfigFormat.ts"
 import * as Json from "./Json.ts"
 import * as Splice from "./Splice.ts"
@@ -17,8 +19,6 @@ export interface EditedConfig {
 }
 
 export const formatOf = (file: string): ConfigFormat => (file.endsWith(".toml") ? Toml.format : Json.format)
-
-const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
 export const parse = (file: string, text: string): Result.Result<Values.Table, string> =>
   formatOf(file).parse(withoutBom(text))

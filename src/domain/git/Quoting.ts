@@ -1,3 +1,5 @@
+/** Reads file names as git prints them. */
+
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }
 
 /** Undoes the C-style quoting that git gives unusual names. Any other name is returned as it is. */

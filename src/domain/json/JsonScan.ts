@@ -88,13 +88,13 @@ const STRETCH = new RegExp(
 )
 
 /** Replaces a BOM with a space, which keeps every offset true. */
-export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, " ")
+export const withBomAsSpace = (text: string): string => text.replace(/^\uFEFF/, " ")
 
 /**
  * The text as jsonc-parser should get it, with every offset kept. That parser is very slow over white space and quick
  * over a comment, so each long run of white space becomes a comment of the same length.
  */
 export const forParser = (text: string): string =>
-  withoutBom(text).replace(STRETCH, (found, rest: string, space: string) =>
+  withBomAsSpace(text).replace(STRETCH, (found, rest: string, space: string) =>
     space.length > LONG_SPACE ? `${rest}\n/*${space.slice("\n/**/".length)}*/` : found,
   )

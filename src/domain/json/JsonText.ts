@@ -80,7 +80,7 @@ const leniently = (text: string): Result.Result<unknown, string> => {
 }
 
 export const toStrictValue = (text: string): Result.Result<unknown, unknown> =>
-  Result.try((): unknown => JSON.parse(JsonScan.withoutBom(text)))
+  Result.try((): unknown => JSON.parse(JsonScan.withBomAsSpace(text)))
 
 export const toValue = (text: string): Result.Result<unknown, string> =>
   Result.flatMap(withinLimits(text), () => Result.orElse(toStrictValue(text), () => leniently(text)))

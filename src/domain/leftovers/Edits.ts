@@ -1,9 +1,10 @@
 /** Works out which lines a change added and removed, and which files it moved, for the kinds of leftover to read. */
 
 import * as MultiMap from "../MultiMap.ts"
+import { basename } from "../paths/Parts.ts"
 import { type EarlierLines, lineId } from "../turn/Attribution.ts"
 import { detached, type EditedFile, type Edits, type Sighting } from "./Search.ts"
-import { basename, type TreeListing } from "./TreeListing.ts"
+import type { TreeListing } from "./TreeListing.ts"
 import * as TextFile from "./text/TextFile.ts"
 import * as Words from "./text/Words.ts"
 

@@ -46,13 +46,13 @@ export interface Sighting {
 }
 
 export interface Search {
-  /** `see` is called for every file that has one of these words, as `text/Words.ts` defines a word. */
-  readonly words: ReadonlyArray<string>
+  /** `see` is called for every file that has one of these texts. The longest word of it must stand whole there. */
+  readonly phrases: ReadonlyArray<string>
   /** `see` is also called for these files, whatever they hold. */
   readonly files?: ReadonlyArray<string>
-  /** True once no further file can change the result. Its words are then no longer looked for. */
+  /** True once no further file can change the result. Its phrases are then no longer looked for. */
   readonly isSettled?: () => boolean
-  /** `hits` holds the indexes of the lines that have one of the words. */
+  /** `hits` holds the indexes of the lines that have the longest word of such a phrase. */
   readonly see: (file: TextFile, hits: ReadonlyArray<number>) => void
   readonly sightings: () => ReadonlyArray<Sighting>
 }

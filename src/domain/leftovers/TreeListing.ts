@@ -1,6 +1,8 @@
 /** The names of a tree's files, indexed so that a path can be looked up by its last part. */
+
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
+import { folderOf, foldersAbove, stemOf } from "../paths/Parts.ts"
 
 export interface TreeListing {
   readonly names: ReadonlyArray<string>
@@ -10,22 +12,6 @@ export interface TreeListing {
   readonly filesIn: (folder: string) => ReadonlyArray<string>
   /** The files and folders with this stem, in any folder. */
   readonly withStem: (stem: string) => ReadonlyArray<string>
-}
-
-export const basename = (name: string): string => name.slice(name.lastIndexOf("/") + 1)
-
-/** Returns the folder with no closing slash, or "" for a file at the top. */
-export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")))
-
-/** Returns the base name up to its first dot: `a` for `src/a.test.ts`, and `.env` for `.env.local`. */
-export const stemOf = (name: string): string => /^\.?[^.]*/.exec(basename(name))?.[0] ?? ""
-
-export const inFolder = (folder: string, name: string): string => (folder === "" ? name : `${folder}/${name}`)
-
-/** Every folder above a name, nearest first. The top is not among them. */
-export const foldersAbove = (name: string): ReadonlyArray<string> => {
-  const folder = folderOf(name)
-  return folder === "" ? [] : [folder, ...foldersAbove(folder)]
 }
 
 export const make = (names: ReadonlyArray<string>): TreeListing => {

@@ -41,7 +41,7 @@ const namesOf = (files: ReadonlyArray<FileWork>, base: string): string => {
 
 /** Words the search for generated files. It mentions lockfiles only if a package manifest changed. */
 const derivedFiles = (files: ReadonlyArray<FileWork>): string =>
-  files.some(({ path }) => Role.pathInfoOf(Key.relativeTo(Key.folderOf(path), path)).role === "manifest")
+  files.some(({ path }) => Role.roleOf(Key.relativeTo(Key.folderOf(path), path)) === "manifest")
     ? "Generated files and lockfiles that are made from what you changed."
     : "Generated files that are made from what you changed."
 

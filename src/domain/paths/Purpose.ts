@@ -1,4 +1,5 @@
 /** What a file is for, as far as leftovers care, judged by its path. */
+import { basename } from "./Parts.ts"
 import * as Role from "./Role.ts"
 
 export type Purpose =
@@ -21,16 +22,13 @@ const BESIDE_THE_PRODUCT =
   /(^|\/)(scripts?|tools?|hack|examples?|samples?|demos?|bench\w*|docs?|website|e2e|testing|testutils?|_*mocks?_*|\.[\w-]+)\/|\.config\.\w+$/i
 
 export const fromPath = (name: string): Purpose => {
-  const { role } = Role.pathInfoOf(name)
   if (DATA.test(name)) return "data"
-  switch (AMONG_TESTS.test(name) ? "test" : role) {
+  switch (AMONG_TESTS.test(name) ? "test" : Role.roleOf(name)) {
     case "code":
       return BESIDE_THE_PRODUCT.test(name) ? "script" : "product"
     case "test":
       // Whatever else lies among tests is their input or their expected output.
-      return Role.pathInfoOf(name.slice(name.lastIndexOf("/") + 1).replace(/test|spec/gi, "x")).role === "code"
-        ? "test"
-        : "data"
+      return Role.roleOf(basename(name).replace(/test|spec/gi, "x")) === "code" ? "test" : "data"
     case "build":
       return "script"
     case "changelog":

@@ -3,6 +3,7 @@
  * divide these roles further, for leftovers and for suggested rules. The ranker was trained on these roles, so a change
  * to them needs a new training.
  */
+import { basename, prefixOf } from "./Parts.ts"
 
 export const ROLES = ["code", "test", "doc", "changelog", "config", "manifest", "lock", "build"] as const
 export type Role = (typeof ROLES)[number]
@@ -33,7 +34,8 @@ const NAMED_BY_FOLDER = /^(index|mod|main|lib|__init__|readme)$/i
 /** Whether the path is named like a test, or lies in a folder of tests. */
 export const isTest = (path: string): boolean => TEST.test(path)
 
-const roleOf = (path: string, name: string): Role => {
+export const roleOf = (path: string): Role => {
+  const name = basename(path)
   if (isTest(path) || TEST_DATA.test(path)) return "test"
   if (LOCK.test(path)) return "lock"
   if (MANIFEST.test(name)) return "manifest"
@@ -45,12 +47,12 @@ const roleOf = (path: string, name: string): Role => {
 export const parentOf = (folder: string): string => folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1)
 
 export const pathInfoOf = (path: string): PathInfo => {
-  const folder = path.slice(0, path.lastIndexOf("/") + 1)
+  const folder = prefixOf(path)
   const name = path.slice(folder.length)
   const title = name.split(".").find((part) => part !== "") ?? name
   const bare = title.replace(TEST_AFFIX, "")
   return {
-    role: roleOf(path, name),
+    role: roleOf(path),
     folder,
     extension: name.includes(".") ? name.slice(name.lastIndexOf(".")) : "",
     title,
@@ -61,7 +63,7 @@ export const pathInfoOf = (path: string): PathInfo => {
 /** A set of roles is stored as a number with these bits. */
 export const bitOf = (role: Role): number => 1 << ROLES.indexOf(role)
 
-export const isLockfile = (path: string): boolean => pathInfoOf(path).role === "lock"
+export const isLockfile = (path: string): boolean => roleOf(path) === "lock"
 
 export const isProse = (role: Role): boolean => role === "doc" || role === "changelog"
 
@@ -69,7 +71,7 @@ const ANCILLARY_FOLDER = /(^|\/)(docs?|examples?|\.github)\//i
 
 /** Whether a file is code, or builds it, outside the docs and examples. Only such a file is mined as fragile. */
 export const isProductCode = (path: string): boolean =>
-  ["code", "build"].includes(pathInfoOf(path).role) && !ANCILLARY_FOLDER.test(path)
+  ["code", "build"].includes(roleOf(path)) && !ANCILLARY_FOLDER.test(path)
 
 const BOOKKEEPING = new RegExp(
   [

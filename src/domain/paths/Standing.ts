@@ -2,7 +2,7 @@
  * Which way a rule may point. People do the work in the source and forget what follows from it, so "the code needs the
  * types" is worth a rule and "the types need the code" is not.
  */
-import { isTest, pathInfoOf } from "./Role.ts"
+import { isTest, roleOf } from "./Role.ts"
 
 /**
  * `site` is the code and config of the documentation, such as its table of contents. A `plan` changes while its work
@@ -37,7 +37,7 @@ const TRANSLATION = /(^|\/)(locales?|i18n|l10n|translations?)\/(.*\/)?[a-z]{2}([
 export const isTestFile = (path: string): boolean => isTest(path) || TEST_FOLDER.test(path) || TEST_DATA.test(path)
 
 export const standingOf = (path: string): Standing => {
-  const { role } = pathInfoOf(path)
+  const role = roleOf(path)
   if (role === "build") return role
   if (isTestFile(path)) return TEST_DATA.test(path) ? "test data" : "test"
   if (role === "doc" && PLAN.test(path)) return "plan"

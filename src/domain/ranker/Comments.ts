@@ -1,7 +1,9 @@
 /**
  * Tells whether a diff changes anything but comments and white space. The file's extension picks the comment syntax.
  */
+
 import type { Hunk } from "../change/Hunk.ts"
+import { once } from "../Lazy.ts"
 import { isProse, type PathInfo } from "../paths/Role.ts"
 
 interface Syntax {
@@ -13,24 +15,33 @@ interface Syntax {
 
 const STRING = String.raw`("""[\s\S]*?(?:"""|(?![\s\S]))|"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}'|\x60[^\x60\n]{0,500}\x60|\w://)`
 
-const syntax = (comments: RegExp, block?: Syntax["block"]): Syntax => ({
-  tokens: new RegExp(String.raw`${comments.source}|${STRING}|[^\S\n]+|\n`, "gm"),
-  block,
-})
+/** Each syntax is compiled on first use, since a change seldom has more than one. */
+const syntax = (comments: RegExp, block?: Syntax["block"]): (() => Syntax) =>
+  once(() => ({ tokens: new RegExp(String.raw`${comments.source}|${STRING}|[^\S\n]+|\n`, "gm"), block }))
+
+/** Each pattern matches extensions, with their dot. */
+const SYNTAXES: ReadonlyArray<readonly [extensions: RegExp, syntax: () => Syntax]> = [
+  [/^\.(py|pyi|ex|exs|jl)$/i, syntax(/^[ \t]*r?"""[\s\S]*?(?:"""|(?![\s\S]))|#.*/, ['"""', '"""'])],
+  [
+    /^$|^\.(rb|sh|bash|zsh|pl|pm|r|yml|yaml|toml|cfg|ini|conf|tcl|ps1|nix|in|am|ac|mk|cmake|txt)$/i,
+    syntax(/(?<![$\w{])#.*/),
+  ],
+  [/^\.(sql|lua|hs|elm)$/i, syntax(/--.*/)],
+  [/^\.(el|lisp|clj|scm)$/i, syntax(/;.*/)],
+  [/^\.(html|xml|svg)$/i, syntax(/<!--[\s\S]*?(?:-->|(?![\s\S]))/, ["<!--", "-->"])],
+]
+
+const LIKE_C = syntax(
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*# (?! *(?:define|include|if|el|endif|undef|pragma|error)).*/,
+  ["/*", "*/"],
+)
+
+const PROSE: Syntax = { tokens: /<!--.{0,500}?-->|\s+/gs }
 
 const syntaxOf = ({ role, extension }: PathInfo): Syntax => {
-  const isIn = (extensions: string): boolean => extensions.split(" ").includes(extension.slice(1).toLowerCase())
-  if (isProse(role)) return { tokens: /<!--.{0,500}?-->|\s+/gs }
-  if (isIn("py pyi ex exs jl")) return syntax(/^[ \t]*r?"""[\s\S]*?(?:"""|(?![\s\S]))|#.*/, ['"""', '"""'])
-  if (extension === "" || isIn("rb sh bash zsh pl pm r yml yaml toml cfg ini conf tcl ps1 nix in am ac mk cmake txt"))
-    return syntax(/(?<![$\w{])#.*/)
-  if (isIn("sql lua hs elm")) return syntax(/--.*/)
-  if (isIn("el lisp clj scm")) return syntax(/;.*/)
-  if (isIn("html xml svg")) return syntax(/<!--[\s\S]*?(?:-->|(?![\s\S]))/, ["<!--", "-->"])
-  return syntax(
-    /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*# (?! *(?:define|include|if|el|endif|undef|pragma|error)).*/,
-    ["/*", "*/"],
-  )
+  if (isProse(role)) return PROSE
+  const compiled = SYNTAXES.find(([extensions]) => extensions.test(extension))?.[1] ?? LIKE_C
+  return compiled()
 }
 
 /** For each line of a text, the earlier line that opened the comment or string of several lines in which it starts. */

@@ -24,6 +24,8 @@ export type Numbers = Uint32Array | ReadonlyArray<number>
 
 /** A commit on the first-parent line, on which a merged branch is one commit. */
 export interface PastChange {
+  /** Its place among the past changes, counted from the oldest. */
+  readonly position: number
   /** The bits of the roles of its files. */
   readonly roles: number
   /** A release or a dependency bump. */
@@ -86,21 +88,36 @@ export const countIn = (holders: Numbers, file: FileId | undefined): number => {
   return 0
 }
 
-const remembering = <A>(look: (key: number) => A): ((key: number) => A) => {
-  const known = new Map<number, A>()
-  return (key) => {
-    const value = known.get(key) ?? look(key)
+/** What a corpus has said of its files and past changes. A server keeps this from one edit to the next. */
+export const emptyMemory = () => ({
+  paths: new Map<FileId, string | undefined>(),
+  topics: new Map<Names.Name, Numbers>(),
+  changes: new Map<number, PastChange>(),
+  precedents: new Map<number, Precedent>(),
+  additions: new Map<number, ReadonlyArray<string>>(),
+})
+
+export type CorpusMemory = ReturnType<typeof emptyMemory>
+
+const remembering =
+  <A>(known: Map<number, A>, look: (key: number) => A): ((key: number) => A) =>
+  (key) => {
+    const remembered = known.get(key)
+    if (remembered !== undefined) return remembered
+    const value = look(key)
     known.set(key, value)
     return value
   }
-}
 
-/** Wraps a corpus so that it remembers its answers. */
-export const remembered = (corpus: Corpus): Corpus => ({
+/** Wraps a corpus so that it remembers its answers. The holders of names stay out of `memory`, or it would grow with every edit. */
+export const remembered = (corpus: Corpus, memory: CorpusMemory = emptyMemory()): Corpus => ({
   ...corpus,
-  pathOf: remembering(corpus.pathOf),
-  holders: remembering(corpus.holders),
-  changesOf: remembering(corpus.changesOf),
+  holders: remembering(new Map(), corpus.holders),
+  pathOf: remembering(memory.paths, corpus.pathOf),
+  changesOf: remembering(memory.topics, corpus.changesOf),
+  changeAt: remembering(memory.changes, corpus.changeAt),
+  precedentAt: remembering(memory.precedents, corpus.precedentAt),
+  foldersAddedTo: remembering(memory.additions, corpus.foldersAddedTo),
 })
 
 /** A corpus for when there is no index. It knows these paths, and no names or history. */
@@ -112,7 +129,7 @@ export const fromPaths = (paths: ReadonlyArray<string>): Corpus => {
     holders: (name) => byName.get(name) ?? [],
     changeCount: 0,
     changesOf: () => [],
-    changeAt: () => ({ roles: 0, setsVersion: false, files: [] }),
+    changeAt: (position) => ({ position, roles: 0, setsVersion: false, files: [] }),
     precedentAt: () => ({ id: "", subject: "" }),
     foldersAddedTo: () => [],
   }

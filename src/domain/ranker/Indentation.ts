@@ -1,5 +1,7 @@
 /** Sets aside the lines of a diff that are only indented anew, or moved within their file. They say nothing new. */
+
 import * as Hunk from "../change/Hunk.ts"
+import { cancelling } from "../change/Substance.ts"
 
 const wordsOf = (lines: ReadonlyArray<string>): string =>
   lines
@@ -14,15 +16,10 @@ export const changesText = ({ lines }: Hunk.Hunk): boolean => {
   return sideWithout("+") !== sideWithout("-")
 }
 
-/** Makes a function that says yes to each of these lines, trimmed, as often as it occurs among them. */
+/** Returns a test that says yes to each of these lines, however it is indented, as often as it occurs among them. */
 const matcherOf = (lines: ReadonlyArray<string>): ((line: string) => boolean) => {
-  const counts = new Map<string, number>()
-  for (const line of lines) counts.set(line.trim(), (counts.get(line.trim()) ?? 0) + 1)
-  return (line) => {
-    const count = counts.get(line.trim()) ?? 0
-    if (count > 0) counts.set(line.trim(), count - 1)
-    return count > 0
-  }
+  const isOther = cancelling(lines.map((line) => line.trim()))
+  return (line) => !isOther(line.trim())
 }
 
 /** The same hunks, in which a line that is both removed and added has become context at its new place. */

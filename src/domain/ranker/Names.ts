@@ -26,7 +26,7 @@ export const USED = 128
 /** Two words joined by `.`, `/`, `->` or `::`, which are rare together even where each is common. */
 export const PAIR = 256
 
-export type Visitor = (name: Name, flags: number, start: number, end: number) => void
+export type NameVisitor = (name: Name, flags: number, start: number, end: number) => void
 
 /** The lengths of a word that counts as a name, and the fewest characters in a line or a phrase that does. */
 const SHORTEST = 4
@@ -115,7 +115,7 @@ const isQualifier = (text: string, from: number, to: number): boolean => {
 /**
  * Visits the names of one line. It works on character codes, in one pass, since it reads every byte of a repository.
  */
-const scanLine = (text: string, from: number, to: number, visit: Visitor): void => {
+const scanLine = (text: string, from: number, to: number, visit: NameVisitor): void => {
   let at = from
   while (at < to && (text.charCodeAt(at) <= SPACE || text.charCodeAt(at) === 0xfeff)) at++
   const first = at
@@ -200,7 +200,7 @@ const scanLine = (text: string, from: number, to: number, visit: Visitor): void 
 }
 
 /** Visits every name of every line. No line's names depend on another line. */
-export const scan = (text: string, visit: Visitor): void => {
+export const scan = (text: string, visit: NameVisitor): void => {
   for (let from = 0; from < text.length; ) {
     const found = text.indexOf("\n", from)
     const to = found < 0 ? text.length : found

@@ -6,6 +6,7 @@ import { anonymous } from "../mining/FragileFiles.ts"
 import { isRepair, isRoutine } from "../mining/Intent.ts"
 import * as Lineage from "../mining/Lineage.ts"
 import type { CommitRun } from "../mining/Past.ts"
+import { prefixesOf } from "../paths/Parts.ts"
 import { WINDOW } from "../ranker/index/Timeline.ts"
 import * as Text from "../Text.ts"
 import type { ChurnCounts, Report, ReportCommit, ReportFile } from "./Report.ts"
@@ -28,11 +29,6 @@ const countsOf = (commits: ReadonlyArray<Commit>): ChurnCounts => ({
   repairs: commits.filter(isRepair).length,
 })
 
-const foldersAbove = (path: string): ReadonlyArray<string> => [
-  "",
-  ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
-]
-
 /** Without email addresses and credited names, since the page gets shared. */
 export const subjectOf = (commit: Pick<Commit, "subject" | "mergeTitle">): string =>
   Text.visible(anonymous(titleOf(commit)))
@@ -51,7 +47,7 @@ export const count = ({ commits, lineage }: CommitRun, forPairs: Lineage.Lineage
     ofFolders: (paths) => {
       const touching = new Map<string, Set<Commit>>()
       for (const path of paths) {
-        for (const folder of foldersAbove(path)) {
+        for (const folder of ["", ...prefixesOf(path)]) {
           const found = touching.get(folder) ?? new Set()
           for (const { commit } of commitsTo(path)) found.add(commit)
           touching.set(folder, found)

@@ -1,21 +1,21 @@
 /**
  * The pairs of files that change together most. Each has the very counts that the page gives in the file's own panel.
  */
+
 import type { MinedPair, Workspace } from "../artifact/Workspace.ts"
 import { isKey, type Key } from "../Key.ts"
 import type { Lineage } from "../mining/Lineage.ts"
 import * as Pairs from "../mining/Pairs.ts"
+import { basename } from "../paths/Parts.ts"
 import { line, pathIn } from "./Lists.ts"
 import type { Item } from "./Report.ts"
 
 const MOST_PAIRS = 100
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1)
-
 /** The counts are those of one of the two files, so they say which. */
 const itemOf = (files: readonly [string, string], { file, partner, counts }: MinedPair): Item => ({
   says: [pathIn(files[0]), " with ", pathIn(files[1])],
-  asides: [line(`${nameOf(file) === nameOf(partner) ? file : nameOf(file)}: ${counts}`)],
+  asides: [line(`${basename(file) === basename(partner) ? file : basename(file)}: ${counts}`)],
 })
 
 const strongerFirst = (left: MinedPair, right: MinedPair): number =>

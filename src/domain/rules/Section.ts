@@ -5,6 +5,7 @@ import type { Problem } from "../json/Problem.ts"
 import * as Key from "../Key.ts"
 import { once } from "../Lazy.ts"
 import * as MultiMap from "../MultiMap.ts"
+import { basename } from "../paths/Parts.ts"
 import * as Pattern from "./Pattern.ts"
 import * as PatternIndex from "./PatternIndex.ts"
 import type { Lookup, RuleKind } from "./RuleKind.ts"
@@ -47,7 +48,7 @@ const fileFinder = (raws: ReadonlyArray<unknown>, subjectsIn: RuleKind<unknown>[
   const byPath = once(() => byPathsEndingIn(""))
   let lookUps = 0
   return (key) => {
-    const index = ++lookUps > LOOK_UPS_BEFORE_INDEXING ? byPath() : byPathsEndingIn(key.slice(key.lastIndexOf("/") + 1))
+    const index = ++lookUps > LOOK_UPS_BEFORE_INDEXING ? byPath() : byPathsEndingIn(basename(key))
     return index.get(key) ?? NONE
   }
 }

@@ -22,7 +22,7 @@ export interface Habits {
   readonly reverseShareOf: (habit: Habit) => number
 }
 
-/** `The commits are newest first. */
+/** The commits are newest first. */
 export const find = (
   countedCommits: ReadonlyArray<CountedCommits.CountedCommit>,
   tree: ReadonlySet<string>,

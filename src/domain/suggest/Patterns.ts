@@ -1,5 +1,7 @@
 /** The folders and globs that a rule could name, and which files of the tree each of them matches. */
+
 import * as MultiMap from "../MultiMap.ts"
+import { basename, prefixesOf, prefixOf } from "../paths/Parts.ts"
 
 /** A pattern for fewer files says no more than their names would. */
 const LEAST_MEMBERS = 3
@@ -15,12 +17,12 @@ const FOLDER_ENTRY = /(?<=\/)[^/]+(?=\/(index|mod|__init__)\.\w+$)/
  */
 const patternsOf = (path: string): ReadonlyArray<string> => {
   if (/[*?[\]{}()!]/.test(path)) return []
-  const folder = path.slice(0, path.lastIndexOf("/") + 1)
+  const folder = prefixOf(path)
   const name = path.slice(folder.length)
   const ending = /(?<=.)([._-](test|spec))?\.\w+$/.exec(name)?.[0]
   const beginning = ending && /^[a-z]+[_-]/i.exec(name.slice(0, -ending.length))?.[0]
   return [
-    ...Array.from(folder.matchAll(/\//g), ({ index }) => folder.slice(0, index + 1)),
+    ...prefixesOf(path),
     ...(ending && folder ? [`${folder}*${ending}`] : []),
     ...(beginning ? [`${folder}${beginning}*${ending}`] : []),
     ...(FOLDER_ENTRY.test(path) ? [path.replace(FOLDER_ENTRY, "*")] : []),
@@ -41,7 +43,7 @@ export const inTree = (tree: ReadonlySet<string>): Patterns => {
   const membersOf = (pattern: string): ReadonlyArray<string> => members.get(pattern) ?? []
   // In a rule, a glob with no slash matches at any depth. It is offered only if that takes in no further file.
   const nested = [...tree].filter((path) => path.includes("/"))
-  const matchesDeeper = new Set(nested.flatMap((path) => patternsOf(path.slice(path.lastIndexOf("/") + 1))))
+  const matchesDeeper = new Set(nested.flatMap((path) => patternsOf(basename(path))))
   const isUseful = (pattern: string): boolean =>
     tree.has(pattern) || (membersOf(pattern).length >= LEAST_MEMBERS && !matchesDeeper.has(pattern))
   return {

@@ -36,8 +36,9 @@ export const lineId = (sign: "+" | "-", text: string): number => Hash.toNumber(s
 export const changedLines = (hunks: ReadonlyArray<Pick<Hunk, "lines">>): ReadonlyArray<number> => {
   const balance = new Map<string, number>()
   for (const line of hunks.flatMap(({ lines }) => lines)) {
+    if (line[0] === " ") continue
     const text = withoutWhiteSpace(line.slice(1))
-    if (line[0] !== " ") balance.set(text, (balance.get(text) ?? 0) + (line[0] === "+" ? 1 : -1))
+    balance.set(text, (balance.get(text) ?? 0) + (line[0] === "+" ? 1 : -1))
   }
   return [...balance].flatMap(([text, count]) => (count === 0 ? [] : lineId(count > 0 ? "+" : "-", text)))
 }

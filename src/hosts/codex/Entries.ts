@@ -1,9 +1,11 @@
 /** The hooks and the server as Codex's config spells them. */
+
 import * as Values from "../../domain/config/Values.ts"
 import * as Bootstrap from "../../domain/install/Bootstrap.ts"
 import type { Hook } from "../../domain/install/ConfigFile.ts"
 import * as Runtime from "../../domain/install/Runtime.ts"
 import type { HookMode, Site } from "../../domain/install/Site.ts"
+import { HOOK_SECONDS } from "../SharedWiring.ts"
 import * as Commands from "./Commands.ts"
 
 export const EDIT_EVENT = "PreToolUse"
@@ -37,12 +39,18 @@ export const hooks = (
     ...inputOf(hasFirstInput ? FIRST_FIELDS : [...FIRST_FIELDS, "turn_id"]),
     ...(site.scope === "user" && { install: "user" }),
   }
-  const process = { type: "command", command, timeout: 10 }
-  const resident = { type: "mcp_tool", server: Runtime.SERVER_NAME, tool: Runtime.HOOK_TOOL, timeout: 10, input }
+  const asProcess = { type: "command", command, timeout: HOOK_SECONDS }
+  const resident = {
+    type: "mcp_tool",
+    server: Runtime.SERVER_NAME,
+    tool: Runtime.HOOK_TOOL,
+    timeout: HOOK_SECONDS,
+    input,
+  }
   return (mode === undefined ? [] : EVENTS).map((event) =>
     event === EDIT_EVENT
-      ? { event, matcher: "^apply_patch$", handler: mode === "resident" ? resident : process }
-      : { event, handler: process },
+      ? { event, matcher: "^apply_patch$", handler: mode === "resident" ? resident : asProcess }
+      : { event, handler: asProcess },
   )
 }
 

@@ -6,12 +6,12 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Text from "../../domain/Text.ts"
-import { type Line, type Lines, Output } from "./Output.ts"
+import { type Line, type Lines, Output, section } from "./Output.ts"
 
 const table = (heading: string, rows: ReadonlyArray<readonly [name: string, description: string]>): Lines => {
   const width = Math.max(...rows.map(([name]) => name.length)) + 1
   const lines = rows.map(([name, text]): Line => ({ indent: 2, label: name.padEnd(width), text }))
-  return rows.length === 0 ? [] : ["", { text: heading, tone: "strong" }, ...lines]
+  return section(heading, lines)
 }
 
 const page = ({ description, usage, args = [], flags, globalFlags = [], subcommands = [] }: HelpDoc): Lines => [

@@ -1,10 +1,12 @@
 /** Standard input, with a size limit and a deadline: a caller may leave it open. */
+
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { EventUnusable } from "../../domain/hook/HookEvent.ts"
 import * as Limits from "../../domain/Limits.ts"
-import { NOT_UTF8 } from "../../services/system/Disk.ts"
+import { withoutBom } from "../../domain/Text.ts"
+import { inWords, NOT_UTF8 } from "../../services/system/DiskError.ts"
 
 /**
  * Opens the pipe on standard input a second time, in a mode in which a read never waits. That works only on Linux, and
@@ -52,8 +54,6 @@ const read = <A>(
     }),
   )
 
-const withoutBom = (bytes: Buffer): string => bytes.toString().replace(/^\uFEFF/, "")
-
 export interface Received {
   readonly json: unknown
   readonly size: number
@@ -61,7 +61,7 @@ export interface Received {
 
 const parse = (bytes: Buffer): Result.Result<Received, EventUnusable> =>
   Result.try({
-    try: () => ({ json: JSON.parse(withoutBom(bytes)), size: bytes.length }),
+    try: () => ({ json: JSON.parse(withoutBom(bytes.toString())), size: bytes.length }),
     catch: () => new EventUnusable({ detail: "is not JSON" }),
   })
 
@@ -88,6 +88,6 @@ export const event: Effect.Effect<Received, EventUnusable> = read(
 export const text: Effect.Effect<string, EventUnusable> = read(Limits.hookMillis, (bytes) =>
   Effect.try({
     try: () => new TextDecoder("utf-8", { fatal: true }).decode(bytes),
-    catch: () => new EventUnusable({ detail: `is unreadable: ${NOT_UTF8}` }),
+    catch: () => new EventUnusable({ detail: `is unreadable: ${inWords(NOT_UTF8)}` }),
   }),
 )

@@ -24,11 +24,9 @@ const markedFiles = Effect.fnUntraced(function* ({ spans }: Change) {
     const stored = [...statuses].flatMap(([name, status]) =>
       status === "added" ? [] : { name, object: `${before}:${name}` },
     )
-    yield* Trees.readEach(checkout, yield* Trees.findObjects(checkout, stored), ({ name }, bytes) =>
-      Effect.sync(() => {
-        if (MARKS.some((mark) => bytes.includes(mark))) marked.add(Key.toHost(checkout, name))
-      }),
-    )
+    yield* Trees.readEach(checkout, yield* Trees.findObjects(checkout, stored), (name, bytes) => {
+      if (MARKS.some((mark) => bytes.includes(mark))) marked.add(Key.toHost(checkout, name))
+    })
   }
   return marked
 })

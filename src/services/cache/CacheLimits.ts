@@ -2,7 +2,8 @@
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { DAY_MILLIS, type RetentionLimits } from "../../domain/Retention.ts"
-import { Disk, type DiskError } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 import * as Pruning from "../system/Pruning.ts"
 

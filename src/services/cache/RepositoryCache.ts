@@ -10,7 +10,8 @@ import type * as Scope from "effect/Scope"
 import * as Hash from "../../domain/Hash.ts"
 import type { ReadAt } from "../../domain/ReadAt.ts"
 import * as CommonFolder from "../git/CommonFolder.ts"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 import { Settings } from "../system/Settings.ts"
 import * as CacheLimits from "./CacheLimits.ts"
@@ -51,6 +52,15 @@ const make = Effect.gen(function* () {
   const fileFor: RepositoryCache["Service"]["fileFor"] = (checkout, kind, id) =>
     Effect.map(folderFor(checkout), (folder) => Path.join(folder, `${kind}.${id}`))
 
+  /** The entries of one kind, the most recently used first. */
+  const entriesOf = Effect.fnUntraced(function* (checkout: string, kind: string) {
+    const files = yield* withDisk(CacheLimits.filesIn(yield* folderFor(checkout)))
+    return files.flatMap(({ path, stamp }) => {
+      const [ownKind, id = "", scratchSuffix] = Path.basename(path).split(".")
+      return ownKind === kind && scratchSuffix === undefined ? { id, path, stamp } : []
+    })
+  })
+
   return RepositoryCache.of({
     fileFor,
     read: Effect.fnUntraced(function* (checkout, kind, id) {
@@ -61,24 +71,30 @@ const make = Effect.gen(function* () {
       yield* payload === undefined ? Effect.logDebug(`Cache: ${file} is damaged.`) : orLogged(disk.touch(file))
       return payload
     }),
-    open: (checkout, kind, id) => Effect.flatMap(fileFor(checkout, kind, id), (file) => orLogged(disk.open(file))),
+    openUsedLast: Effect.fnUntraced(function* (checkout, kind) {
+      const [entry] = yield* entriesOf(checkout, kind)
+      if (entry === undefined) return undefined
+      const readAt = yield* orLogged(disk.open(entry.path))
+      return readAt && { id: entry.id, stamp: entry.stamp, readAt }
+    }),
     write: Effect.fnUntraced(function* (checkout, kind, id, bytes) {
       const file = yield* fileFor(checkout, kind, id)
       const stored = Buffer.concat([bytes], bytes.length + CHECKSUM_BYTES)
       stored.writeUInt32LE(checksumOf(bytes), bytes.length)
       const isWritten = yield* orLogged(Effect.as(disk.write(file, stored, { durable: false }), true))
-      if (isWritten) yield* orLogged(Effect.provideService(CacheLimits.enforce(top(), file), Disk, disk))
+      if (isWritten) yield* orLogged(withDisk(CacheLimits.enforce(top(), file)))
       return isWritten ?? false
     }),
-    ids: Effect.fnUntraced(function* (checkout, kind) {
-      const files = yield* Effect.provideService(CacheLimits.filesIn(yield* folderFor(checkout)), Disk, disk)
-      return files.flatMap(({ path }) => {
-        const [ownKind, id = "", scratchSuffix] = Path.basename(path).split(".")
-        return ownKind === kind && scratchSuffix === undefined ? id : []
-      })
-    }),
+    ids: (checkout, kind) => Effect.map(entriesOf(checkout, kind), (entries) => entries.map(({ id }) => id)),
   })
 })
+
+export interface OpenEntry {
+  readonly id: string
+  /** Changes whenever the entry's file may have. */
+  readonly stamp: string
+  readonly readAt: ReadAt
+}
 
 /** A `kind` and an `id` are letters, digits, `_` and `-`. Put the format's version in one of them. */
 export class RepositoryCache extends Context.Service<
@@ -86,8 +102,8 @@ export class RepositoryCache extends Context.Service<
   {
     /** Undefined if the entry is absent or damaged. Reading it counts as a use. */
     readonly read: (checkout: string, kind: string, id: string) => Effect.Effect<Buffer | undefined>
-    /** Opens an entry to read parts of it. The checksum, which is its last four bytes, is not checked. */
-    readonly open: (checkout: string, kind: string, id: string) => Effect.Effect<ReadAt | undefined, never, Scope.Scope>
+    /** Opens the most recently used entry of a kind, to read parts of it. Its checksum is not checked. */
+    readonly openUsedLast: (checkout: string, kind: string) => Effect.Effect<OpenEntry | undefined, never, Scope.Scope>
     /** Writes an entry atomically, then prunes the cache. Returns false if the cache cannot be written. */
     readonly write: (checkout: string, kind: string, id: string, bytes: Uint8Array) => Effect.Effect<boolean>
     /** Returns the ids of the entries of one kind, the most recently used first. */

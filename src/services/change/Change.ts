@@ -7,7 +7,7 @@ import { type EarlierLines, withoutEarlierLines } from "../../domain/turn/Attrib
 import type { Since } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/GitError.ts"
 import type { BaseCommit } from "../git/Sides.ts"
-import type { DiskError } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 
 /** A file's text or diff could not be had. That never means that the file is unchanged, or absent. */
 export type ReadError = DiskError | GitError

@@ -8,7 +8,7 @@ import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import { Repository } from "../git/Repository.ts"
 import { type BaseCommit, WORKING_TREE } from "../git/Sides.ts"
-import type { Disk } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
 import type { Change, ReadError } from "./Change.ts"
 import * as WorkingFiles from "./WorkingFiles.ts"
 
@@ -28,7 +28,7 @@ export const between = Effect.fnUntraced(function* (
   after: string,
   statuses: ReadonlyMap<string, Status>,
 ): Effect.fn.Return<Comparison, never, Disk | Repository> {
-  const withDisk = Effect.provideContext(yield* Effect.context<Disk>())
+  const withDisk = Effect.provideService(Disk, yield* Disk)
   const repository = yield* Repository
   const patchesOf = (names: ReadonlyArray<string>) =>
     Effect.map(

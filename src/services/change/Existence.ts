@@ -1,10 +1,11 @@
 /** Makes the `exist` function of a Change. A partner that does not exist is never asked for. */
+
 import * as Effect from "effect/Effect"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
 import * as MultiMap from "../../domain/MultiMap.ts"
 import type { GitError } from "../git/GitError.ts"
-import { pathspecs } from "../git/Pathspecs.ts"
+import * as Pathspecs from "../git/Pathspecs.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -23,7 +24,7 @@ export const inWorkingTree: Effect.Effect<Change["exist"], never, Disk | Reposit
       const leftOut = new Set<string>()
       for (const [checkout, own] of MultiMap.groupBy(absent, (path) => places.get(Key.folderOf(path))?.checkout)) {
         if (checkout === undefined) continue
-        const only = pathspecs(own.map((path) => Key.relativeTo(checkout, path))).slice(1)
+        const only = Pathspecs.atLeast(own.map((path) => Key.relativeTo(checkout, path)))
         for (const name of yield* Sparse.leftOut(checkout, ...only)) leftOut.add(Key.toHost(checkout, name))
       }
       return paths.map((path, index) => onDisk[index] === true || leftOut.has(path))

@@ -1,6 +1,7 @@
 /** Which files and folders a change takes away. */
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
+import { foldersAbove } from "../../domain/paths/Parts.ts"
 import { Disk, orAbsent } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
 import type { Change } from "./Change.ts"
@@ -12,7 +13,7 @@ import type { Change } from "./Change.ts"
 export const under = Effect.fnUntraced(function* (root: string, { files }: Pick<Change, "files">) {
   const disk = yield* Disk
   const deleted = files.flatMap(({ path, status }) => (status === "deleted" && Key.fromHost(root, path)) || [])
-  const folders = new Set(deleted.flatMap((key) => Array.from(key.matchAll(/\//g), ({ index }) => key.slice(0, index))))
+  const folders = new Set(deleted.flatMap(foldersAbove))
   const gone = yield* Effect.filter(folders, (folder) =>
     orAbsent(disk.list(Key.toHost(root, folder))).pipe(
       Effect.map((names) => !names?.length),

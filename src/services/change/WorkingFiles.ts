@@ -1,7 +1,8 @@
 /** Reads the files of the working tree for judging, whatever their encoding. */
 import * as Effect from "effect/Effect"
 import * as Limits from "../../domain/Limits.ts"
-import { Disk, type DiskError } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 
 /** Undefined if no regular file is there. */
 export const bytesAt = Effect.fnUntraced(function* (
@@ -9,8 +10,7 @@ export const bytesAt = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Buffer | undefined, DiskError, Disk> {
   const disk = yield* Disk
   if ((yield* disk.stat(path))?.kind !== "file") return undefined
-  const bytes = yield* disk.readBytes(path, Limits.judgedFileBytes)
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  return yield* disk.readBytes(path, Limits.judgedFileBytes)
 })
 
 /** Decodes UTF-8 and drops NULs, so that the ASCII names which rules look for can be found in UTF-16 too. */

@@ -1,7 +1,7 @@
 /** What a conversation remembers between events: short notes by topic, and the advice that has been given already. */
 import * as Effect from "effect/Effect"
 import * as Hash from "../../domain/Hash.ts"
-import type { DiskError } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 import type { StateFolder } from "./StateFolder.ts"
 

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import type { StartingPoint } from "../change/Proposed.ts"
 import { Repository } from "../git/Repository.ts"
-import type { Disk } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
 import * as Arrival from "./Arrival.ts"
 import * as CleanFiles from "./CleanFiles.ts"
 import { Conversation } from "./Conversation.ts"
@@ -16,7 +16,7 @@ export const fromWatches = Effect.fnUntraced(function* (
 ): Effect.fn.Return<StartingPoint, never, Conversation | Disk | Repository> {
   const { sender } = yield* Conversation
   const repository = yield* Repository
-  const withDisk = Effect.provideContext(yield* Effect.context<Disk>())
+  const withDisk = Effect.provideService(Disk, yield* Disk)
   const watchOf = (checkout: string): Watch | undefined => watches.find((watch) => watch.checkout === checkout)
   return {
     commitIn: Effect.fnUntraced(function* (checkout, since) {

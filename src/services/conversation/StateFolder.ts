@@ -7,7 +7,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Schema from "effect/Schema"
 import * as SchemaParser from "effect/SchemaParser"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 
 export interface StateFolder {

@@ -1,6 +1,7 @@
 /**
  * Finds an artifact that the repository has, but that a sparse checkout leaves off the disk. Its rules cannot apply.
  */
+
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -9,6 +10,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
 import type { GitError } from "../git/GitError.ts"
+import * as Pathspecs from "../git/Pathspecs.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -32,7 +34,7 @@ export const find = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ArtifactHidden | undefined, GitError, Disk | Repository> {
   if (checkout === undefined) return undefined
   const disk = yield* Disk
-  for (const artifact of yield* Sparse.leftOut(checkout, ...Location.PATHSPECS)) {
+  for (const artifact of yield* Sparse.leftOut(checkout, ...Pathspecs.ARTIFACTS)) {
     const file = Key.toHost(checkout, artifact)
     const coversAPath = paths.some((path) => Key.isWithin(Location.rootOf(file), path))
     if (coversAPath && (yield* disk.lstat(file)) === undefined) return new ArtifactHidden({ artifact })

@@ -1,10 +1,11 @@
 /**
  * Points out named paths that match no file. A mistyped path has no rules, so it would otherwise pass without a word.
  */
-import * as Path from "node:path"
+
 import * as Effect from "effect/Effect"
 import * as Key from "../../domain/Key.ts"
 import * as Nearest from "../../domain/Nearest.ts"
+import { foldersAbove } from "../../domain/paths/Parts.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Verdict } from "../../domain/verdict/Verdict.ts"
 import type { Change } from "../change/Change.ts"
@@ -18,13 +19,6 @@ type Services = Disk | Repository | Rulebook
 
 const MOST_SUGGESTIONS = 3
 
-/** Returns every folder above these names. The loop also visits the parents that it adds. */
-const foldersOf = (names: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const folders = new Set(names.map(Path.posix.dirname))
-  for (const folder of folders) folders.add(Path.posix.dirname(folder))
-  return [...folders]
-}
-
 /** Returns the file or folder that `path` most likely means, among those of the checkout that it points into. */
 export const nearest = Effect.fnUntraced(function* (
   path: string,
@@ -36,7 +30,10 @@ export const nearest = Effect.fnUntraced(function* (
   if (checkout === undefined) return undefined
   const listing = repository.files(checkout)
   const names = yield* Effect.catchTag(listing, "GitError", Log.noting("the names near a path", []))
-  const name = Nearest.among(kind === "file" ? names : foldersOf(names), Key.relativeTo(checkout, path))
+  const name = Nearest.among(
+    kind === "file" ? names : [...new Set(names.flatMap(foldersAbove))],
+    Key.relativeTo(checkout, path),
+  )
   return name && Key.toHost(checkout, name)
 })
 

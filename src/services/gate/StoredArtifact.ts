@@ -1,4 +1,5 @@
 /** Reads an artifact from a commit or the index, as the hook would read it once it is checked out. */
+
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -8,6 +9,7 @@ import * as Key from "../../domain/Key.ts"
 import * as Text from "../../domain/Text.ts"
 import type { GitError } from "../git/GitError.ts"
 import { Repository } from "../git/Repository.ts"
+import { inWords } from "../system/DiskError.ts"
 import * as WorkspaceLoader from "../workspace/WorkspaceLoader.ts"
 
 export interface ArtifactFlaw {
@@ -59,5 +61,5 @@ export const decode = (file: string, bytes: Buffer | undefined, wasOurs = false)
   const error = decoded.failure
   if (error._tag === "ArtifactMalformed") return { flaw: { kind: "malformed", detail: error.detail } }
   const mayBeTheirs = Location.isPossibleName(file) && !Location.isStandardName(file) && !wasOurs
-  return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: { kind: "unreadable", detail: error.detail } }
+  return error._tag === "ArtifactForeign" || mayBeTheirs ? {} : { flaw: { kind: "unreadable", detail: inWords(error) } }
 }

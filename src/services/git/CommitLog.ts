@@ -1,11 +1,13 @@
 /** Reads commits in bulk, each against its first parent, so that a merged branch is one change. */
+
 import * as Effect from "effect/Effect"
 import * as LogParser from "../../domain/git/LogParser.ts"
 import * as Patches from "../../domain/git/Patches.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import { Git, type GitOptions } from "./Git.ts"
-import type { GitError } from "./GitError.ts"
-import { asLines, BULK_LIMITS, isNotFound } from "./Objects.ts"
+import { type GitError, isNotFound } from "./GitError.ts"
+import { asLines, BULK_LIMITS } from "./Objects.ts"
+import * as Pathspecs from "./Pathspecs.ts"
 
 /** A folder of a checkout. Paths are named from `root`, and changes outside it are left out. */
 export interface Subtree {
@@ -138,7 +140,7 @@ export const patchesOf = Effect.fnUntraced(function* (
     "--relative",
     ...Patches.OPTIONS,
     "--",
-    ...paths.map((path) => `:(literal)${path}`),
+    ...paths.map(Pathspecs.literal),
   ]
   const output = yield* git.run(root, args, { ...limits, input: asLines(ids) })
   return `\n${output}`

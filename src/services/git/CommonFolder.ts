@@ -1,7 +1,8 @@
 /** Finds the git folder that all worktrees of a repository share, without starting git. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 
 const MOST_LINK_BYTES = 8 * 1024
 

@@ -78,3 +78,9 @@ export const orNo = <A>(asked: Effect.Effect<A, GitError>): Effect.Effect<A | un
 /** Whether git failed only because the folder has no checkout, so that there is nothing to judge. */
 export const lacksCheckout = ({ reason }: GitError): boolean =>
   reason._tag === "NotARepository" || reason._tag === "NoWorkTree"
+
+/** Whether git ran and gave up, as it does when it needs an object that the clone lacks. */
+export const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
+
+/** Git exits with 1 when it has looked and found nothing, and with a higher code when it fails. */
+export const isNotFound = ({ reason }: GitError): boolean => reason._tag === "Exited" && reason.code === 1

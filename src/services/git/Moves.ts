@@ -1,5 +1,6 @@
 /** Asks git which files were renamed or deleted. Names are relative to `folder`. */
 import * as Effect from "effect/Effect"
+import { prefixesOf } from "../../domain/paths/Parts.ts"
 import type { GitError } from "./GitError.ts"
 import { pathspecs } from "./Pathspecs.ts"
 import { Repository } from "./Repository.ts"
@@ -50,8 +51,8 @@ export const lastRemovals = Effect.fnUntraced(function* (
   for (const field of yield* list(folder, [...deletions, ...pathspecs(names)])) {
     const name = field.replace(/^\n/, "")
     if (name.startsWith("/")) commit = name.slice(1)
-    const parents = Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1))
-    for (const each of [name, ...parents]) if (wanted.has(each) && !removals.has(each)) removals.set(each, commit)
+    for (const each of [name, ...prefixesOf(name)])
+      if (wanted.has(each) && !removals.has(each)) removals.set(each, commit)
   }
   return removals
 })

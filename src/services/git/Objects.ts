@@ -1,7 +1,8 @@
 /** Reads trees and blobs in bulk. What a partial clone lacks is left out, and never fetched. */
+
 import * as Effect from "effect/Effect"
 import { Git, type GitOptions } from "./Git.ts"
-import { type GitError, orNo } from "./GitError.ts"
+import { type GitError, isNotFound, orNo } from "./GitError.ts"
 
 export interface Blob {
   readonly id: string
@@ -18,12 +19,6 @@ export const BULK_LIMITS: GitOptions = { millis: 15 * 60_000, bytes: 2 ** 32 }
 
 /** Writes items as git reads them from standard input, one to a line. */
 export const asLines = (items: ReadonlyArray<string>): string => `${items.join("\n")}\n`
-
-/** Whether git ran and gave up, as it does when it needs an object that the clone lacks. */
-export const isRefusal = ({ reason }: GitError): boolean => reason._tag === "Exited"
-
-/** Git exits with 1 when it has looked and found nothing, and with a higher code when it fails. */
-export const isNotFound = ({ reason }: GitError): boolean => reason._tag === "Exited" && reason.code === 1
 
 /** Whether this is a partial clone, which lacks some objects on purpose. */
 export const isPartialClone = (folder: string): Effect.Effect<boolean, GitError, Git> =>
@@ -103,6 +98,7 @@ export const readEach = Effect.fnUntraced(function* (
   folder: string,
   blobs: ReadonlyArray<Blob>,
   visit: (index: number, content: Buffer) => void,
+  limits: GitOptions = BULK_LIMITS,
 ): Effect.fn.Return<void, GitError, Git> {
   if (blobs.length === 0) return
   const git = yield* Git
@@ -121,5 +117,5 @@ export const readEach = Effect.fnUntraced(function* (
     }
   }
   const input = asLines(blobs.map(({ id }) => id))
-  yield* git.stream(folder, ["cat-file", "--batch", "--buffer"], feed, { ...BULK_LIMITS, input })
+  yield* git.stream(folder, ["cat-file", "--batch", "--buffer"], feed, { ...limits, input })
 })

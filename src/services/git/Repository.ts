@@ -1,8 +1,8 @@
 /** Read-only questions about one checkout. Names are relative to its top, and a rename gives both names. */
+
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Location from "../../domain/artifact/Location.ts"
 import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Reflog from "../../domain/git/Reflog.ts"
 import type { Freshness } from "../../domain/verdict/Freshness.ts"
@@ -12,6 +12,7 @@ import * as Attributes from "./Attributes.ts"
 import * as Differences from "./Differences.ts"
 import { Git } from "./Git.ts"
 import { type GitError, orNo } from "./GitError.ts"
+import * as Pathspecs from "./Pathspecs.ts"
 import * as StoredFiles from "./StoredFiles.ts"
 
 const make = Effect.gen(function* () {
@@ -39,7 +40,7 @@ const make = Effect.gen(function* () {
         (found = []) => found,
       ),
     tree: (checkout, commit) => names(checkout, ["ls-tree", "-r", "--name-only", commit]),
-    artifacts: (checkout) => names(checkout, ["ls-files", "--", ...Location.PATHSPECS]),
+    artifacts: (checkout) => names(checkout, ["ls-files", "--", ...Pathspecs.ARTIFACTS]),
     isShallow: (checkout) =>
       Effect.map(line(checkout, ["rev-parse", "--is-shallow-repository"]), (answer) => answer === "true"),
     reflog: (checkout) =>

@@ -1,10 +1,11 @@
 /** Reads many files at once from a commit, the index or the working tree. Links and submodules are not followed. */
 
 import * as Effect from "effect/Effect"
-import * as Porcelain from "../../domain/git/Porcelain.ts"
 import * as Key from "../../domain/Key.ts"
-import { Disk, type DiskError } from "../system/Disk.ts"
-import { Git } from "./Git.ts"
+import * as Limits from "../../domain/Limits.ts"
+import { Disk } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
+import type { Git, GitOptions } from "./Git.ts"
 import type { GitError } from "./GitError.ts"
 import * as Objects from "./Objects.ts"
 import { Repository } from "./Repository.ts"
@@ -18,15 +19,28 @@ export interface SizedFile {
   readonly blob?: string | undefined
 }
 
+export type FileVisitor = (name: string, bytes: Buffer) => void
+
 export interface Tree {
   /** Every file, link and submodule. The working tree's list also has the tracked files that are not on the disk. */
   readonly names: ReadonlyArray<string>
+  /**
+   * Shows `visit` those of these files that can be read without first being found, which is far quicker: the small
+   * ones on the disk. Returns the other names. `visit` must copy the bytes that it keeps.
+   */
+  readonly readSmall: (
+    names: ReadonlyArray<string>,
+    visit: FileVisitor,
+  ) => Effect.Effect<ReadonlyArray<string>, never, Disk>
   /** Finds the regular files among these names. A partial clone may lack some. */
   readonly find: (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<SizedFile>, GitError, Disk | Git>
 }
 
 /** Git is asked for this many bytes of files at a time, which bounds the memory in use. */
 const BATCH_BYTES = 16 * 1024 * 1024
+
+/** A hook reads trees too, so git does not get the long limits of a bulk read. */
+const USUAL_LIMITS: GitOptions = {}
 
 /** Looks up each name's object, such as a blob's id or `<commit>:<name>`. One that is no blob is left out. */
 export const findObjects = Effect.fnUntraced(function* (
@@ -35,11 +49,10 @@ export const findObjects = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<SizedFile>, GitError, Git> {
   // A line break would end the request early.
   const askable = wanted.filter(({ object }) => !/[\r\n]/.test(object))
-  // A hook asks this too, so git keeps its usual limits.
   const blobs = yield* Objects.find(
     checkout,
     askable.map(({ object }) => object),
-    {},
+    USUAL_LIMITS,
   )
   return askable.flatMap(({ name }, index) => {
     const blob = blobs[index]
@@ -60,7 +73,25 @@ const findOnDisk = Effect.fnUntraced(function* (checkout: string, names: Readonl
   return [...found, ...(yield* findObjects(checkout, absent))]
 })
 
-/** `side` is a commit, INDEX or WORKING_TREE. Only the working tree has untracked files. Pass them if they are known, since git must search every folder for them. */
+const readSmallOnDisk = Effect.fnUntraced(function* (
+  checkout: string,
+  names: ReadonlyArray<string>,
+  visit: FileVisitor,
+) {
+  const disk = yield* Disk
+  const wasRead = names.map(() => false)
+  const paths = names.map((name) => Key.toHost(checkout, name))
+  yield* disk.readSmallFiles(paths, (index, bytes) => {
+    wasRead[index] = true
+    visit(names[index] ?? "", bytes)
+  })
+  return names.filter((_, index) => !wasRead[index])
+})
+
+/**
+ * `side` is a commit, INDEX or WORKING_TREE. Only the working tree has untracked files. Pass them if they are known,
+ * since git must search every folder for them.
+ */
 export const open = Effect.fnUntraced(function* (
   checkout: string,
   side: string,
@@ -72,7 +103,11 @@ export const open = Effect.fnUntraced(function* (
       untracked === undefined
         ? yield* repository.files(checkout)
         : [...untracked, ...(yield* repository.names(checkout, ["ls-files"]))]
-    return { names: [...new Set(listed)], find: (names) => findOnDisk(checkout, names) }
+    return {
+      names: [...new Set(listed)],
+      readSmall: (names, visit) => readSmallOnDisk(checkout, names, visit),
+      find: (names) => findOnDisk(checkout, names),
+    }
   }
 
   const records = yield* repository.names(checkout, side === INDEX ? ["ls-files", "--stage"] : ["ls-tree", "-r", side])
@@ -85,10 +120,15 @@ export const open = Effect.fnUntraced(function* (
     const object = blobs.get(name)
     return object === undefined ? [] : { name, object }
   }
-  return { names: [...blobs.keys()], find: (names) => findObjects(checkout, names.flatMap(objectOf)) }
+  return {
+    names: [...blobs.keys()],
+    readSmall: (names) => Effect.succeed(names),
+    find: (names) => findObjects(checkout, names.flatMap(objectOf)),
+  }
 })
 
-const inBatches = (files: ReadonlyArray<SizedFile>): ReadonlyArray<ReadonlyArray<SizedFile>> => {
+/** Splits files into runs of a size that may be held in memory at once. */
+export const inBatches = (files: ReadonlyArray<SizedFile>): ReadonlyArray<ReadonlyArray<SizedFile>> => {
   const batches: Array<Array<SizedFile>> = []
   let room = 0
   for (const file of files) {
@@ -102,35 +142,25 @@ const inBatches = (files: ReadonlyArray<SizedFile>): ReadonlyArray<ReadonlyArray
   return batches
 }
 
-/** Hands each file's bytes to `visit` in turn. They are overwritten afterwards, so `visit` must copy what it keeps. */
-export const readEach = Effect.fnUntraced(function* <E>(
+/** Hands each file's bytes to `visit` in turn. */
+export const readEach = Effect.fnUntraced(function* (
   checkout: string,
   files: ReadonlyArray<SizedFile>,
-  visit: (file: SizedFile, bytes: Buffer) => Effect.Effect<void, E>,
-): Effect.fn.Return<void, E | DiskError | GitError, Disk | Git> {
+  visit: FileVisitor,
+): Effect.fn.Return<void, DiskError | GitError, Disk | Git> {
   const disk = yield* Disk
-  const git = yield* Git
-  const onDisk = files.filter(({ blob }) => blob === undefined)
-  const buffer = Buffer.alloc(onDisk.reduce((largest, { size }) => Math.max(largest, size + 1), 0))
-  for (const file of onDisk) {
-    const path = Key.toHost(checkout, file.name)
-    const bytes = yield* disk.readInto(path, buffer)
-    // A file that has grown or shrunk since it was found is being written, and is read again as a whole.
-    const limit = file.size + BATCH_BYTES
-    yield* visit(file, bytes.length === file.size ? bytes : Buffer.from(yield* disk.readBytes(path, limit)))
-  }
+  for (const { name } of files.filter(({ blob }) => blob === undefined))
+    visit(name, yield* disk.readBytes(Key.toHost(checkout, name), Limits.judgedFileBytes))
+
   for (const batch of inBatches(files.filter(({ blob }) => blob !== undefined))) {
-    const chunks: Array<Buffer> = []
-    const input = Objects.asLines(batch.flatMap(({ blob }) => blob ?? []))
-    yield* git.stream(checkout, ["cat-file", "--batch", "--buffer"], (chunk) => chunks.push(chunk), { input })
-    const contents = Porcelain.batch(Buffer.concat(chunks))
-    for (const [index, file] of batch.entries()) yield* visit(file, contents[index] ?? Buffer.alloc(0))
+    const blobs = batch.map(({ blob = "", size }) => ({ id: blob, size }))
+    yield* Objects.readEach(checkout, blobs, (index, bytes) => visit(batch[index]?.name ?? "", bytes), USUAL_LIMITS)
   }
 })
 
-/** All at once, in the order given. */
+/** Returns the bytes of all these files, by name. */
 export const readAll = Effect.fnUntraced(function* (checkout: string, files: ReadonlyArray<SizedFile>) {
-  const contents = new Map<SizedFile, Buffer>()
-  yield* readEach(checkout, files, (file, bytes) => Effect.sync(() => void contents.set(file, Buffer.from(bytes))))
-  return new Map(files.map((file) => [file.name, contents.get(file)]))
+  const contents = new Map<string, Buffer>()
+  yield* readEach(checkout, files, (name, bytes) => contents.set(name, Buffer.from(bytes)))
+  return contents
 })

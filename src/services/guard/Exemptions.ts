@@ -1,4 +1,5 @@
 /** The denies that must not stand before an edit, because the edit makes no change of its own or could never be completed. */
+
 import * as Effect from "effect/Effect"
 import { linesOf } from "../../domain/change/Diff.ts"
 import type { BeforeEdit } from "../../domain/hook/HookEvent.ts"
@@ -9,6 +10,7 @@ import { type Finding, missingPartners, type RuleSet } from "../../domain/verdic
 import { type Change, READ_FAILURES } from "../change/Change.ts"
 import * as CleanFiles from "../conversation/CleanFiles.ts"
 import type { Watch } from "../conversation/Watch.ts"
+import * as Pathspecs from "../git/Pathspecs.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
 import { Rulebook } from "../workspace/Rulebook.ts"
@@ -63,7 +65,7 @@ const mayBeGenerated = Effect.fnUntraced(function* ({ root, checkout, workspace 
   if (checkout === undefined || rules.some(({ path }) => Pattern.covers(partner, path))) return true
   const repository = yield* Repository
   const base = Pattern.baseOf(partner)
-  const listed = yield* repository.files(root, ...(base === "" ? [] : [`:(literal)${base}`]))
+  const listed = yield* repository.files(root, ...(base === "" ? [] : [Pathspecs.literal(base)]))
   const files = listed.filter(Pattern.matcher(partner))
   return files.length === 0 || rules.some(({ path }) => files.some(Pattern.matcher(path)))
 })

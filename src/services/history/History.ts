@@ -2,6 +2,7 @@
  * A repository's history. It is read from git once, into one index in the user's cache. The ranker, mining, `explain`,
  * `suggest` and the report all count in that index, so they give the same numbers.
  */
+
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -11,7 +12,7 @@ import * as Past from "../../domain/mining/Past.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import { Git } from "../git/Git.ts"
-import type { GitError } from "../git/GitError.ts"
+import { type GitError, isRefusal } from "../git/GitError.ts"
 import * as Objects from "../git/Objects.ts"
 import type { OnProgress } from "./CommitReader.ts"
 import * as IndexCache from "./IndexCache.ts"
@@ -37,7 +38,7 @@ export class NoHistory extends Data.TaggedError("NoHistory")<{ readonly message:
 export type HistoryError = GitError | HistoryIncomplete | NoHistory
 
 /** An index of a partial clone is built again for mining, since the clone may have been completed since. */
-const wasReadWhole = (index: IndexCache.Index): boolean => index.input().renames === "edited"
+const wasReadWhole = (index: IndexCache.CachedIndex): boolean => index.input().renames === "edited"
 
 const readAt = Effect.fn("History.readAt")(
   function* (scope: Scope, tip: CommitLog.Tip, onProgress: OnProgress | undefined) {
@@ -53,7 +54,7 @@ const readAt = Effect.fn("History.readAt")(
     return Past.fromIndex(tip.commit, input, tip.isShallow, ignoreRevs)
   },
   Effect.catchTag("GitError", (error) =>
-    Effect.fail(Objects.isRefusal(error) ? new HistoryIncomplete({ detail: error.message }) : error),
+    Effect.fail(isRefusal(error) ? new HistoryIncomplete({ detail: error.message }) : error),
   ),
 )
 
@@ -78,11 +79,13 @@ const make = Effect.gen(function* () {
     return tip && (yield* IndexCache.at(scope, tip, onProgress))
   }, Effect.provideContext(services))
 
+  const openUsedLast = IndexCache.makeOpener()
+
   return History.of({
     read,
     indexAt,
     nearestIndex: (scope, revision) => Effect.provideContext(IndexCache.nearest(scope, revision), services),
-    indexUsedLast: (scope) => Effect.provideContext(IndexCache.openUsedLast(scope), services),
+    indexUsedLast: (scope) => Effect.provideContext(openUsedLast(scope), services),
   })
 })
 
@@ -96,14 +99,16 @@ export class History extends Context.Service<
       scope: Scope,
       revision: string,
       onProgress?: OnProgress,
-    ) => Effect.Effect<IndexCache.Index | undefined, GitError>
+    ) => Effect.Effect<IndexCache.CachedIndex | undefined, GitError>
     /** For the end of a turn: this revision's index if it is ready or quick to build, and otherwise an older one. */
     readonly nearestIndex: (
       scope: Scope,
       revision: string,
-    ) => Effect.Effect<IndexCache.Index | typeof IndexCache.NOT_READY | undefined, GitError>
+    ) => Effect.Effect<IndexCache.CachedIndex | typeof IndexCache.NOT_READY | undefined, GitError>
     /** For an edit: whichever index was used last. It starts no process, and checks no checksum. */
-    readonly indexUsedLast: (scope: Scope) => Effect.Effect<IndexCache.Index | undefined, never, EffectScope.Scope>
+    readonly indexUsedLast: (
+      scope: Scope,
+    ) => Effect.Effect<IndexCache.CachedIndex | undefined, never, EffectScope.Scope>
   }
 >()("workspacejson-codex/services/History") {
   static readonly layerNoDeps: Layer.Layer<History, never, Git | RepositoryCache> = Layer.effect(History, make)

@@ -1,10 +1,13 @@
 /** Finds the index of a commit in the cache, or builds it there from the one that was used last. */
+
 import * as Effect from "effect/Effect"
 import type * as EffectScope from "effect/Scope"
 import * as Hash from "../../domain/Hash.ts"
 import * as Key from "../../domain/Key.ts"
+import { type CorpusMemory, emptyMemory } from "../../domain/ranker/Corpus.ts"
 import * as Snapshot from "../../domain/ranker/index/Snapshot.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
+import type * as Sources from "../../domain/ranker/Sources.ts"
 import { RepositoryCache } from "../cache/RepositoryCache.ts"
 import * as CommitLog from "../git/CommitLog.ts"
 import type { Git } from "../git/Git.ts"
@@ -17,9 +20,7 @@ import * as TreeReader from "./TreeReader.ts"
 /** With no more files and commits than this, an index is built in a fraction of a second. */
 const SMALL = 500
 
-export interface Index extends Snapshot.Snapshot {
-  /** The commit that it was made from, unless that is known to be the one that was asked for. */
-  readonly asOf?: string | undefined
+export interface CachedIndex extends Snapshot.Snapshot, Sources.Index {
   /** It was just built, and the cache could not take it. */
   readonly isUnsaved?: boolean
 }
@@ -45,11 +46,9 @@ const read = Effect.fnUntraced(function* (scope: Scope, id: string) {
   return bytes && Snapshot.open(Snapshot.readerOf(bytes))
 })
 
-const idUsedLast = (scope: Scope): Effect.Effect<string | undefined, never, RepositoryCache> =>
-  RepositoryCache.use((cache) => Effect.map(cache.ids(scope.checkout, kindOf(scope)), ([id]) => id))
-
 const readUsedLast = Effect.fnUntraced(function* (scope: Scope) {
-  const id = yield* idUsedLast(scope)
+  const cache = yield* RepositoryCache
+  const [id] = yield* cache.ids(scope.checkout, kindOf(scope))
   if (id === undefined) return undefined
   const stored = yield* read(scope, id)
   return stored && { ...stored, asOf: commitIn(id) }
@@ -75,8 +74,8 @@ export const at = Effect.fn("IndexCache.at")(function* (
   scope: Scope,
   tip: CommitLog.Tip,
   onProgress?: CommitReader.OnProgress,
-  isUsable: (stored: Index) => boolean = () => true,
-): Effect.fn.Return<Index, GitError, Git | RepositoryCache> {
+  isUsable: (stored: CachedIndex) => boolean = () => true,
+): Effect.fn.Return<CachedIndex, GitError, Git | RepositoryCache> {
   const cache = yield* RepositoryCache
   const id = yield* idFor(scope, tip)
   const stored = yield* read(scope, id)
@@ -90,7 +89,7 @@ export const at = Effect.fn("IndexCache.at")(function* (
 export const nearest = Effect.fnUntraced(function* (
   scope: Scope,
   revision: string,
-): Effect.fn.Return<Index | typeof NOT_READY | undefined, GitError, Git | RepositoryCache> {
+): Effect.fn.Return<CachedIndex | typeof NOT_READY | undefined, GitError, Git | RepositoryCache> {
   const stored = yield* read(scope, revision)
   if (stored !== undefined) return stored
   const tip = yield* CommitLog.tipAt(scope.root, revision)
@@ -101,13 +100,20 @@ export const nearest = Effect.fnUntraced(function* (
   return isSmall ? yield* at(scope, tip) : ((yield* readUsedLast(scope)) ?? NOT_READY)
 })
 
-/** Opens the index that was used last. It is read a part at a time, and so with no checksum. */
-export const openUsedLast = Effect.fnUntraced(function* (
-  scope: Scope,
-): Effect.fn.Return<Index | undefined, never, RepositoryCache | EffectScope.Scope> {
-  const cache = yield* RepositoryCache
-  const id = yield* idUsedLast(scope)
-  if (id === undefined) return undefined
-  const readAt = yield* cache.open(scope.checkout, kindOf(scope), id)
-  return readAt && { ...Snapshot.open(readAt), asOf: commitIn(id) }
-})
+/**
+ * Makes a function that opens the index that was used last. That is read a part at a time, and so with no checksum.
+ * What was read is remembered for as long as the same file is opened, since a server is asked about many edits.
+ */
+export const makeOpener = () => {
+  let last: { readonly stamp: string; readonly memory: CorpusMemory } | undefined
+  return Effect.fnUntraced(function* (
+    scope: Scope,
+  ): Effect.fn.Return<CachedIndex | undefined, never, RepositoryCache | EffectScope.Scope> {
+    const cache = yield* RepositoryCache
+    const opened = yield* cache.openUsedLast(scope.checkout, kindOf(scope))
+    if (opened === undefined) return undefined
+    const { id, stamp, readAt } = opened
+    if (last?.stamp !== stamp) last = { stamp, memory: emptyMemory() }
+    return { ...Snapshot.open(readAt), asOf: commitIn(id), memory: last.memory }
+  })
+}

@@ -6,8 +6,15 @@ import * as Key from "../../domain/Key.ts"
 import * as GeneratedMarks from "../../domain/paths/GeneratedMarks.ts"
 import { isLockfile } from "../../domain/paths/Role.ts"
 import type { RuleSet } from "../../domain/verdict/Verdict.ts"
-import { Disk, orAbsent } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
 import * as Log from "../system/Log.ts"
+
+/** Where a .gitattributes that covers this path could be, nearest first. */
+const attributeFilesAbove = (path: string, checkout: string): ReadonlyArray<string> => {
+  const folder = Path.dirname(path)
+  if (path === checkout || path === folder) return []
+  return [Key.toHost(folder, ".gitattributes"), ...attributeFilesAbove(folder, checkout)]
+}
 
 /**
  * The nearest .gitattributes that sets `linguist-generated` for the file decides. Otherwise its header or its name
@@ -20,12 +27,12 @@ export const isGenerated = Effect.fnUntraced(function* (
 ) {
   const disk = yield* Disk
   const path = Key.toHost(root, key)
-  for (let folder = path; folder !== checkout && folder !== Path.dirname(folder); ) {
-    folder = Path.dirname(folder)
-    const attributes = yield* orAbsent(disk.readText(Path.join(folder, ".gitattributes"))).pipe(
-      Effect.catchTag("DiskError", Log.noting(".gitattributes", undefined)),
-    )
-    const verdict = GeneratedMarks.byAttributes(attributes ?? "", Key.relativeTo(folder, path))
+  const files = attributeFilesAbove(path, checkout)
+  // Most of them do not exist, and a failed read costs far more than this test.
+  const exist = yield* disk.areFiles(files)
+  for (const file of files.filter((_, index) => exist[index])) {
+    const attributes = yield* Effect.catchTag(disk.readText(file), "DiskError", Log.noting(".gitattributes", ""))
+    const verdict = GeneratedMarks.byAttributes(attributes, Key.relativeTo(Path.dirname(file), path))
     if (verdict !== undefined) return verdict
   }
   return isLockfile(key) || GeneratedMarks.hasHeader(text ?? "")

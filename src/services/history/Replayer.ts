@@ -9,7 +9,7 @@ import * as Replay from "../../domain/ranker/index/Replay.ts"
 import { WINDOW } from "../../domain/ranker/index/Timeline.ts"
 import type { ReplayStep } from "../../domain/ranker/Trial.ts"
 import type { Git } from "../git/Git.ts"
-import type { GitError } from "../git/GitError.ts"
+import { type GitError, isRefusal } from "../git/GitError.ts"
 import * as Objects from "../git/Objects.ts"
 import * as Log from "../system/Log.ts"
 import * as CommitReader from "./CommitReader.ts"
@@ -25,11 +25,7 @@ const revisionsOf = Effect.fnUntraced(function* (scope: Scope, commits: Readonly
   const names = commits.flatMap(({ id, changes }) =>
     changes.flatMap(({ path, from = path }) => [`${id}^:${folder}${from}`, `${id}:${folder}${path}`]),
   )
-  const found = yield* Effect.catchIf(
-    Objects.find(scope.root, names),
-    Objects.isRefusal,
-    Log.noting("old file contents", []),
-  )
+  const found = yield* Effect.catchIf(Objects.find(scope.root, names), isRefusal, Log.noting("old file contents", []))
   const blobs = [
     ...new Map(found.flatMap((blob) => (blob && blob.size <= LARGEST_FILE_BYTES ? [[blob.id, blob]] : []))).values(),
   ]

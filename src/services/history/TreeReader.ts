@@ -1,4 +1,5 @@
 /** Reads a commit's files, and builds the table of which file holds which name. */
+
 import * as Effect from "effect/Effect"
 import { fileOf, movedTo } from "../../domain/ranker/Corpus.ts"
 import { collector, textOf, toRead } from "../../domain/ranker/index/Holdings.ts"
@@ -6,7 +7,7 @@ import type { IndexedFile } from "../../domain/ranker/index/Snapshot.ts"
 import * as Table from "../../domain/ranker/index/Table.ts"
 import * as Text from "../../domain/Text.ts"
 import type { Git } from "../git/Git.ts"
-import type { GitError } from "../git/GitError.ts"
+import { type GitError, isRefusal } from "../git/GitError.ts"
 import * as Objects from "../git/Objects.ts"
 import { isNameable, pathFilter, type Scope } from "./Scope.ts"
 
@@ -29,7 +30,7 @@ const findPresent = (
   commit: string,
   ids: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<Objects.Blob | undefined>, GitError, Git> =>
-  Effect.catchIf(Objects.find(root, ids), Objects.isRefusal, () =>
+  Effect.catchIf(Objects.find(root, ids), isRefusal, () =>
     Effect.flatMap(Objects.absentFrom(root, commit), (absent) =>
       Objects.find(
         root,

@@ -12,7 +12,8 @@ import {
   withoutSetting,
 } from "../../domain/install/Plugin.ts"
 import type * as Receipt from "../../domain/install/Receipt.ts"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import { Settings } from "../system/Settings.ts"
 import type * as Step from "./Step.ts"
 

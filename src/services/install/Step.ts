@@ -4,7 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { withoutLayout } from "../../domain/install/Pin.ts"
 import * as Text from "../../domain/Text.ts"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 
 /** A file is in a state that wjson cannot safely change, such as a config that does not parse. */

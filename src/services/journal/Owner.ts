@@ -4,7 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Location from "../../domain/artifact/Location.ts"
 import * as Hash from "../../domain/Hash.ts"
 import * as CommonFolder from "../git/CommonFolder.ts"
-import { Disk, type DiskError, orAbsent } from "../system/Disk.ts"
+import { Disk, orAbsent } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 
 export interface JournalOwner {
   /** The top of the worktree; outside git, the folder that holds `.agents`. */

@@ -94,16 +94,11 @@ const withoutLaterLines = Effect.fnUntraced(function* (checkout: string, rows: R
   const versions = Array.from(byVersion.keys(), (object) => ({ name: object, object }))
   const files = (yield* Trees.findObjects(checkout, versions)).filter(TreeSearch.isWithinFileLimit)
   const kept = new Set<AuditRow>()
-  yield* Trees.readEach(checkout, files, ({ name }, bytes) =>
-    Effect.sync(() => {
-      const lines = new Set(
-        TextFile.make(name, bytes)
-          .lines()
-          .map((line) => line.trim()),
-      )
-      for (const row of byVersion.get(name) ?? []) if (row.stale === undefined || lines.has(row.text)) kept.add(row)
-    }),
-  )
+  yield* Trees.readEach(checkout, files, (name, bytes) => {
+    const file = TextFile.make(name, bytes)
+    const lines = new Set(file.lines().map((line) => line.trim()))
+    for (const row of byVersion.get(name) ?? []) if (row.stale === undefined || lines.has(row.text)) kept.add(row)
+  })
   return rows.filter((row) => kept.has(row))
 })
 

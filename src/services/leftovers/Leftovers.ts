@@ -19,7 +19,8 @@ import type { Git } from "../git/Git.ts"
 import type { GitError } from "../git/GitError.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Trees from "../git/Trees.ts"
-import type { Disk, DiskError } from "../system/Disk.ts"
+import type { Disk } from "../system/Disk.ts"
+import type { DiskError } from "../system/DiskError.ts"
 import * as Log from "../system/Log.ts"
 import * as TreeSearch from "./TreeSearch.ts"
 
@@ -61,7 +62,8 @@ const readVersions = Effect.fnUntraced(function* ({ checkout, before, statuses }
   const earlier = (yield* Trees.findObjects(checkout, stored)).filter(TreeSearch.isWithinFileLimit)
   const present = readable.flatMap(([name, status]) => (status === "deleted" ? [] : name))
   const later = (yield* tree.find(present)).filter(TreeSearch.isWithinFileLimit)
-  yield* TreeSearch.requireWithin([...earlier, ...later], Limits.searchedChangeBytes, "text in the changed files")
+  const bytes = TreeSearch.sizeOf([...earlier, ...later])
+  yield* TreeSearch.requireWithin(bytes, Limits.searchedChangeBytes, "text in the changed files")
   const befores = yield* Trees.readAll(checkout, earlier)
   const afters = yield* Trees.readAll(checkout, later)
   return Array.from(

@@ -20,14 +20,14 @@ export class SearchTooLarge extends Data.TaggedError("SearchTooLarge")<{ readonl
 
 export const isWithinFileLimit = ({ size }: Trees.SizedFile): boolean => size <= Limits.searchedFileBytes
 
-export const requireWithin = (
-  files: ReadonlyArray<Trees.SizedFile>,
-  bytes: number,
-  what: string,
-): Effect.Effect<void, SearchTooLarge> =>
-  files.reduce((sum, { size }) => sum + size, 0) > bytes
-    ? Effect.fail(new SearchTooLarge({ limit: `${Limits.inMebibytes(bytes)} of ${what}` }))
-    : Effect.void
+export const sizeOf = (files: ReadonlyArray<Trees.SizedFile>): number => files.reduce((sum, { size }) => sum + size, 0)
+
+/** Fails if `bytes` is past `limit`. `what` names the text that they measure. */
+export const requireWithin = (bytes: number, limit: number, what: string): Effect.Effect<void, SearchTooLarge> =>
+  bytes > limit ? Effect.fail(new SearchTooLarge({ limit: `${Limits.inMebibytes(limit)} of ${what}` })) : Effect.void
+
+/** The limits are checked after this many small files. */
+const FILES_BETWEEN_CHECKS = 200
 
 export interface TreeSearchOptions {
   readonly millis?: number | undefined
@@ -46,17 +46,32 @@ export const run = Effect.fnUntraced(function* (
   const sweep = Sweep.make(searches)
   const isWanted = (name: string): boolean =>
     sweep.namedFiles.has(name) || (sweep.needsEveryFile && Purpose.isWrittenByHand(Purpose.fromPath(name)))
-  const found = yield* tree.find(tree.names.filter(isWanted))
+  const wanted = tree.names.filter(isWanted)
+
+  let filesRead = 0
+  let bytesRead = 0
+  const visit: Trees.FileVisitor = (name, bytes) => {
+    sweep.read(name, bytes)
+    bytesRead += bytes.length
+    onProgress?.(++filesRead, wanted.length)
+  }
+  const requireRoomFor = Effect.fnUntraced(function* (moreBytes: number) {
+    yield* requireWithin(bytesRead + moreBytes, Limits.searchedTreeBytes, "text in the tree")
+    if ((yield* Clock.currentTimeMillis) > deadline)
+      return yield* new SearchTooLarge({ limit: `${millis / 1000} s in a hook` })
+  })
+
+  const others: Array<string> = []
+  for (let from = 0; from < wanted.length; from += FILES_BETWEEN_CHECKS) {
+    yield* requireRoomFor(0)
+    others.push(...(yield* tree.readSmall(wanted.slice(from, from + FILES_BETWEEN_CHECKS), visit)))
+  }
+  const found = yield* tree.find(others)
   const files = found.filter(isWithinFileLimit)
-  yield* requireWithin(files, Limits.searchedTreeBytes, "text in the tree")
-  let done = 0
-  yield* Trees.readEach(checkout, files, ({ name }, bytes) =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      if (now > deadline) return Effect.fail(new SearchTooLarge({ limit: `${millis / 1000} s in a hook` }))
-      sweep.read(name, bytes)
-      onProgress?.(++done, files.length)
-      return Effect.void
-    }),
-  )
+  yield* requireRoomFor(sizeOf(files))
+  for (const batch of Trees.inBatches(files)) {
+    yield* requireRoomFor(0)
+    yield* Trees.readEach(checkout, batch, visit)
+  }
   return found.flatMap((file) => (isWithinFileLimit(file) ? [] : file.name))
 })

@@ -1,7 +1,9 @@
 /** Replaces a file in one step, for Disk. These functions throw, and Disk turns that into its error. */
+
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Predicate from "effect/Predicate"
+import { Refused } from "./DiskError.ts"
 
 /**
  * The file's mode, or undefined if it does not exist. Throws if it is read-only, since a rename would replace it
@@ -9,7 +11,8 @@ import * as Predicate from "effect/Predicate"
  */
 export const writableMode = (path: string): number | undefined => {
   const mode = Fs.statSync(path, { throwIfNoEntry: false })?.mode
-  if (mode !== undefined && (mode & 0o222) === 0) throw new Error("it is marked read-only; make it writable first")
+  if (mode !== undefined && (mode & 0o222) === 0)
+    throw new Refused({ detail: "it is marked read-only", remedy: "make it writable first" })
   return mode
 }
 

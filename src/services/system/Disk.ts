@@ -1,37 +1,17 @@
 /** The file system, synchronously: loading the platform's FileSystem would cost the hook more than all its work. */
+
 import { isUtf8 } from "node:buffer"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Context from "effect/Context"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import * as Limits from "../../domain/Limits.ts"
 import type { ReadAt } from "../../domain/ReadAt.ts"
-import * as Text from "../../domain/Text.ts"
 import { makeFolder, replaceFile, type WriteOptions, writableMode } from "./AtomicWrite.ts"
-
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: "it does not exist",
-  EACCES: "permission is denied",
-  EPERM: "permission is denied",
-  EROFS: "the file system is read-only (in an agent's sandbox, ask for approval to run outside it)",
-  ENOSPC: "the disk is full",
-  ENOTDIR: "a file stands where a folder should be",
-}
-
-export class DiskError extends Data.TaggedError("DiskError")<{
-  readonly operation: "read" | "write"
-  readonly path: string
-  readonly code: string | undefined
-  readonly detail: string
-}> {
-  override get message(): string {
-    return `Cannot ${this.operation} ${Text.fileName(this.path)}: ${this.detail}.`
-  }
-}
+import { attempt, type DiskError, NOT_UTF8, Refused } from "./DiskError.ts"
+import * as SmallFiles from "./SmallFiles.ts"
 
 export interface DiskEntry {
   readonly kind: "file" | "folder" | "link" | "other"
@@ -43,16 +23,6 @@ export interface DiskEntry {
   /** Changes whenever the content may have, even if the modification time was put back. */
   readonly stamp: string
 }
-
-const attempt = <A>(operation: DiskError["operation"], path: string, run: () => A): Effect.Effect<A, DiskError> =>
-  Effect.try({
-    try: run,
-    catch: (cause) => {
-      const code = Predicate.hasProperty(cause, "code") ? String(cause.code) : undefined
-      const detail = CAUSES[code ?? ""] ?? Text.excerpt(cause instanceof Error ? cause.message : String(cause))
-      return new DiskError({ operation, path, code, detail })
-    },
-  })
 
 const describe = (stats: Fs.Stats | undefined): DiskEntry | undefined =>
   stats && {
@@ -87,28 +57,17 @@ const readRegularFile = (path: string, limit: number): Buffer => {
   const descriptor = openToRead(path)
   try {
     const stats = Fs.fstatSync(descriptor)
-    if (!stats.isFile()) throw new Error("it is not a regular file")
-    if (stats.size > limit) throw new Error(`it is larger than the limit of ${Limits.inMebibytes(limit)}`)
+    if (!stats.isFile()) throw new Refused({ detail: "it is not a regular file" })
+    if (stats.size > limit) throw new Refused({ detail: `it is larger than the limit of ${Limits.inMebibytes(limit)}` })
     return Fs.readFileSync(descriptor)
   } finally {
     Fs.closeSync(descriptor)
   }
 }
 
-const fillFrom = (path: string, buffer: Buffer): Buffer => {
-  const descriptor = openToRead(path)
-  try {
-    return buffer.subarray(0, Fs.readSync(descriptor, buffer, 0, buffer.length, 0))
-  } finally {
-    Fs.closeSync(descriptor)
-  }
-}
-
-export const NOT_UTF8 = "it is not UTF-8 text (it may be UTF-16 or Latin-1); save it as UTF-8"
-
 const readUtf8 = (path: string, limit: number): string => {
   const bytes = readRegularFile(path, limit)
-  if (!isUtf8(bytes)) throw new Error(NOT_UTF8)
+  if (!isUtf8(bytes)) throw new Refused(NOT_UTF8)
   return bytes.toString()
 }
 
@@ -130,9 +89,12 @@ export class Disk extends Context.Service<
     readonly areFiles: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<boolean>>
     readonly realPath: (path: string) => Effect.Effect<string, DiskError>
     readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string>, DiskError>
-    readonly readBytes: (path: string, limit: number) => Effect.Effect<Uint8Array, DiskError>
-    /** Reads as much of a file as fits into the buffer, and returns that part. Reusing one spares thousands of allocations. */
-    readonly readInto: (path: string, buffer: Buffer) => Effect.Effect<Buffer, DiskError>
+    readonly readBytes: (path: string, limit: number) => Effect.Effect<Buffer, DiskError>
+    /**
+     * The quick way to read thousands of files. It shows each small regular file to `visit`, which must copy what it
+     * keeps. It passes over anything else, and over what it cannot read, so the caller must look at those itself.
+     */
+    readonly readSmallFiles: (paths: ReadonlyArray<string>, visit: SmallFiles.Visitor) => Effect.Effect<void>
     /** For reading parts of a large file, until the scope closes. */
     readonly open: (path: string) => Effect.Effect<ReadAt, DiskError, Scope.Scope>
     /** Keeps a BOM, so that writing the text back gives the same bytes. */
@@ -167,7 +129,7 @@ export class Disk extends Context.Service<
     realPath: (path) => attempt("read", path, () => Fs.realpathSync.native(path)),
     list: (folder) => attempt("read", folder, () => Fs.readdirSync(folder)),
     readBytes: (path, limit) => attempt("read", path, () => readRegularFile(path, limit)),
-    readInto: (path, buffer) => attempt("read", path, () => fillFrom(path, buffer)),
+    readSmallFiles: (paths, visit) => Effect.sync(() => SmallFiles.readEach(paths, visit)),
     open: (path) =>
       Effect.acquireRelease(
         attempt("read", path, () => openToRead(path)),

@@ -16,7 +16,8 @@ import * as Random from "effect/Random"
 import * as Scope from "effect/Scope"
 import * as Hash from "../../domain/Hash.ts"
 import * as Text from "../../domain/Text.ts"
-import { Disk, type DiskError, scratchName } from "./Disk.ts"
+import { Disk, scratchName } from "./Disk.ts"
+import type { DiskError } from "./DiskError.ts"
 import * as Log from "./Log.ts"
 
 interface LockTerms {

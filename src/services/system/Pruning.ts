@@ -3,7 +3,8 @@ import * as Path from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Retention from "../../domain/Retention.ts"
-import { Disk, type DiskEntry, type DiskError, orAbsent } from "./Disk.ts"
+import { Disk, type DiskEntry, orAbsent } from "./Disk.ts"
+import type { DiskError } from "./DiskError.ts"
 
 export type ListedEntry = DiskEntry & Retention.StoredFile
 

@@ -1,8 +1,10 @@
 /** What the process was started with. Services get the environment from here, so a test can give them another. */
+
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
+import { once } from "../../domain/Lazy.ts"
 import * as Limits from "../../domain/Limits.ts"
 
 /** In the data folder. `wjson setup` keeps its receipt there. */
@@ -46,7 +48,7 @@ export class Settings extends Context.Service<
       const home = (): string => env.HOME || process.getBuiltinModule("node:os").homedir()
       const ourFolderIn = (chosen: string | undefined, usual: string): string =>
         Path.join(chosen && Path.isAbsolute(chosen) ? chosen : Path.join(home(), usual), "wjson")
-      const dataFolder = (): string => ourFolderIn(env.XDG_DATA_HOME, ".local/share")
+      const dataFolder = once(() => ourFolderIn(env.XDG_DATA_HOME, ".local/share"))
       return {
         cwd: process.cwd(),
         runtimeFolder: import.meta.dirname,
@@ -61,9 +63,9 @@ export class Settings extends Context.Service<
         gitMillis: Limits.gitMillis,
         runsFilters: false,
         home,
-        stateFolder: () => ourFolderIn(env.XDG_STATE_HOME, ".local/state"),
+        stateFolder: once(() => ourFolderIn(env.XDG_STATE_HOME, ".local/state")),
         dataFolder,
-        cacheFolder: () => ourFolderIn(env.XDG_CACHE_HOME, ".cache"),
+        cacheFolder: once(() => ourFolderIn(env.XDG_CACHE_HOME, ".cache")),
         isSetUp: () => Fs.existsSync(Path.join(dataFolder(), SETUP_FILE)),
         ...overrides,
       }

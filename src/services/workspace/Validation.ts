@@ -1,4 +1,5 @@
 /** The work behind `wjson validate`: which artifacts to look at, what is wrong with each, and the repair of renamed paths. */
+
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Lint from "../../domain/artifact/Lint.ts"
@@ -6,6 +7,7 @@ import * as Location from "../../domain/artifact/Location.ts"
 import * as Normalize from "../../domain/artifact/Normalize.ts"
 import * as Repoint from "../../domain/artifact/Repoint.ts"
 import * as Key from "../../domain/Key.ts"
+import * as Pathspecs from "../git/Pathspecs.ts"
 import { Repository } from "../git/Repository.ts"
 import * as Log from "../system/Log.ts"
 import * as Authoring from "./Authoring.ts"
@@ -19,7 +21,7 @@ const inCheckout = Effect.fnUntraced(function* ({ checkout, candidates }: Place)
   if (checkout === undefined || candidates[0]?.isExplicit) return []
   const repository = yield* Repository
   const names = yield* Effect.catchTag(
-    repository.files(checkout, ...Location.PATHSPECS),
+    repository.files(checkout, ...Pathspecs.ARTIFACTS),
     "GitError",
     Log.noting("the other artifacts", []),
   )

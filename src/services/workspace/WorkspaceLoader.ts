@@ -11,7 +11,8 @@ import type { Workspace } from "../../domain/artifact/Workspace.ts"
 import * as Limits from "../../domain/Limits.ts"
 import * as Text from "../../domain/Text.ts"
 import * as Wording from "../../domain/verdict/Wording.ts"
-import { Disk, type DiskError, NOT_UTF8 } from "../system/Disk.ts"
+import { Disk } from "../system/Disk.ts"
+import { type DiskError, inWords, NOT_UTF8, type Obstacle } from "../system/DiskError.ts"
 
 export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   /** The file that was asked for, or the path that no artifact covers. */
@@ -34,12 +35,9 @@ export class ArtifactAbsent extends Data.TaggedError("ArtifactAbsent")<{
   }
 }
 
-export class ArtifactUnreadable extends Data.TaggedError("ArtifactUnreadable")<{
-  readonly file: string
-  readonly detail: string
-}> {
+export class ArtifactUnreadable extends Data.TaggedError("ArtifactUnreadable")<Obstacle & { readonly file: string }> {
   override get message(): string {
-    return `${Text.fileName(this.file)} is unreadable: ${this.detail}.`
+    return `${Text.fileName(this.file)} is unreadable: ${inWords(this)}.`
   }
 }
 
@@ -54,15 +52,15 @@ export const decode = (
   file: string,
   bytes: Uint8Array,
 ): Result.Result<Workspace, ArtifactBroken | Normalize.ArtifactForeign> => {
-  const unreadable = (detail: string) => Result.fail(new ArtifactUnreadable({ file, detail }))
+  const unreadable = (obstacle: Obstacle) => Result.fail(new ArtifactUnreadable({ file, ...obstacle }))
   if (bytes.length > Limits.artifactBytes)
-    return unreadable(`it is larger than the limit of ${Limits.inMebibytes(Limits.artifactBytes)}`)
+    return unreadable({ detail: `it is larger than the limit of ${Limits.inMebibytes(Limits.artifactBytes)}` })
   if (!isUtf8(bytes)) return unreadable(NOT_UTF8)
   return Normalize.parse(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString())
 }
 
-const whyUnread = ({ path, code, detail }: DiskError): ArtifactAbsent | ArtifactUnreadable =>
-  code === "ENOENT" ? new ArtifactAbsent({ path }) : new ArtifactUnreadable({ file: path, detail })
+const whyUnread = ({ path, code, detail, remedy }: DiskError): ArtifactAbsent | ArtifactUnreadable =>
+  code === "ENOENT" ? new ArtifactAbsent({ path }) : new ArtifactUnreadable({ file: path, detail, remedy })
 
 /** Bounds the cache, since a long-running server may see many worktrees come and go. */
 const MOST_CACHED = 16

@@ -1,4 +1,5 @@
 /** Decides which artifact a command writes to, and refuses a write that would do harm or have no effect. */
+
 import * as Path from "node:path"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -8,6 +9,7 @@ import * as Shell from "../../domain/Shell.ts"
 import * as Text from "../../domain/Text.ts"
 import type { RuleSet } from "../../domain/verdict/Verdict.ts"
 import type { GitError } from "../git/GitError.ts"
+import * as Pathspecs from "../git/Pathspecs.ts"
 import type { Repository } from "../git/Repository.ts"
 import * as Sparse from "../git/Sparse.ts"
 import { Disk } from "../system/Disk.ts"
@@ -41,7 +43,7 @@ export const requireCheckedOut = Effect.fn("WriteTarget.requireCheckedOut")(func
   path: string,
 ): Effect.fn.Return<void, GitError | NotCheckedOut, Disk | Repository> {
   const disk = yield* Disk
-  for (const file of yield* Sparse.leftOut(root, path)) {
+  for (const file of yield* Sparse.leftOut(root, Pathspecs.literal(path))) {
     if (!(yield* disk.lstat(Key.toHost(root, file)))) return yield* new NotCheckedOut({ file })
   }
 })

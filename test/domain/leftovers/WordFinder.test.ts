@@ -22,8 +22,9 @@ it("finds each wanted word on its line, and nothing else", () => {
     const textOf = () => some(40, () => pick(chance(55) ? PIECES : GAPS)).join("")
     const text = textOf()
     const wanted = wordsIn(`${text}\n${textOf()}`).flatMap(({ word }) => (chance(20) ? word : []))
-    const found = []
-    WordFinder.make(wanted)(Buffer.from(text), (word, index) => found.push({ word, index }))
+    const bytes = Buffer.from(text)
+    const lineAt = (offset) => bytes.toString("latin1", 0, offset).split("\n").length - 1
+    const found = WordFinder.make(wanted)(bytes).map(({ word, offset }) => ({ word, index: lineAt(offset) }))
     expect(distinct(found)).toEqual(distinct(wordsIn(text).filter(({ word }) => wanted.includes(word))))
   })
 })

@@ -1,5 +1,6 @@
 /** A change deletes or moves a file or a folder: each path, link or import that no longer resolves is left over. */
 
+import * as Parts from "../../paths/Parts.ts"
 import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import { type Edits, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
@@ -24,7 +25,7 @@ const goneIn = ({ files, moves, listing }: Edits): ReadonlyArray<Gone> => {
   const deleted = files.filter(({ name, status }) => status === "deleted" && !listing.has(name))
   const folders = new Map<string, Gone>()
   for (const { name: cause } of deleted)
-    for (const name of TreeListing.foldersAbove(cause))
+    for (const name of Parts.foldersAbove(cause))
       if (!listing.hasFolder(name))
         folders.set(name, { name, isFolder: true, cause, why: `the folder ${Text.fileName(name)} is gone` })
   const gone = deleted.map(({ name }): Gone => {
@@ -47,14 +48,14 @@ const isSpecific = (
 ): boolean => {
   const { name, isFolder } = gone
   if (isRelative) return true
-  const isDistinctive = Words.partsOf(TreeListing.stemOf(name)).length > 1
+  const isDistinctive = Words.partsOf(Parts.stemOf(name)).length > 1
   const start = name.slice(0, Math.max(0, name.lastIndexOf(path)))
   // A bare module name, such as `time`, is a library's, except in Python beside the file or at the top of the source.
   if (isImport && !/[/.]/.test(path))
-    return from.endsWith(".py") && ["", "src/", `${TreeListing.folderOf(from)}/`].includes(start)
+    return from.endsWith(".py") && ["", "src/", `${Parts.folderOf(from)}/`].includes(start)
   if (!path.includes("/") && isFolder) return isDistinctive && written.endsWith("/") && name === path
   if (!path.includes("/") && !isImport && !isDistinctive)
-    return TreeListing.folderOf(from) === TreeListing.folderOf(name) && Purpose.isProgram(name)
+    return Parts.folderOf(from) === Parts.folderOf(name) && Purpose.isProgram(name)
   return (
     from.startsWith(start) || ((isImport || isDistinctive) && Purpose.fromPath(isFolder ? `${name}/` : name) !== "data")
   )
@@ -68,9 +69,7 @@ const namesARealFile = (file: TextFile, index: number, reference: References.Ref
   reference.isImport ||
   (file.purpose !== "product" && file.purpose !== "test") ||
   !file.code()[index]?.includes(reference.written) ||
-  (file.purpose === "product" &&
-    reference.path.includes("/") &&
-    Words.partsOf(TreeListing.stemOf(reference.path)).length > 1)
+  (file.purpose === "product" && reference.path.includes("/") && Words.partsOf(Parts.stemOf(reference.path)).length > 1)
 
 /** Plans one search for everything that is gone, so that a line which names a file and its folder is reported once. */
 const mentionsOf = (gone: ReadonlyArray<Gone>, listing: TreeListing.TreeListing): Search => {
@@ -79,11 +78,11 @@ const mentionsOf = (gone: ReadonlyArray<Gone>, listing: TreeListing.TreeListing)
   const sightings: Array<Sighting> = []
   const meantBy = (reference: References.Reference, from: string): Gone | undefined =>
     goneListing
-      .withStem(TreeListing.stemOf(reference.path))
+      .withStem(Parts.stemOf(reference.path))
       .flatMap((name) => byName.get(name) ?? [])
       .find((each) => References.mayMean(reference, from, each.name) && isSpecific(reference, from, each))
   return {
-    words: gone.map(({ name }) => Words.anchorOf(TreeListing.stemOf(name))),
+    phrases: gone.map(({ name }) => Parts.stemOf(name)),
     see: (file, hits) => {
       if (IGNORE_FILE.test(file.name)) return
       for (const index of file.isNeverUpdated() ? [] : hits)
@@ -109,7 +108,7 @@ const ownPathsOf = (oldName: string, newName: string, listing: TreeListing.TreeL
     References.resolves(reference, oldName, listing) &&
     !References.resolves(reference, newName, listing)
   return {
-    words: [],
+    phrases: [],
     files: [newName],
     see: (file) => {
       for (const [index, line] of file.lines().entries()) {
@@ -125,9 +124,7 @@ const ownPathsOf = (oldName: string, newName: string, listing: TreeListing.TreeL
 
 export const brokenPaths: LeftoverKind = (edits) => {
   const gone = goneIn(edits)
-  const movedElsewhere = [...edits.moves].filter(
-    ([from, to]) => TreeListing.folderOf(from) !== TreeListing.folderOf(to),
-  )
+  const movedElsewhere = [...edits.moves].filter(([from, to]) => Parts.folderOf(from) !== Parts.folderOf(to))
   return [
     ...(gone.length > 0 ? [mentionsOf(gone, edits.listing)] : []),
     ...movedElsewhere.map(([from, to]) => ownPathsOf(from, to, edits.listing)),

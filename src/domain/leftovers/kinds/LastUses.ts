@@ -27,7 +27,7 @@ const searchFor = (cause: string, call: string): Search => {
   const definitions: Array<Sighting> = []
   let isInUse = false
   return {
-    words: [call],
+    phrases: [call],
     isSettled: () => isInUse,
     see: (file, hits) => {
       if (file.isNeverUpdated()) return

@@ -2,12 +2,12 @@
  * A change gives a default, a version or a minimum version a new value: the old value is left over where it stands
  * beside that name, or in another manifest of the same package.
  */
+
 import * as Text from "../../Text.ts"
 import { type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
 import type { TreeListing } from "../TreeListing.ts"
 import { type NewValue, newValuesIn } from "../text/NewValues.ts"
 import { IS_ABOUT } from "../text/ValueMentions.ts"
-import * as Words from "../text/Words.ts"
 
 /** People write a minimum of 1.25.0 as 1.25, and 10_000 as 10000. */
 const spellingsOf = (kind: NewValue["kind"], value: string): ReadonlyArray<string> => [
@@ -15,7 +15,7 @@ const spellingsOf = (kind: NewValue["kind"], value: string): ReadonlyArray<strin
 ]
 
 const patternFor = (spellings: ReadonlyArray<string>): RegExp =>
-  new RegExp(String.raw`(?<![\w.]|\d,)v?(?:${spellings.map(Words.escaped).join("|")})(?!\w|[.,]\d)`)
+  new RegExp(String.raw`(?<![\w.]|\d,)v?(?:${spellings.map(Text.forRegExp).join("|")})(?!\w|[.,]\d)`)
 
 const searchFor = (change: NewValue, listing: TreeListing): Search => {
   const { cause, kind, name, oldValue, newValue } = change
@@ -28,7 +28,7 @@ const searchFor = (change: NewValue, listing: TreeListing): Search => {
   const sightings: Array<Sighting> = []
   let isBack = false
   return {
-    words: spellings.map(Words.anchorOf),
+    phrases: spellings,
     files: [cause],
     see: (file, hits) => {
       // In an audit, a later commit may have put the old value back.

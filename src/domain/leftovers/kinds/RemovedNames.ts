@@ -4,10 +4,10 @@
  */
 
 import { once } from "../../Lazy.ts"
+import * as Parts from "../../paths/Parts.ts"
 import * as Purpose from "../../paths/Purpose.ts"
 import * as Text from "../../Text.ts"
 import { detached, type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
-import * as TreeListing from "../TreeListing.ts"
 import * as Declarations from "../text/Declarations.ts"
 import { type Removal, refersToRemoval } from "../text/NameMentions.ts"
 import * as Syntax from "../text/Syntax.ts"
@@ -62,9 +62,9 @@ const sourcesOf = ({ text, form }: Removal): ReadonlyArray<string> => {
 }
 
 const refersTo = (file: TextFile, other: string): boolean =>
-  TreeListing.folderOf(file.name) === TreeListing.folderOf(other) ||
-  file.name.includes(`/${TreeListing.stemOf(other)}`) ||
-  Words.hasWhole(file.text(), TreeListing.stemOf(other))
+  Parts.folderOf(file.name) === Parts.folderOf(other) ||
+  file.name.includes(`/${Parts.stemOf(other)}`) ||
+  Words.hasWhole(file.text(), Parts.stemOf(other))
 
 const searchFor = (removal: Removal): Search => {
   const { text, form, cause, isFromProduct } = removal
@@ -93,7 +93,7 @@ const searchFor = (removal: Removal): Search => {
   }
 
   return {
-    words: [text, ...sources].map(Words.anchorOf),
+    phrases: [text, ...sources],
     isSettled: () => stillExists,
     see: (file, hits) => {
       const mentions = hits.filter((index) => Words.hasWhole(file.lines()[index] ?? "", text))

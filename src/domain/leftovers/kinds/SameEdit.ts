@@ -26,7 +26,7 @@ const searchFor = (cause: string, line: string): Search => {
   const why = `the same line was replaced in ${Text.fileName(cause)}`
   const sightings: Array<Sighting> = []
   return {
-    words: [Words.anchorOf(line)],
+    phrases: [line],
     isSettled: () => sightings.length > MOST_FILES,
     see: (file, hits) => {
       if (file.purpose === "test") return

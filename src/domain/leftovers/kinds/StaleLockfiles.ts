@@ -1,9 +1,10 @@
 /** A change alters a manifest's dependencies or its own version: a lockfile that does not agree is left over. */
+import * as Parts from "../../paths/Parts.ts"
 import * as Text from "../../Text.ts"
 import { FORMATS, type LockfileFormat } from "../packages/Lockfiles.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import { type EditedFile, type LeftoverKind, lineAt, type Search, type Sighting } from "../Search.ts"
-import * as TreeListing from "../TreeListing.ts"
+import type * as TreeListing from "../TreeListing.ts"
 import type { TextFile } from "../text/TextFile.ts"
 
 interface Disagreement {
@@ -70,7 +71,7 @@ const disagreementsIn = (
 const searchFor = (cause: string, before: Manifest.Manifest, after: Manifest.Manifest, lockName: string): Search => {
   let now: Manifest.Manifest | undefined
   let lock: TextFile | undefined
-  const folder = TreeListing.folderOf(cause).slice(TreeListing.folderOf(lockName).length).replace(/^\//, "")
+  const folder = Parts.folderOf(cause).slice(Parts.folderOf(lockName).length).replace(/^\//, "")
   const sightingsIn = (file: TextFile, current: Manifest.Manifest, format: LockfileFormat): ReadonlyArray<Sighting> => {
     const pattern = format.entry?.({ name: current.name ?? "", folder })
     const entry = new RegExp(pattern ?? String.raw`[\s\S]*`, "im").exec(file.text())
@@ -87,14 +88,14 @@ const searchFor = (cause: string, before: Manifest.Manifest, after: Manifest.Man
     })
   }
   return {
-    words: [],
+    phrases: [],
     files: [cause, lockName],
     see: (file) => {
       if (file.name === cause) now = Manifest.read(cause, file.text())
       else lock = file
     },
     sightings: () =>
-      FORMATS.filter(({ file }) => file === TreeListing.basename(lockName))
+      FORMATS.filter(({ file }) => file === Parts.basename(lockName))
         .map((format) => (lock && now ? sightingsIn(lock, now, format) : []))
         .find(({ length }) => length > 0) ?? [],
   }
@@ -103,11 +104,11 @@ const searchFor = (cause: string, before: Manifest.Manifest, after: Manifest.Man
 /** Returns the lockfiles in the nearest folder that has any: a workspace keeps one for all its packages. */
 const lockfilesOf = (manifest: string, listing: TreeListing.TreeListing): ReadonlyArray<string> => {
   const names = new Set(
-    FORMATS.filter((format) => format.manifest === TreeListing.basename(manifest)).map(({ file }) => file),
+    FORMATS.filter((format) => format.manifest === Parts.basename(manifest)).map(({ file }) => file),
   )
   return (
-    [...TreeListing.foldersAbove(manifest), ""]
-      .map((folder) => [...names].map((name) => TreeListing.inFolder(folder, name)).filter(listing.has))
+    [...Parts.foldersAbove(manifest), ""]
+      .map((folder) => [...names].map((name) => Parts.inFolder(folder, name)).filter(listing.has))
       .find(({ length }) => length > 0) ?? []
   )
 }

@@ -62,7 +62,7 @@ const searchFor = (
   const anchors = new Set(kept.map(Words.anchorOf).sort((left, right) => right.length - left.length))
   return {
     // A twin lacks at most `mayLack` entries, so it has at least one of these words.
-    words: candidates === undefined ? [...anchors].slice(0, mayLack + 1) : [],
+    phrases: candidates === undefined ? [...anchors].slice(0, mayLack + 1) : [],
     files: [cause, ...(candidates ?? [])],
     see: (file) => {
       if (!twinKind.appliesTo(file)) return

@@ -1,5 +1,5 @@
 /** How each kind of lockfile records a package and its dependencies. */
-import { escaped } from "../text/Words.ts"
+import { forRegExp } from "../../Text.ts"
 import type { Dependency } from "./Manifest.ts"
 
 /** The package whose manifest changed. `folder` is relative to the lockfile's, and is empty if they are the same. */
@@ -27,18 +27,18 @@ const TOML_VERSION = /^version = "(.*)"/m
 const pythonName = (name: string): string =>
   name
     .split(/[-_.]+/)
-    .map(escaped)
+    .map(forRegExp)
     .join("[-_.]")
 
 /** Matches the local package's entry, and not that of a copy of it from a registry. */
 const tomlPackage = (name: string): string =>
   String.raw`^name = "${name}"\n(?!.*\nsource = (?:"|\{ registry))[\s\S]*?(?=^\[\[package\]\]|(?![\s\S]))`
 
-const jsonEntry = ({ folder }: LocalPackage): string => String.raw`^(\s+)"${escaped(folder)}": \{\n[\s\S]*?^\1\}`
-const jsonDependency = ({ name, spec }: Dependency): string => `"${escaped(name)}": "${escaped(spec)}"`
+const jsonEntry = ({ folder }: LocalPackage): string => String.raw`^(\s+)"${forRegExp(folder)}": \{\n[\s\S]*?^\1\}`
+const jsonDependency = ({ name, spec }: Dependency): string => `"${forRegExp(name)}": "${forRegExp(spec)}"`
 
 /** A Cargo.lock has no ranges, only the version that was chosen. It must be in the range's major version. */
-const cargoSeries = (spec: string): string => escaped(/^[\^~=]?(0\.\d+|[1-9]\d*)[\d.]*$/.exec(spec)?.[1] ?? "")
+const cargoSeries = (spec: string): string => forRegExp(/^[\^~=]?(0\.\d+|[1-9]\d*)[\d.]*$/.exec(spec)?.[1] ?? "")
 
 export const FORMATS: ReadonlyArray<LockfileFormat> = [
   ...["package-lock.json", "npm-shrinkwrap.json"].map((file) => ({
@@ -53,35 +53,35 @@ export const FORMATS: ReadonlyArray<LockfileFormat> = [
   {
     file: "pnpm-lock.yaml",
     manifest: "package.json",
-    entry: ({ folder }) => String.raw`^  ${escaped(folder || ".")}:.*\n(?:    .*\n)*`,
+    entry: ({ folder }) => String.raw`^  ${forRegExp(folder || ".")}:.*\n(?:    .*\n)*`,
     // Before pnpm 8 the range follows the name directly, in a list of its own.
-    dependency: ({ name, spec }) => String.raw`\s'?${escaped(name)}'?:\s+(?:specifier: )?'?${escaped(spec)}'?$`,
+    dependency: ({ name, spec }) => String.raw`\s'?${forRegExp(name)}'?:\s+(?:specifier: )?'?${forRegExp(spec)}'?$`,
     listsOnlyDirect: true,
   },
   {
     file: "yarn.lock",
     manifest: "package.json",
-    dependency: ({ name, spec }) => `(?:^|[ "])${escaped(name)}@(?:npm:)?${escaped(spec)}[",:]`,
+    dependency: ({ name, spec }) => `(?:^|[ "])${forRegExp(name)}@(?:npm:)?${forRegExp(spec)}[",:]`,
     listsOnlyDirect: false,
   },
   {
     file: "composer.lock",
     manifest: "composer.json",
-    dependency: ({ name }) => `"name": "${escaped(name)}"`,
+    dependency: ({ name }) => `"name": "${forRegExp(name)}"`,
     listsOnlyDirect: false,
   },
   {
     file: "Cargo.lock",
     manifest: "Cargo.toml",
-    entry: ({ name }) => tomlPackage(escaped(name)),
-    dependency: ({ name }) => `^ "${escaped(name)}[ "]`,
+    entry: ({ name }) => tomlPackage(forRegExp(name)),
+    dependency: ({ name }) => `^ "${forRegExp(name)}[ "]`,
     version: TOML_VERSION,
     listsOnlyDirect: true,
   },
   {
     file: "Cargo.lock",
     manifest: "Cargo.toml",
-    dependency: ({ name, spec }) => String.raw`^name = "${escaped(name)}"\nversion = "${cargoSeries(spec)}`,
+    dependency: ({ name, spec }) => String.raw`^name = "${forRegExp(name)}"\nversion = "${cargoSeries(spec)}`,
     listsOnlyDirect: false,
   },
   {
@@ -91,7 +91,7 @@ export const FORMATS: ReadonlyArray<LockfileFormat> = [
     dependency: ({ name, spec }) =>
       `name = "${pythonName(name)}"${spec
         .split(",")
-        .map((bound) => `(?=.*${escaped(bound)})`)
+        .map((bound) => `(?=.*${forRegExp(bound)})`)
         .join("")}`,
     version: TOML_VERSION,
     listsOnlyDirect: true,
@@ -105,14 +105,14 @@ export const FORMATS: ReadonlyArray<LockfileFormat> = [
   {
     file: "go.sum",
     manifest: "go.mod",
-    dependency: ({ name, spec }) => `^${escaped(name)} ${escaped(spec)}[ /]`,
+    dependency: ({ name, spec }) => `^${forRegExp(name)} ${forRegExp(spec)}[ /]`,
     listsOnlyDirect: false,
   },
   {
     file: "Gemfile.lock",
     manifest: "Gemfile",
     entry: () => String.raw`^DEPENDENCIES\n(?:  .*\n)*`,
-    dependency: ({ name, spec }) => `^  ${escaped(name)}(?![\\w-]).*${escaped(/\d[\d.]*/.exec(spec)?.[0] ?? "")}`,
+    dependency: ({ name, spec }) => `^  ${forRegExp(name)}(?![\\w-]).*${forRegExp(/\d[\d.]*/.exec(spec)?.[0] ?? "")}`,
     listsOnlyDirect: true,
   },
 ]

@@ -2,7 +2,7 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { parse as parseToml } from "smol-toml"
-import { basename } from "../TreeListing.ts"
+import { basename } from "../../paths/Parts.ts"
 
 export interface Dependency {
   readonly name: string

@@ -2,6 +2,7 @@
  * Finds what a line of code defines for others to use: a name, a key, a flag, an environment variable or a message.
  * Local variables, and a library's names that the line only uses, are left out.
  */
+import { forRegExp } from "../../Text.ts"
 import * as Syntax from "./Syntax.ts"
 import * as Words from "./Words.ts"
 
@@ -83,20 +84,20 @@ export const inLine = (line: string): ReadonlyArray<Declaration> => {
 }
 
 const declaresVariable = (line: string, name: string): boolean =>
-  new RegExp(String.raw`\b(?:const|let|var|val)(?:\s+(?:mut\s+)?|!?\(:)${Words.escaped(name)}\b`).test(line)
+  new RegExp(String.raw`\b(?:const|let|var|val)(?:\s+(?:mut\s+)?|!?\(:)${forRegExp(name)}\b`).test(line)
 
 /** Whether a line reads this variable from the environment. */
 export const readsVariable = (line: string, name: string): boolean =>
-  new RegExp(String.raw`(?:env\w*\W{1,3}|\$\{?)${Words.escaped(name)}\b(?!\W{0,3}=[^=])`, "i").test(line)
+  new RegExp(String.raw`(?:env\w*\W{1,3}|\$\{?)${forRegExp(name)}\b(?!\W{0,3}=[^=])`, "i").test(line)
 
 /** Whether a line defines a variable or a function with this name, even inside a comment. */
 export const definesInAnExample = (line: string, name: string): boolean =>
-  declaresVariable(line, name) || new RegExp(String.raw`\b(?:def|fn|func) ${Words.escaped(name)}\(`).test(line)
+  declaresVariable(line, name) || new RegExp(String.raw`\b(?:def|fn|func) ${forRegExp(name)}\(`).test(line)
 
 /** Whether a line defines this name in any way, even as a local variable or an alias. */
 export const introduces = (line: string, name: string): boolean =>
   namesIn(line).includes(name) ||
   declaresVariable(line, name) ||
   new RegExp(
-    String.raw`\b(?:as|for)\s+(?:mut\s+)?${Words.escaped(name)}\b|^\s*${Words.escaped(name)}\s*(?:,[\w, ]*)?:?=[^=]`,
+    String.raw`\b(?:as|for)\s+(?:mut\s+)?${forRegExp(name)}\b|^\s*${forRegExp(name)}\s*(?:,[\w, ]*)?:?=[^=]`,
   ).test(line)

@@ -1,8 +1,8 @@
 /** Decides whether a line that has a removed name refers to the thing that was removed, or only looks like it. */
 
 import * as Markdown from "../../Markdown.ts"
+import * as Parts from "../../paths/Parts.ts"
 import * as Purpose from "../../paths/Purpose.ts"
-import * as TreeListing from "../TreeListing.ts"
 import type { Declaration } from "./Declarations.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
@@ -30,7 +30,7 @@ const isBareVariable = (name: string, before: string, after: string): boolean =>
 const isAnotherModules = (cause: string, file: TextFile, before: string): boolean => {
   const module = /(\w+)(?:\.|::)$/.exec(before)?.[1]
   const imported = module && file.code().find((line) => IMPORTS.test(line) && Words.hasWhole(line, module))
-  const ownNames = [TreeListing.stemOf(cause), TreeListing.basename(TreeListing.folderOf(cause))]
+  const ownNames = [Parts.stemOf(cause), Parts.basename(Parts.folderOf(cause))]
   return Boolean(imported) && !ownNames.some((name) => name !== "" && Words.hasWhole(imported ?? "", name))
 }
 

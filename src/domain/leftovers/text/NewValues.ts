@@ -1,5 +1,7 @@
 /** Finds the named values that a change has replaced: defaults, versions and minimum versions. */
+
 import * as MultiMap from "../../MultiMap.ts"
+import { basename } from "../../paths/Parts.ts"
 import * as Manifest from "../packages/Manifest.ts"
 import { detached, type EditedFile } from "../Search.ts"
 import type { TextFile } from "./TextFile.ts"
@@ -42,7 +44,7 @@ const HOLDS_DEFAULTS = /default|config|setting|option|constant|values/i
 /** Whether an assignment sets a default or a constant, and is not a step of some computation. */
 const isSetting = (name: string, file: TextFile, index: number): boolean => {
   const line = file.code()[index] ?? ""
-  const isInDefaults = HOLDS_DEFAULTS.test(file.name.slice(file.name.lastIndexOf("/") + 1))
+  const isInDefaults = HOLDS_DEFAULTS.test(basename(file.name))
   if (file.purpose === "config") return isInDefaults || /version/i.test(name)
   if (/^\S/.test(line) || name === name.toUpperCase() || /default|version/i.test(name)) return true
   const opener = file.code().findLast((above, at) => at < index && /^\w/.test(above)) ?? ""

@@ -23,7 +23,7 @@ const TICKED_TASK = /^\s*[-*] \[x\]/gim
 const LEAST_TICKED_TASKS = 3
 
 export const isPastRecord = (name: string, isProse: boolean, text: string): boolean => {
-  if (Role.pathInfoOf(name).role === "changelog" || DATED_PATH.test(name) || PLACE_OF_RECORDS.test(name)) return true
+  if (Role.roleOf(name) === "changelog" || DATED_PATH.test(name) || PLACE_OF_RECORDS.test(name)) return true
   if (!isProse) return false
   return (
     NUMBERED_DOCUMENT.test(name) ||

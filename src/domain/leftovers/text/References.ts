@@ -1,6 +1,7 @@
 /** Reads the paths, links and imports in a line, and tells which file each one could mean. */
 import { posix } from "node:path"
-import { basename, folderOf, stemOf, type TreeListing } from "../TreeListing.ts"
+import { basename, folderOf, stemOf } from "../../paths/Parts.ts"
+import type { TreeListing } from "../TreeListing.ts"
 
 export interface Reference {
   /** The text as it stands in the line. */

@@ -2,6 +2,7 @@
  * Tells a file's comments and strings from the rest of its code, in any language. Its extension picks the syntax. Where
  * it errs, it takes a comment for code, since a name in code counts as still in use and is not reported.
  */
+import { basename } from "../../paths/Parts.ts"
 
 const STRING = String.raw`"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}'|\x60[^\x60\n]{0,500}\x60`
 const LONG_STRING = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''`
@@ -28,7 +29,7 @@ const LIKE_C = commentsLike(/(?<!\\)\/\/.*|^[ \t{]*\/\*[\s\S]*?\*\/|\/\*\s.*?\*\
 
 /** Removes the comments from a text, and keeps every line at its index. */
 export const withoutComments = (name: string, text: string): string => {
-  const base = name.slice(name.lastIndexOf("/") + 1)
+  const base = basename(name)
   const comments = SYNTAXES.find(([names]) => names.test(base))?.[1] ?? LIKE_C
   return text.replace(comments, (match, comment: unknown) =>
     typeof comment === "string" ? comment.replace(/[^\n]+/g, "") : match,

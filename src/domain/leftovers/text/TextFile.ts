@@ -1,5 +1,6 @@
 /** One version of one file, with the views of it that searches need. Each view is made on first use. */
 
+import { isText } from "../../git/Binary.ts"
 import { once } from "../../Lazy.ts"
 import * as MultiMap from "../../MultiMap.ts"
 import * as Purpose from "../../paths/Purpose.ts"
@@ -74,12 +75,6 @@ export const make = (name: string, bytes: Uint8Array): TextFile => {
       !PastRecords.speaksOfThePast(wordsAround(index)),
   }
   return file
-}
-
-/** Git's own test: text has no NUL among its first bytes. */
-export const isText = (bytes: Uint8Array): boolean => {
-  const firstNul = bytes.indexOf(0)
-  return firstNul < 0 || firstNul >= 8_000
 }
 
 /** Like `make`, but returns undefined for a file that is absent or binary. */

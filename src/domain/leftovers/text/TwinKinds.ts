@@ -1,8 +1,9 @@
 /** The ways in which two files can be twins, so that what is added to one belongs in the other. */
 
+import * as Parts from "../../paths/Parts.ts"
 import type { Purpose } from "../../paths/Purpose.ts"
 import * as Manifest from "../packages/Manifest.ts"
-import * as TreeListing from "../TreeListing.ts"
+import type * as TreeListing from "../TreeListing.ts"
 import * as Entries from "./Entries.ts"
 import type { EntryLines, TextFile } from "./TextFile.ts"
 
@@ -39,9 +40,7 @@ const inOtherLanguages = (name: string, listing: TreeListing.TreeListing): Reado
   Array.from(name.matchAll(LANGUAGE_IN_A_PATH)).flatMap(({ 0: language, index }) => {
     const start = name.slice(0, index)
     const end = name.slice(index + language.length)
-    const near = end.includes("/")
-      ? listing.withStem(TreeListing.stemOf(name))
-      : listing.filesIn(TreeListing.folderOf(name))
+    const near = end.includes("/") ? listing.withStem(Parts.stemOf(name)) : listing.filesIn(Parts.folderOf(name))
     const languageOf = (other: string): string =>
       other.startsWith(start) && other.endsWith(end) ? other.slice(index, -end.length) : ""
     const locales = near.filter((other) => IS_LANGUAGE.test(languageOf(other)))
@@ -55,7 +54,7 @@ const ENVIRONMENT_FILE = /(^|\/)\.?env(\.[\w.]+)?$|\.env$/
 const besideIt =
   (isAlike: (name: string, other: string) => boolean) =>
   (name: string, listing: TreeListing.TreeListing): ReadonlyArray<string> =>
-    listing.filesIn(TreeListing.folderOf(name)).filter((other) => isAlike(name, other))
+    listing.filesIn(Parts.folderOf(name)).filter((other) => isAlike(name, other))
 
 const extensionOf = (name: string): string => name.slice(name.lastIndexOf("."))
 const isHidden = (name: string): boolean => /(^|\/)\.[^/]*\//.test(name)

@@ -1,9 +1,11 @@
 /** Decides whether a line that has an old value is about the thing that changed, or has that value by chance. */
 
 import * as Markdown from "../../Markdown.ts"
+import * as Parts from "../../paths/Parts.ts"
 import * as Purpose from "../../paths/Purpose.ts"
+import { forRegExp } from "../../Text.ts"
 import * as Manifest from "../packages/Manifest.ts"
-import * as TreeListing from "../TreeListing.ts"
+import type * as TreeListing from "../TreeListing.ts"
 import { listsVersions, type NewValue } from "./NewValues.ts"
 import * as Syntax from "./Syntax.ts"
 import type { TextFile } from "./TextFile.ts"
@@ -47,7 +49,7 @@ const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
   const isNamed = (text: string): boolean =>
     parts.length > 1
       ? hasName(text, parts)
-      : new RegExp(`(--|[\`#"'|] ?)${Words.escaped(parts[0] ?? name)}\\b`, "i").test(text)
+      : new RegExp(`(--|[\`#"'|] ?)${forRegExp(parts[0] ?? name)}\\b`, "i").test(text)
   if (file.purpose === "test")
     return before.includes(name) && Syntax.isAssertion(file.code(), index) && /\b(expect|assert)/.test(before)
   if (!isNamed(before) && !isNamed(headingAbove(mention))) return false
@@ -60,13 +62,11 @@ const isAboutDefault: IsAbout = ({ name, oldValue }, mention) => {
 
 /** Returns the nearest folder above a file that has a manifest. */
 const packageOf = (name: string, listing: TreeListing.TreeListing): string =>
-  TreeListing.foldersAbove(name).find((folder) =>
-    Manifest.FILE_NAMES.some((each) => listing.has(`${folder}/${each}`)),
-  ) ?? ""
+  Parts.foldersAbove(name).find((folder) => Manifest.FILE_NAMES.some((each) => listing.has(`${folder}/${each}`))) ?? ""
 
 /** Whether the text before a version pins this package to it, as in `tool@`, `tool==` or `tool.dev/schemas/`. */
 const pins = (before: string, name: string): boolean =>
-  new RegExp(String.raw`(?<![\w-])${Words.escaped(name)}(?:[@:=]=?[\^~]?|[-_]version\W{1,4}|\.\w+/[\w/]*/)$`, "i").test(
+  new RegExp(String.raw`(?<![\w-])${forRegExp(name)}(?:[@:=]=?[\^~]?|[-_]version\W{1,4}|\.\w+/[\w/]*/)$`, "i").test(
     before,
   )
 
@@ -81,11 +81,10 @@ const isAboutOwnVersion: IsAbout = ({ cause, name, oldValue, newValue }, { file,
     if (file.text().includes(newValue) || listsVersions(file)) return false
     const otherName = Manifest.read(file.name, file.text())?.name ?? ""
     const isRare = !/^0\.[01]\.[01]$|\.0\.0$/.test(oldValue)
-    const wrapsIt =
-      name === "" ? Purpose.isProgram(cause) : hasName(otherName, Words.partsOf(TreeListing.basename(name)))
-    return isInPackage || (isRare && wrapsIt && !TreeListing.folderOf(cause).includes("/"))
+    const wrapsIt = name === "" ? Purpose.isProgram(cause) : hasName(otherName, Words.partsOf(Parts.basename(name)))
+    return isInPackage || (isRare && wrapsIt && !Parts.folderOf(cause).includes("/"))
   }
-  if (name !== "" && pins(before, TreeListing.basename(name))) return true
+  if (name !== "" && pins(before, Parts.basename(name))) return true
   return (
     isInPackage &&
     file.purpose === "doc" &&
@@ -103,8 +102,8 @@ const isAboutDependency: IsAbout = ({ name, oldValue }, { file, before }) => {
 const isAboutMinimum: IsAbout = ({ cause, name }, { file, before }, listing) => {
   // In code, a runtime's version usually says when a feature appeared, and not what the package requires.
   if (file.purpose === "test" || file.purpose === "product") return false
-  if (packageOf(file.name, listing) !== TreeListing.folderOf(cause)) return false
-  const runtime = name === "rust" ? "rustc?|msrv|toolchain" : `${Words.escaped(name)}(?:\\.?js|lang)?`
+  if (packageOf(file.name, listing) !== Parts.folderOf(cause)) return false
+  const runtime = name === "rust" ? "rustc?|msrv|toolchain" : `${forRegExp(name)}(?:\\.?js|lang)?`
   return new RegExp(String.raw`\b(?:${runtime})(?![a-z])[^\d]{0,24}$`, "i").test(before)
 }
 

@@ -4,7 +4,6 @@
  * far it can move before any word could begin at its start. `Words.ts` defines a word.
  */
 
-const LINE_FEED = 10
 const BACKSLASH = 92
 const DOT = 46
 const ZERO = 48
@@ -60,8 +59,14 @@ const skipTable = (words: ReadonlyArray<Buffer>, window: number): Uint8Array => 
   return skips
 }
 
-/** Calls `visit` with each wanted word of a file, and the index of its line, counted from 0. */
-export type WordFinder = (bytes: Buffer, visit: (word: string, lineIndex: number) => void) => void
+export interface FoundWord {
+  readonly word: string
+  /** Where it begins, in bytes. */
+  readonly offset: number
+}
+
+/** Returns each wanted word of a file, in order. */
+export type WordFinder = (bytes: Buffer) => ReadonlyArray<FoundWord>
 
 export const make = (wanted: Iterable<string>): WordFinder => {
   const words = new Set(wanted)
@@ -88,16 +93,14 @@ export const make = (wanted: Iterable<string>): WordFinder => {
     return words.has(word) ? word : undefined
   }
 
-  return (bytes, visit) => {
-    let lineIndex = 0
-    let linesCountedTo = 0
-    for (let start = nextStart(bytes, 0); start >= 0; start = nextStart(bytes, start + 1)) {
-      const word = startsWord(bytes, start) ? wantedAt(bytes, start, endOfWord(bytes, start)) : undefined
-      const number = wantedAt(bytes, start, endOfDottedNumber(bytes, start))
-      if (word === undefined && number === undefined) continue
-      for (; linesCountedTo < start; linesCountedTo++) if (bytes[linesCountedTo] === LINE_FEED) lineIndex++
-      if (word !== undefined) visit(word, lineIndex)
-      if (number !== undefined) visit(number, lineIndex)
+  return (bytes) => {
+    const found: Array<FoundWord> = []
+    for (let offset = nextStart(bytes, 0); offset >= 0; offset = nextStart(bytes, offset + 1)) {
+      const word = startsWord(bytes, offset) ? wantedAt(bytes, offset, endOfWord(bytes, offset)) : undefined
+      const number = wantedAt(bytes, offset, endOfDottedNumber(bytes, offset))
+      if (word !== undefined) found.push({ word, offset })
+      if (number !== undefined) found.push({ word: number, offset })
     }
+    return found
   }
 }

@@ -19,9 +19,6 @@ export const anchorOf = (phrase: string): string =>
 export const partsOf = (name: string): ReadonlyArray<string> =>
   (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((part) => part.toLowerCase())
 
-/** Escapes text for use in a regular expression. */
-export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&")
-
 const CONTINUES_A_NAME = /^-?\w/
 /** The letter of an escape such as \n is no part of the name after it. */
 const LEADS_INTO_A_NAME = /(?<!\\)\w$|\w-$/

@@ -1,4 +1,5 @@
 /** How the first release sorts paths. Its stored data is keyed by these kinds, so they must never change. */
+import { basename } from "../../paths/Parts.ts"
 
 export const KINDS = ["code", "test", "doc", "config", "lock"] as const
 export type FileKind = (typeof KINDS)[number]
@@ -24,7 +25,7 @@ const kindOf = (lowerCasePath: string, isTest: boolean): FileKind => {
 
 const describe = (path: string): FileFacts => {
   const isTest = TEST.test(path)
-  const name = path.slice(path.lastIndexOf("/") + 1).split(".")[0] ?? ""
+  const name = basename(path).split(".")[0] ?? ""
   return {
     kind: kindOf(path.toLowerCase(), isTest),
     isTest,

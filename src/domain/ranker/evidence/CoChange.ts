@@ -7,7 +7,7 @@ import { bitOf, type Role } from "../../paths/Role.ts"
 import type { FileId } from "../Corpus.ts"
 import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import { Sheet } from "../Sheet.ts"
-import { type CommitRun, NO_FILE, type PastCommit, runFor } from "./Runs.ts"
+import { NO_FILE, type PastCommit, type RecentCommits, runFor } from "./Runs.ts"
 
 const NEARLY_ALL = 0.8
 
@@ -56,7 +56,7 @@ const tally = (
   sheet: Sheet<CoChangeFeatures>,
   change: JudgedChange,
   changedFile: JudgedFile,
-  { commits, positions }: CommitRun,
+  { commits, positions }: RecentCommits,
 ): void => {
   const { changedFiles, ids } = change
   const size = Math.max(1, ids.size)
@@ -127,7 +127,7 @@ const tally = (
  * Counts each past commit to any touched file once, weighted by how like this change it is. Returns how many had
  * exactly its files.
  */
-const pool = (sheet: Sheet<CoChangeFeatures>, change: JudgedChange, runs: ReadonlyArray<CommitRun>): number => {
+const pool = (sheet: Sheet<CoChangeFeatures>, change: JudgedChange, runs: ReadonlyArray<RecentCommits>): number => {
   const { corpus, ids } = change
   const size = Math.max(1, ids.size)
   const distinct = new Map<number | PastCommit, PastCommit>()

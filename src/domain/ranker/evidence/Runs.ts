@@ -1,6 +1,6 @@
 /** Runs of past commits, such as the latest of one file. The evidence from history is counted in them. */
 import { COMMITS_PER_FILE, type FileHistory, knowsMore } from "../../artifact/MinedModel.ts"
-import { bitOf, pathInfoOf } from "../../paths/Role.ts"
+import { bitOf, roleOf } from "../../paths/Role.ts"
 import { type Corpus, idOf, type PastChange, Topic } from "../Corpus.ts"
 import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import type { Name } from "../Names.ts"
@@ -8,12 +8,12 @@ import type { Name } from "../Names.ts"
 export const NO_FILE = -1
 const STATES_VERSION = /version\w*["']?(: \w+)?\s*[:= ]\s*["'`]v?\d+\.\d+/i
 
-export interface PastCommit extends PastChange {
+export interface PastCommit extends Omit<PastChange, "position"> {
   /** Its position in the index. Undefined for a commit that only the artifact knows of. */
   readonly position: number | undefined
 }
 
-export interface CommitRun {
+export interface RecentCommits {
   /** The changes that the scores are drawn from, newest first. */
   readonly commits: ReadonlyArray<PastCommit>
   /**
@@ -28,15 +28,15 @@ export const runOf = (
   { corpus, maySetVersion }: JudgedChange,
   topic: Name,
   most: number,
-): CommitRun & { readonly positions: ReadonlyArray<number> } => {
+): RecentCommits & { readonly positions: ReadonlyArray<number> } => {
   const all = corpus.changesOf(topic)
   const commits: Array<PastCommit> = []
   const positions: Array<number> = []
   for (let at = all.length - 1; at >= Math.max(0, all.length - 3 * most) && commits.length < most; at--) {
     const position = all[at] ?? 0
-    const { roles, files, setsVersion } = corpus.changeAt(position)
+    const commit = corpus.changeAt(position)
     positions.push(position)
-    if (maySetVersion || !setsVersion) commits.push({ roles, files, setsVersion, position })
+    if (maySetVersion || !commit.setsVersion) commits.push(commit)
   }
   return { commits, positions }
 }
@@ -45,8 +45,8 @@ export const runOf = (
  * Rebuilds a run from the artifact. That stores only each commit's size and frequent partners, so other files get no
  * id.
  */
-const storedRun = (corpus: Corpus, { id, pathInfo }: JudgedFile, { sizes, partners }: FileHistory): CommitRun => {
-  const known = [...partners].map(([path, ages]) => ({ ages, id: idOf(corpus, path), role: pathInfoOf(path).role }))
+const storedRun = (corpus: Corpus, { id, pathInfo }: JudgedFile, { sizes, partners }: FileHistory): RecentCommits => {
+  const known = [...partners].map(([path, ages]) => ({ ages, id: idOf(corpus, path), role: roleOf(path) }))
   const commits = sizes.map((size, age): PastCommit => {
     const joined = known.filter(({ ages }) => ages.includes(age))
     const files = [id, ...joined.map((partner) => partner.id)]
@@ -69,7 +69,7 @@ export const storedHistoryFor = (change: JudgedChange, changedFile: JudgedFile):
 }
 
 /** A touched file's past, from the artifact where that knows more of it. */
-export const runFor = (change: JudgedChange, changedFile: JudgedFile): CommitRun => {
+export const runFor = (change: JudgedChange, changedFile: JudgedFile): RecentCommits => {
   const stored = storedHistoryFor(change, changedFile)
   const run = stored
     ? storedRun(change.corpus, changedFile, stored)

@@ -1,6 +1,6 @@
 /** Which other files hold the names that a change removes, alters or stands beside. A rarer name says more. */
 
-import { isProse, pathInfoOf } from "../../paths/Role.ts"
+import { isProse, roleOf } from "../../paths/Role.ts"
 import { CALLED, countOf, fileOf, flagsOf } from "../Corpus.ts"
 import type { SharedName } from "../Fact.ts"
 import { type DiffMention, isDangling, isIdentifier, isNew, type JudgedChange } from "../JudgedChange.ts"
@@ -99,7 +99,7 @@ const isLeftInProse = ({ corpus, ids }: JudgedChange, { use, changedFile, holder
   (use.removedFlags & Names.IN_CODE) !== 0 &&
   changedFile.pathInfo.role === "code" &&
   holders.length <= 8 &&
-  Array.from(holders, fileOf).every((file) => ids.has(file) || isProse(pathInfoOf(corpus.pathOf(file) ?? "").role))
+  Array.from(holders, fileOf).every((file) => ids.has(file) || isProse(roleOf(corpus.pathOf(file) ?? "")))
 
 export const gather = (change: JudgedChange): Sheet<SharedNameFeatures> => {
   const { mentions, ids, changedFiles } = change

@@ -7,7 +7,7 @@ import { parentOf } from "../../paths/Role.ts"
 import { type FileId, Topic } from "../Corpus.ts"
 import type { JudgedChange, JudgedFile } from "../JudgedChange.ts"
 import { Sheet } from "../Sheet.ts"
-import { type CommitRun, type PastCommit, runOf } from "./Runs.ts"
+import { type PastCommit, type RecentCommits, runOf } from "./Runs.ts"
 
 const FOLDER_CHANGES = 60
 const ADDITIONS = 100
@@ -56,7 +56,7 @@ export const gather = (change: JudgedChange): UsualPartners => {
     _tag: keyof typeof WORTH,
     changedFile: JudgedFile,
     scope: string,
-    { commits, positions }: CommitRun,
+    { commits, positions }: RecentCommits,
     fill: (row: HabitFeatures, share: number, joined: ReadonlyArray<number>) => void,
   ): void =>
     joinedBy(change, commits).forEach((joined, file) => {
@@ -102,9 +102,9 @@ export const gather = (change: JudgedChange): UsualPartners => {
   const recent: Array<PastCommit> = []
   const counts = new Map<number, number>()
   for (let position = corpus.changeCount - 1; position >= 0 && recent.length < RECENT_CHANGES; position--) {
-    const { roles, files, setsVersion } = corpus.changeAt(position)
-    recent.push({ roles, files, setsVersion, position })
-    counts.set(roles, (counts.get(roles) ?? 0) + 1)
+    const commit = corpus.changeAt(position)
+    recent.push(commit)
+    counts.set(commit.roles, (counts.get(commit.roles) ?? 0) + 1)
   }
   const [main] = changedFiles
   const latest = recent.slice(0, 100)

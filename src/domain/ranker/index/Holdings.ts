@@ -1,5 +1,6 @@
 /** What one file contributes to the index: the names in its text, and those that its path gives it. */
 
+import { isText } from "../../git/Binary.ts"
 import { once } from "../../Lazy.ts"
 import { pathInfoOf } from "../../paths/Role.ts"
 import { CALLED, type FileId, type Holding, holding, MOST_COUNTED, pathName, siblingName } from "../Corpus.ts"
@@ -11,9 +12,8 @@ const MOST_BYTES = 160 * 1024 * 1024
 
 const decoder = once(() => new TextDecoder())
 
-/** A file's text, unless it has a NUL early on, which is how git tells a binary file. */
-export const textOf = (bytes: Uint8Array): string | undefined =>
-  bytes.subarray(0, 8_000).includes(0) ? undefined : decoder().decode(bytes)
+/** Returns a file's text, or undefined if it is binary. */
+export const textOf = (bytes: Uint8Array): string | undefined => (isText(bytes) ? decoder().decode(bytes) : undefined)
 
 /**
  * The size of the hash table in which one file's names are counted. It is reused for every file, since a Map is far
@@ -45,7 +45,7 @@ export const collector = (): Collector => {
     slots[slot] = name
     slots[slot + 1] = (held | 256 | holding(0, flags, 0)) + ((held & MOST_COUNTED) < MOST_COUNTED ? count : 0)
   }
-  const visit: Names.Visitor = (name, flags) => note(name, flags, 1)
+  const visit: Names.NameVisitor = (name, flags) => note(name, flags, 1)
   return (file, path, text, emit) => {
     mask = Math.min(SLOTS, 2 ** Math.ceil(Math.log2(16 + text.length))) - 1
     const pathInfo = pathInfoOf(path)

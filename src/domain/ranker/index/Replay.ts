@@ -117,7 +117,7 @@ export const make = (
       holders: (name) => edited.get(name) ?? stored(name),
       changeCount: timeline.changes.length,
       changesOf: (topic) => timeline.topics.get(topic) ?? [],
-      changeAt: (position) => timeline.changes[position] ?? { roles: 0, setsVersion: false, files: [] },
+      changeAt: (position) => timeline.changes[position] ?? { position, roles: 0, setsVersion: false, files: [] },
       precedentAt: (position) => timeline.changes[position] ?? { id: "", subject: "" },
       foldersAddedTo: (position) => timeline.changes[position]?.foldersAddedTo ?? [],
     }),

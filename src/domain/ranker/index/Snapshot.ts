@@ -186,7 +186,7 @@ export const open = (readAt: ReadAt): Snapshot => {
         const end = Math.min(changes[2 + position] ?? 0, start + 2 + BULK_CHANGES)
         const files: Array<FileId> = []
         for (let at = start + 2; at < end; at++) files.push(changes[at] ?? 0)
-        return { roles: changes[start] ?? 0, setsVersion: changes[start + 1] === 1, files }
+        return { position, roles: changes[start] ?? 0, setsVersion: changes[start + 1] === 1, files }
       },
       foldersAddedTo: (position) => textOf(listAt(additions, position)).split("\n").filter(Boolean),
       precedentAt: (position) => {

@@ -52,7 +52,15 @@ export const make = (): Timeline => {
       }
       for (const topic of about) MultiMap.add(topics, topic, changes.length)
       const { id, subject } = commit
-      changes.push({ id, subject, roles, setsVersion: SETS_VERSION.test(subject), files, foldersAddedTo: [...addedTo] })
+      changes.push({
+        position: changes.length,
+        id,
+        subject,
+        roles,
+        setsVersion: SETS_VERSION.test(subject),
+        files,
+        foldersAddedTo: [...addedTo],
+      })
     },
   }
 }

@@ -1,6 +1,6 @@
 /** States that a partner has a name from the diff, once the diff and both files' texts bear it out. */
 import * as Hunk from "../../change/Hunk.ts"
-import { isProse, pathInfoOf } from "../../paths/Role.ts"
+import { isProse, pathInfoOf, roleOf } from "../../paths/Role.ts"
 import * as Text from "../../Text.ts"
 import type { Use } from "../Digest.ts"
 import type { FileMention, SharedName } from "../Fact.ts"
@@ -46,7 +46,7 @@ const declaration = ({ name, changedFile }: SharedName, context: FactContext): s
   const { partner, text = "" } = context
   const use = changedFile.uses.get(name)
   if (use === undefined) return undefined
-  if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(pathInfoOf(partner).role)) return undefined
+  if (use.added + use.removed === 0 || use.flags & Names.PLAIN || isProse(roleOf(partner))) return undefined
   const found = TextSearch.first(text, TextSearch.exactly(use.text), TextSearch.declares)
   return (
     found &&

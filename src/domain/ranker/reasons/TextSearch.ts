@@ -1,4 +1,5 @@
 /** Finds words in a file's own text. The index may be behind, and knows names only by their hashes. */
+import { forRegExp } from "../../Text.ts"
 
 export interface Occurrence {
   /** Counted from 1. */
@@ -7,20 +8,18 @@ export interface Occurrence {
   readonly spelling: string
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-
 /** Matches no part of a longer word or version number. */
 const whole = (source: string, flags: string): RegExp =>
   new RegExp(String.raw`(?<![\w\u00c0-\u1fff]|\w-|\d\.(?=\d))(?:${source})(?![\w\u00c0-\u1fff]|-\w|(?<=\d)\.\d)`, flags)
 
-export const exactly = (text: string): RegExp => whole(`${/^\d/.test(text) ? "v?" : ""}${escaped(text)}`, "g")
+export const exactly = (text: string): RegExp => whole(`${/^\d/.test(text) ? "v?" : ""}${forRegExp(text)}`, "g")
 
 export const isOrdinaryWord = (word: string): boolean => /^[A-Za-z][a-z]*$/.test(word)
 
 export const fold = (word: string): string => word.replace(/[-_]/g, "").toLowerCase()
 
 /** Matches an identifier in any naming style: `retryDelay` also as `RETRY_DELAY` and `retry-delay`. */
-export const inAnyStyle = (word: string): RegExp => whole(`_*${[...fold(word)].map(escaped).join("[-_]*")}_*`, "gi")
+export const inAnyStyle = (word: string): RegExp => whole(`_*${[...fold(word)].map(forRegExp).join("[-_]*")}_*`, "gi")
 
 export const first = (
   text: string,
@@ -49,7 +48,7 @@ const NOT_A_TYPE = "(?!(?:return|await|new|throw|else|yield|if|assert|raise|go|d
  * Whether a line of code plainly declares this word: after a keyword, as a type with a body, or as a typed function.
  */
 export const declares = (line: string, word: string): boolean => {
-  const name = escaped(word)
+  const name = forRegExp(word)
   const forms = [
     String.raw`${KEYWORD}${name}(?![\w.]|\s+[*&]*\w+\s*[=;,()])`,
     String.raw`(?:struct|enum)\s+${name}\s*(?:[{<(]|$)`,

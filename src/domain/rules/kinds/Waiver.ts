@@ -2,6 +2,7 @@
 
 import * as Fields from "../../json/Fields.ts"
 import { error } from "../../json/Problem.ts"
+import { DAY_MILLIS } from "../../Retention.ts"
 import * as Text from "../../Text.ts"
 import * as Pattern from "../Pattern.ts"
 import { membersOf, ownPath, type RuleKind, type Show, typedPattern } from "../RuleKind.ts"
@@ -15,8 +16,6 @@ export interface Waiver {
   /** The commit whose message holds it, if it is a trailer and not an entry of the artifact. */
   readonly commit?: string
 }
-
-const DAY_MILLIS = 24 * 60 * 60 * 1000
 
 /** Returns the value of `expires` for a waiver that starts now, to the second. */
 export const expiryAfter = (days: number, now: number): string =>
