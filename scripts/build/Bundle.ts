@@ -50,7 +50,9 @@ export const bundle = async ({
     // The default entry of jsonc-parser bundles, and then fails at run time.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...alias } },
     transform: { target: platform === "node" ? `node${node}` : "es2022" },
-    treeshake: { propertyReadSideEffects: false, unknownGlobalSideEffects: false },
+    // A module whose exports go unused is left out, whatever it does as it loads. The formatter of jsonc-parser, for
+    // one, builds 1,200 strings, which no program of ours reads.
+    treeshake: { moduleSideEffects: false, propertyReadSideEffects: false, unknownGlobalSideEffects: false },
   })
   const format = platform === "node" ? "cjs" : "iife"
   const { output } = await build.generate({
