@@ -57,6 +57,7 @@ describe("the code cache", () => {
       whole.subarray(0, -2),
       Buffer.alloc(whole.length),
       ...[0.1, 0.5, 0.9].map(spoiled),
+      Buffer.from(whole).fill(whole.at(-1) ^ 1, whole.length - 1),
     ]) {
       Fs.writeFileSync(file, bytes)
       expect(hook()).toMatchObject({ code: 0, kind: "deny", stderr: "" })

@@ -7,10 +7,13 @@
  */
 import {
   accessSync,
+  closeSync,
   constants,
+  fstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
-  readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -55,18 +58,38 @@ const attempt = <A>(work: () => A): A | undefined => {
   }
 }
 
+/** The parts of a file that are only compared pass through this. Fresh memory for all of them would cost a run 2 ms. */
+const piece = Buffer.allocUnsafe(64 * 1024)
+
+const pieceAt = (descriptor: number, offset: number, length = piece.length): Buffer =>
+  piece.subarray(0, readSync(descriptor, piece, 0, length, offset))
+
+/** Whether an open file has these bytes at this offset. */
+const hasAt = (descriptor: number, offset: number, bytes: Buffer): boolean => {
+  for (let at = 0; at < bytes.length; at += piece.length) {
+    const expected = bytes.subarray(at, at + piece.length)
+    if (!expected.equals(pieceAt(descriptor, offset + at, expected.length))) return false
+  }
+  return true
+}
+
 /**
  * Reads a cache file: a line that lists the kinds, then the source, then V8's data twice. Undefined unless it all
  * matches.
  */
 const read = (file: string, source: Buffer): CachedCode | undefined => {
-  const bytes = readFileSync(file)
-  const start = bytes.indexOf(10) + 1
-  const copies = bytes.subarray(start + source.length)
-  const data = copies.subarray(0, copies.length >> 1)
-  const isWhole =
-    source.equals(bytes.subarray(start, start + source.length)) && data.equals(copies.subarray(data.length))
-  return isWhole && data.length > 0 ? { kinds: bytes.toString("utf8", 0, start - 1).split("\t"), data } : undefined
+  const descriptor = openSync(file, "r")
+  try {
+    const sourceStart = pieceAt(descriptor, 0).indexOf("\n") + 1
+    const kinds = piece.toString("utf8", 0, sourceStart - 1).split("\t")
+    const dataStart = sourceStart + source.length
+    const data = Buffer.allocUnsafe((fstatSync(descriptor).size - dataStart) >> 1)
+    readSync(descriptor, data, 0, data.length, dataStart)
+    const isWhole = hasAt(descriptor, sourceStart, source) && hasAt(descriptor, dataStart + data.length, data)
+    return isWhole && data.length > 0 ? { kinds, data } : undefined
+  } finally {
+    closeSync(descriptor)
+  }
 }
 
 /** Deletes all but the newest files, including scratch files that killed processes left. */
