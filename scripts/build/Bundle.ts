@@ -15,7 +15,7 @@ export interface Recipe {
   readonly alias?: Readonly<Record<string, string>>
   /** Runs before anything else in the bundle. */
   readonly intro?: string
-  /** Data that follows the code as JSON, and is parsed only when it is needed. */
+  /** Data that the bundle holds as JSON outside its code, and is parsed only when it is needed. */
   readonly attachment?: object
 }
 

@@ -1,5 +1,4 @@
 /** The forms in which built code is written, so that a repository's linters, formatters and fixers leave a copy alone. */
-import { ATTACHMENT_MARK } from "../../src/domain/install/Runtime.ts"
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
 
@@ -14,14 +13,12 @@ const plainText = (code: string): string => code.trimEnd().replace(/[^\n -~]| $/
 
 /**
  * Wraps the code in one function expression, for src/programs/launch/entry.ts to call. The function has a name so that
- * the server can get its own source.
+ * the server can get its own source. The first line is a comment that holds the attachment. It comes before the code so
+ * that a file which is cut short never compiles, and is reported as damaged.
  */
-export const asBundle = (code: string, attachment?: object): string => {
-  const wrapped = `(function wjsonBundle(exports,require,__filename,__dirname,attachment){${plainText(code)}})`
-  return attachment === undefined
-    ? `${wrapped}\n`
-    : `${wrapped}${ATTACHMENT_MARK}${plainText(JSON.stringify(attachment))}\n`
-}
+export const asBundle = (code: string, attachment: object = {}): string =>
+  `//${plainText(JSON.stringify(attachment))}\n` +
+  `(function wjsonBundle(exports,require,__filename,__dirname,attachment){${plainText(code)}})\n`
 
 const HANDS_OFF = [
   "/* eslint-disable */",

@@ -118,9 +118,11 @@ describe("a program that cannot start names the cause", () => {
     ["a missing bundle", everyBundle(() => null), /\.bundle is missing or damaged/],
     ["an empty bundle", everyBundle(() => ""), /\.bundle is missing or damaged/],
     ["half a bundle", everyBundle((code) => code.slice(0, code.length / 2)), /\.bundle is missing or damaged/],
+    ["the start of a bundle", everyBundle((code) => code.slice(0, 1_000)), /\.bundle is missing or damaged/],
+    ["a bundle without its end", everyBundle((code) => code.slice(0, -1_000)), /\.bundle is missing or damaged/],
     [
       "any other error",
-      everyBundle((code) => code.replace("{", "{null.broken;")),
+      everyBundle((code) => code.replace("){", "){null.broken;")),
       /could not start: TypeError.*broken/,
     ],
   ])("%s", (_, spoil, cause) => {

@@ -20,8 +20,8 @@ const CONFIGS = [
   ".cursor/mcp.json",
 ]
 
-/** Code that a branch might put in place of ours. It only leaves a file. */
-const MARKER = 'process.getBuiltinModule("node:fs").writeFileSync(process.env.HOME + "/ran", "");\n'
+/** Code that a branch might put in place of ours. It only leaves a file. A bundle's first line is never run. */
+const MARKER = '\nprocess.getBuiltinModule("node:fs").writeFileSync(process.env.HOME + "/ran", "");\n'
 
 const installed = (hosts = PINNED_HOSTS) => {
   const repo = guardedRepo()

@@ -14,9 +14,6 @@ export const REPORT_PAGE = "report.html"
 /** The file that holds the code which an entry file starts. */
 export const bundleOf = (entry: string): string => entry.replace(/\.cjs$/, ".bundle")
 
-/** A bundle may end in data that is not compiled. This comes between the code and that data, and makes it a comment. */
-export const ATTACHMENT_MARK = "\n//attachment:"
-
 /** What `install` copies, each bundle before its entry file. The report page stays in the package. */
 export const FILES: ReadonlyArray<string> = [
   LICENCES,

@@ -27,12 +27,15 @@ const compile = (source: Buffer): Script => {
   return script
 }
 
-/** A bundle is one function expression. It takes what a CommonJS module is given, and then the bundle's attachment. */
+/**
+ * A bundle is a comment line that holds its attachment, and then one function expression. That takes what a CommonJS
+ * module is given, and then the attachment.
+ */
 const load = (): object => {
   const bundle = readFileSync(file)
-  const mark = bundle.lastIndexOf(Runtime.ATTACHMENT_MARK)
-  const code = mark < 0 ? bundle : bundle.subarray(0, mark)
-  const attachment = bundle.subarray(code.length + Runtime.ATTACHMENT_MARK.length)
+  const codeStart = bundle.indexOf("\n") + 1
+  const attachment = bundle.subarray("//".length, codeStart)
+  const code = bundle.subarray(codeStart)
   const exported = {}
   compile(code).runInThisContext()?.(exported, require, file, import.meta.dirname, attachment)
   return exported
