@@ -161,6 +161,6 @@ export const readEach = Effect.fnUntraced(function* (
 /** Returns the bytes of all these files, by name. */
 export const readAll = Effect.fnUntraced(function* (checkout: string, files: ReadonlyArray<SizedFile>) {
   const contents = new Map<string, Buffer>()
-  yield* readEach(checkout, files, (name, bytes) => contents.set(name, Buffer.from(bytes)))
+  yield* readEach(checkout, files, (name, bytes) => contents.set(name, bytes))
   return contents
 })

@@ -50,13 +50,13 @@ export type LoadError = ArtifactAbsent | Normalize.ArtifactForeign | ArtifactBro
 /** Decodes an artifact's bytes. Those from the disk and those from git both pass here, and so meet the same limits. */
 export const decode = (
   file: string,
-  bytes: Uint8Array,
+  bytes: Buffer,
 ): Result.Result<Workspace, ArtifactBroken | Normalize.ArtifactForeign> => {
   const unreadable = (obstacle: Obstacle) => Result.fail(new ArtifactUnreadable({ file, ...obstacle }))
   if (bytes.length > Limits.artifactBytes)
     return unreadable({ detail: `it is larger than the limit of ${Limits.inMebibytes(Limits.artifactBytes)}` })
   if (!isUtf8(bytes)) return unreadable(NOT_UTF8)
-  return Normalize.parse(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString())
+  return Normalize.parse(file, bytes.toString())
 }
 
 const whyUnread = ({ path, code, detail, remedy }: DiskError): ArtifactAbsent | ArtifactUnreadable =>
